@@ -1,0 +1,1 @@
+"""Results in; terminal tables, figures and pages out. Plays no games."""

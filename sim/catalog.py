@@ -1,0 +1,59 @@
+"""Finds games: the built-in ones by name, a user's by path."""
+
+import functools
+import hashlib
+import importlib
+import sys
+import traceback
+from pathlib import Path
+from types import ModuleType
+
+from sim.errors import InputError, pick
+from sim.game import MAX_PLAYERS, Game
+
+_GAMES = Path(__file__).with_name("games")
+
+
+def game_names() -> list[str]:
+    return sorted(path.parent.name.replace("_", "-") for path in _GAMES.glob("*/__init__.py"))
+
+
+def is_file(name: str) -> bool:
+    return name.lower().endswith(".py")
+
+
+def game_module(name: str) -> ModuleType:
+    if is_file(name):
+        return load_module(Path(name))
+    return importlib.import_module(f"sim.games.{pick(name, game_names(), 'game').replace('-', '_')}")
+
+
+def find_game(name: str) -> Game:
+    game = getattr(game_module(name), "GAME", None)
+    if not isinstance(game, Game):
+        raise InputError(f"{name} must define GAME = Game(...).")
+    if not (1 <= game.players[0] and game.players[-1] <= MAX_PLAYERS and game.default_players in game.players):
+        raise InputError(f"{name}: players must lie in 1 to {MAX_PLAYERS} and include default_players.")
+    return game
+
+
+def load_module(path: Path) -> ModuleType:
+    try:
+        return _execute(str(path.resolve()), path.read_bytes())
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+@functools.cache
+def _execute(path: str, source: bytes) -> ModuleType:
+    """Named by its content, so that two files called `mine.py`, or two versions of one, never mix."""
+    module = ModuleType(f"bitbalance_user_{hashlib.sha256(source).hexdigest()[:16]}")
+    module.__file__ = path
+    sys.modules[module.__name__] = module
+    try:
+        exec(compile(source, path, "exec"), vars(module))
+    except Exception as error:
+        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == path]
+        line = lines[-1] if lines else getattr(error, "lineno", 1)
+        raise InputError(f"{path}, line {line}: {type(error).__name__}: {error}") from error
+    return module

@@ -1,0 +1,43 @@
+"""The errors that a user sees as a message, with no traceback."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """Something that the user gave cannot be used."""
+
+
+class PlayError(RuntimeError):
+    """A game or a strategy broke the contract while playing."""
+
+
+def fold(name: object) -> str:
+    """A name with letter case, stray spaces and the choice of word separator taken out."""
+    return " ".join(str(name).replace("_", " ").replace("-", " ").casefold().split())
+
+
+def quote(value: object) -> str:
+    text = str(value)
+    return repr(text if len(text) <= 60 else text[:57] + "...")
+
+
+def did_you_mean(name: object, known: Iterable[str]) -> str:
+    by_fold = {fold(option): option for option in known}
+    close = difflib.get_close_matches(fold(name)[:100], by_fold, n=1)
+    options = list(by_fold.values())
+    listing = ", ".join(options[:24]) + (", ..." if len(options) > 24 else "")
+    hint = f"Did you mean {by_fold[close[0]]!r}? " if close else ""
+    return f"{hint}Allowed: {listing or 'none'}."
+
+
+def pick(name: object, known: Iterable[str], what: str) -> str:
+    """The known name that the user meant, whatever its letter case."""
+    options = list(known)
+    if name in options:
+        return str(name)
+    wanted = fold(name)
+    for option in options:
+        if fold(option) == wanted:
+            return option
+    raise InputError(f"Unknown {what} {quote(name)}. {did_you_mean(name, options)}")

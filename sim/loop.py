@@ -1,0 +1,251 @@
+"""The play loop. One source, compiled together with each game's functions."""
+
+import functools
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from sim.game import MAX_CARDS, MAX_CHARACTERS, MAX_KINDS, MAX_PLAYERS, NO_CARD, NO_CHARACTER, Game, Outcome
+from sim.kernels import call_at, clear_record, kernel
+from sim.records import Array, Int8, Int16, Int64, Record
+from sim.strategy import MAX_PARAMS
+from sim.streams import Stream, below, fork, reseed, shuffle, start
+
+_CHECKPOINTS = 64
+
+
+class ParamBlock(Record):
+    """Has the layout of any script's `Params`."""
+
+    values: Annotated[Array, "f8", (MAX_PARAMS,)]
+
+
+class Entrant(Record):
+    """A `Player`, for compiled code."""
+
+    script: Int64  # an address; 0 plays at random
+    search: Int64
+    restricted: bool
+    forbidden_kinds: Annotated[Array, "i1", (MAX_KINDS,)]
+    forbidden_cards: Annotated[Array, "i1", (MAX_CARDS,)]
+    search_params: ParamBlock
+    params: Annotated[list[ParamBlock], (MAX_CHARACTERS + 1,)]  # by character + 1
+
+
+class Lineup(Record):
+    seed: Int64
+    fixed_seats: bool
+    forced_count: Int8
+    forced: Annotated[Array, "i2", (MAX_PLAYERS,)]
+    pool_size: Int16
+    pool: Annotated[Array, "i2", (MAX_CHARACTERS,)]
+
+
+class Seating(Record):
+    entrant: Annotated[Array, "i8", (MAX_PLAYERS,)]
+    character: Annotated[Array, "i8", (MAX_PLAYERS,)]
+    streams: Annotated[list[Stream], (MAX_PLAYERS,)]
+
+
+class _Undealt(Record):
+    characters: Annotated[Array, "i2", (MAX_CHARACTERS,)]
+
+
+class _Standings(Record):
+    """Standings at every `stride`-th decision. The stride doubles, since a game's length is not yet known."""
+
+    stride: int
+    count: int
+    values: Annotated[Array, "f8", (_CHECKPOINTS, MAX_PLAYERS)]
+
+
+@kernel
+def _deal_characters(lineup: Lineup, players: int, stream: Stream, dealt: Array) -> None:
+    undealt = _Undealt().characters
+    left = 0
+    for index in range(lineup.pool_size):
+        is_forced = False
+        for place in range(lineup.forced_count):
+            is_forced |= lineup.forced[place] == lineup.pool[index]
+        if not is_forced:
+            undealt[left] = lineup.pool[index]
+            left += 1
+    for seat in range(players):
+        if seat < lineup.forced_count:
+            dealt[seat] = lineup.forced[seat]
+        elif lineup.pool_size == 0:
+            dealt[seat] = NO_CHARACTER
+        else:
+            if left == 0:
+                left = lineup.pool_size
+                for index in range(left):
+                    undealt[index] = lineup.pool[index]
+            drawn = below(stream, left)
+            left -= 1
+            dealt[seat], undealt[drawn] = undealt[drawn], undealt[left]
+
+
+@kernel
+def take_seats(lineup: Lineup, players: int, number: int, seating: Seating, state: Any) -> None:
+    """Seat strategies and characters for one game, and give the emptied state and each player their streams."""
+    root, for_entrants, for_characters = Stream(), Stream(), Stream()
+    start(root, lineup.seed, number)
+    fork(for_entrants, root)
+    fork(for_characters, root)
+    reseed(seating, root)
+    clear_record(state)
+    reseed(state, root)
+    for seat in range(players):
+        seating.entrant[seat] = seat
+    _deal_characters(lineup, players, for_characters, seating.character)
+    if not lineup.fixed_seats:
+        shuffle(for_entrants, seating.entrant, players)
+        shuffle(for_characters, seating.character, players)
+
+
+@kernel
+def share_win(game_row: Any, player_rows: Any) -> None:
+    winners = left = 0
+    for row in player_rows:
+        winners += row.wins
+        left += not row.out
+    by_survival = game_row.capped or winners == 0
+    sharing = (left or len(player_rows)) if by_survival else winners
+    for row in player_rows:
+        shares = (left == 0 or not row.out) if by_survival else row.wins
+        row.win = 1.0 / sharing if shares else 0.0
+    game_row.outcome = Outcome.CAPPED if game_row.capped else Outcome.WIN if sharing == 1 else Outcome.TIE
+
+
+@kernel
+def _thin_out(standings: _Standings) -> None:
+    standings.stride *= 2
+    standings.count //= 2
+    for checkpoint in range(standings.count):
+        for seat in range(MAX_PLAYERS):
+            standings.values[checkpoint, seat] = standings.values[2 * checkpoint, seat]
+
+
+@dataclass(frozen=True)
+class Loop:
+    allowed: Any
+    settle: Any
+    play: Any
+    arguments: tuple[Any, ...]
+
+
+@functools.cache
+def loop_of(game: Game) -> Loop:
+    setup, legal, apply, finish = game.setup, game.legal, game.apply, game.finish
+    standing, move_kind, move_card = game.standing, game.move_kind, game.move_card
+    new_state, max_decisions = game.state, game.max_decisions
+
+    @kernel
+    def allowed(state: Any, rules: Any, entrant: Entrant, moves: Array) -> int:
+        """The legal moves less the forbidden ones, unless that would leave none."""
+        count = legal(state, rules, moves)
+        if not entrant.restricted:
+            return count
+        kept = 0
+        for index in range(count):
+            move = moves[index]
+            card = move_card(state, rules, move)
+            if not entrant.forbidden_kinds[move_kind(state, rules, move)]:
+                if card == NO_CARD or not entrant.forbidden_cards[card]:
+                    moves[kept] = move
+                    kept += 1
+        return kept or count
+
+    @kernel
+    def settle(state: Any, rules: Any, game_row: Any, player_rows: Any) -> None:
+        finish(state, rules, game_row, player_rows)
+        game_row.capped |= not state.over
+        share_win(game_row, player_rows)
+
+    @kernel
+    def choose(state: Any, rules: Any, entrants: Any, seating: Seating, moves: Array, scratch: Array) -> int:
+        seat = state.active
+        entrant, stream = entrants[seating.entrant[seat]], seating.streams[seat]
+        count = allowed(state, rules, entrant, moves)
+        if count <= 0:
+            raise ValueError("no legal move")
+        if count == 1:
+            return moves[0]
+        if entrant.script == 0 and entrant.search == 0:
+            return moves[below(stream, count)]
+        if entrant.search:
+            move = call_at(entrant.search, state, rules, moves[:count], entrant, seating.character, stream, scratch)
+        else:
+            params = entrant.params[seating.character[seat] + 1]
+            move = call_at(entrant.script, state, rules, moves[:count], params, stream)
+        for index in range(count):
+            if moves[index] == move:
+                return move
+        raise ValueError("illegal move")
+
+    @kernel
+    def watch(state: Any, rules: Any, move: int, decision: int, standings: _Standings, uses: Array) -> None:
+        """Count the move by kind and card in the seat's stretch of `uses`, and note the standings."""
+        base = state.active * (len(uses) // rules.players)
+        uses[base + move_kind(state, rules, move)] += 1
+        card = move_card(state, rules, move)
+        if card != NO_CARD:
+            uses[base + MAX_KINDS + card] += 1
+        if decision % standings.stride == 0:
+            if standings.count == _CHECKPOINTS:
+                _thin_out(standings)
+            for seat in range(rules.players):
+                standings.values[standings.count, seat] = standing(state, rules, seat)
+            standings.count += 1
+
+    @kernel
+    def play(
+        lineup: Lineup,
+        entrants: Any,
+        rules: Any,
+        first: int,
+        game_rows: Any,
+        player_rows: Any,
+        moves: Array,
+        scratch: Array,
+        uses: Array,
+        midgame: Array,
+        trace: Array,
+    ) -> int:
+        """Play one game for each of `game_rows`. `uses`, `midgame` and `trace` are filled unless empty."""
+        state, seating, standings = new_state(), Seating(), _Standings()
+        players = rules.players
+        uses_per_game = len(uses) // len(game_rows)
+        for index in range(len(game_rows)):
+            game_row = game_rows[index]
+            # Stays negative if this game fails, which tells the caller which one did.
+            game_row.decisions = -1
+            take_seats(lineup, players, first + index, seating, state)
+            setup(state, rules, seating.character)
+            standings.stride, standings.count = 1, 0
+            decisions = 0
+            while not state.over and decisions < max_decisions:
+                move = choose(state, rules, entrants, seating, moves, scratch)
+                if uses_per_game:
+                    game_uses = uses[index * uses_per_game : (index + 1) * uses_per_game]
+                    watch(state, rules, move, decisions, standings, game_uses)
+                if decisions < len(trace):
+                    trace[decisions] = move
+                apply(state, rules, move)
+                decisions += 1
+            rows = player_rows[index * players : (index + 1) * players]
+            for seat in range(players):
+                rows[seat].strategy = seating.entrant[seat]
+                rows[seat].character = seating.character[seat]
+                if uses_per_game:
+                    midgame[index * players + seat] = standings.values[standings.count // 2, seat]
+            settle(state, rules, game_row, rows)
+            game_row.decisions = decisions
+        return 0
+
+    rows = ((game.game_row,), (game.player_row,))
+    return Loop(
+        allowed,
+        settle,
+        play,
+        (Lineup, (Entrant,), game.rules, int, *rows, ("i8",), ("i8",), ("i4",), ("f8",), ("i8",)),
+    )

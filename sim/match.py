@@ -1,0 +1,146 @@
+"""A game, its rules and its players, ready to play any range of game numbers."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sim.errors import InputError, pick
+from sim.game import MAX_CARDS, MAX_CHARACTERS, MAX_KINDS, Game, GameRules
+from sim.loop import Entrant, Lineup, loop_of
+from sim.native.entry import Entry, KernelFailed, entry_point
+from sim.records import Array, dtype_of, pack
+from sim.rules.ruleset import RuleError, RuleSet
+from sim.strategy import Player, Strategy
+from sim.streams import Stream
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """Consecutive games. `players` has the shape (games, seats); so has `midgame`, if the games were watched."""
+
+    first: int
+    games: Array
+    players: Array
+    kind_uses: Array
+    card_uses: Array
+    midgame: Array
+    trace: Array
+
+
+def build_rules(game: Game, ruleset: RuleSet, players: int) -> GameRules:
+    if players not in game.players:
+        reason = game.why_not_players.get(players, "")
+        raise InputError(f"{game.title} takes {game.players[0]} to {game.players[-1]} players. {reason}".strip())
+    if problems := [ruleset.locate(problem) for problem in game.problems(ruleset, players)]:
+        raise RuleError(problems)
+    if game.build_rules:
+        rules = game.build_rules(ruleset, players)
+    else:
+        rules = game.rules()
+        ruleset.copy_settings(rules)
+    rules.players = players
+    return rules
+
+
+def script_entry(game: Game, strategy: Strategy) -> Entry:
+    assert strategy.script
+    arguments = (game.state, game.rules, ("i8",), strategy.params, Stream)
+    return entry_point(strategy.script, arguments, f"the strategy {strategy.name}")
+
+
+class Match:
+    def __init__(
+        self,
+        game: Game,
+        ruleset: RuleSet,
+        players: Sequence[Player],
+        *,
+        seed: int = 0,
+        characters: Sequence[str] = (),
+        fixed_seats: bool = False,
+    ) -> None:
+        self.game, self.ruleset, self.players = game, ruleset, tuple(players)
+        self.rules = build_rules(game, ruleset, len(players))
+        self.cast = game.cast(ruleset, len(players))
+        self.cards = [card.name for card in game.cards(ruleset)]
+        if len(self.cast.names) > MAX_CHARACTERS or len(self.cards) > MAX_CARDS or len(game.kinds) > MAX_KINDS:
+            raise InputError(f"Allowed: {MAX_CHARACTERS} characters, {MAX_CARDS} cards, {MAX_KINDS} kinds of move.")
+        try:
+            self.packed_rules = pack(self.rules)
+        except OverflowError as error:
+            raise InputError(f"A value of the rule set is too large: {error}.") from error
+        self.lineup = self._lineup(seed, characters, fixed_seats)
+        self.entrants = self._entrants()
+
+    def _lineup(self, seed: int, characters: Sequence[str], fixed_seats: bool) -> Lineup:
+        names = list(self.cast.names)
+        if characters and not self.cast.pool:
+            raise InputError(f"With these rules {self.game.title} assigns no characters, so none can be chosen.")
+        if len(characters) > len(self.players):
+            raise InputError(f"Found {len(characters)} characters for {len(self.players)} players.")
+        lineup = Lineup()
+        lineup.seed, lineup.fixed_seats = seed, fixed_seats
+        lineup.forced_count, lineup.pool_size = len(characters), len(self.cast.pool)
+        lineup.forced[: len(characters)] = [names.index(pick(name, names, "character")) for name in characters]
+        lineup.pool[: len(self.cast.pool)] = self.cast.pool
+        return lineup
+
+    def _entrants(self) -> Array:
+        entrants = np.zeros(len(self.players), dtype_of(Entrant))
+        for entrant, player in zip(entrants, self.players, strict=True):
+            blocks = entrant["params"]["values"]
+            values = list(player.values_for(None).values())
+            blocks[:, : len(values)] = values
+            for index, name in enumerate(self.cast.names):
+                if name in player.by_character:
+                    blocks[index + 1, : len(values)] = list(player.values_for(name).values())
+            if player.search:
+                entrant["search_params"]["values"][: len(player.search.values)] = list(player.search.values.values())
+            entrant["restricted"] = bool(player.forbidden)
+            for name in player.forbidden:
+                name = pick(name, [*self.game.kinds, *self.cards], "kind of move or card")
+                if name in self.cards:
+                    entrant["forbidden_cards"][self.cards.index(name)] = True
+                else:
+                    entrant["forbidden_kinds"][self.game.kinds.index(name)] = True
+        return entrants
+
+    @functools.cached_property
+    def compiled(self) -> Entry:
+        """The play loop, with every player's script compiled and in place."""
+        for entrant, player in zip(self.entrants, self.players, strict=True):
+            if player.strategy.script:
+                entrant["script"] = script_entry(self.game, player.strategy).address
+            if player.search:
+                entrant["search"] = player.search.address()
+        loop = loop_of(self.game)
+        return entry_point(loop.play, loop.arguments, self.game.title)
+
+    @functools.cached_property
+    def _packed_lineup(self) -> Array:
+        return pack(self.lineup)
+
+    def scratch(self) -> Array:
+        return np.empty(max(p.search.scratch_words if p.search else 0 for p in self.players), np.int64)
+
+    def play(self, first: int, count: int, *, watch: bool = False, trace: bool = False) -> Chunk:
+        """`watch` also counts moves by kind and card and notes mid-game standings; `trace` keeps the moves."""
+        game, seats = self.game, len(self.players)
+        watched = count if watch else 0
+        games = np.zeros(count, dtype_of(game.game_row))
+        players = np.zeros((count, seats), dtype_of(game.player_row))
+        uses = np.zeros((watched, seats, MAX_KINDS + len(self.cards)), np.int32)
+        midgame = np.zeros((watched, seats))
+        moves_made = np.zeros(game.max_decisions if trace else 0, np.int64)
+        given = (self._packed_lineup, self.entrants, self.packed_rules, first)
+        work = (np.zeros(game.max_moves, np.int64), self.scratch())
+        try:
+            self.compiled(*given, games, players.ravel(), *work, uses.ravel(), midgame.ravel(), moves_made)
+        except KernelFailed:
+            from sim.playthrough import explain_failure
+
+            raise explain_failure(self, first + int(np.argmax(games["decisions"] < 0))) from None
+        kind_uses, card_uses = uses[:, :, : len(game.kinds)], uses[:, :, MAX_KINDS:]
+        return Chunk(first, games, players, kind_uses, card_uses, midgame, moves_made[: games["decisions"][-1]])

@@ -1,0 +1,1 @@
+"""From kernels to machine code: compile, cache, load and call."""

@@ -1,0 +1,192 @@
+"""Compiles one entry point and all the kernels it reaches into an object file.
+
+Numba types and lowers each kernel once and optimises nothing; LLVM then optimises the linked whole once.
+Numba's own pipeline would optimise a kernel again inside each of its callers.
+"""
+
+import contextlib
+import functools
+import inspect
+from collections.abc import Callable
+from types import FunctionType
+from typing import Any
+
+import llvmlite.binding as llvm
+import numba
+import numpy as np
+from numba.core import codegen, compiler, errors, types
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
+from numba.core.typing.templates import AbstractTemplate
+from numba.core.typing.typeof import typeof_impl
+
+from sim.errors import InputError
+from sim.native import primitives
+from sim.native.machine import ENTRY_SYMBOL, checks_bounds, is_users, target_machine
+from sim.records import RecordClass
+
+
+class _Unoptimised(codegen.JITCodeLibrary):
+    def __init__(self, name: str) -> None:
+        super().__init__(cpu_target.target_context.codegen(), name)
+        self.callees: list[_Unoptimised] = []
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        """Left to `_link`."""
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+# The kernels being lowered, outermost first, and whether each may allocate.
+_in_progress: dict[Callable[..., Any], bool] = {}
+
+
+@functools.cache
+def _lower(function: Callable[..., Any], arguments: tuple[Any, ...], returns: Any, allocates: bool) -> Any:
+    if function in _in_progress:
+        raise errors.TypingError(f"the kernel {function.__name__} calls itself; use a loop")
+    flags = compiler.Flags()
+    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+    flags.nrt = allocates
+    flags.boundscheck = is_users(function) or checks_bounds()
+    _in_progress[function] = allocates
+    try:
+        return compiler.compile_extra(
+            cpu_target.typing_context,
+            cpu_target.target_context,
+            function,
+            arguments,
+            returns,
+            flags,
+            {},
+            library=_Unoptimised(function.__qualname__),
+        )
+    finally:
+        del _in_progress[function]
+
+
+def _widen(argument: Any) -> Any:
+    """One compilation of a kernel serves every integer width, literal and enum."""
+    argument = types.unliteral(argument)
+    is_whole = isinstance(argument, types.Integer | types.IntEnumMember)
+    return types.int64 if is_whole and argument != types.uint64 else argument
+
+
+def _call_kernel(function: Callable[..., Any], arguments: tuple[Any, ...]) -> primitives.Typed:
+    lowered = _lower(function, tuple(map(_widen, arguments)), None, any(_in_progress.values()))
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        context.active_code_library.callees.append(lowered.library)
+        return context.call_internal(builder, lowered.fndesc, signature, values)
+
+    return lowered.signature, emit
+
+
+@functools.cache
+def _callable_type(callee: Any) -> Any:
+    emitters = {}
+
+    class Template(AbstractTemplate):
+        key = callee
+
+        def generic(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+            if isinstance(callee, RecordClass):
+                signature, emit = primitives.new_record(callee)
+            elif hasattr(callee, "is_primitive"):
+                signature, emit = primitives.TWINS[callee](_call_kernel, *map(_widen, arguments))
+            else:
+                python_signature = inspect.signature(callee)
+                bound = python_signature.bind(*arguments, **keywords)
+                bound.apply_defaults()
+                typed = [a if isinstance(a, types.Type) else numba.typeof(a) for a in bound.args]
+                signature, emit = _call_kernel(callee, tuple(typed))
+                signature = signature.replace(pysig=python_signature)
+            emitters[signature.args] = emit
+            return signature
+
+        def get_impl_key(self, signature: Any) -> Any:
+            cpu_target.target_context.insert_func_defn([(emitters[signature.args], callee, signature.args)])
+            return callee
+
+    return types.Function(Template)
+
+
+@typeof_impl.register(FunctionType)
+def _typeof_function(function: FunctionType, _: Any) -> Any:
+    marked = hasattr(function, "is_kernel") or hasattr(function, "is_primitive")
+    return _callable_type(function) if marked else None
+
+
+@typeof_impl.register(RecordClass)
+def _typeof_record_class(cls: RecordClass, _: Any) -> Any:
+    return _callable_type(cls)
+
+
+def _link(entry: Any) -> Any:
+    libraries = [entry.library]
+    for library in libraries:
+        libraries += [callee for callee in dict.fromkeys(library.callees) if callee not in libraries]
+    entry.library._ensure_finalized()
+    module = entry.library._final_module.clone()
+    for library in libraries[1:]:
+        library._ensure_finalized()
+        module.link_in(library._final_module, preserve=True)
+    for value in (*module.functions, *module.global_variables):
+        if value.name == entry.fndesc.llvm_func_name:
+            value.name = ENTRY_SYMBOL
+        elif not value.is_declaration:
+            value.linkage = "internal"
+    return module
+
+
+def _numba_type(argument: Any) -> Any:
+    if argument is int:
+        return types.int64
+    if isinstance(argument, RecordClass):
+        return primitives.RecordType(argument)
+    (item,) = argument
+    dtype = primitives.RecordType(item) if isinstance(item, RecordClass) else numba.from_dtype(np.dtype(item))
+    return types.Array(dtype, 1, "C")
+
+
+def _lower_entry(function: Callable[..., Any], arguments: tuple[Any, ...], may_allocate: bool) -> Any:
+    """Code that allocates nothing needs no reference counts, so that is tried first."""
+    failures = (errors.NumbaError, errors.UnsupportedBytecodeError)
+    if may_allocate:
+        with contextlib.suppress(*failures):
+            return _lower(function, arguments, types.int64, False)
+    try:
+        return _lower(function, arguments, types.int64, may_allocate)
+    except failures as error:
+        raise InputError(_explain(function, error)) from error
+
+
+@global_compiler_lock
+def compile_entry(function: Callable[..., Any], arguments: tuple[Any, ...], may_allocate: bool) -> tuple[bytes, bool]:
+    """The object file, and whether it calls into Numba's runtime."""
+    entry = _lower_entry(function, tuple(map(_numba_type, arguments)), may_allocate)
+    module = _link(entry)
+    machine = target_machine()
+    options = llvm.create_pipeline_tuning_options(speed_level=3)
+    # The loops of a board game are too short for vector code to pay for its set-up.
+    options.loop_vectorization = options.loop_interleaving = False
+    builder = llvm.create_pass_builder(machine, options)
+    builder.getModulePassManager().run(module, builder)
+    if any(variable.name.startswith("numba.dynamic") for variable in module.global_variables):
+        raise InputError(f"{function.__name__} uses a global object that is too large to compile in.")
+    outside = [f.name for f in module.functions if f.is_declaration and not f.name.startswith("llvm.")]
+    return machine.emit_object(module), bool(outside)
+
+
+def _explain(function: Callable[..., Any], error: Exception) -> str:
+    """Numba's message up to the first source excerpt, which is the innermost line at fault."""
+    lines = str(error).splitlines()
+    end = next((number + 1 for number, line in enumerate(lines) if line.strip() == "^"), len(lines))
+    noise = ("Failed in nopython", "During:", "Pass ")
+    kept = "\n".join(line for line in lines[:end] if line.strip() and not line.startswith(noise))
+    hint = "\nA function that compiled code calls needs @kernel." if "Untyped global" in kept else ""
+    return f"Cannot compile {function.__name__}:\n{kept}{hint}"

@@ -1,0 +1,137 @@
+"""The compiled twins of the functions marked `@primitive`. Each returns a signature and an emitter."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numba
+from llvmlite import ir
+from numba.core import cgutils, errors, types
+from numba.core.datamodel import models
+from numba.extending import register_model
+
+from sim import kernels, streams
+from sim.errors import did_you_mean
+from sim.records import dtype_of, fields_of
+
+Typed = tuple[Any, Callable[..., Any]]
+_BYTES = ir.IntType(8).as_pointer()
+
+
+class RecordType(types.Record):
+    """Numba's record, named after our class and with a plain message for a misspelt field."""
+
+    def __init__(self, cls: Any) -> None:
+        self.cls = cls
+        dtype: Any = dtype_of(cls)
+        members = []
+        for field in fields_of(cls):
+            item = RecordType(field.record) if field.record else numba.from_dtype(field.dtype)
+            member = types.NestedArray(item, field.shape) if field.shape else item
+            members.append((field.name, {"type": member, "offset": dtype.fields[field.name][1]}))
+        super().__init__(members, dtype.itemsize, aligned=True)
+        self.name = cls.__name__
+
+    @property
+    def key(self) -> Any:
+        return self.cls
+
+    def typeof(self, name: str) -> Any:
+        if name not in self.fields:
+            raise errors.TypingError(f"{self.name} has no field {name!r}. {did_you_mean(name, self.fields)}")
+        return super().typeof(name)
+
+    def can_convert_to(self, context: Any, other: Any) -> None:
+        """Two classes are never interchangeable, even with the same layout."""
+
+
+register_model(RecordType)(models.RecordModel)
+
+
+def _zero(builder: Any, pointer: Any, record: Any) -> None:
+    cgutils.memset(builder, builder.bitcast(pointer, _BYTES), cgutils.intp_t(record.size), 0)
+
+
+def new_record(cls: Any) -> Typed:
+    record = RecordType(cls)
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        with builder.goto_entry_block():
+            pointer = builder.alloca(context.get_data_type(record))
+        pointer.align = 8
+        _zero(builder, pointer, record)
+        return pointer
+
+    return record(), emit
+
+
+def _copy_record(_: Any, target: Any, source: Any) -> Typed:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        cgutils.raw_memmove(builder, values[0], values[1], cgutils.intp_t(target.size), 1)
+        return context.get_dummy_value()
+
+    return types.none(target, target), emit
+
+
+def _clear_record(_: Any, record: Any) -> Typed:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        _zero(builder, values[0], record)
+        return context.get_dummy_value()
+
+    return types.none(record), emit
+
+
+def _lowest_bit(_: Any, mask: Any) -> Typed:
+    return types.int64(mask), lambda _c, builder, _s, values: builder.cttz(values[0], cgutils.false_bit)
+
+
+def _bit_count(_: Any, mask: Any) -> Typed:
+    return types.int64(mask), lambda _c, builder, _s, values: builder.ctpop(values[0])
+
+
+def _announce(_: Any, *event: Any) -> Typed:
+    return types.none(*event), lambda context, _b, _s, _v: context.get_dummy_value()
+
+
+def _call_at(_: Any, address: Any, *arguments: Any) -> Typed:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        convention = context.call_conv
+        callee = builder.inttoptr(values[0], convention.get_function_type(types.int64, arguments).as_pointer())
+        status, result = convention.call_function(builder, callee, types.int64, arguments, values[1:])
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        return result
+
+    return types.int64(address, *arguments), emit
+
+
+def _stream_offsets(cls: Any, start: int = 0) -> Iterator[int]:
+    if cls is streams.Stream:
+        yield start
+    for field in fields_of(cls):
+        if field.record:
+            for item in range(field.shape[0] if field.shape else 1):
+                offset = dtype_of(cls).fields[field.name][1] + item * field.dtype.itemsize  # type: ignore[index]
+                yield from _stream_offsets(field.record, start + offset)
+
+
+def _reseed(call_kernel: Any, record: Any, parent: Any) -> Typed:
+    fork_signature, emit_fork = call_kernel(streams.fork, (parent, parent))
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        for offset in _stream_offsets(record.cls):
+            child = builder.gep(builder.bitcast(values[0], _BYTES), [cgutils.intp_t(offset)])
+            emit_fork(context, builder, fork_signature, [builder.bitcast(child, values[1].type), values[1]])
+        return context.get_dummy_value()
+
+    return types.none(record, parent), emit
+
+
+TWINS: dict[Callable[..., Any], Callable[..., Typed]] = {
+    kernels.copy_record: _copy_record,
+    kernels.clear_record: _clear_record,
+    kernels.lowest_bit: _lowest_bit,
+    kernels.bit_count: _bit_count,
+    kernels.announce: _announce,
+    kernels.call_at: _call_at,
+    streams.reseed: _reseed,
+}

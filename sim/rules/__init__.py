@@ -1,0 +1,1 @@
+"""Rule sets: settings and tables, read, checked and labelled with their sources."""

@@ -1,0 +1,202 @@
+"""The kinds of value that a setting or a table column can hold, and how people type them."""
+
+import math
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from sim.errors import InputError, did_you_mean, fold, quote
+
+if TYPE_CHECKING:
+    from sim.rules.effects import Vocabulary
+    from sim.rules.ruleset import RuleSet
+
+MAX_TEXT = 500
+_NUMBER = re.compile(r"([+-]?) ?[$€£]? ?([+-]?)(\d*)(?:[.,](\d*))? ?[$€£]?", re.ASCII)
+_YES = ("yes", "y", "true", "on", "1", "1.0", "x", "wahr", "vrai")
+_NO = ("no", "n", "false", "off", "0", "0.0", "falsch", "faux")
+
+
+def clean(raw: object) -> str:
+    if raw is None or (isinstance(raw, float) and math.isnan(raw)):
+        return ""
+    if isinstance(raw, list | tuple):
+        return ", ".join(map(clean, raw))
+    return " ".join(str(raw).replace("\N{MINUS SIGN}", "-").split())
+
+
+@dataclass(frozen=True)
+class Column:
+    """Free text, and the base of the other kinds. `blank` is what an empty cell means; None refuses it."""
+
+    name: str
+    about: str
+    blank: Any = None
+
+    @property
+    def allowed(self) -> str:
+        return "text"
+
+    def parse(self, raw: object) -> Any:
+        text = clean(raw)
+        if len(text) > MAX_TEXT:
+            raise InputError(f"found {len(text)} characters; allowed: at most {MAX_TEXT}.")
+        if not text.isprintable():
+            raise InputError(f"found {quote(text)}, which holds a control character; allowed: {self.allowed}.")
+        if text:
+            return self.convert(raw if isinstance(raw, float) else text)
+        if self.blank is None:
+            raise InputError(f"found an empty cell; allowed: {self.allowed}.")
+        return self.blank
+
+    def convert(self, text: Any) -> Any:
+        return f"{text:g}" if isinstance(text, float) else text
+
+    def show(self, value: Any) -> str:
+        return clean(value)
+
+    def refuse(self, text: object) -> InputError:
+        return InputError(f"found {quote(text)}; allowed: {self.allowed}.")
+
+
+Text = Column
+
+
+@dataclass(frozen=True, kw_only=True)
+class Number(Column):
+    low: float
+    high: float
+
+    @property
+    def allowed(self) -> str:
+        return f"a number from {self.low:g} to {self.high:g}"
+
+    def convert(self, text: Any) -> Any:
+        value = text if isinstance(text, float) else self._read(text)
+        if not self.low <= value <= self.high:
+            raise self.refuse(text)
+        return value
+
+    def _read(self, text: str) -> float:
+        found = _NUMBER.fullmatch(text)
+        if not found or not (found[3] or found[4]) or (found[1] and found[2]):
+            raise self.refuse(text)
+        whole, fraction = found[3] or "0", found[4] or ""
+        if len(fraction) == 3 and int(whole) and len(whole) <= 3 and int(whole + fraction) <= self.high:
+            raise InputError(
+                f"found {quote(text)}, which may mean {whole}{fraction} or {float(f'{whole}.{fraction}'):g}; "
+                "write it without a thousands separator."
+            )
+        return float(f"{found[1]}{found[2]}{whole}.{fraction}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Whole(Number):
+    low: int
+    high: int
+
+    @property
+    def allowed(self) -> str:
+        return f"a whole number from {self.low} to {self.high}"
+
+    def convert(self, text: Any) -> Any:
+        value = super().convert(text)
+        if value != int(value):
+            raise self.refuse(text)
+        return int(value)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Wholes(Whole):
+    """A list such as `0 1 2`, of `shortest` to `longest` numbers."""
+
+    longest: int
+    shortest: int = 0
+
+    @property
+    def allowed(self) -> str:
+        count = self.longest if self.shortest == self.longest else f"{self.shortest} to {self.longest}"
+        return f"{count} whole numbers from {self.low} to {self.high}, separated by spaces"
+
+    def convert(self, text: Any) -> Any:
+        items = [text] if isinstance(text, float) else re.findall(r"[^\s,;/\[\]]+", text)
+        if not self.shortest <= len(items) <= self.longest:
+            raise self.refuse(text)
+        return tuple(Whole.convert(self, item) for item in items)
+
+    def show(self, value: Any) -> str:
+        return " ".join(map(str, value))
+
+
+@dataclass(frozen=True)
+class Flag(Column):
+    @property
+    def allowed(self) -> str:
+        return "yes or no"
+
+    def convert(self, text: Any) -> Any:
+        word = str(text).casefold()
+        if word not in _YES + _NO:
+            raise self.refuse(text)
+        return word in _YES
+
+    def show(self, value: Any) -> str:
+        return "yes" if value else "no"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice(Column):
+    choices: tuple[str, ...]
+
+    @property
+    def allowed(self) -> str:
+        return ", ".join(self.choices)
+
+    def convert(self, text: Any) -> Any:
+        text = super().convert(text)
+        for same in (str.casefold, fold):
+            for choice in self.choices:
+                if same(choice) == same(text):
+                    return choice
+        raise InputError(f"found {quote(text)}. {did_you_mean(text, self.choices)}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reference(Column):
+    """The name of a row in another table."""
+
+    table: str
+
+    @property
+    def allowed(self) -> str:
+        return f"a name from the table {self.table}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class References(Reference):
+    """Up to `longest` such names, separated by commas."""
+
+    longest: int
+
+    @property
+    def allowed(self) -> str:
+        return f"up to {self.longest} names from the table {self.table}, separated by commas"
+
+    def convert(self, text: Any) -> Any:
+        names = tuple(name.strip() for name in re.split("[,;]", super().convert(text)) if name.strip())
+        if len(names) > self.longest:
+            raise self.refuse(text)
+        return names
+
+
+@dataclass(frozen=True, kw_only=True)
+class Words(Column):
+    """An ability in the effect vocabulary, which may depend on other tables (tags, say)."""
+
+    vocabulary: "Callable[[RuleSet], Vocabulary]"
+    blank: Any = ""
+
+    @property
+    def allowed(self) -> str:
+        return "an ability in the effect vocabulary, or nothing"

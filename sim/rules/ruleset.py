@@ -1,0 +1,103 @@
+"""A validated rule set."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from sim.errors import InputError
+from sim.records import Record, fields_of
+from sim.rules.columns import Choice, Words
+from sim.rules.effects import Ability, Vocabulary, parse_ability
+from sim.rules.schema import UNMODELLED, Setting, Table
+
+Row = dict[str, Any]
+_MOST_PROBLEMS_SHOWN = 200
+
+
+@dataclass(frozen=True)
+class Problem:
+    """`key` is a setting, `table`, `table.row` or `table.row.column`. Say what is found and what is allowed."""
+
+    key: str
+    message: str
+
+
+class RuleError(InputError):
+    """Every problem of a rule set at once, each as a line that says where it is."""
+
+    def __init__(self, problems: Iterable[str]) -> None:
+        self.problems = list(dict.fromkeys(problems))
+        lines = self.problems[:_MOST_PROBLEMS_SHOWN]
+        if len(self.problems) > len(lines):
+            lines.append(f"... and {len(self.problems) - len(lines)} more.")
+        super().__init__("\n  ".join([f"{len(self.problems)} problems:", *lines]) if lines[1:] else lines[0])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return RuleError, (self.problems,)
+
+
+@dataclass(frozen=True)
+class RuleSet:
+    """`ruleset["mode"]` is a setting's value and `ruleset.tables["cards"]` a list of rows."""
+
+    declared_settings: Mapping[str, Setting]
+    declared_tables: Mapping[str, Table]
+    settings: dict[str, Any]
+    sources: dict[str, str]
+    tables: dict[str, list[Row]]
+    places: dict[str, str] = field(default_factory=dict, compare=False)
+    """Where the user wrote a setting, table, row or cell, for messages."""
+    _vocabularies: dict[Words, Vocabulary] = field(default_factory=dict, compare=False, init=False)
+
+    def __getitem__(self, name: str) -> Any:
+        return self.settings[name]
+
+    def names(self, table: str) -> list[str]:
+        return [self.declared_tables[table].row_name(row) for row in self.tables[table]]
+
+    def vocabulary(self, column: Words) -> Vocabulary:
+        if column not in self._vocabularies:
+            self._vocabularies[column] = column.vocabulary(self)
+        return self._vocabularies[column]
+
+    def ability(self, table: str, row: Row, column: str = "ability") -> Ability:
+        words = self.declared_tables[table].by_name[column]
+        assert isinstance(words, Words)
+        return parse_ability("" if row["source"] == UNMODELLED else row[column], self.vocabulary(words))
+
+    def copy_settings(self, record: Record) -> None:
+        """Fill each field that has a setting's name: a choice as its position, a list from the front."""
+        for target in fields_of(type(record)):
+            if target.name in self.settings:
+                value, column = self[target.name], self.declared_settings[target.name].column
+                if target.shape:
+                    getattr(record, target.name)[: len(value)] = value
+                else:
+                    is_choice = isinstance(column, Choice)
+                    setattr(record, target.name, column.choices.index(value) if is_choice else value)  # type: ignore[attr-defined]
+
+    def values(self) -> dict[str, Any]:
+        """Every setting and cell by its key. Sources are left out, since they do not change a game."""
+        values = dict(self.settings)
+        for name, table in self.declared_tables.items():
+            for row in self.tables[name]:
+                prefix = f"{name}.{table.row_name(row)}."
+                for column in table.columns:
+                    is_dropped = isinstance(column, Words) and row["source"] == UNMODELLED
+                    values[prefix + column.name] = "" if is_dropped else row[column.name]
+        return values
+
+    def digest(self) -> str:
+        return hashlib.sha256(json.dumps(self.values()).encode()).hexdigest()[:16]
+
+    def to_json(self) -> dict[str, Any]:
+        return json.loads(json.dumps({"settings": self.settings, "sources": self.sources, "tables": self.tables}))
+
+    def locate(self, problem: Problem) -> str:
+        parts = problem.key.split(".")
+        for end in range(len(parts), 0, -1):
+            if place := self.places.get(".".join(parts[:end])):
+                return f"{place} ({problem.key}): {problem.message}"
+        return f"{problem.key}: {problem.message}"

@@ -1,0 +1,91 @@
+"""What a game's rule set is made of: its settings and the shapes of its tables."""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from sim.rules.columns import Choice, Column, Flag, Number, Whole, Wholes
+
+STAND_IN, YOURS, UNMODELLED = "stand-in", "yours", "unmodelled"
+CONFIRMED = "confirmed"
+SOURCE = Choice(
+    "source",
+    "Where the values come from. Write confirmed once you have checked a stand-in against the real game, "
+    "or unmodelled to load a row without its ability.",
+    blank="",
+    choices=("rulebook", "published", STAND_IN, YOURS, CONFIRMED, UNMODELLED),
+)
+
+
+@dataclass(frozen=True)
+class Setting:
+    column: Column
+    value: Any
+    source: str
+    ruling: bool
+    """A reading of an unclear rule, as opposed to a number or an option of play."""
+
+    @property
+    def name(self) -> str:
+        return self.column.name
+
+
+def setting(
+    name: str,
+    value: Any,
+    about: str,
+    *,
+    source: str = YOURS,
+    ruling: bool = False,
+    choices: Sequence[str] = (),
+    low: float = 0,
+    high: float = 10_000,
+    shortest: int | None = None,
+    longest: int | None = None,
+) -> Setting:
+    """A setting whose kind follows from its default value."""
+    column: Column
+    if isinstance(value, bool):
+        column = Flag(name, about)
+    elif isinstance(value, str):
+        column = Choice(name, about, choices=tuple(choices) or (value,))
+    elif isinstance(value, int):
+        column = Whole(name, about, low=int(low), high=int(high))
+    elif isinstance(value, float):
+        column = Number(name, about, low=low, high=high)
+    else:
+        fewest = len(value) if shortest is None else shortest
+        limits: dict[str, Any] = {
+            "low": low,
+            "high": high,
+            "shortest": fewest,
+            "longest": longest or len(value),
+        }
+        column = Wholes(name, about, blank=None if fewest else (), **limits)
+    return Setting(column, column.parse(value), SOURCE.parse(source), ruling)
+
+
+def read_settings(path: Path) -> tuple[Setting, ...]:
+    """A game's `settings.toml`: one TOML table for each setting, with the arguments of `setting`."""
+    return tuple(setting(name, **entry) for name, entry in tomllib.loads(path.read_text("utf-8")).items())
+
+
+@dataclass(frozen=True)
+class Table:
+    """The first `key_columns` columns name a row. Every table also has the column `source`."""
+
+    name: str
+    about: str
+    columns: tuple[Column, ...]
+    max_rows: int
+    min_rows: int = 1
+    key_columns: int = 1
+
+    @property
+    def by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in (*self.columns, SOURCE)}
+
+    def row_name(self, row: Mapping[str, Any]) -> str:
+        return ".".join(str(row[column.name]) for column in self.columns[: self.key_columns])
