@@ -1,0 +1,210 @@
+"""The records of Bitcoin Empire. A `card` is a row of the table `cards`; a set of cards is a bit mask of rows."""
+
+from enum import IntEnum
+from typing import Annotated
+
+from sim.game import GameRules, GameState
+from sim.records import Array, Int8, Int16, Int64, Record
+from sim.streams import Stream
+
+MAX_SEATS = 4
+MAX_CHARACTERS = 64
+MAX_CARD_ROWS = 32
+MAX_DECK = 120
+MAX_EXCHANGES = 20
+MAX_STORAGE = 12
+SKILL_NAMES = ("law", "coding", "marketing")
+SKILLS = len(SKILL_NAMES)
+CHARACTER = 0  # the Character's place among a seat's holders
+NOBODY = -1
+
+ByCard = Annotated[Array, "i1", (MAX_CARD_ROWS,)]
+Skills = Annotated[Array, "i2", (SKILLS,)]
+
+
+class Phase(IntEnum):
+    """What is being decided. Mining needs no decision."""
+
+    DRAW = 0
+    ACTION = 1
+    DEFENCE = 2
+    SPOILS = 3  # under Anarchy: whether to use a captured card at once
+
+
+class Ending(IntEnum):
+    MINED = 0
+    DRAWN = 1
+    OBLITERATED = 2
+
+
+class Event(IntEnum):
+    """What a move set off, for the narrator."""
+
+    DEALT = 0
+    TURN = 1
+    MINED = 2
+    DREW = 3
+    LOCKED = 4
+    WIPED = 5
+    CAPTURED = 6
+    PURGED = 7
+    STALLED = 8
+    ENDED = 9
+    TOKEN = 10
+    NO_TOKENS = 11
+
+
+# The members of the next four follow the order of their setting's choices.
+class MoreSkills(IntEnum):
+    SAME_SKILL = 0
+    TOTAL = 1
+
+
+class LockTiming(IntEnum):
+    TURN_END = 0
+    AT_ONCE = 1
+
+
+class SatoshiPurge(IntEnum):
+    EVERY_TIME = 0
+    FIRST_TIME = 1
+    LASTING_BAN = 2
+
+
+class CounterAttack(IntEnum):
+    LAST_RESOLVES = 0
+    ALL_RESOLVE = 1
+    NO_SKILL_TEST = 2
+    SKULLDUGGERY_REFLECTS = 3
+
+
+class Printed(Record):
+    """The icons on a Character or a card."""
+
+    skills: Skills
+    storage: Int16
+
+
+class Rules(GameRules):
+    starting_hand: Int8
+    lock_at: Int8
+    knives_out: bool
+    nakamoto_obliterate: bool
+    anarchy: bool
+    meltdowns_to_obliterate: Int8
+    to_the_moon: bool
+    moon_tokens: Int8
+    play_for_places: bool
+    max_games: Int8
+    stall_rounds: Int8
+    more_skills: Int8
+    lock_timing: Int8
+    satoshi_purge: Int8
+    counter_attack: Int8
+
+    # The cards that have each ability.
+    exchanges: Int64
+    learnable: Int64
+    attacks: Int64
+    attacks_by_skill: Annotated[Array, "i8", (SKILLS,)]
+    head_hunters: Int64
+    blockers: Int64
+    meltdowns: Int64
+    purgers: Int64
+
+    card_rows: Int8
+    deck_size: Int8
+    deck: Annotated[Array, "i1", (MAX_DECK,)]
+    copies: ByCard
+    cards: Annotated[list[Printed], (MAX_CARD_ROWS,)]
+    characters: Annotated[list[Printed], (MAX_CHARACTERS,)]
+
+
+class Holder(Record):
+    """A Character or an Exchange, with the Bitcoins stored on it."""
+
+    card: Int8  # of an Exchange
+    capacity: Int8
+    count: Int8
+    locked: bool
+    suspects: Int8  # how many of the Bitcoins may be `traced` cards
+    coins: Annotated[Array, "i1", (MAX_STORAGE,)]  # private: the faces of the first `count`
+
+
+class Seat(Record):
+    """One player's side of the table in the current game. Only the owner may read the private fields."""
+
+    in_hand: Int64  # private
+    hand: ByCard  # private
+    lost: ByCard  # private: Bitcoins discarded face down
+    held: ByCard  # private: hand, Bitcoins and lost Bitcoins together
+    hand_size: Int8
+    lost_count: Int8
+
+    # What the others have seen.
+    any_shown: Int64
+    shown: ByCard  # captured openly, and certainly still in the hand
+    traced: ByCard  # captured openly, but a card has since been stored from the hand
+    traced_count: Int8
+    lost_suspects: Int8
+    untested: Int8  # cards drawn since the seat last let an attack through
+
+    any_learned: Int64
+    learned: ByCard
+    skills: Skills
+
+    bitcoins: Int8
+    mining: Annotated[Array, "i1", (MAX_STORAGE,)]  # what each coming Mine phase takes, if nothing else changes
+    doomed: Int64  # a bit for each target of an attack that has landed but is not yet resolved
+    holder_count: Int8
+    holders: Annotated[list[Holder], (1 + MAX_EXCHANGES,)]  # the Character, then Exchanges from the oldest
+
+
+class Attack(Record):
+    """The attack that awaits an answer."""
+
+    attacker: Int8
+    defender: Int8
+    is_hunt: bool
+    target: Int8  # a holder, or for a Head Hunter a learned card
+
+
+class Tally(Record):
+    """What a seat keeps from game to game."""
+
+    turns: int
+    bitcoins: Int16
+    bitcoins_lost: Int16
+    exchanges_built: Int16
+    exchanges_locked: Int16
+    cards_learned: Int16
+    attacks: Int16
+    blocks: Int16
+    character: Int8
+    tokens: Int8
+
+
+class State(GameState):
+    phase: Int8
+    turn: Int8  # whose turn it is
+    dealer: Int8
+    attack: Attack
+    spoils: Int8  # the card just captured
+    purged: bool
+    idle_turns: Int8  # turns begun since a card last left the deck
+    stalled: bool
+    ending: Int8
+    obliterator: Int8
+
+    games: Int8
+    stalled_games: Int8
+    tokens_left: Int8
+    capped: bool
+    tallies: Annotated[list[Tally], (MAX_SEATS,)]
+
+    shuffler: Stream
+    deck_size: Int8
+    deck: Annotated[Array, "i1", (MAX_DECK,)]  # hidden; the top card is the last
+    discards: ByCard  # face up
+    face_up: ByCard  # discarded, built or learned
+    seats: Annotated[list[Seat], (MAX_SEATS,)]

@@ -1,0 +1,63 @@
+"""What the studies may deal, forbid, blank and patch."""
+
+from collections.abc import Iterator
+
+from sim.game import Card, Cast, Knob, Trait
+from sim.games.empire.state import MAX_STORAGE, SKILL_NAMES
+from sim.games.empire.tables import MAX_SKILL
+from sim.rules.ruleset import Row, RuleSet
+
+_KNOB_REACH = 2
+
+
+def _pool(ruleset: RuleSet) -> list[Row]:
+    return [row for row in ruleset.tables["characters"] if row["in_pool"]]
+
+
+def cast(ruleset: RuleSet, players: int) -> Cast:
+    rows = ruleset.tables["characters"]
+    return Cast(ruleset.names("characters"), [index for index, row in enumerate(rows) if row["in_pool"]])
+
+
+def cards(ruleset: RuleSet) -> list[Card]:
+    return [Card(name, {f"cards.{name}.ability": ""}) for name in ruleset.names("cards")]
+
+
+def traits(ruleset: RuleSet) -> list[Trait]:
+    return [
+        Trait(f"{row['name']}'s {skill}", row["name"], {f"characters.{row['name']}.{skill}": 0})
+        for row in _pool(ruleset)
+        for skill in SKILL_NAMES
+        if row[skill]
+    ]
+
+
+def knobs(ruleset: RuleSet) -> list[Knob]:
+    limits = {**dict.fromkeys(SKILL_NAMES, (0, MAX_SKILL)), "storage": (1, MAX_STORAGE)}
+    return [
+        Knob(
+            f"characters.{row['name']}.{column}",
+            min(row[column], max(least, row[column] - _KNOB_REACH)),
+            min(most, row[column] + _KNOB_REACH),
+            row["name"],
+        )
+        for row in _pool(ruleset)
+        for column, (least, most) in limits.items()
+    ]
+
+
+def unused(ruleset: RuleSet, players: int) -> Iterator[str]:
+    """Characters outside the pool are not listed, since any of them can be asked for by name."""
+    yield from (f"cards.{row['name']}" for row in ruleset.tables["cards"] if not row["count"])
+    if not ruleset["to_the_moon"]:
+        yield from ("moon_tokens", "play_for_places", "max_games")
+    if not ruleset["to_the_moon"] or ruleset["play_for_places"]:
+        yield "match_ends_early"
+    if not (ruleset["to_the_moon"] and ruleset["nakamoto_obliterate"]):
+        yield "obliterate_wins"
+    if not ruleset["nakamoto_obliterate"]:
+        yield "meltdowns_to_obliterate"
+    if not ruleset["knives_out"]:
+        yield "counter_attack"
+    if not ruleset["anarchy"]:
+        yield "anarchy_allows"
