@@ -122,7 +122,8 @@ class _Checker:
             _require(theirs.counter != mine.counter, "a redeal kept a chance stream")
             theirs.counter = mine.counter
         changed = _differing(pack(play.state), pack(twin))
-        _require(changed <= set(self.game.hidden), f"a redeal changed public fields among {sorted(changed)}")
+        hidden = {*self.game.hidden, *self.game.hidden_at_times}
+        _require(changed <= hidden, f"a redeal changed public fields among {sorted(changed)}")
         self.changed |= changed
         self.redeals += 1
 

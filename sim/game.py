@@ -196,4 +196,5 @@ class Game:
     narrate: Callable[[Step], Iterable[str]] | None = None
     audit: Callable[[Any, Any], Iterable[str]] = _none
     hidden: Sequence[str] = ()
+    hidden_at_times: Sequence[str] = ()
     view: Callable[[Any, Any, int], Any] | None = None
