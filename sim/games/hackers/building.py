@@ -1,0 +1,195 @@
+"""Checks a rule set and turns it into the rules record."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from sim.errors import quote
+from sim.games.hackers.state import ANY_CARD, MASTER, MAX_DECK, MAX_NUMBER, MIN_SEATS, NO_SKILL, Card, Rules, Skill
+from sim.games.hackers.tables import MAX_ATTACK, Arrow, Code, Power
+from sim.kernels import copy_record
+from sim.rules.effects import Ability, Effect
+from sim.rules.ruleset import Problem, Row, RuleSet
+
+
+@dataclass(frozen=True)
+class Printed:
+    """What is printed on a card, and how many such cards there are."""
+
+    name: str
+    number: int
+    sign: int
+    copies: int
+    effects: tuple[Effect, ...] = ()
+
+    def is_met_by(self, value: int) -> bool:
+        return (value - self.number) * self.sign > 0
+
+
+def clauses(ability: Ability) -> tuple[Effect, ...]:
+    return tuple(ability.effects[: ability.count])
+
+
+def coded_rows(ruleset: RuleSet) -> list[Row]:
+    return [] if ruleset["mode"] == "basic" else ruleset.tables["coded"]
+
+
+def skill_rows(ruleset: RuleSet) -> list[Row]:
+    return ruleset.tables["characters"] if ruleset["mode"] == "expert" else []
+
+
+def skill_pool(ruleset: RuleSet, players: int) -> list[int]:
+    return [position for position, row in enumerate(skill_rows(ruleset)) if players >= row["min_players"]]
+
+
+def has_draft(ruleset: RuleSet) -> bool:
+    return ruleset["draft"] and ruleset["mode"] == "expert"
+
+
+def printed_cards(ruleset: RuleSet) -> list[Printed]:
+    """In the order of `Rules.cards`: the master code, the plain cards, the coded cards."""
+    plain = {}
+    for row in ruleset.tables["cards"]:
+        copies = row["copies"] - sum(coded["copies"] for coded in coded_rows(ruleset) if coded["face"] == row["name"])
+        plain[row["name"]] = Printed(row["name"], row["number"], 1 if row["sign"] == "+" else -1, copies)
+    cards = [Printed("master code", 0, 0, ruleset["master_codes"]), *plain.values()]
+    for row in coded_rows(ruleset):
+        face = plain[row["face"]]
+        effects = clauses(ruleset.ability("coded", row))
+        cards.append(Printed(row["name"], face.number, face.sign, row["copies"], effects))
+    return cards
+
+
+def deck_problems(ruleset: RuleSet, players: int) -> Iterator[Problem]:
+    cards = printed_cards(ruleset)
+    faces: dict[tuple[int, int], str] = {}
+    for card in cards[1 : 1 + len(ruleset.tables["cards"])]:
+        first = faces.setdefault((card.number, card.sign), card.name)
+        if first != card.name:
+            message = f"has the number and sign of {quote(first)}; allowed: one row for each. Raise its copies instead."
+            yield Problem(f"cards.{card.name}", message)
+        if card.copies < 0:
+            message = f"the table coded takes {-card.copies} more of this card than there are; raise its copies."
+            yield Problem(f"cards.{card.name}.copies", message)
+    extra = max([0, *(row["extra_first_hand"] for row in skill_rows(ruleset))])
+    size, needed = sum(card.copies for card in cards), players * (ruleset["first_hand"] + extra) + 1
+    if not needed <= size <= MAX_DECK:
+        yield Problem("cards", f"found a deck of {size} cards; allowed with {players} players: {needed} to {MAX_DECK}.")
+    if ruleset["lowest_value"] > ruleset["highest_value"]:
+        yield Problem("lowest_value", f"found {ruleset['lowest_value']}; allowed: at most highest_value.")
+
+
+def skill_problems(ruleset: RuleSet, players: int) -> Iterator[Problem]:
+    found = len(skill_pool(ruleset, players))
+    needed = players * ruleset["skills_offered"][players - MIN_SEATS] if has_draft(ruleset) else 1
+    if ruleset["mode"] == "expert" and found < needed:
+        yield Problem("characters", f"found {found} skills for {players} players; allowed: at least {needed}.")
+
+
+def build_rules(ruleset: RuleSet, players: int) -> Rules:
+    rules = Rules()
+    ruleset.copy_settings(rules)
+    rules.players = players
+    rules.draft = has_draft(ruleset)
+    rules.offer_size = ruleset["skills_offered"][players - MIN_SEATS]
+    rules.pair_cancels_all = ruleset["firewall_cancels"] == "whole draw"
+    rules.backdoor_needs_pile = ruleset["backdoor_threshold"] == "pile"
+    rules.master_expert_leads = ruleset["master_expert"] == "leads"
+    for seat in range(players):
+        rules.right_of[seat], rules.left_of[seat] = (seat + 1) % players, (seat - 1) % players
+    _fill_draws(rules, ruleset)
+    _fill_deck(rules, ruleset)
+    rules.skill_pool = sum(1 << position for position in skill_pool(ruleset, players))
+    for skill, row in zip(rules.skills, skill_rows(ruleset), strict=False):
+        _fill_skill(skill, ruleset, row)
+    unskilled = rules.skills[NO_SKILL]
+    unskilled.attack_factor = 1
+    unskilled.new_hand = unskilled.short_hand = ruleset["new_hand"]
+    return rules
+
+
+def _divided(cards: int, divisor: int, rounds_up: bool) -> int:
+    return -(-cards // divisor) if rounds_up else cards // divisor
+
+
+def _fill_draws(rules: Rules, ruleset: RuleSet) -> None:
+    for size in range(1, MAX_DECK + 1):
+        rules.penalty[size] = _divided(size, ruleset["hack_divisor"], True)
+        counted = size if ruleset["backdoor_counts_itself"] else size - 1
+        rules.backdoor_draw[size] = max(
+            1, _divided(counted, ruleset["backdoor_divisor"], ruleset["backdoor_rounds_up"])
+        )
+
+
+def _fill_deck(rules: Rules, ruleset: RuleSet) -> None:
+    printed = printed_cards(ruleset)
+    deck = [position for position, card in enumerate(printed) for _ in range(card.copies)]
+    rules.deck[: len(deck)] = deck
+    rules.deck_size, rules.card_count = len(deck), len(printed)
+    rules.first_coded = len(printed) - len(coded_rows(ruleset))
+    rules.cards[ANY_CARD].answered_by = (1 << len(printed)) - 1
+    for position, (card, face) in enumerate(zip(rules.cards, printed, strict=False)):
+        card.number, card.sign, card.copies = face.number, face.sign, face.copies
+        rules.of_number[face.number] += face.copies
+        for effect in face.effects:
+            _add_code(card, effect)
+        for seat in range(rules.players):
+            card.next_seat[seat] = (seat + face.sign * face.number) % rules.players
+        _relate(rules, position, printed)
+        _fill_altered_answers(rules, position, printed, range(ruleset["lowest_value"], ruleset["highest_value"] + 1))
+        bit = 1 << position
+        rules.plus_cards |= bit * (face.sign > 0)
+        rules.returning |= bit * (position != MASTER and face.number % rules.players == 0)
+        rules.malicious |= bit * (card.attack_right + card.attack_left > 0)
+        rules.alterations |= bit * (card.alteration > 0)
+        rules.backdoors |= bit * (card.backdoor > 0)
+    rules.eventful = rules.malicious | 1 << MASTER
+
+
+def _add_code(card: Card, effect: Effect) -> None:
+    if effect.what == Code.ALTERATION:
+        card.alteration = effect.amount
+    elif effect.what == Code.BACKDOOR:
+        card.backdoor = effect.amount
+    else:
+        card.attack_right = min(MAX_ATTACK, card.attack_right + effect.amount * (effect.target != Arrow.LEFT))
+        card.attack_left = min(MAX_ATTACK, card.attack_left + effect.amount * (effect.target != Arrow.RIGHT))
+
+
+def _relate(rules: Rules, position: int, printed: list[Printed]) -> None:
+    card, face = rules.cards[position], printed[position]
+    for place, other in enumerate(printed):
+        bit = 1 << place
+        card.answered_by |= bit * (place == MASTER or face.is_met_by(other.number))
+        card.same_number |= bit * (other.number == face.number)
+        card.twins |= bit * (other.number == face.number and other.sign != face.sign)
+        if place != MASTER and (position == MASTER or other.is_met_by(face.number)):
+            card.meets |= 1 << 2 * other.number + (other.sign > 0)
+
+
+def _fill_altered_answers(rules: Rules, requirement: int, printed: list[Printed], values: range) -> None:
+    wanted = {value for value in values if printed[requirement].is_met_by(value)}
+    for amount in range(1, MAX_NUMBER):
+        rules.altered_answers[requirement, amount] = sum(
+            1 << place
+            for place, card in enumerate(printed)
+            if place != MASTER and (card.number + amount in wanted or card.number - amount in wanted)
+        )
+
+
+def _fill_skill(skill: Skill, ruleset: RuleSet, row: Row) -> None:
+    effects = clauses(ruleset.ability("characters", row))
+    amounts = {effect.what: effect.amount for effect in effects}
+    skill.immune = Power.IMMUNE in amounts
+    skill.plays_again = Power.PLAY_AGAIN in amounts
+    skill.sees_neighbours = Power.SEE_NEIGHBOURS in amounts and ruleset["information_sees_hands"]
+    skill.attack_factor = amounts.get(Power.ATTACK_FACTOR, 1)
+    skill.leeway = amounts.get(Power.LEEWAY, 0)
+    skill.backdoor_draw = amounts.get(Power.BACKDOOR_DRAW, 0)
+    skill.set_size = amounts.get(Power.SET, 0)
+    skill.extra_first_hand = row["extra_first_hand"]
+    skill.new_hand = max(1, ruleset["new_hand"] + row["extra_new_hand"])
+    skill.short_hand = max(1, skill.new_hand - amounts.get(Power.DRAW_FEWER, 0))
+    for effect in effects:
+        if effect.what == Power.DISCARD:
+            copy_record(skill.discards.effects[skill.discards.count], effect)
+            skill.discards.count += 1

@@ -1,0 +1,127 @@
+"""Which moves are legal, and what each one sets off."""
+
+from sim.games.hackers.access import choose_new_hand, discard_by_skill, end_discards, may_discard
+from sim.games.hackers.coded import (
+    altered_answers,
+    backdoor_is_open,
+    lay_alteration,
+    raise_firewall,
+    suffer_attack,
+    use_backdoor,
+)
+from sim.games.hackers.opening import keep_skill
+from sim.games.hackers.state import Action, Phase, Rules, State, action_of, card_of, move_of, second_of, skill_of
+from sim.games.hackers.supply import cards_left
+from sim.games.hackers.turns import carry_on, largest_set, play_card, show_set, take_hack
+from sim.kernels import kernel, lowest_bit
+from sim.records import Array
+
+
+@kernel
+def _list_each(moves: Array, count: int, action: int, cards: int, second: int) -> int:
+    while cards:
+        moves[count] = move_of(action, lowest_bit(cards), second)
+        count += 1
+        cards &= cards - 1
+    return count
+
+
+@kernel
+def legal(state: State, rules: Rules, moves: Array) -> int:
+    if state.phase != Phase.TURN:
+        return _list_answers(state, rules, moves)
+    player, skill = state.seats[state.active], skill_of(state, rules, state.active)
+    count = _list_each(moves, 0, Action.PLAY, player.held & rules.cards[state.top].answered_by, 0)
+    if player.held & (rules.alterations | rules.backdoors):
+        count = _list_coded_plays(state, rules, moves, count)
+    if 0 < skill.set_size <= player.size and not state.mid_turn and largest_set(rules, player) >= skill.set_size:
+        moves[count] = move_of(Action.SHOW_SET, 0, 0)
+        count += 1
+    moves[count] = move_of(Action.TAKE_HACK, 0, 0)
+    return count + (state.pile_size > 0)
+
+
+@kernel
+def _list_coded_plays(state: State, rules: Rules, moves: Array, count: int) -> int:
+    player, skill = state.seats[state.active], skill_of(state, rules, state.active)
+    alterations = player.held & rules.alterations
+    while alterations:
+        alteration = lowest_bit(alterations)
+        partners = cards_left(player, alteration) & altered_answers(rules, state.top, alteration, skill.leeway)
+        count = _list_each(moves, count, Action.ALTER, partners, alteration)
+        alterations &= alterations - 1
+    backdoors = player.held & rules.backdoors
+    while backdoors:
+        backdoor = lowest_bit(backdoors)
+        if backdoor_is_open(state, rules, player, backdoor):
+            moves[count] = move_of(Action.BACKDOOR, backdoor, 0)
+            moves[count + 1] = move_of(Action.SHORT_BACKDOOR, backdoor, 0)
+            count += 2 if 0 < skill.backdoor_draw < rules.backdoor_draw[player.size] else 1
+        backdoors &= backdoors - 1
+    return count
+
+
+@kernel
+def _list_answers(state: State, rules: Rules, moves: Array) -> int:
+    """The moves of every phase but a player's own turn."""
+    player = state.seats[state.active]
+    if state.phase == Phase.DRAFT:
+        return _list_each(moves, 0, Action.DRAFT, player.offer, 0)
+    count = 0
+    if state.phase == Phase.NEW_HAND:
+        moves[0] = move_of(Action.SHORT_HAND, 0, 0)
+        count = 1
+    elif state.phase == Phase.DISCARD:
+        count = _list_each(moves, 0, Action.DISCARD, player.held, 0)
+    elif may_discard(rules, player, 2):
+        cards = player.held & ~rules.plus_cards
+        while cards:
+            card = lowest_bit(cards)
+            count = _list_each(moves, count, Action.FIREWALL, player.held & rules.cards[card].twins, card)
+            cards &= cards - 1
+    moves[count] = move_of(Action.DECLINE, 0, 0)
+    return count + 1
+
+
+@kernel
+def apply(state: State, rules: Rules, move: int) -> None:
+    seat, action = state.active, action_of(move)
+    if action == Action.TAKE_HACK:
+        take_hack(state, rules, seat)
+    else:
+        if action == Action.ALTER:
+            lay_alteration(state, rules, seat, second_of(move), card_of(move))
+        if action == Action.PLAY or action == Action.ALTER:
+            unresolved = play_card(state, rules, seat, card_of(move))
+        else:
+            unresolved = _apply_rare(state, rules, move)
+        if unresolved and not state.over:
+            carry_on(state, rules)
+    state.decisions += 1
+    if state.decisions >= rules.decision_cap and not state.over:
+        state.over = state.capped = True
+
+
+@kernel
+def _apply_rare(state: State, rules: Rules, move: int) -> bool:
+    """Returns whether there is more to resolve."""
+    seat, action, card = state.active, action_of(move), card_of(move)
+    if action == Action.DRAFT:
+        keep_skill(state, rules, seat, card)
+        return False
+    if action == Action.BACKDOOR or action == Action.SHORT_BACKDOOR:
+        use_backdoor(state, rules, seat, card, action == Action.SHORT_BACKDOOR)
+        return False
+    if action == Action.SHOW_SET:
+        show_set(state, rules, seat)
+    elif action == Action.FIREWALL:
+        raise_firewall(state, rules, seat, card, second_of(move))
+    elif action == Action.DISCARD:
+        discard_by_skill(state, rules, seat, card)
+    elif state.phase == Phase.NEW_HAND:
+        choose_new_hand(state, rules, seat, action == Action.SHORT_HAND)
+    elif state.phase == Phase.FIREWALL:
+        suffer_attack(state, rules, seat)
+    else:
+        end_discards(state, seat)
+    return True

@@ -1,0 +1,95 @@
+"""What the studies may vary, and what a rule set must keep to."""
+
+from collections.abc import Iterator
+
+from sim.errors import fold
+from sim.game import Card, Cast, Knob, Trait
+from sim.games.hackers.building import (
+    clauses,
+    coded_rows,
+    deck_problems,
+    has_draft,
+    skill_pool,
+    skill_problems,
+    skill_rows,
+)
+from sim.games.hackers.scoring import KINDS
+from sim.games.hackers.tables import Power
+from sim.rules.ruleset import Problem, Row, RuleSet
+from sim.rules.schema import STAND_IN, YOURS
+
+_BACKDOOR_RULINGS = ("backdoor_threshold", "backdoor_must_comply", "backdoor_counts_itself", "backdoor_rounds_up")
+_CODED_SETTINGS = (
+    *_BACKDOOR_RULINGS,
+    "backdoor_divisor",
+    "lowest_value",
+    "highest_value",
+    "firewall_may_empty_hand",
+)
+_RULINGS_BEHIND: dict[int, tuple[str, ...]] = {
+    Power.SEE_NEIGHBOURS: ("information_sees_hands",),
+    Power.PLAY_AGAIN: ("master_expert",),
+    Power.BACKDOOR_DRAW: _BACKDOOR_RULINGS,
+}
+
+
+def problems(ruleset: RuleSet, players: int) -> Iterator[Problem]:
+    yield from deck_problems(ruleset, players)
+    yield from skill_problems(ruleset, players)
+    for row in coded_rows(ruleset):
+        if fold(row["name"]) in map(fold, KINDS):
+            yield Problem(f"coded.{row['name']}", "has the name of a kind of move; allowed: any other name.")
+
+
+def _powers(ruleset: RuleSet, row: Row) -> set[int]:
+    return {effect.what for effect in clauses(ruleset.ability("characters", row))}
+
+
+def unused(ruleset: RuleSet, players: int) -> Iterator[str]:
+    pool = skill_pool(ruleset, players)
+    rows = skill_rows(ruleset)
+    powers = {power for position in pool for power in _powers(ruleset, rows[position])}
+    if ruleset["mode"] == "basic":
+        yield from ("coded", "firewall_cancels", *_CODED_SETTINGS)
+    if ruleset["mode"] != "expert":
+        yield from ("characters", "draft")
+    if not has_draft(ruleset):
+        yield "skills_offered"
+    if Power.SEE_NEIGHBOURS not in powers:
+        yield "information_sees_hands"
+    if Power.PLAY_AGAIN not in powers:
+        yield "master_expert"
+    yield from (f"characters.{row['name']}" for position, row in enumerate(rows) if position not in pool)
+
+
+def _is_guessed(ruleset: RuleSet, row: Row) -> bool:
+    rulings = [ruling for power in _powers(ruleset, row) for ruling in _RULINGS_BEHIND.get(power, ())]
+    sources = [ruleset.sources[ruling] for ruling in rulings] or [row["source"]]
+    return row["source"] != YOURS and STAND_IN in sources
+
+
+def cast(ruleset: RuleSet, players: int) -> Cast:
+    rows = skill_rows(ruleset)
+    return Cast(
+        names=[row["name"] for row in rows],
+        pool=() if has_draft(ruleset) else skill_pool(ruleset, players),
+        guessed=[row["name"] for row in rows if _is_guessed(ruleset, row)],
+    )
+
+
+def cards(ruleset: RuleSet) -> list[Card]:
+    """Only coded cards have an effect to take away."""
+    return [Card(row["name"], {f"coded.{row['name']}.ability": ""}) for row in coded_rows(ruleset)]
+
+
+def traits(ruleset: RuleSet) -> list[Trait]:
+    names = [row["name"] for row in skill_rows(ruleset)]
+    return [Trait(f"{name} skill", name, {f"characters.{name}.ability": ""}) for name in names]
+
+
+def knobs(ruleset: RuleSet) -> list[Knob]:
+    return [
+        Knob(f"characters.{row['name']}.{column}", max(-10, row[column] - 3), min(10, row[column] + 3), row["name"])
+        for row in skill_rows(ruleset)
+        for column in ("extra_first_hand", "extra_new_hand")
+    ]

@@ -1,0 +1,96 @@
+"""Cards on their way between the deck, the hands, the pile and the discards."""
+
+from sim.games.hackers.state import ANY_CARD, News, Rules, Seat, State
+from sim.kernels import announce, kernel, lowest_bit
+from sim.streams import shuffle
+
+
+@kernel
+def give(player: Seat, card: int) -> None:
+    player.copies[card] += 1
+    player.held |= 1 << card
+    player.size += 1
+
+
+@kernel
+def take(player: Seat, card: int) -> None:
+    player.copies[card] -= 1
+    player.held ^= int(player.copies[card] == 0) << card
+    player.size -= 1
+    may_be_stale = ~player.refused >> card & 1
+    player.stale = min(player.size, max(0, player.stale - may_be_stale))
+
+
+@kernel
+def cards_left(player: Seat, card: int) -> int:
+    """The cards still held once one copy of this card is gone."""
+    return player.held ^ int(player.copies[card] == 1) << card
+
+
+@kernel
+def put_on_pile(state: State, rules: Rules, card: int) -> None:
+    state.face_up[state.discard_size + state.pile_size] = card
+    state.face_down[rules.cards[card].number] -= 1
+    state.pile_size += 1
+    state.top = card
+
+
+@kernel
+def clear_pile(state: State) -> None:
+    state.discard_size += state.pile_size
+    state.pile_size = 0
+    state.top = ANY_CARD
+
+
+@kernel
+def put_on_discards(state: State, rules: Rules, card: int) -> None:
+    for place in range(state.discard_size + state.pile_size, state.discard_size, -1):
+        state.face_up[place] = state.face_up[place - 1]
+    state.face_up[state.discard_size] = card
+    state.face_down[rules.cards[card].number] -= 1
+    state.discard_size += 1
+
+
+@kernel
+def discard(state: State, rules: Rules, player: Seat, card: int) -> None:
+    take(player, card)
+    put_on_discards(state, rules, card)
+
+
+@kernel
+def discard_hand(state: State, rules: Rules, player: Seat) -> None:
+    while player.held:
+        discard(state, rules, player, lowest_bit(player.held))
+
+
+@kernel
+def reshuffle(state: State, rules: Rules) -> None:
+    count = state.discard_size
+    for place in range(count):
+        card = state.face_up[place]
+        state.deck[place] = card
+        state.face_down[rules.cards[card].number] += 1
+    for place in range(state.pile_size):
+        state.face_up[place] = state.face_up[count + place]
+    state.deck_size, state.discard_size = count, 0
+    shuffle(state.shuffling, state.deck, count)
+    state.reshuffles += 1
+    announce(News.RESHUFFLE, count)
+
+
+@kernel
+def top_of_deck(state: State, rules: Rules) -> int:
+    """Take the next card. There must be one in the deck or among the discards."""
+    if state.deck_size == 0:
+        reshuffle(state, rules)
+    state.deck_size -= 1
+    return state.deck[state.deck_size]
+
+
+@kernel
+def draw(state: State, rules: Rules, seat: int, count: int) -> None:
+    player = state.seats[seat]
+    for _ in range(min(count, state.deck_size + state.discard_size)):
+        card = top_of_deck(state, rules)
+        give(player, card)
+        announce(News.DRAW, seat, card)
