@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Annotated, Any
 
 from sim.game import MAX_CARDS, MAX_CHARACTERS, MAX_KINDS, MAX_PLAYERS, NO_CARD, NO_CHARACTER, Game, Outcome
-from sim.kernels import call_at, clear_record, kernel
+from sim.kernels import call_at, clear_record, copy_record, kernel
 from sim.records import Array, Int8, Int16, Int64, Record
-from sim.strategy import MAX_PARAMS
+from sim.strategy import MAX_PARAMS, Node, SearchParams
 from sim.streams import Stream, below, fork, reseed, shuffle, start
 
 _CHECKPOINTS = 64
@@ -27,13 +27,14 @@ class Entrant(Record):
     restricted: bool
     forbidden_kinds: Annotated[Array, "i1", (MAX_KINDS,)]
     forbidden_cards: Annotated[Array, "i1", (MAX_CARDS,)]
-    search_params: ParamBlock
+    search_params: SearchParams
     params: Annotated[list[ParamBlock], (MAX_CHARACTERS + 1,)]  # by character + 1
 
 
 class Lineup(Record):
     seed: Int64
     fixed_seats: bool
+    tied: bool  # each entrant keeps the character listed in the same place
     forced_count: Int8
     forced: Annotated[Array, "i2", (MAX_PLAYERS,)]
     pool_size: Int16
@@ -98,6 +99,8 @@ def take_seats(lineup: Lineup, players: int, number: int, seating: Seating, stat
         seating.entrant[seat] = seat
     _deal_characters(lineup, players, for_characters, seating.character)
     if not lineup.fixed_seats:
+        if lineup.tied:
+            copy_record(for_characters, for_entrants)
         shuffle(for_entrants, seating.entrant, players)
         shuffle(for_characters, seating.character, players)
 
@@ -117,6 +120,14 @@ def share_win(game_row: Any, player_rows: Any) -> None:
 
 
 @kernel
+def _is_among(move: int, moves: Array, count: int) -> bool:
+    found = False
+    for index in range(count):
+        found |= moves[index] == move
+    return found
+
+
+@kernel
 def _thin_out(standings: _Standings) -> None:
     standings.stride *= 2
     standings.count //= 2
@@ -127,7 +138,8 @@ def _thin_out(standings: _Standings) -> None:
 
 @dataclass(frozen=True)
 class Loop:
-    allowed: Any
+    forbids: Any
+    restrict: Any
     settle: Any
     play: Any
     arguments: tuple[Any, ...]
@@ -140,20 +152,21 @@ def loop_of(game: Game) -> Loop:
     new_state, max_decisions = game.state, game.max_decisions
 
     @kernel
-    def allowed(state: Any, rules: Any, entrant: Entrant, moves: Array) -> int:
-        """The legal moves less the forbidden ones, unless that would leave none."""
-        count = legal(state, rules, moves)
-        if not entrant.restricted:
-            return count
+    def forbids(state: Any, rules: Any, entrant: Entrant, move: int) -> bool:
+        card = move_card(state, rules, move)
+        if card != NO_CARD and entrant.forbidden_cards[card]:
+            return True
+        return entrant.forbidden_kinds[move_kind(state, rules, move)] != 0
+
+    @kernel
+    def restrict(state: Any, rules: Any, entrant: Entrant, moves: Array, count: int) -> int:
+        """Move the allowed moves to the front and count them."""
         kept = 0
         for index in range(count):
-            move = moves[index]
-            card = move_card(state, rules, move)
-            if not entrant.forbidden_kinds[move_kind(state, rules, move)]:
-                if card == NO_CARD or not entrant.forbidden_cards[card]:
-                    moves[kept] = move
-                    kept += 1
-        return kept or count
+            if not forbids(state, rules, entrant, moves[index]):
+                moves[kept] = moves[index]
+                kept += 1
+        return kept
 
     @kernel
     def settle(state: Any, rules: Any, game_row: Any, player_rows: Any) -> None:
@@ -162,25 +175,29 @@ def loop_of(game: Game) -> Loop:
         share_win(game_row, player_rows)
 
     @kernel
-    def choose(state: Any, rules: Any, entrants: Any, seating: Seating, moves: Array, scratch: Array) -> int:
+    def choose(state: Any, rules: Any, entrants: Any, seating: Seating, moves: Array, nodes: Any) -> int:
         seat = state.active
         entrant, stream = entrants[seating.entrant[seat]], seating.streams[seat]
-        count = allowed(state, rules, entrant, moves)
+        count = legal(state, rules, moves)
         if count <= 0:
             raise ValueError("no legal move")
-        if count == 1:
-            return moves[0]
-        if entrant.script == 0 and entrant.search == 0:
-            return moves[below(stream, count)]
-        if entrant.search:
-            move = call_at(entrant.search, state, rules, moves[:count], entrant, seating.character, stream, scratch)
-        else:
-            params = entrant.params[seating.character[seat] + 1]
-            move = call_at(entrant.script, state, rules, moves[:count], params, stream)
-        for index in range(count):
-            if moves[index] == move:
+        while count > 1:
+            if entrant.search:
+                move = call_at(entrant.search, state, rules, moves[:count], entrant, seating.character, stream, nodes)
+            elif entrant.script:
+                params = entrant.params[seating.character[seat] + 1]
+                move = call_at(entrant.script, state, rules, moves[:count], params, stream)
+                if not _is_among(move, moves, count):
+                    raise ValueError("illegal move")
+            else:
+                move = moves[below(stream, count)]
+            # A ban acts only once the player wants the move, so until then the game equals the unrestricted one.
+            if not (entrant.restricted and forbids(state, rules, entrant, move)):
                 return move
-        raise ValueError("illegal move")
+            count = restrict(state, rules, entrant, moves, count)
+            if count == 0:
+                return move
+        return moves[0]
 
     @kernel
     def watch(state: Any, rules: Any, move: int, decision: int, standings: _Standings, uses: Array) -> None:
@@ -202,16 +219,16 @@ def loop_of(game: Game) -> Loop:
         lineup: Lineup,
         entrants: Any,
         rules: Any,
-        first: int,
+        numbers: Array,
         game_rows: Any,
         player_rows: Any,
         moves: Array,
-        scratch: Array,
+        nodes: Any,
         uses: Array,
         midgame: Array,
         trace: Array,
     ) -> int:
-        """Play one game for each of `game_rows`. `uses`, `midgame` and `trace` are filled unless empty."""
+        """Play the games with these `numbers`. `uses`, `midgame` and `trace` are filled unless empty."""
         state, seating, standings = new_state(), Seating(), _Standings()
         players = rules.players
         uses_per_game = len(uses) // len(game_rows)
@@ -219,12 +236,12 @@ def loop_of(game: Game) -> Loop:
             game_row = game_rows[index]
             # Stays negative if this game fails, which tells the caller which one did.
             game_row.decisions = -1
-            take_seats(lineup, players, first + index, seating, state)
+            take_seats(lineup, players, numbers[index], seating, state)
             setup(state, rules, seating.character)
             standings.stride, standings.count = 1, 0
             decisions = 0
             while not state.over and decisions < max_decisions:
-                move = choose(state, rules, entrants, seating, moves, scratch)
+                move = choose(state, rules, entrants, seating, moves, nodes)
                 if uses_per_game:
                     game_uses = uses[index * uses_per_game : (index + 1) * uses_per_game]
                     watch(state, rules, move, decisions, standings, game_uses)
@@ -242,10 +259,5 @@ def loop_of(game: Game) -> Loop:
             game_row.decisions = decisions
         return 0
 
-    rows = ((game.game_row,), (game.player_row,))
-    return Loop(
-        allowed,
-        settle,
-        play,
-        (Lineup, (Entrant,), game.rules, int, *rows, ("i8",), ("i8",), ("i4",), ("f8",), ("i8",)),
-    )
+    given = (Lineup, (Entrant,), game.rules, ("i8",), (game.game_row,), (game.player_row,))
+    return Loop(forbids, restrict, settle, play, (*given, ("i8",), (Node,), ("i4",), ("f8",), ("i8",)))

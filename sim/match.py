@@ -1,5 +1,6 @@
 """A game, its rules and its players, ready to play any range of game numbers."""
 
+import copy
 import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,15 +13,15 @@ from sim.loop import Entrant, Lineup, loop_of
 from sim.native.entry import Entry, KernelFailed, entry_point
 from sim.records import Array, dtype_of, pack
 from sim.rules.ruleset import RuleError, RuleSet
-from sim.strategy import Player, Strategy
+from sim.strategy import Node, Player, Strategy
 from sim.streams import Stream
 
 
 @dataclass(frozen=True)
 class Chunk:
-    """Consecutive games. `players` has the shape (games, seats); so has `midgame`, if the games were watched."""
+    """Played games. `players` has the shape (games, seats); so has `midgame`, if the games were watched."""
 
-    first: int
+    numbers: Array
     games: Array
     players: Array
     kind_uses: Array
@@ -61,7 +62,7 @@ class Match:
         characters: Sequence[str] = (),
         fixed_seats: bool = False,
     ) -> None:
-        self.game, self.ruleset, self.players = game, ruleset, tuple(players)
+        self.game, self.ruleset = game, ruleset
         self.rules = build_rules(game, ruleset, len(players))
         self.cast = game.cast(ruleset, len(players))
         self.cards = [card.name for card in game.cards(ruleset)]
@@ -71,17 +72,33 @@ class Match:
             self.packed_rules = pack(self.rules)
         except OverflowError as error:
             raise InputError(f"A value of the rule set is too large: {error}.") from error
-        self.lineup = self._lineup(seed, characters, fixed_seats)
+        self._seat(players, seed, characters, fixed_seats, tied=False)
+
+    def reseated(
+        self, players: Sequence[Player], seed: int, characters: Sequence[str], fixed_seats: bool, tied: bool
+    ) -> "Match":
+        """The same rules for as many other players, without building the rules again."""
+        twin = copy.copy(self)
+        vars(twin).pop("compiled", None)
+        twin._seat(players, seed, characters, fixed_seats, tied)
+        return twin
+
+    def _seat(
+        self, players: Sequence[Player], seed: int, characters: Sequence[str], fixed_seats: bool, tied: bool
+    ) -> None:
+        self.players = tuple(players)
+        self.lineup = self._lineup(characters)
+        self.lineup.seed, self.lineup.fixed_seats, self.lineup.tied = seed, fixed_seats, tied
+        self._packed_lineup = pack(self.lineup)
         self.entrants = self._entrants()
 
-    def _lineup(self, seed: int, characters: Sequence[str], fixed_seats: bool) -> Lineup:
+    def _lineup(self, characters: Sequence[str]) -> Lineup:
         names = list(self.cast.names)
         if characters and not self.cast.pool:
             raise InputError(f"With these rules {self.game.title} assigns no characters, so none can be chosen.")
         if len(characters) > len(self.players):
             raise InputError(f"Found {len(characters)} characters for {len(self.players)} players.")
         lineup = Lineup()
-        lineup.seed, lineup.fixed_seats = seed, fixed_seats
         lineup.forced_count, lineup.pool_size = len(characters), len(self.cast.pool)
         lineup.forced[: len(characters)] = [names.index(pick(name, names, "character")) for name in characters]
         lineup.pool[: len(self.cast.pool)] = self.cast.pool
@@ -97,7 +114,7 @@ class Match:
                 if name in player.by_character:
                     blocks[index + 1, : len(values)] = list(player.values_for(name).values())
             if player.search:
-                entrant["search_params"]["values"][: len(player.search.values)] = list(player.search.values.values())
+                entrant["search_params"] = tuple(player.search.values.values())
             entrant["restricted"] = bool(player.forbidden)
             for name in player.forbidden:
                 name = pick(name, [*self.game.kinds, *self.cards], "kind of move or card")
@@ -118,29 +135,28 @@ class Match:
         loop = loop_of(self.game)
         return entry_point(loop.play, loop.arguments, self.game.title)
 
-    @functools.cached_property
-    def _packed_lineup(self) -> Array:
-        return pack(self.lineup)
-
-    def scratch(self) -> Array:
-        return np.empty(max(p.search.scratch_words if p.search else 0 for p in self.players), np.int64)
+    def nodes(self) -> Array:
+        return np.empty(max(player.search.nodes if player.search else 0 for player in self.players), dtype_of(Node))
 
     def play(self, first: int, count: int, *, watch: bool = False, trace: bool = False) -> Chunk:
+        return self.play_numbers(np.arange(first, first + count, dtype=np.int64), watch=watch, trace=trace)
+
+    def play_numbers(self, numbers: Array, *, watch: bool = False, trace: bool = False) -> Chunk:
         """`watch` also counts moves by kind and card and notes mid-game standings; `trace` keeps the moves."""
-        game, seats = self.game, len(self.players)
+        game, count, seats = self.game, len(numbers), len(self.players)
         watched = count if watch else 0
         games = np.zeros(count, dtype_of(game.game_row))
         players = np.zeros((count, seats), dtype_of(game.player_row))
         uses = np.zeros((watched, seats, MAX_KINDS + len(self.cards)), np.int32)
         midgame = np.zeros((watched, seats))
         moves_made = np.zeros(game.max_decisions if trace else 0, np.int64)
-        given = (self._packed_lineup, self.entrants, self.packed_rules, first)
-        work = (np.zeros(game.max_moves, np.int64), self.scratch())
+        given = (self._packed_lineup, self.entrants, self.packed_rules, np.ascontiguousarray(numbers, np.int64))
+        work = (np.zeros(game.max_moves, np.int64), self.nodes())
         try:
             self.compiled(*given, games, players.ravel(), *work, uses.ravel(), midgame.ravel(), moves_made)
         except KernelFailed:
             from sim.playthrough import explain_failure
 
-            raise explain_failure(self, first + int(np.argmax(games["decisions"] < 0))) from None
+            raise explain_failure(self, int(numbers[np.argmax(games["decisions"] < 0)])) from None
         kind_uses, card_uses = uses[:, :, : len(game.kinds)], uses[:, :, MAX_KINDS:]
-        return Chunk(first, games, players, kind_uses, card_uses, midgame, moves_made[: games["decisions"][-1]])
+        return Chunk(numbers, games, players, kind_uses, card_uses, midgame, moves_made[: games["decisions"][-1]])

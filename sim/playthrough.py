@@ -41,19 +41,24 @@ class Playthrough:
         moves = np.zeros(self.game.max_moves, np.int64)
         return moves[: self.game.legal(state or self.state, self.rules, moves)].tolist()
 
-    def allowed(self) -> list[int]:
-        moves = np.zeros(self.game.max_moves, np.int64)
-        entrant = self._entrant().view(np.recarray)[()]
-        return moves[: loop_of(self.game).allowed(self.state, self.rules, entrant, moves)].tolist()
-
     def _entrant(self) -> Array:
         return self.match.entrants[self.seating.entrant[self.state.active], ...]
 
     def choose(self, state: Any = None, moves: Sequence[int] = (), stream: Stream | None = None) -> int:
         """The active player's move. By default it comes from the true state and the player's own stream."""
+        state, stream = state or self.state, stream or self.seating.streams[self.state.active]
+        options = list(moves or self.legal())
+        move = self._ask(state, np.array(options, np.int64), stream)
+        if self.player(self.state.active).forbidden:
+            forbids, entrant = loop_of(self.game).forbids, self._entrant().view(np.recarray)[()]
+            allowed = [option for option in options if not forbids(state, self.rules, entrant, option)]
+            if allowed and move in options and move not in allowed:
+                return self._ask(state, np.array(allowed, np.int64), stream)
+        return move
+
+    def _ask(self, state: Any, options: Array, stream: Stream) -> int:
         seat = self.state.active
-        state, stream, player = state or self.state, stream or self.seating.streams[seat], self.player(seat)
-        options = np.array(moves or self.allowed(), np.int64)
+        player = self.player(seat)
         if len(options) == 0:
             raise PlayError(f"seat {seat + 1} has no legal move, yet the game is not over")
         if len(options) == 1:
@@ -74,7 +79,7 @@ class Playthrough:
         match, packed_stream = self.match, pack(stream)
         assert match.compiled
         given = (pack(state), match.packed_rules, options, self._entrant(), self.seating.character)
-        move = entry_at(int(self._entrant()["search"]))(*given, packed_stream, match.scratch())
+        move = entry_at(int(self._entrant()["search"]))(*given, packed_stream, match.nodes())
         stream.counter = int(packed_stream["counter"])
         return move
 

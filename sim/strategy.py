@@ -4,10 +4,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from sim.records import Record, fields_of
+from sim.records import Int8, Int64, Record, fields_of
 from sim.rules.columns import Number, Whole
 
 MAX_PARAMS = 64
+MAX_WIDTH = 32
 Script = Callable[[Any, Any, Any, Any, Any], int]
 
 
@@ -56,13 +57,35 @@ class Strategy:
         return {name: self.defaults.get(name, p.default) for name, p in params_of(self.params).items()}
 
 
+class SearchParams(Params):
+    budget: float = param(256, 2, 1_000_000, "Iterations for each decision", whole=True)
+    width: float = param(4, 2, MAX_WIDTH, "How many of the script's favourite moves are tried", whole=True)
+    horizon: float = param(0, 0, 100_000, "Decisions before a rollout is judged by standings; 0 is all", whole=True)
+    margin: float = param(0.5, 0, 1, "How much the score margin counts against the bare win")
+    caution: float = param(0.7, 0, 5, "Standard errors by which a move must beat the script's choice")
+    grow: float = param(100, 1, 1_000_000, "Visits before a node grows children", whole=True)
+    explore: float = param(0.5, 0, 10, "Weight of exploration inside the tree")
+
+
+class Node(Record):
+    """A node of a search tree. Links are positions in the thread's node array; 0 is none."""
+
+    move: Int64
+    reward: float  # the sum, for `actor`
+    visits: int
+    available: int  # the visits to its parent in which the move was legal
+    child: int
+    sibling: int
+    actor: Int8
+
+
 @dataclass(frozen=True)
 class Search:
-    """A compiled function that chooses moves with a player's script, and the node array it needs."""
+    """A compiled function that chooses moves with the help of a player's script, and how many nodes it needs."""
 
     address: Callable[[], int]
     values: Mapping[str, float]
-    scratch_words: int
+    nodes: int
 
 
 @dataclass(frozen=True)
@@ -75,6 +98,10 @@ class Player:
     by_character: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
     search: Search | None = None
     forbidden: tuple[str, ...] = ()
+    file: str | None = None
+    """The user's `.py` file that holds the script."""
+    tuned_on: str | None = None
+    """The digest of the rule set that the values were tuned on."""
 
     def values_for(self, character: str | None) -> dict[str, float]:
         chosen = {**self.values, **self.by_character.get(character or "", {})}

@@ -1,16 +1,17 @@
 """A rule set being edited. It collects every problem, and `finish` raises them all at once."""
 
 import contextlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from sim.errors import InputError, did_you_mean, fold, pick, quote
 from sim.rules.columns import Reference, References, Words, clean
 from sim.rules.ruleset import Problem, Row, RuleError, RuleSet
-from sim.rules.schema import CONFIRMED, SOURCE, UNMODELLED, YOURS, Table
+from sim.rules.schema import SOURCE, STAND_IN, UNMODELLED, YOURS, Table
 
 _NOTE_COLUMNS = ("note", "notes", "comment", "comments", "remark", "remarks")
 _HEADER_WITHIN_ROWS = 20
+_MAX_COLUMNS = 200
 
 
 class Draft:
@@ -23,11 +24,11 @@ class Draft:
         self.problems: list[str] = []
 
     @contextlib.contextmanager
-    def at(self, place: str) -> Iterator[None]:
+    def at(self, place: str | None) -> Iterator[None]:
         try:
             yield
         except InputError as error:
-            self.problems.append(f"{place}: {error}")
+            self.problems.append(f"{place}: {error}" if place else str(error))
 
     def assign(self, key: str, raw: object, place: str) -> None:
         """Change a setting or a cell `table.row.column`."""
@@ -57,17 +58,21 @@ class Draft:
             table = pick(table, self.tables, "table")
             self.tables[table].remove(self._row(table, row))
 
-    def add_row(self, name: str, cells: Mapping[str, Any], place: str) -> None:
+    def add_rows(self, name: str, rows: Sequence[Mapping[str, Any]], place: str) -> None:
         table = self.base.declared_tables[name]
-        columns = self._match_header(table, list(cells), place)
-        if columns is not None:
-            self._append(table, dict(zip(columns, cells.values(), strict=True)), place)
+        if len(rows) > table.max_rows:
+            self.problems.append(f"{place}: found {len(rows)} rows; allowed: at most {table.max_rows}.")
+            return
+        for number, cells in enumerate(rows, 1):
+            columns = self._match_header(table, list(cells), f"{place} {number}")
+            if columns is not None:
+                self._append(table, dict(zip(columns, cells.values(), strict=True)), f"{place} {number}")
 
     def replace_table(self, name: str, grid: Sequence[Sequence[Any]], place: str) -> None:
         """`grid` is the sheet as saved: it may have a title above the header, and empty rows."""
         table = self.base.declared_tables[name]
-        top = find_header(grid, table.by_name)
-        if top is None:
+        top, hits = find_header(grid, table.by_name)
+        if not hits:
             self.problems.append(f"{place}: found no header row; expected {', '.join(table.by_name)}.")
             return
         columns = self._match_header(table, grid[top], f"{place}, row {top + 1}")
@@ -88,15 +93,23 @@ class Draft:
                 if any(map(clean, named.values())):
                     self._append(table, named, f"{place}, row {number}")
 
-    def _match_header(self, table: Table, header: Sequence[Any], place: str) -> list[str | None] | None:
-        known = {fold(name): name for name in table.by_name}
+    def check_headings(self, header: Sequence[Any], names: Collection[str], place: str) -> list[str | None]:
+        """The column that each heading names. A misspelt one is a problem, never skipped."""
+        known = {fold(name): name for name in names}
         columns = [known.get(fold(clean(heading))) for heading in header]
         for heading, column in zip(header, columns, strict=True):
             if column is None and clean(heading) and fold(heading) not in _NOTE_COLUMNS:
-                hint = did_you_mean(heading, [*table.by_name, "notes"])
+                hint = did_you_mean(heading, [*names, "notes"])
                 self.problems.append(f"{place}: unknown column {quote(heading)}. {hint}")
             elif column and columns.count(column) > 1:
                 self.problems.append(f"{place}: the column {column} appears twice.")
+        return columns
+
+    def _match_header(self, table: Table, header: Sequence[Any], place: str) -> list[str | None] | None:
+        if len(header) > _MAX_COLUMNS:
+            self.problems.append(f"{place}: found {len(header)} columns; allowed: at most {_MAX_COLUMNS}.")
+            return None
+        columns = self.check_headings(header, table.by_name, place)
         for declared in table.columns:
             if declared.name not in columns and declared.blank is None:
                 self.problems.append(f"{place}: the column {declared.name} ({declared.allowed}) is missing.")
@@ -112,7 +125,9 @@ class Draft:
         if any(row[column.name] is None for column in table.columns[: table.key_columns]):
             return
         key = f"{table.name}.{table.row_name(row)}"
-        twins = [other for other in self.tables[table.name] if _same_name(table, other, row)]
+        first_key, wanted = table.columns[0].name, table.row_name(row).casefold()
+        alike = [old for old in self.tables[table.name] if wanted.startswith(str(old[first_key]).casefold())]
+        twins = [old for old in alike if table.row_name(old).casefold() == wanted]
         if twins:
             first = self.places.get(f"{table.name}.{table.row_name(twins[0])}", "the default rules")
             self.problems.append(f"{place}: {quote(table.row_name(row))} is a duplicate; see {first}.")
@@ -137,6 +152,23 @@ class Draft:
             self._label_sources()
         return ruleset
 
+    def without_faults(self) -> RuleSet:
+        """Faulty rows put back to their defaults, or else left out, so that the rest can be checked further."""
+        ruleset, rest = self._snapshot(), Draft(self._snapshot())
+        faulty = {
+            problem.key.rpartition(".")[0] for problem in (*_table_problems(ruleset), *_ability_problems(ruleset))
+        }
+        for name, table in self.base.declared_tables.items():
+            defaults = {table.row_name(row): row for row in self.base.tables[name]}
+            rows = [
+                defaults.get(table.row_name(row))
+                if None in row.values() or f"{name}.{table.row_name(row)}" in faulty
+                else row
+                for row in self.tables[name]
+            ]
+            rest.tables[name] = [dict(row) for row in rows if row]
+        return rest.finish()
+
     def _label_sources(self) -> None:
         """What differs from the base, or was confirmed, is the user's; the rest keeps the base's source."""
         for name, value in self.settings.items():
@@ -148,22 +180,18 @@ class Draft:
                 old = before.get(table.row_name(row))
                 if row["source"] == UNMODELLED:
                     continue
-                if old is None or row["source"] in (YOURS, CONFIRMED) or old["source"] == UNMODELLED:
+                if old is None or row["source"] not in ("", STAND_IN, old["source"]) or old["source"] == UNMODELLED:
                     row["source"] = YOURS
                 else:
                     is_same = all(row[column.name] == old[column.name] for column in table.columns)
                     row["source"] = old["source"] if is_same else YOURS
 
 
-def _same_name(table: Table, first: Row, second: Row) -> bool:
-    return table.row_name(first).casefold() == table.row_name(second).casefold()
-
-
-def find_header(grid: Sequence[Sequence[Any]], names: Iterable[str]) -> int | None:
-    """The early row that names the most columns."""
+def find_header(grid: Sequence[Sequence[Any]], names: Iterable[str]) -> tuple[int, int]:
+    """The early row that names the most columns, and how many it names."""
     wanted = set(map(fold, names))
     hits = [len(wanted & {fold(clean(cell)) for cell in row}) for row in grid[:_HEADER_WITHIN_ROWS]]
-    return hits.index(max(hits)) if any(hits) else None
+    return (hits.index(max(hits)), max(hits)) if hits else (0, 0)
 
 
 def split_key(key: str) -> tuple[str, str, str]:

@@ -49,7 +49,8 @@ class RuleSet:
     tables: dict[str, list[Row]]
     places: dict[str, str] = field(default_factory=dict, compare=False)
     """Where the user wrote a setting, table, row or cell, for messages."""
-    _vocabularies: dict[Words, Vocabulary] = field(default_factory=dict, compare=False, init=False)
+    memo: dict[Any, Any] = field(default_factory=dict, compare=False, init=False, repr=False)
+    """What has been derived from this rule set."""
 
     def __getitem__(self, name: str) -> Any:
         return self.settings[name]
@@ -58,9 +59,9 @@ class RuleSet:
         return [self.declared_tables[table].row_name(row) for row in self.tables[table]]
 
     def vocabulary(self, column: Words) -> Vocabulary:
-        if column not in self._vocabularies:
-            self._vocabularies[column] = column.vocabulary(self)
-        return self._vocabularies[column]
+        if column not in self.memo:
+            self.memo[column] = column.vocabulary(self)
+        return self.memo[column]
 
     def ability(self, table: str, row: Row, column: str = "ability") -> Ability:
         words = self.declared_tables[table].by_name[column]

@@ -1,0 +1,251 @@
+"""Information-set Monte Carlo tree search, for any game.
+
+Each iteration redeals what the searcher cannot see, walks the tree and lets a script play on. At the root the script
+ranks the moves, and sequential halving tries the survivors on the same deals, so that luck cancels between them.
+"""
+
+import functools
+import math
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from sim.game import MAX_PLAYERS, Game
+from sim.kernels import call_at, clear_record, copy_record, kernel
+from sim.loop import Entrant, loop_of
+from sim.native.entry import entry_point
+from sim.records import Array, Record
+from sim.strategy import MAX_WIDTH, Node, Search, SearchParams, params_of
+from sim.streams import Stream, below, fork, reseed
+
+ABOUT = "Looks ahead by Monte Carlo tree search over redeals, with a script to rank moves and play on."
+_MAX_DEPTH = 64
+_OTHER_MOVE_PRIOR = 0.25
+
+
+class _Root(Record):
+    """Candidate 0 is the script's choice. Gains are paired differences from it. Candidate `c` is node `c + 1`."""
+
+    alive_count: int
+    alive: Annotated[Array, "i4", (MAX_WIDTH,)]
+    gain: Annotated[Array, "f8", (MAX_WIDTH,)]
+    squared_gain: Annotated[Array, "f8", (MAX_WIDTH,)]
+
+
+class _Walk(Record):
+    node_count: int
+    depth: int
+    path: Annotated[Array, "i4", (_MAX_DEPTH,)]
+    values: Annotated[Array, "f8", (MAX_PLAYERS,)]
+    rewards: Annotated[Array, "f8", (MAX_PLAYERS,)]
+    # Margins are measured in typical margins, which differ from game to game.
+    scale: float
+    margin_sum: float
+    margin_count: int
+    stream: Stream
+
+
+@kernel
+def _add_node(walk: _Walk, nodes: Any, parent: int, move: int, actor: int) -> int:
+    index = walk.node_count
+    walk.node_count += 1
+    node = nodes[index]
+    clear_record(node)
+    node.move, node.actor, node.available = move, actor, 1
+    if parent:
+        node.sibling, nodes[parent].child = nodes[parent].child, index
+    return index
+
+
+@kernel
+def _select(walk: _Walk, nodes: Any, parent: int, actor: int, moves: Array, favourite: int, explore: float) -> int:
+    """The child to follow. The script's favourite comes first; other moves join as the visits grow."""
+    fresh = moves[below(walk.stream, len(moves))]
+    has_favourite = has_fresh = False
+    best, best_score, tried = 0, -1.0, 0
+    index = nodes[parent].child
+    while index:
+        node = nodes[index]
+        is_legal = False
+        for move in moves:
+            is_legal |= move == node.move
+        if is_legal and node.actor == actor:
+            node.available += 1
+            tried += 1
+            has_favourite |= node.move == favourite
+            has_fresh |= node.move == fresh
+            prior = 1.0 if node.move == favourite else _OTHER_MOVE_PRIOR
+            score = (node.reward + explore * prior * math.sqrt(node.available)) / node.visits
+            if score > best_score:
+                best, best_score = index, score
+        index = node.sibling
+    if not has_favourite:
+        return _add_node(walk, nodes, parent, favourite, actor)
+    if not has_fresh and 16 * tried * tried < nodes[parent].visits:
+        return _add_node(walk, nodes, parent, fresh, actor)
+    return best
+
+
+@kernel
+def _margin(values: Array, seat: int, players: int) -> float:
+    best_other = -math.inf if players > 1 else 0.0
+    for other in range(players):
+        if other != seat:
+            best_other = max(best_other, values[other])
+    return values[seat] - best_other
+
+
+@kernel
+def _drop_worse_half(root: _Root) -> None:
+    """The script's choice stays, as the yardstick."""
+    for _ in range((root.alive_count - 1) // 2):
+        worst = 1
+        for place in range(2, root.alive_count):
+            if root.gain[root.alive[place]] <= root.gain[root.alive[worst]]:
+                worst = place
+        root.alive_count -= 1
+        root.alive[worst] = root.alive[root.alive_count]
+
+
+@kernel
+def _best_candidate(root: _Root, deals: int, caution: float) -> int:
+    best, best_score = 0, 0.0
+    for candidate in root.alive[1 : root.alive_count]:
+        mean = root.gain[candidate] / deals
+        variance = max(root.squared_gain[candidate] / deals - mean * mean, 0.0) / deals
+        score = mean - caution * math.sqrt(variance)
+        if score > best_score:
+            best, best_score = candidate, score
+    return best
+
+
+@functools.cache
+def _search_of(game: Game) -> Any:
+    legal, apply, redeal, standing = game.legal, game.apply, game.redeal, game.standing
+    restrict, settle, max_decisions = loop_of(game).restrict, loop_of(game).settle, game.max_decisions
+
+    class World(Record):
+        state: game.state  # type: ignore[name-defined]
+        game_row: game.game_row  # type: ignore[name-defined]
+        player_rows: Annotated[list[game.player_row], (MAX_PLAYERS,)]  # type: ignore[name-defined]
+        moves: Annotated[Array, "i8", (game.max_moves,)]
+
+    @kernel
+    def ask(state: Any, rules: Any, moves: Array, entrant: Entrant, characters: Array, stream: Stream) -> int:
+        if len(moves) == 1:
+            return moves[0]
+        if entrant.script == 0:
+            return moves[below(stream, len(moves))]
+        return call_at(entrant.script, state, rules, moves, entrant.params[characters[state.active] + 1], stream)
+
+    @kernel
+    def judge(world: World, rules: Any, seat: int, walk: _Walk, margin_weight: float) -> None:
+        state, rows = world.state, world.player_rows[: rules.players]
+        if state.over:
+            clear_record(world.game_row)
+            for row in rows:
+                clear_record(row)
+            settle(state, rules, world.game_row, rows)
+        for other in range(rules.players):
+            walk.values[other] = rows[other].score if state.over else standing(state, rules, other)
+        for other in range(rules.players):
+            margin = _margin(walk.values, other, rules.players)
+            soft = 0.5 + 0.5 * margin / (walk.scale + abs(margin))
+            hard = rows[other].win if state.over else soft
+            walk.rewards[other] = hard + margin_weight * (soft - hard)
+        walk.margin_sum += abs(_margin(walk.values, seat, rules.players))
+        walk.margin_count += 1
+
+    @kernel
+    def iterate(
+        world: World,
+        rules: Any,
+        entrant: Entrant,
+        characters: Array,
+        walk: _Walk,
+        nodes: Any,
+        at: int,
+    ) -> float:
+        """Make the move of node `at` in `world`, walk the tree below it, play on, and back the rewards up."""
+        state, seat, move = world.state, world.state.active, nodes[at].move
+        params = entrant.search_params
+        walk.path[0], walk.depth = at, 1
+        in_tree = nodes[at].visits >= params.grow
+        for _ in range(int(params.horizon) or max_decisions):
+            apply(state, rules, move)
+            if state.over:
+                break
+            count = legal(state, rules, world.moves)
+            if entrant.restricted and state.active == seat:
+                count = restrict(state, rules, entrant, world.moves, count) or count
+            move = ask(state, rules, world.moves[:count], entrant, characters, walk.stream)
+            if in_tree and count > 1:
+                at = _select(walk, nodes, at, state.active, world.moves[:count], move, params.explore)
+                move, walk.path[walk.depth] = nodes[at].move, at
+                walk.depth += 1
+                in_tree = nodes[at].visits >= params.grow and walk.depth < _MAX_DEPTH
+        judge(world, rules, seat, walk, params.margin)
+        for index in walk.path[: walk.depth]:
+            nodes[index].visits += 1
+            nodes[index].reward += walk.rewards[nodes[index].actor]
+        return walk.rewards[seat]
+
+    @kernel
+    def search(
+        state: Any, rules: Any, moves: Array, entrant: Entrant, characters: Array, stream: Stream, nodes: Any
+    ) -> int:
+        world, deal, root, walk, params = World(), World().state, _Root(), _Walk(), entrant.search_params
+        seat, budget, left = state.active, int(params.budget), len(moves)
+        walk.node_count, walk.scale = 1, 1.0
+        for index in range(left):
+            world.moves[index] = moves[index]
+        # Asking again without the last answer ranks the moves.
+        while left and root.alive_count < min(params.width, budget):
+            move = ask(state, rules, world.moves[:left], entrant, characters, stream)
+            left -= 1
+            for index in range(left):
+                if world.moves[index] == move:
+                    world.moves[index] = world.moves[left]
+            _add_node(walk, nodes, 0, move, seat)
+            root.alive[root.alive_count] = root.alive_count
+            root.alive_count += 1
+
+        stages = 1
+        while 1 << stages < root.alive_count - 1:
+            stages += 1
+        spent = deals = 0
+        stage, luck, yardstick = 1, Stream(), 0.0
+        while spent + root.alive_count <= budget:
+            copy_record(deal, state)
+            reseed(deal, stream)
+            redeal(deal, rules, seat, stream)
+            fork(luck, stream)
+            for candidate in root.alive[: root.alive_count]:
+                copy_record(world.state, deal)
+                copy_record(walk.stream, luck)
+                reward = iterate(world, rules, entrant, characters, walk, nodes, candidate + 1)
+                if candidate == 0:
+                    yardstick = reward
+                root.gain[candidate] += reward - yardstick
+                root.squared_gain[candidate] += (reward - yardstick) * (reward - yardstick)
+            spent, deals = spent + root.alive_count, deals + 1
+            walk.scale = walk.margin_sum / walk.margin_count + 1e-9
+            if spent * stages >= budget * stage:
+                _drop_worse_half(root)
+                stage += 1
+        return nodes[_best_candidate(root, deals, params.caution if entrant.script else 0.0) + 1].move
+
+    return search
+
+
+def search_defaults(game: Game) -> dict[str, float]:
+    return {name: game.search.get(name, declared.default) for name, declared in params_of(SearchParams).items()}
+
+
+def make_search(game: Game, values: Mapping[str, float]) -> Search:
+    arguments = (game.state, game.rules, ("i8",), Entrant, ("i8",), Stream, (Node,))
+    chosen = {name: values.get(name, default) for name, default in search_defaults(game).items()}
+
+    def address() -> int:
+        return entry_point(_search_of(game), arguments, f"search for {game.title}").address
+
+    return Search(address, chosen, nodes=int(chosen["budget"]) + MAX_WIDTH + 1)

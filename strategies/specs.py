@@ -1,0 +1,106 @@
+"""From what a user types after `--strategy` to a player, and a player to and from JSON."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from sim.catalog import find_game, is_file
+from sim.errors import InputError, fold, pick, quote
+from sim.files import read_toml
+from sim.strategy import Player, SearchParams, params_of
+from strategies.catalog import default_player, strategies_of, user_player
+from strategies.files import parse_values, with_file_values
+from strategies.search import make_search
+
+SEARCH = "search"
+
+
+def default_spec(game: str) -> str:
+    return next(iter(strategies_of(game)))
+
+
+def parse_spec(game: str, spec: str) -> Player:
+    """`name`, `file.py` or `file.toml`, optionally followed by `:param=value,...`."""
+    head, given = _split(str(spec).strip())
+    forbidden = tuple(filter(None, given.pop("forbid", "").split("+")))
+    if fold(head) == SEARCH:
+        player = _searcher(parse_spec(game, given.pop("script", default_spec(game))), game, {})
+    elif head.lower().endswith(".toml"):
+        player = _from_file(game, Path(head))
+    else:
+        player = _named(game, head)
+    _, colon, typed = str(spec).strip()[len(head) :].partition(":")
+    label = SEARCH if player.search else player.label
+    return replace(with_values(game, player, given, spec), label=label + colon + typed, forbidden=forbidden)
+
+
+def _split(spec: str) -> tuple[str, dict[str, str]]:
+    head, colon, tail = spec.rpartition(":")
+    # A Windows drive letter has a colon too.
+    if not colon or ("=" not in tail and tail.lower().endswith((".py", ".toml"))):
+        return spec, {}
+    pairs = [item.partition("=") for item in tail.split(",") if item.strip()]
+    if not all(equals for _, equals, _ in pairs):
+        raise InputError(f"Strategy {quote(spec)}: write parameters as name:param=value,param=value.")
+    return head, {name.strip().lower(): value.strip() for name, _, value in pairs}
+
+
+def _named(game: str, name: str, folder: Path = Path()) -> Player:
+    if is_file(name):
+        return user_player(folder / name)
+    known = strategies_of(game)
+    name = pick(name, [*known, SEARCH], "strategy")
+    return parse_spec(game, SEARCH) if name == SEARCH else default_player(game, known[name])
+
+
+def _searcher(player: Player, game: str, values: Mapping[str, float]) -> Player:
+    return replace(player, search=make_search(find_game(game), values))
+
+
+def _from_file(game: str, path: Path) -> Player:
+    content = {key.lower(): value for key, value in read_toml(path).items()}
+    name = find_game(game).name
+    if fold(content.get("game", name)) != fold(name):
+        raise InputError(f"{path} is for the game {quote(content['game'])}, not {name}.")
+    player = _named(game, str(content.get("strategy", default_spec(game))), path.parent)
+    if player.search:
+        raise InputError(f"{path}: a file sets a script's parameters. To search with it, use search:script={path}.")
+    return replace(with_file_values(player, content, str(path)), label=str(content.get("name", path.stem)))
+
+
+def with_values(game: str, player: Player, given: Mapping[str, Any], place: str) -> Player:
+    """A value given here holds for every character. For `search`, the parameters are the search's own."""
+    if player.search:
+        return _searcher(player, game, {**player.search.values, **parse_values(SearchParams, given, place)})
+    values = parse_values(player.strategy.params, given, place)
+    by_character = {name: {**own, **values} for name, own in player.by_character.items()}
+    return replace(player, values={**player.values, **values}, by_character=by_character)
+
+
+def parameter_names(player: Player) -> list[str]:
+    return list(params_of(SearchParams if player.search else player.strategy.params))
+
+
+def player_to_json(player: Player) -> dict[str, Any]:
+    return {
+        "label": player.label,
+        "strategy": player.strategy.name,
+        "file": player.file,
+        "params": dict(player.values),
+        "characters": {name: dict(values) for name, values in player.by_character.items()},
+        "search": dict(player.search.values) if player.search else None,
+        "forbidden": list(player.forbidden),
+    }
+
+
+def player_from_json(game: str, stored: Mapping[str, Any]) -> Player:
+    player = _named(game, stored["file"] or stored["strategy"])
+    player = replace(
+        player,
+        label=stored["label"],
+        values={**player.values, **stored["params"]},
+        by_character=stored["characters"],
+        forbidden=tuple(stored["forbidden"]),
+    )
+    return _searcher(player, game, stored["search"]) if stored["search"] else player
