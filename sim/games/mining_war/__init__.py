@@ -1,0 +1,85 @@
+"""Crypto Mining War: protect your Mining Pool and destroy the others'."""
+
+from pathlib import Path
+
+from sim.game import Game
+from sim.games.mining_war import audit, building, legal, narration, problems, redeal, scoring, studies, tables, turn
+from sim.games.mining_war.combat import exposed, free_damage, ready_attackers
+from sim.games.mining_war.moves import MAX_MOVES, Action, action_of, seat_of, slot_of, source_of
+from sim.games.mining_war.piles import card_of
+from sim.games.mining_war.state import (
+    FIGHTERS,
+    FIREWALLS,
+    MAX_SEATS,
+    MIDDLE,
+    POOL,
+    POOL_SLOT,
+    FaceDown,
+    Phase,
+    Rules,
+    State,
+)
+from sim.rules.schema import read_settings
+
+__all__ = [
+    "FIGHTERS",
+    "FIREWALLS",
+    "GAME",
+    "MIDDLE",
+    "POOL",
+    "POOL_SLOT",
+    "Action",
+    "FaceDown",
+    "Phase",
+    "Rules",
+    "State",
+    "action_of",
+    "card_of",
+    "exposed",
+    "free_damage",
+    "ready_attackers",
+    "seat_of",
+    "slot_of",
+    "source_of",
+]
+
+_DATA = Path(__file__).with_name("data")
+
+GAME = Game(
+    name="mining-war",
+    title="Crypto Mining War",
+    about="A duel of constructed decks: break through fighters and Firewalls to destroy the opposing Mining Pool.",
+    players=range(2, MAX_SEATS + 1),
+    default_players=2,
+    why_not_players=dict.fromkeys((7, 8), "The rulebook sets no upper limit; this one is the simulator's."),
+    settings=read_settings(_DATA / "settings.toml"),
+    tables=tables.TABLES,
+    data=_DATA,
+    problems=problems.problems,
+    unused=studies.unused,
+    build_rules=building.build_rules,
+    state=State,
+    rules=Rules,
+    game_row=scoring.GameMeasures,
+    player_row=scoring.PlayerMeasures,
+    max_moves=MAX_MOVES,
+    # 200 rounds of 6 turns, in each of which a whole deck could be played, hack, attack or be discarded.
+    max_decisions=300_000,
+    setup=turn.setup,
+    legal=legal.legal,
+    apply=turn.apply,
+    finish=scoring.finish,
+    redeal=redeal.redeal,
+    standing=scoring.standing,
+    move_kind=scoring.move_kind,
+    move_card=scoring.move_card,
+    kinds=scoring.KINDS,
+    cast=studies.cast,
+    cards=studies.cards,
+    traits=studies.traits,
+    knobs=studies.knobs,
+    narrate=narration.narrate,
+    audit=audit.audit,
+    hidden=redeal.HIDDEN,
+    view=redeal.view,
+)

@@ -1,0 +1,74 @@
+"""Moving cards between the deck, the hand and the other piles."""
+
+from sim.games.mining_war.state import CardRules, Event, Pile, Rules, Seat, State
+from sim.kernels import announce, kernel, lowest_bit
+from sim.streams import shuffle
+
+
+@kernel
+def card_of(rules: Rules, seat: Seat, kind: int) -> CardRules:
+    return rules.cards[rules.decks[seat.deck].card[kind]]
+
+
+@kernel
+def add(pile: Pile, kind: int) -> None:
+    pile.copies[kind] += 1
+    pile.kinds |= 1 << kind
+    pile.size += 1
+
+
+@kernel
+def remove(pile: Pile, kind: int) -> None:
+    pile.copies[kind] -= 1
+    pile.kinds ^= int(pile.copies[kind] == 0) << kind
+    pile.size -= 1
+
+
+@kernel
+def take_any(pile: Pile) -> int:
+    """Remove and return the first kind of a pile that is not empty."""
+    kind = lowest_bit(pile.kinds)
+    remove(pile, kind)
+    return kind
+
+
+@kernel
+def note_change(state: State) -> None:
+    """Something has happened that outlasts the turn, so the game has not stalled."""
+    state.quiet_turns = 0
+
+
+@kernel
+def put_from_hand(state: State, seat: Seat, kind: int, pile: Pile) -> None:
+    remove(seat.hand, kind)
+    add(pile, kind)
+    note_change(state)
+
+
+@kernel
+def move_all(state: State, source: Pile, target: Pile) -> None:
+    while source.size:
+        add(target, take_any(source))
+        note_change(state)
+
+
+@kernel
+def draw(state: State, player: int, count: int) -> None:
+    seat = state.seats[player]
+    for _ in range(min(count, seat.library_size)):
+        seat.library_size -= 1
+        add(seat.hand, seat.library[seat.library_size])
+        note_change(state)
+        announce(Event.DRAW, player, seat.library[seat.library_size])
+
+
+@kernel
+def return_to_library(seat: Seat, pile: Pile) -> None:
+    while pile.size:
+        seat.library[seat.library_size] = take_any(pile)
+        seat.library_size += 1
+
+
+@kernel
+def shuffle_library(seat: Seat) -> None:
+    shuffle(seat.shuffling, seat.library, seat.library_size)

@@ -1,0 +1,90 @@
+"""What a player cannot see, and how to resample it. Deck lists are common knowledge."""
+
+from typing import Annotated, Any
+
+from sim.games.mining_war.piles import add, remove, return_to_library, take_any
+from sim.games.mining_war.state import MAX_FIGHTERS, FaceDown, Pile, Rules, Seat, State
+from sim.kernels import kernel, lowest_bit
+from sim.records import Array, Record
+from sim.streams import Stream, below, shuffle, sort
+
+HIDDEN = ("seats.library", "seats.hand.kinds", "seats.hand.copies", "seats.face_down.kinds", "seats.face_down.copies")
+
+
+class _Gathered(Record):
+    unseen: Pile
+    lookalikes: Annotated[Array, "i8", (MAX_FIGHTERS,)]  # of each face-down fighter
+
+
+@kernel
+def _take_at_random(pile: Pile, kinds: int, stream: Stream) -> int:
+    """Remove one of the pile's cards of these kinds, each copy being as likely."""
+    total, left = 0, kinds
+    while left:
+        total += pile.copies[lowest_bit(left)]
+        left &= left - 1
+    position = below(stream, total)
+    while position >= pile.copies[lowest_bit(kinds)]:
+        position -= pile.copies[lowest_bit(kinds)]
+        kinds &= kinds - 1
+    remove(pile, lowest_bit(kinds))
+    return lowest_bit(kinds)
+
+
+@kernel
+def _deal(seat: Seat, pile: Pile, count: int) -> None:
+    for _ in range(count):
+        seat.library_size -= 1
+        add(pile, seat.library[seat.library_size])
+
+
+@kernel
+def _redeal_opponent(seat: Seat, rules: Rules, stream: Stream) -> None:
+    """A face-down fighter has shown its cost and speed, so only a card that shares both can take its place."""
+    gathered = _Gathered()
+    upright, sideways = seat.face_down[FaceDown.UPRIGHT], seat.face_down[FaceDown.SIDEWAYS]
+    stash = seat.face_down[FaceDown.STASH]
+    upright_count, waiting = upright.size, upright.size + sideways.size
+    in_hand, stashed = seat.hand.size, stash.size
+    for index in range(waiting):
+        kind = take_any(upright if index < upright_count else sideways)
+        gathered.lookalikes[index] = rules.decks[seat.deck].lookalikes[kind]
+        add(gathered.unseen, kind)
+    return_to_library(seat, seat.hand)
+    return_to_library(seat, stash)
+    _deal(seat, gathered.unseen, seat.library_size)
+    for index in range(waiting):
+        kind = _take_at_random(gathered.unseen, gathered.lookalikes[index], stream)
+        add(upright if index < upright_count else sideways, kind)
+    return_to_library(seat, gathered.unseen)
+    shuffle(stream, seat.library, seat.library_size)
+    _deal(seat, seat.hand, in_hand)
+    _deal(seat, stash, stashed)
+
+
+@kernel
+def redeal(state: State, rules: Rules, viewer: int, stream: Stream) -> None:
+    for player in range(rules.players):
+        seat = state.seats[player]
+        if player == viewer:
+            sort(seat.library, seat.library_size)
+            shuffle(stream, seat.library, seat.library_size)
+        else:
+            _redeal_opponent(seat, rules, stream)
+        # What lies above the top of the library is a record of the cards drawn.
+        for position in range(seat.library_size, rules.decks[seat.deck].size):
+            seat.library[position] = 0
+
+
+def kinds_in(pile: Pile) -> list[int]:
+    return [kind for kind, copies in enumerate(pile.copies.tolist()) for _ in range(copies)]
+
+
+def view(state: State, rules: Rules, viewer: int) -> Any:
+    own = state.seats[viewer]
+    backs = [
+        [rules.decks[seat.deck].lookalikes[kind] for kind in kinds_in(seat.face_down[pile])]
+        for seat in state.seats[: rules.players]
+        for pile in (FaceDown.UPRIGHT, FaceDown.SIDEWAYS)
+    ]
+    return [kinds_in(pile) for pile in (own.hand, *own.face_down)], sorted(own.library[: own.library_size]), backs

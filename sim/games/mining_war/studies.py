@@ -1,0 +1,71 @@
+"""What the studies may know and change: characters, cards, bonuses and knobs."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from sim.game import Card, Cast, Knob, Trait
+from sim.games.mining_war.state import MAX_COST, MAX_DECK_SIZE
+from sim.games.mining_war.tables import FIGHTER, MAX_STAT, RESOURCE, SPELL, deck_lists, played_cards, possible_bonuses
+from sim.rules.ruleset import Row, RuleSet
+
+_BLANK_CARD = {"type": SPELL, "health": 0, "damage": 0, "ability": ""}
+_COUNT_KNOBS, _STAT_KNOBS = 3, 2
+
+
+def cast(ruleset: RuleSet, players: int) -> Cast:
+    names = list(deck_lists(ruleset))
+    return Cast(names, range(len(names)))
+
+
+def cards(ruleset: RuleSet) -> list[Card]:
+    """A blank is a spell of the same cost with no effect, since even the feeblest fighter would protect."""
+    names = [row["name"] for row in played_cards(ruleset)]
+    return [Card(name, {f"cards.{name}.{column}": value for column, value in _BLANK_CARD.items()}) for name in names]
+
+
+def traits(ruleset: RuleSet) -> list[Trait]:
+    names = [ruleset.names("bonuses")[index] for index in possible_bonuses(ruleset)]
+    return [Trait(name, name, {f"bonuses.{name}.ability": ""}, column="bonus") for name in names]
+
+
+def knobs(ruleset: RuleSet) -> list[Knob]:
+    """For each deck: some of its counts, and the numbers on the fighters that it alone relies on most."""
+    decks = deck_lists(ruleset)
+    holders = Counter(card["name"] for deck in decks.values() for card, _ in deck)
+    found = []
+    for name, deck in decks.items():
+        by_weight = sorted(deck, key=lambda entry: (-entry[1], -entry[0]["cost"], entry[0]["name"]))
+        resources = [entry for entry in by_weight if entry[0]["type"] == RESOURCE]
+        others = [entry for entry in by_weight if entry[0]["type"] != RESOURCE]
+        for card, count in resources[:1]:
+            found.append(Knob(f"decks.{name}.{card['name']}.count", count - 1, min(count + 1, MAX_DECK_SIZE), name))
+        # The rarest cards are the ones with room to go up.
+        for card, count in others[-_COUNT_KNOBS:]:
+            most = min(count + 2, ruleset["max_copies"])
+            found.append(Knob(f"decks.{name}.{card['name']}.count", max(count - 2, 0), most, name))
+        own = [card for card, _ in others if card["type"] == FIGHTER and holders[card["name"]] == 1]
+        for card in own[:_STAT_KNOBS]:
+            found += _stat_knobs(card, name)
+    return found
+
+
+def _stat_knobs(card: Row, deck: str) -> Iterator[Knob]:
+    for column, step, low, high in (("cost", 1, 0, MAX_COST), ("health", 2, 1, MAX_STAT), ("damage", 1, 0, MAX_STAT)):
+        value = card[column]
+        yield Knob(f"cards.{card['name']}.{column}", max(value - step, low), min(value + step, high), deck)
+
+
+def unused(ruleset: RuleSet, players: int) -> Iterator[str]:
+    yield "multiplayer_firewalls" if players == 2 else "firewalls"
+    if ruleset["base_combat"] != "retaliate":
+        yield "base_damage"
+    if ruleset["base_combat"] == "one hit":
+        yield "base_range"
+    if ruleset["empty_deck"] != "fatigue":
+        yield "fatigue_damage"
+    if ruleset["deck_rule"] != "strict":
+        yield "min_fighters_and_spells"
+    held = {row["card"] for row in ruleset.tables["decks"] if row["count"]}
+    yield from (f"cards.{name}" for name in ruleset.names("cards") if name not in held)
+    possible = possible_bonuses(ruleset)
+    yield from (f"bonuses.{name}" for index, name in enumerate(ruleset.names("bonuses")) if index not in possible)

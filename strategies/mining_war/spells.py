@@ -1,0 +1,116 @@
+"""The gain from the effects that are not aimed at an opposing card."""
+
+from sim.games.mining_war.abilities import amount_of, group_slots
+from sim.games.mining_war.combat import exposed, ready_attackers
+from sim.games.mining_war.moves import slot_of
+from sim.games.mining_war.state import (
+    FIGHTERS,
+    FIREWALL_CARD,
+    FIREWALLS,
+    MAX_AMOUNT,
+    MAX_FIREWALLS,
+    POOL,
+    POOL_SLOT,
+    CardRules,
+    Rules,
+    State,
+    Unit,
+)
+from sim.games.mining_war.vocabulary import Target, What
+from sim.kernels import bit_count, kernel, lowest_bit
+from sim.rules.effects import Effect
+from strategies.mining_war.blows import damage_dealt, point_gain
+from strategies.mining_war.lethal import reach
+from strategies.mining_war.style import DECISIVE, Style
+
+_SOFTENING = 0.5  # the share of its worth that damage short of a kill takes from a fragile fighter
+
+
+@kernel
+def _harm(state: State, rules: Rules, style: Style, player: int, slots: int, damage: int) -> float:
+    seat, total = state.seats[player], 0.0
+    while slots:
+        slot = lowest_bit(slots)
+        slots &= slots - 1
+        unit = seat.units[slot]
+        if slot == POOL_SLOT and damage >= unit.health:
+            total += 2 * DECISIVE if player == state.active else DECISIVE
+        elif slot == POOL_SLOT:
+            total += (seat.fragile & POOL) * damage * point_gain(state, rules, style, player)
+        elif damage >= unit.health:
+            total += style.kill * rules.cards[unit.card].worth
+        elif seat.fragile >> slot & 1:
+            total += _SOFTENING * rules.cards[unit.card].worth * damage / rules.cards[unit.card].health
+    return -total if player == state.active else total
+
+
+@kernel
+def _boost_gain(state: State, rules: Rules, style: Style, attacker: Unit, boost: int) -> float:
+    """The best that the extra damage does: more damage to a base, or a kill that was out of this fighter's reach."""
+    best, opponents = 0.0, state.alive & ~(1 << state.active)
+    while opponents:
+        player = lowest_bit(opponents)
+        opponents &= opponents - 1
+        slots = exposed(state.seats[player])
+        while slots:
+            slot = lowest_bit(slots)
+            slots &= slots - 1
+            defender = state.seats[player].units[slot]
+            plain = damage_dealt(attacker, attacker.damage, defender)
+            boosted = damage_dealt(attacker, attacker.damage + boost, defender)
+            if FIGHTERS >> slot & 1:
+                if plain < defender.health <= boosted and defender.damage < attacker.health:
+                    best = max(best, style.kill * rules.cards[defender.card].worth)
+                continue
+            best = max(best, (boosted - plain) * point_gain(state, rules, style, player))
+            if slot == POOL_SLOT:
+                if reach(state, rules, ready_attackers(state), defender) + boosted - plain >= defender.health:
+                    return DECISIVE
+    return best
+
+
+@kernel
+def _help(state: State, rules: Rules, style: Style, what: int, amount: int, slots: int) -> float:
+    seat, total = state.seats[state.active], 0.0
+    slots &= ready_attackers(state) if what == What.BOOST else seat.wounded & seat.fragile
+    while slots:
+        unit = seat.units[lowest_bit(slots)]
+        slots &= slots - 1
+        if what == What.BOOST:
+            total += _boost_gain(state, rules, style, unit, amount)
+        else:
+            full = rules.cards[unit.card].health
+            total += style.repair * min(amount, full - unit.health) * (2.0 - unit.health / full)
+    return total
+
+
+@kernel
+def _effect_gain(state: State, rules: Rules, style: Style, effect: Effect, amount: int, move: int) -> float:
+    seat = state.seats[state.active]
+    if effect.what == What.DRAW:
+        room = max(rules.hand_limit + 1 - seat.hand.size, 0)
+        return style.draw * min(amount, seat.library_size, room)
+    if effect.what == What.FIREWALL:
+        added = min(amount, MAX_FIREWALLS - bit_count(seat.in_play & FIREWALLS))
+        return style.repair * added * rules.cards[FIREWALL_CARD].health
+    if effect.what == What.REPAIR or effect.what == What.BOOST:
+        slots = 1 << slot_of(move) if effect.target >= Target.ANY_ENEMY else group_slots(state, effect, state.active)
+        return _help(state, rules, style, effect.what, amount, slots)
+    total, damage = 0.0, MAX_AMOUNT if effect.what == What.DESTROY else amount
+    for player in range(rules.players):
+        total += _harm(state, rules, style, player, group_slots(state, effect, player), damage)
+    return total
+
+
+@kernel
+def other_effects(state: State, rules: Rules, style: Style, spell: CardRules, move: int) -> tuple[float, int]:
+    """The gain from all but the spell's aimed damage, and its cost less the resources that it mines."""
+    gain, cost = 0.0, int(spell.cost)
+    for clause in range(spell.ability.count):
+        effect = spell.ability.effects[clause]
+        amount = amount_of(state, rules, effect, 1)
+        if effect.what == What.MINE:
+            cost -= amount
+        elif amount and not Target.ANY_ENEMY <= effect.target < Target.OWN_FIGHTER:
+            gain += _effect_gain(state, rules, style, effect, amount, move)
+    return gain, cost
