@@ -1,0 +1,174 @@
+"""Cards: the hand, the action area, the collection rows and the display."""
+
+from sim.games.skymines.components import Rules
+from sim.games.skymines.state import Seat, State
+from sim.games.skymines.terms import (
+    LETTERS,
+    MIDDLE_SLOTS,
+    NOTHING,
+    RESEARCH_SLOT,
+    TANK_SLOT,
+    Move,
+    Perk,
+    move_of,
+)
+from sim.kernels import kernel, lowest_bit
+from sim.records import Array
+
+
+@kernel
+def open_slots(rules: Rules, seat: Seat) -> int:
+    """A mask of the player's action slots, and so of the collection rows above them."""
+    tank = TANK_SLOT if seat.helium >= rules.helium_slot_at else 0
+    research = RESEARCH_SLOT if seat.uploaded >= rules.research_slot_at else 0
+    return MIDDLE_SLOTS | tank | research
+
+
+@kernel
+def add_to_hand(seat: Seat, card: int) -> None:
+    place = seat.hand_size
+    while place > 0 and seat.hand[place - 1] > card:
+        seat.hand[place] = seat.hand[place - 1]
+        place -= 1
+    seat.hand[place] = card
+    seat.hand_size += 1
+
+
+@kernel
+def take_from_hand(seat: Seat, card: int) -> None:
+    seat.hand_size -= 1
+    for place in range(seat.hand_size):
+        seat.hand[place] = seat.hand[place + 1] if seat.hand[place] >= card else seat.hand[place]
+    seat.hand[seat.hand_size] = 0
+
+
+@kernel
+def list_hand(seat: Seat, kind: int, moves: Array) -> int:
+    """One move for each different card in the hand."""
+    count, previous = 0, NOTHING
+    for place in range(seat.hand_size):
+        card = seat.hand[place]
+        moves[count] = move_of(kind, card)
+        count += card != previous
+        previous = card
+    return count
+
+
+@kernel
+def acquire(rules: Rules, seat: Seat, card: int) -> None:
+    add_to_hand(seat, card)
+    _count_owned(rules, seat, card, 1)
+
+
+@kernel
+def _count_owned(rules: Rules, seat: Seat, card: int, change: int) -> None:
+    printed = rules.cards[card]
+    seat.cards_owned += change
+    seat.printed_costs += change * printed.cost
+    seat.shares[printed.company] += change * printed.shares
+
+
+@kernel
+def add_to_row(seat: Seat, row: int, card: int) -> None:
+    seat.rows[row, seat.row_size[row]] = card
+    seat.row_size[row] += 1
+
+
+@kernel
+def retrieve_row(seat: Seat, row: int) -> None:
+    for place in range(seat.row_size[row]):
+        add_to_hand(seat, seat.rows[row, place])
+    seat.row_size[row] = 0
+
+
+@kernel
+def turn_face_up(rules: Rules, seat: Seat, place: int) -> None:
+    card = rules.cards[seat.played[place]]
+    seat.face_up |= 1 << place
+    if card.category != NOTHING:
+        seat.totals[card.category] += card.counts
+
+
+@kernel
+def turn_face_down(rules: Rules, seat: Seat, place: int) -> None:
+    card = rules.cards[seat.played[place]]
+    seat.face_up &= ~(1 << place)
+    if card.category != NOTHING:
+        seat.totals[card.category] -= card.counts
+
+
+@kernel
+def face_up_place(seat: Seat, card: int) -> int:
+    """The first place where the card lies face up; it must lie somewhere."""
+    places = seat.face_up
+    while seat.played[lowest_bit(places)] != card:
+        places &= places - 1
+    return lowest_bit(places)
+
+
+@kernel
+def cheapest_space(state: State, rules: Rules, card: int) -> int:
+    best = NOTHING
+    for space in range(rules.display_size):
+        if state.display[space] == card and (best == NOTHING or rules.surcharge[space] < rules.surcharge[best]):
+            best = space
+    return best
+
+
+@kernel
+def price_at(state: State, rules: Rules, seat: Seat, space: int) -> int:
+    return max(0, rules.cards[state.display[space]].cost + rules.surcharge[space] - seat.perks[Perk.DISCOUNT])
+
+
+@kernel
+def list_purchases(state: State, rules: Rules, seat: Seat, budget: int, moves: Array, count: int) -> int:
+    for space in range(rules.display_size):
+        card = state.display[space]
+        if card != NOTHING and price_at(state, rules, seat, space) <= budget:
+            if rules.cards[card].copies == 1 or cheapest_space(state, rules, card) == space:
+                moves[count] = move_of(Move.BUY, card)
+                count += 1
+    return count
+
+
+@kernel
+def buy(state: State, rules: Rules, seat: Seat, card: int) -> int:
+    """Take the card from the display, and return the price to be paid."""
+    space = cheapest_space(state, rules, card)
+    price = price_at(state, rules, seat, space)
+    state.display[space] = NOTHING
+    acquire(rules, seat, card)
+    seat.cards_bought += 1
+    return price
+
+
+@kernel
+def sell(state: State, rules: Rules, seat: Seat, card: int) -> None:
+    take_from_hand(seat, card)
+    _count_owned(rules, seat, card, -1)
+    state.discarded[card] += 1
+    seat.coins += rules.cards[card].cost + state.turn.sale_premium
+
+
+@kernel
+def deal_display(state: State, rules: Rules) -> None:
+    for space in range(rules.display_size):
+        if state.display[space] == NOTHING and state.deck_top < rules.letter_start[LETTERS]:
+            state.display[space] = state.deck[state.deck_top]
+            state.deck_top += 1
+
+
+@kernel
+def refill_display(state: State, rules: Rules) -> None:
+    """Discard the right column, slide each row to the right, and deal into the gaps."""
+    for row in range(rules.display_rows):
+        if state.display[row] != NOTHING:
+            state.discarded[state.display[row]] += 1
+            state.display[row] = NOTHING
+        gap, space = row, row + rules.display_rows
+        while space < rules.display_size:
+            if state.display[space] != NOTHING:
+                state.display[gap], state.display[space] = state.display[space], NOTHING
+                gap += rules.display_rows
+            space += rules.display_rows
+    deal_display(state, rules)

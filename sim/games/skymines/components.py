@@ -1,0 +1,149 @@
+"""The rules record: every card, board and number, in the form that kernels read."""
+
+from typing import Annotated
+
+from sim.game import GameRules
+from sim.games.skymines.terms import (
+    COMPANIES,
+    GAINS,
+    LETTERS,
+    MAX_CARD_KINDS,
+    MAX_COLUMN_LENGTH,
+    MAX_COLUMNS,
+    MAX_DECK,
+    MAX_DISPLAY,
+    MAX_NEEDS,
+    MAX_PLANS,
+    MAX_SCREENS,
+    MAX_SECTORS,
+    MAX_SPACES,
+    MAX_START_CARDS,
+    MAX_TANK,
+    MAX_TOKENS,
+    MAX_TRACK_LENGTH,
+    MAX_TRACKS,
+    MIDDLE_ROWS,
+    PERKS,
+    SEATS,
+    STACKS,
+    THRESHOLDS,
+)
+from sim.records import Array, Int8, Int16, Int64, Record
+from sim.rules.effects import Ability
+
+
+class ActionCard(Record):
+    kind: Int8
+    value: Int8
+    category: Int8  # or NOTHING
+    counts: Int8  # towards its category
+    cost: Int8
+    company: Int8
+    shares: Int8
+    copies: Int8
+    listed_as: Int8  # its position among the cards that studies name, which leave out tiles
+    reward: Ability
+
+
+class Plan(Record):
+    stack: Int8
+    need_count: Int8
+    need: Annotated[Array, "i1", (MAX_NEEDS,)]
+    amount: Annotated[Array, "i1", (MAX_NEEDS,)]
+    needs_compete: bool  # one card could serve two of the needs
+    reward: Ability
+
+
+class Token(Record):
+    plan: Int16
+    collected: Annotated[Array, "i1", (MIDDLE_ROWS,)]
+    gift: Annotated[Array, "i1", (GAINS,)]
+
+
+class Track(Record):
+    board: Int8
+    length: Int8
+    shares: Annotated[Array, "i1", (MAX_TRACK_LENGTH + 1,)]
+    toll: Annotated[Array, "i1", (MAX_TRACK_LENGTH + 1,)]  # for leaving the space
+    tolls_paid: Annotated[Array, "i2", (MAX_TRACK_LENGTH + 1,)]  # on the way to the space
+    threshold_after: Annotated[Array, "i1", (THRESHOLDS,)]
+    threshold_coins: Annotated[Array, "i1", (THRESHOLDS,)]
+    perks: Annotated[Array, "i1", (THRESHOLDS, PERKS)]
+    spaces: Annotated[Array, "i8", (THRESHOLDS,)]
+    upgrades: Annotated[Array, "i2", (THRESHOLDS,)]  # units of permanent bonus and extra spaces that each adds
+
+
+class Station(Record):
+    sector: Int8
+    preset_track: Int8
+    columns: Int8
+    outposts: Int8
+    all_icons: Int16
+    length: Annotated[Array, "i1", (MAX_COLUMNS,)]
+    icons: Annotated[Array, "i1", (MAX_COLUMNS, MAX_COLUMN_LENGTH)]
+
+
+class Sector(Record):
+    single: Int64  # the sectors across a single border
+    double: Int64
+    deposits: Int8
+    reward: Ability
+
+
+class Space(Record):
+    same_track: Int64  # the extra spaces of its track
+    cost: Int8
+    majority: Int8
+    tile: Int8
+    reward: Ability
+
+
+class Rules(GameRules):
+    rounds: Int8
+    start_coins: Int8
+    marker_count: Int8
+    linked_slots: bool
+    plan_rewards: Int8
+    first_collected: Int8
+    helium_slot_at: Int8
+    research_slot_at: Int8
+    single_border_cost: Int8
+    double_border_cost: Int8
+    oust_cost: Int8
+    flip_cost: Int8
+    point_coins: Int8
+    overflow_coins: Int8
+    supplement_coins: Int8
+    first_crossed_screen: Int8
+    plans_per_letter: Int8
+    plan_points: Annotated[Array, "i1", (STACKS,)]
+
+    # Display spaces are numbered in the order of dealing: the right column downward, then leftward.
+    display_rows: Int8
+    display_size: Int8
+    surcharge: Annotated[Array, "i1", (MAX_DISPLAY,)]
+    listed_cards: Int8
+    deck: Annotated[Array, "i1", (MAX_DECK,)]
+    letter_start: Annotated[Array, "i2", (LETTERS + 1,)]
+    start_count: Annotated[Array, "i1", (SEATS,)]
+    start_cards: Annotated[Array, "i1", (SEATS, MAX_START_CARDS)]
+
+    plan_stacks: Annotated[Array, "i2", (MAX_PLANS,)]
+    stack_start: Annotated[Array, "i2", (STACKS + 1,)]
+    screens: Int8
+    research_coins: Annotated[Array, "i2", (MAX_SCREENS + 1,)]
+    tank_end: Int8
+    tank_coins: Annotated[Array, "i2", (MAX_TANK + 1,)]
+
+    track_count: Int8
+    board_spaces: Int64
+    sector_count: Int8
+    mean_sector_reward: Annotated[Array, "f8", (GAINS,)]
+
+    stations: Annotated[list[Station], (COMPANIES,)]
+    tracks: Annotated[list[Track], (MAX_TRACKS,)]
+    tokens: Annotated[list[Token], (MAX_TOKENS,)]
+    cards: Annotated[list[ActionCard], (MAX_CARD_KINDS,)]
+    spaces: Annotated[list[Space], (MAX_SPACES,)]
+    sectors: Annotated[list[Sector], (MAX_SECTORS,)]
+    plans: Annotated[list[Plan], (MAX_PLANS + MAX_TOKENS,)]

@@ -1,0 +1,189 @@
+"""Research: requirements, the upload marker, the plan display and the screens."""
+
+from sim.games.skymines.components import Plan, Rules
+from sim.games.skymines.rewards import collect
+from sim.games.skymines.state import Seat, State
+from sim.games.skymines.terms import (
+    FACE_DOWN,
+    LETTERED_STACKS,
+    NOTHING,
+    RESOURCES,
+    Category,
+    Move,
+    PlanRewards,
+    Stack,
+    move_of,
+)
+from sim.kernels import kernel, lowest_bit
+from sim.records import Array
+
+
+@kernel
+def total_towards(totals: Array, category: int) -> int:
+    if category == Category.ANY_RESOURCE:
+        return max(totals[Category.TITANIUM], totals[Category.CARBON], totals[Category.MINERALS])
+    return totals[category]
+
+
+@kernel
+def _serves(rules: Rules, seat: Seat, places: int, plan: Plan, need: int) -> bool:
+    """Whether the cards in these places meet one need of the plan."""
+    if need >= plan.need_count:
+        return True
+    is_any = plan.need[need] == Category.ANY_RESOURCE
+    for category in range(0 if is_any else plan.need[need], RESOURCES if is_any else plan.need[need] + 1):
+        total, rest = 0, places
+        while rest:
+            card = rules.cards[seat.played[lowest_bit(rest)]]
+            total += card.counts if card.category == category else 0
+            rest &= rest - 1
+        if total >= plan.amount[need]:
+            return True
+    return False
+
+
+@kernel
+def _can_share_out(rules: Rules, seat: Seat, plan: Plan) -> bool:
+    """A card serves only one need of a plan, so try every way to split the face-up cards in three."""
+    first = int(seat.face_up)
+    while first:
+        if _serves(rules, seat, first, plan, 0):
+            second = rest = seat.face_up & ~first
+            while second:
+                if _serves(rules, seat, second, plan, 1) and _serves(rules, seat, rest & ~second, plan, 2):
+                    return True
+                second = (second - 1) & rest
+        first = (first - 1) & seat.face_up
+    return False
+
+
+@kernel
+def meets(rules: Rules, seat: Seat, plan: Plan) -> bool:
+    for need in range(plan.need_count):
+        if total_towards(seat.totals, plan.need[need]) < plan.amount[need]:
+            return False
+    return not plan.needs_compete or _can_share_out(rules, seat, plan)
+
+
+@kernel
+def reach(rules: Rules, seat: Seat, start: int) -> int:
+    """The last screen that the upload marker could get to from `start` with the face-up cards."""
+    screen = start
+    while screen < rules.screens:
+        plan = seat.screens[screen + 1]
+        if plan == NOTHING or (plan != FACE_DOWN and not meets(rules, seat, rules.plans[plan])):
+            break
+        screen += 1
+    return screen
+
+
+@kernel
+def list_uploads(state: State, rules: Rules, seat: Seat, moves: Array) -> int:
+    count = reach(rules, seat, seat.uploaded) - seat.uploaded + 1
+    for screens in range(count):
+        moves[screens] = move_of(Move.UPLOAD, screens)
+    if state.turn.may_flip and seat.coins >= rules.flip_cost:
+        for screen in range(seat.uploaded + 1, rules.screens + 1):
+            moves[count] = move_of(Move.FLIP, screen)
+            count += seat.screens[screen] >= 0
+    return count
+
+
+@kernel
+def flip(state: State, rules: Rules, seat: Seat, screen: int) -> None:
+    seat.coins -= rules.flip_cost
+    seat.screens[screen] = FACE_DOWN
+    state.plans_gone += 1
+    state.turn.may_flip = False
+
+
+@kernel
+def upload(state: State, rules: Rules, seat: Seat, screens: int) -> None:
+    for left in range(screens, 0, -1):
+        seat.uploaded += 1
+        plan = seat.screens[seat.uploaded]
+        if plan != FACE_DOWN and (left == 1 or rules.plan_rewards == PlanRewards.EVERY):
+            collect(state, rules, seat, rules.plans[plan].reward)
+
+
+@kernel
+def list_offers(state: State, rules: Rules, moves: Array) -> int:
+    moves[0] = move_of(Move.CASH_IN, 0)
+    count = 1
+    for offer in range(state.offer_count):
+        plan = state.offers[offer]
+        if plan != NOTHING and rules.plan_points[rules.plans[plan].stack] <= state.turn.points:
+            moves[count] = move_of(Move.TAKE_PLAN, plan)
+            count += 1
+    return count
+
+
+@kernel
+def offer_of(state: State, plan: int) -> int:
+    offer = 0
+    while state.offers[offer] != plan:
+        offer += 1
+    return offer
+
+
+@kernel
+def take_plan(state: State, rules: Rules, seat: Seat, plan: int) -> None:
+    turn, offer = state.turn, offer_of(state, plan)
+    turn.points -= rules.plan_points[rules.plans[plan].stack]
+    seat.coins += state.supplement[offer]
+    state.offers[offer], state.supplement[offer] = NOTHING, 0
+    turn.plans[turn.plans_taken] = plan
+    turn.plans_taken += 1
+
+
+@kernel
+def last_screen_for(rules: Rules, plan: int) -> int:
+    if rules.plans[plan].stack == Stack.A:
+        return min(rules.screens, rules.first_crossed_screen - 1)
+    return rules.screens
+
+
+@kernel
+def list_screens(state: State, rules: Rules, seat: Seat, moves: Array) -> int:
+    count = last_screen_for(rules, state.turn.plans[state.turn.plans_placed]) - seat.uploaded
+    for ahead in range(count):
+        moves[ahead] = move_of(Move.PLACE_PLAN, seat.uploaded + 1 + ahead)
+    return count
+
+
+@kernel
+def place_plan(state: State, seat: Seat, screen: int) -> None:
+    state.plans_gone += seat.screens[screen] >= 0
+    seat.screens[screen] = state.turn.plans[state.turn.plans_placed]
+    state.turn.plans_placed += 1
+
+
+@kernel
+def _draw_plan(state: State, rules: Rules, stack: int) -> int:
+    top = state.stack_top[stack]
+    if top == rules.stack_start[stack + 1]:
+        return NOTHING
+    state.stack_top[stack] += 1
+    return state.plan_stacks[top]
+
+
+@kernel
+def refill_offers(state: State, rules: Rules) -> None:
+    for stack in range(LETTERED_STACKS):
+        for offer in range(stack * rules.plans_per_letter, (stack + 1) * rules.plans_per_letter):
+            if state.offers[offer] == NOTHING:
+                state.offers[offer] = _draw_plan(state, rules, stack)
+
+
+@kernel
+def reveal_special_plan(state: State, rules: Rules) -> None:
+    state.offers[state.offer_count] = _draw_plan(state, rules, Stack.SPECIAL)
+    state.offer_count += 1
+
+
+@kernel
+def add_supplement_coins(state: State, rules: Rules) -> None:
+    """Round after round, the coins go to the first A, B and C space, then to the second of each, and so on."""
+    for coin in range((state.round - 1) * rules.supplement_coins, state.round * rules.supplement_coins):
+        stack, place = coin % LETTERED_STACKS, coin // LETTERED_STACKS % rules.plans_per_letter
+        state.supplement[stack * rules.plans_per_letter + place] += 1

@@ -1,0 +1,114 @@
+"""The course of a round: planning, the order of turns, dropping out and preparation."""
+
+from sim.games.skymines.cards import add_to_row, open_slots, refill_display, retrieve_row, turn_face_up
+from sim.games.skymines.components import Rules
+from sim.games.skymines.markers import take_back_markers
+from sim.games.skymines.research import add_supplement_coins, reveal_special_plan
+from sim.games.skymines.state import Seat, State
+from sim.games.skymines.terms import CATEGORIES, NOTHING, PLACES, SLOTS, Phase
+from sim.kernels import announce, clear_record, kernel, lowest_bit
+
+
+@kernel
+def _left_of(rules: Rules, seat: int) -> int:
+    return seat + 1 if seat + 1 < rules.players else 0
+
+
+@kernel
+def start_round(state: State, rules: Rules) -> None:
+    state.round += 1
+    state.active = state.first_player = state.next_first_player
+    state.phase = Phase.PLANNING
+    state.slot = lowest_bit(open_slots(rules, state.seats[state.active]))
+    announce("round")
+
+
+@kernel
+def plan_next_slot(state: State, rules: Rules, seat: Seat) -> None:
+    later = open_slots(rules, seat) & ~((2 << state.slot) - 1)
+    if later and seat.hand_size:
+        state.slot = lowest_bit(later)
+    else:
+        finish_planning(state, rules)
+
+
+@kernel
+def finish_planning(state: State, rules: Rules) -> None:
+    state.active = _left_of(rules, state.active)
+    state.slot = lowest_bit(open_slots(rules, state.seats[state.active]))
+    if state.active == state.first_player:
+        _reveal(state, rules)
+
+
+@kernel
+def _reveal(state: State, rules: Rules) -> None:
+    for number in range(rules.players):
+        seat = state.seats[number]
+        for place in range(PLACES):
+            if seat.played[place] != NOTHING:
+                turn_face_up(rules, seat, place)
+    state.phase = Phase.ACTION
+    announce("reveal")
+
+
+@kernel
+def pass_turn(state: State, rules: Rules) -> None:
+    clear_record(state.turn)
+    for _ in range(rules.players):
+        state.active = _left_of(rules, state.active)
+        if not state.seats[state.active].dropped_out:
+            state.phase = Phase.ACTION
+            return
+    if state.round == rules.rounds:
+        state.over = True
+    else:
+        _prepare(state, rules)
+        start_round(state, rules)
+
+
+@kernel
+def drop_out(state: State, rules: Rules, seat: Seat, row: int) -> None:
+    """Take back a row, return the tiles, and only then collect this round's cards."""
+    seat.dropped_out, seat.face_up = True, 0
+    for category in range(CATEGORIES):
+        seat.totals[category] = 0
+    retrieve_row(seat, row)
+    for place in range(SLOTS, PLACES):
+        seat.played[place] = NOTHING
+    collect_rest(state, rules, seat)
+
+
+@kernel
+def collect_card(state: State, seat: Seat, row: int) -> None:
+    add_to_row(seat, row, seat.played[state.slot])
+    seat.played[state.slot] = NOTHING
+    state.turn.rows_used |= 1 << row
+
+
+@kernel
+def collect_rest(state: State, rules: Rules, seat: Seat) -> None:
+    """Ask where the next card goes, unless there is no choice or, in the last round, no consequence."""
+    for slot in range(SLOTS):
+        if seat.played[slot] != NOTHING:
+            state.slot = slot
+            free = open_slots(rules, seat) & ~state.turn.rows_used
+            if rules.linked_slots or state.round == rules.rounds:
+                collect_card(state, seat, slot)
+            elif free & (free - 1):
+                state.phase = Phase.COLLECTING
+                return
+            else:
+                collect_card(state, seat, lowest_bit(free))
+    announce("collected", state.active)
+    pass_turn(state, rules)
+
+
+@kernel
+def _prepare(state: State, rules: Rules) -> None:
+    reveal_special_plan(state, rules)
+    add_supplement_coins(state, rules)
+    state.occupied = 0
+    for number in range(rules.players):
+        take_back_markers(rules, state.seats[number])
+        state.seats[number].dropped_out = False
+    refill_display(state, rules)

@@ -1,0 +1,79 @@
+"""What the studies may forbid, blank and adjust."""
+
+from collections.abc import Iterator
+
+from sim.game import NO_CARD, Card, Cast, Knob, Trait
+from sim.games.skymines.components import Rules
+from sim.games.skymines.schema import SEAT_DECKS, TILE
+from sim.games.skymines.state import State
+from sim.games.skymines.terms import COMPANY_NAMES, Move, kind_of, subject_of
+from sim.kernels import kernel
+from sim.rules.ruleset import RuleSet
+from sim.rules.schema import STAND_IN
+
+KINDS = tuple(kind.name.lower().replace("_", "-") for kind in Move)
+_GIFTS = (*(name.lower() for name in COMPANY_NAMES), "helium", "coins")
+
+
+@kernel
+def move_kind(state: State, rules: Rules, move: int) -> int:
+    return kind_of(move)
+
+
+@kernel
+def move_card(state: State, rules: Rules, move: int) -> int:
+    """A card is used by buying or planning it. A tile is used by claiming it, and goes by its space's name."""
+    kind, subject = kind_of(move), subject_of(move)
+    if kind == Move.PLAN or kind == Move.BUY:
+        return rules.cards[subject].listed_as
+    if kind == Move.MARKER:
+        return rules.listed_cards + subject
+    return NO_CARD
+
+
+def cards(ruleset: RuleSet) -> list[Card]:
+    no_card = {"kind": "none", "value": 0, "shares": 0, "ability": ""}
+    no_space = {"tile": "", "ability": ""}
+    return [
+        Card(name, {f"{table}.{name}.{column}": value for column, value in blank.items()})
+        for table, blank in (("cards", no_card), ("spaces", no_space))
+        for name in (row["name"] for row in ruleset.tables[table] if row.get("deck") != TILE)
+    ]
+
+
+def cast(ruleset: RuleSet, players: int) -> Cast:
+    names = ruleset.names("tokens")
+    guessed = [row["name"] for row in ruleset.tables["tokens"] if row["source"] == STAND_IN]
+    return Cast(names, range(len(names)), guessed)
+
+
+def traits(ruleset: RuleSet) -> list[Trait]:
+    return [
+        Trait(f"{name}'s head start", name, {f"tokens.{name}.{gift}": 0 for gift in _GIFTS})
+        for name in ruleset.names("tokens")
+    ]
+
+
+def knobs(ruleset: RuleSet) -> list[Knob]:
+    """Each token's coins, helium and printed steps, and the resale value of each seat's own card."""
+    found = []
+    for row in ruleset.tables["tokens"]:
+        for gift in _GIFTS:
+            if row[gift] or gift in ("helium", "coins"):
+                most = ruleset.declared_tables["tokens"].by_name[gift].high  # type: ignore[attr-defined]
+                room = 8 if gift == "coins" else 3
+                found.append(Knob(f"tokens.{row['name']}.{gift}", 0, min(most, row[gift] + room), row["name"]))
+    for row in ruleset.tables["cards"]:
+        if row["deck"] in SEAT_DECKS:
+            found.append(Knob(f"cards.{row['name']}.cost", 0, max(row["cost"], 8)))
+    return found
+
+
+def unused(ruleset: RuleSet, players: int) -> Iterator[str]:
+    for row in ruleset.tables["cards"]:
+        if not row["copies"] or row["deck"] in SEAT_DECKS[players:]:
+            yield f"cards.{row['name']}"
+    presets = [row["track"] for row in ruleset.tables["companies"]]
+    if all(presets):
+        yield from (f"tracks.{name}" for name in ruleset.names("tracks") if name not in presets)
+        yield from (f"spaces.{row['name']}" for row in ruleset.tables["spaces"] if row["track"] not in ("", *presets))

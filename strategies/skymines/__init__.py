@@ -1,0 +1,30 @@
+"""Skymines strategies: one script that prices every option in coins, with four sets of priorities."""
+
+from sim.strategy import Strategy
+from strategies.skymines.params import Style
+from strategies.skymines.script import script
+
+STRATEGIES = (
+    Strategy("balanced", "Takes whatever is worth most: shares, helium or research.", script, Style),
+    Strategy(
+        "shareholder",
+        "Climbs company tracks and expands the companies that it owns.",
+        script,
+        Style,
+        {"shares": 1.3, "helium": 0.7, "research": 0.7},
+    ),
+    Strategy(
+        "researcher",
+        "Collects plans that fit together and plans its slots to upload them.",
+        script,
+        Style,
+        {"shares": 0.85, "helium": 0.8, "research": 1.5},
+    ),
+    Strategy(
+        "helium",
+        "Fills the tank with field scientists and helium sectors.",
+        script,
+        Style,
+        {"shares": 0.85, "helium": 1.6, "research": 0.8},
+    ),
+)

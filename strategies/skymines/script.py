@@ -1,0 +1,135 @@
+"""The script: the choice of action, and which adviser answers each other question."""
+
+from sim.games.skymines.components import Rules, Space
+from sim.games.skymines.markers import markers_left
+from sim.games.skymines.state import Seat, State
+from sim.games.skymines.terms import NOTHING, Gain, Move, Phase, kind_of, subject_of
+from sim.kernels import kernel
+from sim.records import Array
+from sim.streams import Stream
+from strategies.skymines import lab, mining, planning, trading
+from strategies.skymines.outlook import (
+    WORTHLESS,
+    CardValues,
+    Outlook,
+    card_worth,
+    price_all,
+    price_cards,
+    price_shares,
+    reward_worth,
+)
+from strategies.skymines.params import Style
+
+
+@kernel
+def script(state: State, rules: Rules, moves: Array, style: Style, stream: Stream) -> int:
+    """Each question prices only as much as it needs."""
+    phase, seat, outlook = state.phase, state.seats[state.active], Outlook()
+    if phase == Phase.TAKING_OUTPOST or phase == Phase.RETURNING_OUTPOST:
+        return mining.choose_column(state, rules, moves, style)
+    if phase == Phase.PLACING:
+        return lab.choose_screen(state, rules, seat, moves)
+    if phase == Phase.SPENDING:
+        for move in moves:
+            if kind_of(move) == Move.RESOURCES:
+                return move
+    # A purchase is weighed once, before the first step.
+    if phase == Phase.TOLL or (phase == Phase.SPENDING and not state.turn.may_add):
+        price_shares(state, rules, seat, style, outlook)
+        return trading.choose_step(state, rules, seat, moves, style, outlook)
+
+    price_all(state, rules, seat, style, outlook)
+    if phase == Phase.ENTERING:
+        return mining.choose_sector(state, rules, seat, moves, style, outlook)
+    if phase == Phase.UPLOADING:
+        return lab.choose_upload(state, rules, seat, moves, outlook)
+    if phase == Phase.SPENDING_POINTS:
+        return lab.choose_offer(state, rules, seat, moves, style, outlook)
+
+    values = CardValues()
+    price_cards(state, rules, seat, style, outlook, values)
+    if phase == Phase.ACTION:
+        return _choose_action(state, rules, seat, moves, style, outlook, values)
+    if phase == Phase.PLANNING:
+        return planning.choose_plan(state, rules, seat, moves, style, outlook, values)
+    if phase == Phase.COLLECTING:
+        return planning.choose_row(state, rules, seat, moves, outlook, values)
+    if phase == Phase.SELLING:
+        return trading.choose_sale(state, rules, seat, moves, outlook, values)
+    if phase == Phase.SETTING_ASIDE:
+        return _weakest_card(state, rules, seat, moves, outlook, values)
+    purchase = trading.choose_purchase(state, rules, seat, moves, outlook, values)
+    return purchase if purchase != NOTHING else trading.choose_step(state, rules, seat, moves, style, outlook)
+
+
+@kernel
+def _weakest_card(state: State, rules: Rules, seat: Seat, moves: Array, outlook: Outlook, values: CardValues) -> int:
+    best, least = moves[0], -WORTHLESS
+    for move in moves:
+        worth = card_worth(state, rules, seat, outlook, values, subject_of(move))
+        if worth < least:
+            best, least = move, worth
+    return best
+
+
+@kernel
+def _space_worth(state: State, rules: Rules, seat: Seat, outlook: Outlook, values: CardValues, space: Space) -> float:
+    worth = reward_worth(state, seat, outlook, space.reward) - space.cost * outlook.gain[Gain.COINS]
+    if space.tile != NOTHING and outlook.rounds_left:
+        worth += card_worth(state, rules, seat, outlook, values, space.tile)
+    for clause in range(space.reward.count):
+        effect = space.reward.effects[clause]
+        if effect.what == Gain.BUY_CARD:
+            worth += trading.best_cash_bargain(state, rules, seat, outlook, values, seat.coins - space.cost)
+        elif effect.what == Gain.SELL_CARD:
+            best = 0.0
+            for place in range(seat.hand_size):
+                best = max(
+                    best, trading.sale_worth(state, rules, seat, outlook, values, seat.hand[place], effect.amount)
+                )
+            worth += best
+    return worth
+
+
+@kernel
+def _choose_action(
+    state: State, rules: Rules, seat: Seat, moves: Array, style: Style, outlook: Outlook, values: CardValues
+) -> int:
+    """Good spaces first, as others may take them; uploads before the cards that they need; dropping out last."""
+    best, best_urgency = moves[0], WORTHLESS
+    for move in moves:
+        kind, subject = kind_of(move), subject_of(move)
+        if kind == Move.MARKER:
+            space = rules.spaces[subject]
+            urgency = _space_worth(state, rules, seat, outlook, values, space)
+            # The last marker is held back for a majority that may fall free as the others use their cards.
+            if space.majority == NOTHING and markers_left(rules, seat) == 1 and seat.face_up:
+                urgency *= style.reserve
+        elif kind == Move.RESEARCH:
+            urgency = style.patience + 0.9
+        elif kind == Move.RESOURCES:
+            urgency = style.patience + 0.5 + 0.01 * min(20, seat.totals[rules.cards[subject].category])
+        elif kind == Move.EXPAND:
+            urgency = style.patience + 0.3
+        elif kind == Move.FIELD:
+            urgency = style.patience + 0.1
+        else:
+            urgency = 0.0
+        if urgency > best_urgency:
+            best, best_urgency = move, urgency
+    if kind_of(best) == Move.EXPAND:
+        return mining.choose_company(state, rules, seat, moves, style, outlook)
+    if kind_of(best) == Move.DROP_OUT:
+        return _richest_row(state, rules, seat, moves, outlook, values)
+    return best
+
+
+@kernel
+def _richest_row(state: State, rules: Rules, seat: Seat, moves: Array, outlook: Outlook, values: CardValues) -> int:
+    best, best_worth = moves[0], WORTHLESS
+    for move in moves:
+        if kind_of(move) == Move.DROP_OUT:
+            worth = planning.row_worth(state, rules, seat, outlook, values, subject_of(move))
+            if worth > best_worth:
+                best, best_worth = move, worth
+    return best
