@@ -2,7 +2,9 @@
 
     [TRIGGER:] [if CONDITION,] EFFECT [AMOUNT] [to TARGET] [per [N] COUNTER] [max N] [if CONDITION]
 
-Clauses are separated by `;`. The amount may also stand before the effect.
+Clauses are separated by `;`. The amount may also stand before the effect, and `and` joins effects that share a trigger
+and a condition. A trigger may be written as on a card: `Whenever you rest, gain $2`. A vocabulary may also allow
+`once per round` and `per set of A + B`.
 """
 
 import re
@@ -12,14 +14,21 @@ from typing import Annotated
 
 from sim.errors import InputError, did_you_mean, fold, quote
 from sim.kernels import kernel
-from sim.records import Int8, Int16, Record
+from sim.records import Array, Int8, Int16, Record
 
 GRAMMAR = "[TRIGGER:] EFFECT [AMOUNT] [to TARGET] [per [N] COUNTER] [max N] [if CONDITION]; ..."
-CONDITIONS = "COUNTER >= N (or >, <, <=, =), at least N COUNTER, at most N COUNTER, no COUNTER, COUNTER"
+CONDITIONS = (
+    "COUNTER >= N (or >, <, <=, =), COUNTER is N or more (or less), at least N COUNTER, at most N COUNTER, "
+    "no COUNTER, COUNTER"
+)
 MAX_CLAUSES = 4
+MAX_SET = 4
 NONE = -1
 NO_LIMIT = 9999
 _MAX_NUMBER = 999
+_NUMBER_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+# What a card may say around a term without changing it.
+_FILLER = re.compile(r"^(?:when(?:ever)? (?:you )?|an? |gain )| you (?:have|own|hold)$")
 
 
 @dataclass(frozen=True)
@@ -50,6 +59,10 @@ class Vocabulary:
     triggers: Sequence[Term] = ()
     targets: Sequence[Term] = ()
     counters: Sequence[Term] = ()
+    once_per_round: tuple[int, ...] = ()
+    """The triggers that may be limited to `once per round`, for a game that reads `Effect.once`."""
+    sets: bool = False
+    """Allows `per set of A + B`, for a game that reads `Effect.others`."""
 
 
 class Effect(Record):
@@ -63,6 +76,9 @@ class Effect(Record):
     test: Int16  # a counter that must lie in low..high, or NONE
     low: Int16
     high: Int16
+    once: bool
+    other_count: Int8
+    others: Annotated[Array, "i2", (MAX_SET - 1,)]  # with `per`, the counters of a set: the least of them counts
 
 
 class Ability(Record):
@@ -86,23 +102,49 @@ def parse_ability(text: str, vocabulary: Vocabulary) -> Ability:
     clauses = [clause.strip(" .") for clause in text.casefold().split(";") if clause.strip(" .")]
     if clauses in (["none"], ["-"]):
         clauses = []
-    if len(clauses) > MAX_CLAUSES:
-        raise InputError(f"found {len(clauses)} clauses; allowed: at most {MAX_CLAUSES}.")
+    _check_length(clauses)
+    effects = [effect for clause in clauses for effect in _parse_clause(" ".join(clause.split()), vocabulary)]
+    _check_length(effects)
     ability = Ability()
-    ability.count = len(clauses)
-    for clause, effect in zip(clauses, ability.effects, strict=False):
-        _parse_clause(" ".join(clause.split()), vocabulary, effect)
+    ability.count = len(effects)
+    ability.effects[: len(effects)] = effects
     return ability
 
 
-def _parse_clause(clause: str, vocabulary: Vocabulary, effect: Effect) -> None:
-    effect.per = effect.test = NONE
-    effect.each, effect.limit = 1, NO_LIMIT
+def _check_length(clauses: Sequence[object]) -> None:
+    if len(clauses) > MAX_CLAUSES:
+        raise InputError(f"found {len(clauses)} clauses; allowed: at most {MAX_CLAUSES}.")
+
+
+def _parse_clause(clause: str, vocabulary: Vocabulary) -> list[Effect]:
+    once = ""
+    if vocabulary.once_per_round:
+        once, clause = _cut(r"(?:^|,? )\(?(once (?:per|a|each) round)(?:\)?$|[:,]? )", clause)
     trigger, clause = _cut(r"^(?!if )([^:]+): ?", clause)
+    if not trigger:
+        trigger, clause = _cut(r"^((?:when|whenever|at the) [^,]+), ?", clause)
     condition, clause = _cut(r"^if ([^:,]+)[:,] ?", clause)
     if not condition:
         condition, clause = _cut(r",? if (.+)$", clause)
-    limit, clause = _cut(r",? \(?(?:max|up to) \$?(\d+)\)?$", clause)
+    try:
+        effects = [_parse_effect(clause, trigger, condition, vocabulary)]
+    except InputError:
+        # Tried second, since a term may itself hold the word.
+        if " and " not in clause:
+            raise
+        effects = [_parse_effect(part, trigger, condition, vocabulary) for part in re.split(",? and ", clause)]
+    for effect in effects:
+        effect.once = bool(once)
+        if once and effect.trigger not in vocabulary.once_per_round:
+            raise InputError("'once per round' goes with a trigger that can happen several times in a round.")
+    return effects
+
+
+def _parse_effect(clause: str, trigger: str, condition: str, vocabulary: Vocabulary) -> Effect:
+    effect = Effect()
+    effect.per = effect.test = NONE
+    effect.each, effect.limit = 1, NO_LIMIT
+    limit, clause = _cut(r",? \(?(?:max|up to|at most) \$?(\d+)\)?$", clause)
     per, clause = _cut(r" (?:per|for each|for every) (.+)$", clause)
     target = ""
     if vocabulary.targets:
@@ -120,18 +162,43 @@ def _parse_clause(clause: str, vocabulary: Vocabulary, effect: Effect) -> None:
     if limit and not per:
         raise InputError("'max' goes with 'per', as in '+1 per card max 3'.")
     if per:
-        each, per = _cut(r"^\$?(\d+) ", per)
-        effect.each = _number(each or "1", 1, _MAX_NUMBER, "the number after 'per'")
-        effect.per = _find(per, vocabulary.counters, "counter").code
+        _parse_per(per, vocabulary, effect)
     if limit:
         effect.limit = _number(limit, 1, _MAX_NUMBER, "the number after 'max'")
     if condition:
         _parse_condition(condition, vocabulary, effect)
+    return effect
+
+
+def _parse_per(per: str, vocabulary: Vocabulary, effect: Effect) -> None:
+    each, per = _cut(r"^\$?(\d+) ", _with_digits(per, vocabulary))
+    effect.each = _number(each or "1", 1, _MAX_NUMBER, "the number after 'per'")
+    members = _cut(r"^sets? of (.+)$", per)[0] if vocabulary.sets else ""
+    counters = [_find(words, vocabulary.counters, "counter").code for words in re.split(r" ?\+ ?", members) if words]
+    if len(counters) > MAX_SET:
+        raise InputError(f"found a set of {len(counters)}; allowed: at most {MAX_SET}.")
+    if len(set(counters)) < len(counters):
+        raise InputError("a set names each counter once; for pairs, write 'per 2'.")
+    effect.per, *others = counters or [_find(per, vocabulary.counters, "counter").code]
+    effect.other_count = len(others)
+    effect.others[: len(others)] = others
+
+
+def _with_digits(text: str, vocabulary: Vocabulary) -> str:
+    """`two houses` as `2 houses`, unless the text names a counter that has the word in it."""
+    names = [fold(name) for term in vocabulary.counters for name in (term.words, *term.aliases)]
+    taken = {word for name in names if name in fold(text) for word in name.split()}
+    digits = {word: str(number) for number, word in enumerate(_NUMBER_WORDS, 1) if word not in taken}
+    return " ".join(digits.get(word, word) for word in text.split())
 
 
 def _parse_condition(condition: str, vocabulary: Vocabulary, effect: Effect) -> None:
     condition = re.sub(r"^you (have|own|hold) ", "", condition.replace("≥", ">=").replace("≤", "<="))
-    if found := re.fullmatch(r"(.+?) ?(>=|<=|>|<|=) ?\$?(\d+)", condition):
+    condition = _with_digits(condition, vocabulary)
+    if found := re.fullmatch(r"(.+?) is (?:at )?(?:level )?\$?(\d+)(?: or (more|higher|less|lower))?", condition):
+        counter, number = found[1], found[2]
+        comparison = "=" if not found[3] else ">=" if found[3] in ("more", "higher") else "<="
+    elif found := re.fullmatch(r"(.+?) ?(>=|<=|>|<|=) ?\$?(\d+)", condition):
         counter, comparison, number = found.groups()
     elif found := re.fullmatch(r"(at least |at most |)\$?(\d+)\+? (?:or more )?(.+)", condition):
         counter, comparison, number = found[3], "<=" if found[1] == "at most " else ">=", found[2]
@@ -160,10 +227,10 @@ def _number(text: str, low: int, high: int, what: str) -> int:
 
 def _find(words: str, terms: Sequence[Term], what: str) -> Term:
     spellings = {fold(spelling): term for term in terms for spelling in (*term.aliases, term.words)}
-    wanted = fold(words)
-    for form in (wanted, wanted.removesuffix("s"), wanted + "s"):
-        if form in spellings:
-            return spellings[form]
+    for wanted in (fold(words), _FILLER.sub("", fold(words))):
+        for form in (wanted, wanted.removesuffix("s"), wanted + "s"):
+            if form in spellings:
+                return spellings[form]
     raise InputError(f"unknown {what} {quote(words)}. {did_you_mean(words, [term.words for term in terms])}")
 
 
