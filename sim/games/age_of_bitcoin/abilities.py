@@ -1,0 +1,157 @@
+"""What abilities and news count, and what they do."""
+
+from sim.games.age_of_bitcoin.components import Rules
+from sim.games.age_of_bitcoin.market import move_global_trust, move_price
+from sim.games.age_of_bitcoin.state import MAX_CASH, Asset, Seat, State, room
+from sim.games.age_of_bitcoin.vocabulary import Count, Gain, Trigger
+from sim.kernels import announce, kernel
+from sim.rules.effects import NONE, Effect, passes, scaled
+
+
+@kernel
+def gain_cash(seat: Seat, dollars: int) -> None:
+    seat.cash = max(0, min(MAX_CASH, seat.cash + dollars))
+
+
+@kernel
+def gain_trust(rules: Rules, seat: Seat, asset: int, steps: int) -> None:
+    seat.trust[asset] = min(rules.max_trust, seat.trust[asset] + steps)
+
+
+@kernel
+def gain_experience(rules: Rules, seat: Seat, steps: int) -> None:
+    character = rules.characters[seat.character]
+    seat.experience = min(character.top_experience, seat.experience + steps)
+    seat.level = character.level_at[seat.experience]
+
+
+@kernel
+def gain_tokens(state: State, seat: Seat, asset: int, tokens: int) -> None:
+    tokens = min(tokens, room(seat, asset))
+    if asset == Asset.BITCOIN:
+        tokens = min(tokens, state.market.supply)
+        state.market.supply -= tokens
+    seat.held[asset] += tokens
+
+
+@kernel
+def holding(seat: Seat, counter: int) -> int:
+    """One of the first five of `Count`."""
+    if counter == Count.CASH:
+        return seat.cash
+    return seat.machines + 1 if counter == Count.MACHINES else seat.held[counter]
+
+
+@kernel
+def count(state: State, rules: Rules, seat: Seat, counter: int, traded: int) -> int:
+    if counter >= Count.TAG:
+        return seat.tags[counter - Count.TAG]
+    if counter <= Count.MACHINES:
+        return holding(seat, counter)
+    if counter <= Count.MOST_MACHINES:
+        most = 1
+        for other in range(rules.players):
+            most = max(most, holding(state.seats[other], counter - Count.MOST_BITCOIN))
+        return int(holding(seat, counter - Count.MOST_BITCOIN) >= most)
+    if counter <= Count.INVESTMENT_TRUST:
+        return seat.trust[counter - Count.BITCOIN_TRUST]
+    if counter == Count.LEVEL:
+        return seat.level + 1
+    if counter == Count.GLOBAL_TRUST:
+        return state.trust_level
+    if counter == Count.DIFFERENT_TAGS:
+        different = 0
+        for tag in range(rules.tag_count):
+            different += seat.tags[tag] > 0
+        return different
+    if counter == Count.TRADED:
+        return traded
+    if counter == Count.ROUND:
+        return state.round + 1
+    return state.market.price if counter == Count.BITCOIN_PRICE else state.gold_price
+
+
+@kernel
+def amount_of(state: State, rules: Rules, seat: Seat, effect: Effect, traded: int) -> int:
+    if effect.test != NONE and not passes(effect, count(state, rules, seat, effect.test, traded)):
+        return 0
+    if effect.per == NONE:
+        return effect.amount
+    counted = count(state, rules, seat, effect.per, traded)
+    for other in range(effect.other_count):
+        counted = min(counted, count(state, rules, seat, effect.others[other], traded))
+    return scaled(effect, counted)
+
+
+@kernel
+def has_hook(hooks: int, hook: int) -> bool:
+    return (hooks >> hook) & 1 != 0
+
+
+@kernel
+def total(state: State, rules: Rules, seat: Seat, hook: int, what: int) -> int:
+    """The sum of one effect over the seat's character and cards. `hook` is its trigger, or the perk itself."""
+    return _add_up(state, rules, seat, hook, what) if has_hook(seat.hooks, hook) else 0
+
+
+@kernel
+def _add_up(state: State, rules: Rules, seat: Seat, hook: int, what: int) -> int:
+    found = 0
+    for place in range(seat.held[Asset.INVESTMENT] + 1):
+        card = rules.cards[seat.cards[place]]
+        if has_hook(card.hooks, hook):
+            for clause in range(card.ability.count):
+                effect = card.ability.effects[clause]
+                if effect.what == what and (effect.trigger == hook or effect.trigger == Trigger.ALWAYS):
+                    found += amount_of(state, rules, seat, effect, 0)
+    return found
+
+
+@kernel
+def perk(state: State, rules: Rules, seat: Seat, what: int) -> int:
+    return total(state, rules, seat, what, what)
+
+
+@kernel
+def grant(state: State, rules: Rules, seat: Seat, what: int, amount: int) -> None:
+    if what == Gain.CASH:
+        gain_cash(seat, amount)
+    elif what == Gain.BITCOIN or what == Gain.GOLD:
+        gain_tokens(state, seat, what - Gain.BITCOIN, amount)
+    elif what <= Gain.INVESTMENT_TRUST:
+        gain_trust(rules, seat, what - Gain.BITCOIN_TRUST, amount)
+    elif what == Gain.EXPERIENCE:
+        gain_experience(rules, seat, amount)
+    elif what == Gain.GLOBAL_TRUST:
+        move_global_trust(state, rules, amount)
+    else:
+        move_price(state, rules, what - Gain.BITCOIN_PRICE, amount)
+
+
+@kernel
+def use_card(state: State, rules: Rules, player: int, place: int, trigger: int, traded: int) -> None:
+    seat = state.seats[player]
+    ability = rules.cards[seat.cards[place]].ability
+    for clause in range(ability.count):
+        effect = ability.effects[clause]
+        if effect.trigger == trigger and not (seat.spent[place] >> clause) & 1:
+            amount = amount_of(state, rules, seat, effect, traded)
+            if amount != 0:
+                if effect.once:
+                    seat.spent[place] |= 1 << clause
+                announce("ability", player, seat.cards[place], effect.what, amount)
+                grant(state, rules, seat, effect.what, amount)
+
+
+@kernel
+def fire(state: State, rules: Rules, player: int, trigger: int, traded: int) -> None:
+    if has_hook(state.seats[player].hooks, trigger):
+        _use_cards(state, rules, player, trigger, traded)
+
+
+@kernel
+def _use_cards(state: State, rules: Rules, player: int, trigger: int, traded: int) -> None:
+    seat = state.seats[player]
+    for place in range(seat.held[Asset.INVESTMENT] + 1):
+        if has_hook(rules.cards[seat.cards[place]].hooks, trigger):
+            use_card(state, rules, player, place, trigger, traded)

@@ -1,0 +1,180 @@
+"""The six actions."""
+
+from sim.games.age_of_bitcoin.abilities import fire, gain_cash, gain_experience, gain_trust, use_card
+from sim.games.age_of_bitcoin.components import Rules
+from sim.games.age_of_bitcoin.decks import discard, replenish, slide_down
+from sim.games.age_of_bitcoin.market import move_global_trust, return_token, take_token
+from sim.games.age_of_bitcoin.portfolio import (
+    add_investment,
+    bitcoin_cost,
+    gold_cost,
+    investment_cost,
+    learning_cost,
+    machine_cost,
+    sell_investment,
+)
+from sim.games.age_of_bitcoin.state import EMPTY, Asset, Cause, Job, Kind, Lesson, State, schedule
+from sim.games.age_of_bitcoin.vocabulary import Trigger
+from sim.kernels import announce, kernel
+
+
+@kernel
+def lift_worker(state: State) -> None:
+    seat = state.seats[state.active]
+    if seat.action != EMPTY:
+        state.workers[seat.action] -= 1
+    seat.action = EMPTY
+
+
+@kernel
+def place_worker(state: State, rules: Rules, action: int) -> None:
+    lift_worker(state)
+    seat = state.seats[state.active]
+    seat.action = action
+    state.workers[action] += 1
+    seat.actions_taken += 1
+    state.capped |= seat.actions_taken >= rules.action_cap
+    state.actions_alone += state.rested == rules.players - 1
+
+
+@kernel
+def rest(state: State, rules: Rules) -> None:
+    lift_worker(state)
+    seat = state.seats[state.active]
+    seat.resting = True
+    gain_cash(seat, rules.rest_cash[state.rested])
+    announce("rest", state.active, rules.rest_cash[state.rested])
+    state.rest_order[state.rested] = state.active
+    state.rested += 1
+    fire(state, rules, state.active, Trigger.REST, 0)
+
+
+@kernel
+def _after_purchase(state: State, rules: Rules, asset: int, pieces: int) -> None:
+    fire(state, rules, state.active, Trigger.BUY_BITCOIN + asset, pieces)
+    for place in range(rules.players):
+        if state.order[place] != state.active:
+            fire(state, rules, state.order[place], Trigger.RIVAL_BUYS_BITCOIN + asset, pieces)
+    if asset != Asset.MACHINE:
+        schedule(state, Job.RAISE_FOMO, asset, 1, Cause.PURCHASE)
+    if state.paid_tokens:
+        schedule(state, Job.RAISE_FOMO, Asset.BITCOIN, 1, Cause.SALE)
+        state.paid_tokens = 0
+
+
+@kernel
+def _after_sale(state: State, rules: Rules, asset: int, pieces: int) -> None:
+    fire(state, rules, state.active, Trigger.SELL_BITCOIN + asset, pieces)
+    schedule(state, Job.RAISE_FOMO, asset, 1, Cause.SALE)
+
+
+@kernel
+def _buy_tokens(state: State, rules: Rules, asset: int, tokens: int) -> None:
+    seat = state.seats[state.active]
+    cost = 0
+    if asset == Asset.BITCOIN:
+        for _ in range(tokens):
+            cost += bitcoin_cost(state, rules, seat, state.market)
+            take_token(state.market, rules)
+        if rules.purchases_raise_global_trust:
+            move_global_trust(state, rules, 1)
+    else:
+        cost = tokens * gold_cost(state, rules, seat)
+    seat.cash -= cost
+    seat.held[asset] += tokens
+    announce("tokens bought", state.active, asset, tokens, cost)
+    _after_purchase(state, rules, asset, tokens)
+
+
+@kernel
+def _part_with_bitcoin(state: State, rules: Rules, tokens: int) -> int:
+    state.seats[state.active].held[Asset.BITCOIN] -= tokens
+    value = 0
+    for _ in range(tokens):
+        value += return_token(state.market, rules)
+    return value
+
+
+@kernel
+def _sell_tokens(state: State, rules: Rules, asset: int, tokens: int) -> None:
+    seat = state.seats[state.active]
+    if asset == Asset.BITCOIN:
+        proceeds = _part_with_bitcoin(state, rules, tokens)
+    else:
+        seat.held[Asset.GOLD] -= tokens
+        proceeds = tokens * state.gold_price
+    gain_cash(seat, proceeds)
+    announce("tokens sold", state.active, asset, tokens, proceeds)
+    _after_sale(state, rules, asset, tokens)
+
+
+@kernel
+def trade_tokens(state: State, rules: Rules, tokens: int) -> None:
+    asset = state.seats[state.active].action
+    if state.pending == Kind.BUY_BITCOIN or state.pending == Kind.BUY_GOLD:
+        _buy_tokens(state, rules, asset, tokens)
+    else:
+        _sell_tokens(state, rules, asset, tokens)
+
+
+@kernel
+def pending_cost(state: State, rules: Rules) -> int:
+    """Of the card that the active player has chosen and not yet paid for."""
+    seat = state.seats[state.active]
+    if state.pending == Kind.LEARN:
+        return learning_cost(state, rules, seat, state.slot)
+    return investment_cost(state, rules, seat, state.slot)
+
+
+@kernel
+def pay(state: State, rules: Rules, tokens: int) -> None:
+    """Bitcoin first, with no change given, and the rest in cash."""
+    cost = pending_cost(state, rules)
+    cash = max(0, cost - _part_with_bitcoin(state, rules, tokens))
+    state.seats[state.active].cash -= cash
+    state.paid_tokens = tokens
+    announce("card bought", state.active, state.pending, state.slot, cash, tokens)
+
+
+@kernel
+def take_investment(state: State, rules: Rules) -> None:
+    seat, card = state.seats[state.active], state.investments.slots[state.slot]
+    slide_down(state.investments, state.slot)
+    replenish(state.investments)
+    # Before the card joins the others, so that it does not answer to its own purchase.
+    _after_purchase(state, rules, Asset.INVESTMENT, 1)
+    add_investment(rules, seat, card)
+    use_card(state, rules, state.active, seat.held[Asset.INVESTMENT], Trigger.GAINED, 0)
+
+
+@kernel
+def sell_card(state: State, rules: Rules, card: int) -> None:
+    sell_investment(state, rules, state.active, card, rules.sale_penalty)
+    _after_sale(state, rules, Asset.INVESTMENT, 1)
+
+
+@kernel
+def learn(state: State, rules: Rules, lesson: int) -> None:
+    seat, card = state.seats[state.active], state.learning.slots[state.slot]
+    steps = rules.learning[card].lessons[lesson]
+    if lesson == Lesson.BITCOIN_AND_GLOBAL:
+        gain_trust(rules, seat, Asset.BITCOIN, steps)
+        move_global_trust(state, rules, steps)
+    else:
+        gain_trust(rules, seat, lesson, steps)
+    gain_experience(rules, seat, rules.learning[card].experience)
+    announce("lesson", state.active, lesson, steps, rules.learning[card].experience)
+    discard(state.learning.deck, card)
+    slide_down(state.learning, state.slot)
+    replenish(state.learning)
+    _after_purchase(state, rules, Asset.LEARNING, 1)
+
+
+@kernel
+def buy_machine(state: State, rules: Rules) -> None:
+    seat = state.seats[state.active]
+    cost = machine_cost(state, rules, seat)
+    seat.cash -= cost
+    seat.machines += 1
+    announce("machine", state.active, seat.machines + 1, cost)
+    _after_purchase(state, rules, Asset.MACHINE, 1)

@@ -1,0 +1,155 @@
+"""Which moves are legal."""
+
+from sim.games.age_of_bitcoin.actions import pending_cost
+from sim.games.age_of_bitcoin.components import Rules
+from sim.games.age_of_bitcoin.crashes import has_crashed
+from sim.games.age_of_bitcoin.market import bitcoin_proceeds, return_token, take_token
+from sim.games.age_of_bitcoin.portfolio import (
+    bitcoin_cost,
+    gold_cost,
+    investment_cost,
+    learning_cost,
+    machine_cost,
+    takes_bitcoin,
+)
+from sim.games.age_of_bitcoin.state import EMPTY, LESSONS, ROWS, Asset, Kind, Market, Phase, Seat, State, move_of, room
+from sim.kernels import copy_record, kernel, lowest_bit
+from sim.records import Array
+
+
+@kernel
+def _add(moves: Array, count: int, move: int, is_legal: bool) -> int:
+    """Writes the move either way, which saves a branch that is hard to predict."""
+    moves[count] = move
+    return count + is_legal
+
+
+@kernel
+def is_open(state: State, rules: Rules, seat: Seat, action: int) -> bool:
+    if rules.crash_closes_action and action <= Asset.INVESTMENT and has_crashed(state, rules, action):
+        return False
+    return (seat.action != action) & (state.workers[action] < rules.action_spaces[action])
+
+
+@kernel
+def must_rest(state: State, rules: Rules, seat: Seat) -> bool:
+    is_alone = state.rested == rules.players - 1
+    return seat.actions_taken >= rules.action_cap or (is_alone and state.actions_alone >= rules.last_player_actions)
+
+
+@kernel
+def _turn_moves(state: State, rules: Rules, seat: Seat, moves: Array) -> int:
+    count = _add(moves, 0, Kind.REST, True)
+    if must_rest(state, rules, seat):
+        return count
+    may_trade = is_open(state, rules, seat, Asset.BITCOIN)
+    if state.market.tokens > 0:
+        can_buy = (room(seat, Asset.BITCOIN) > 0) & (bitcoin_cost(state, rules, seat, state.market) <= seat.cash)
+        count = _add(moves, count, Kind.BUY_BITCOIN, may_trade & can_buy)
+    count = _add(moves, count, Kind.SELL_BITCOIN, may_trade & (seat.held[Asset.BITCOIN] > 0))
+    may_trade = is_open(state, rules, seat, Asset.GOLD)
+    can_buy = (room(seat, Asset.GOLD) > 0) & (gold_cost(state, rules, seat) <= seat.cash)
+    count = _add(moves, count, Kind.BUY_GOLD, may_trade & can_buy)
+    count = _add(moves, count, Kind.SELL_GOLD, may_trade & (seat.held[Asset.GOLD] > 0))
+    if seat.machines < rules.machines_for_sale:
+        can_buy = machine_cost(state, rules, seat) <= seat.cash
+        count = _add(moves, count, Kind.BUY_MACHINE, is_open(state, rules, seat, Asset.MACHINE) & can_buy)
+    return _card_moves(state, rules, seat, moves, count)
+
+
+@kernel
+def _card_moves(state: State, rules: Rules, seat: Seat, moves: Array, count: int) -> int:
+    in_bitcoin = 0
+    if state.trust_level >= rules.lowest_payment_level:
+        in_bitcoin = bitcoin_proceeds(state.market, rules, seat.held[Asset.BITCOIN])
+    if is_open(state, rules, seat, Asset.INVESTMENT):
+        for slot in range(ROWS * state.investments.columns if room(seat, Asset.INVESTMENT) > 0 else 0):
+            card = state.investments.slots[slot]
+            if card != EMPTY:
+                means = seat.cash + in_bitcoin * takes_bitcoin(state, rules, slot)
+                can_buy = investment_cost(state, rules, seat, slot) <= means
+                count = _add(moves, count, move_of(Kind.BUY_INVESTMENT, card), can_buy)
+        count = _sales(seat, Kind.SELL_INVESTMENT, moves, count)
+    if is_open(state, rules, seat, Asset.LEARNING):
+        for slot in range(ROWS * state.learning.columns):
+            means = seat.cash + in_bitcoin * takes_bitcoin(state, rules, slot)
+            can_buy = learning_cost(state, rules, seat, slot) <= means
+            count = _add(moves, count, move_of(Kind.LEARN, state.learning.slots[slot]), can_buy)
+    return count
+
+
+@kernel
+def _sales(seat: Seat, kind: int, moves: Array, count: int) -> int:
+    for place in range(1, seat.held[Asset.INVESTMENT] + 1):
+        count = _add(moves, count, move_of(kind, seat.cards[place]), True)
+    return count
+
+
+@kernel
+def most_tokens(state: State, rules: Rules, seat: Seat, kind: int) -> int:
+    """How many tokens the seat could buy or sell in one action."""
+    if kind == Kind.SELL_BITCOIN:
+        return seat.held[Asset.BITCOIN]
+    if kind == Kind.SELL_GOLD:
+        return seat.held[Asset.GOLD]
+    if kind == Kind.BUY_GOLD:
+        cost = gold_cost(state, rules, seat)
+        return min(room(seat, Asset.GOLD), seat.cash // cost) if cost else room(seat, Asset.GOLD)
+    trial = Market()
+    copy_record(trial, state.market)
+    tokens, cash = 0, seat.cash
+    while tokens < room(seat, Asset.BITCOIN) and trial.tokens > 0:
+        cash -= bitcoin_cost(state, rules, seat, trial)
+        if cash < 0:
+            break
+        take_token(trial, rules)
+        tokens += 1
+    return tokens
+
+
+@kernel
+def payments(state: State, rules: Rules) -> int:
+    """A bit for each number of Bitcoin tokens that can go towards the chosen card. None is spent beyond its cost."""
+    seat = state.seats[state.active]
+    if not takes_bitcoin(state, rules, state.slot):
+        return 1
+    owed = pending_cost(state, rules)
+    options = int(owed <= seat.cash)
+    trial = Market()
+    copy_record(trial, state.market)
+    for tokens in range(1, seat.held[Asset.BITCOIN] + 1):
+        if owed <= 0:
+            break
+        owed -= return_token(trial, rules)
+        options |= int(owed <= seat.cash) << tokens
+    return options
+
+
+@kernel
+def lessons(state: State, rules: Rules) -> int:
+    """A bit for each `Lesson` on the chosen card."""
+    card = rules.learning[state.learning.slots[state.slot]]
+    options = 0
+    for lesson in range(LESSONS):
+        options |= int(card.lessons[lesson] > 0) << lesson
+    return options
+
+
+@kernel
+def legal(state: State, rules: Rules, moves: Array) -> int:
+    seat = state.seats[state.active]
+    if state.phase == Phase.TURN:
+        return _turn_moves(state, rules, seat, moves)
+    if state.phase == Phase.FORCED_SALE:
+        return _sales(seat, Kind.FORCED_SALE, moves, 0)
+    count, options = 0, state.options
+    while options:
+        option = lowest_bit(options)
+        options &= options - 1
+        if state.phase == Phase.AMOUNT:
+            count = _add(moves, count, move_of(Kind.AMOUNT, option), True)
+        elif state.phase == Phase.LESSON:
+            count = _add(moves, count, Kind.BITCOIN_TRUST + option, True)
+        else:
+            count = _add(moves, count, move_of(Kind.PAY_BITCOIN if option else Kind.PAY_CASH, option), True)
+    return count

@@ -1,0 +1,102 @@
+"""What things cost a player, and investments coming and going."""
+
+from sim.games.age_of_bitcoin.abilities import gain_cash, perk
+from sim.games.age_of_bitcoin.components import Card, Rules
+from sim.games.age_of_bitcoin.decks import discard, row_of
+from sim.games.age_of_bitcoin.state import Asset, Market, Seat, State
+from sim.games.age_of_bitcoin.vocabulary import Perk
+from sim.kernels import announce, kernel, lowest_bit
+
+
+@kernel
+def bitcoin_cost(state: State, rules: Rules, seat: Seat, market: Market) -> int:
+    """Of the next token from `market`, which may be a trial copy and must have one."""
+    fee = 0 if perk(state, rules, seat, Perk.NO_BITCOIN_FEES) else rules.bitcoin_fees[market.tokens - 1]
+    return max(0, market.price + fee - perk(state, rules, seat, Perk.BITCOIN_DISCOUNT))
+
+
+@kernel
+def gold_cost(state: State, rules: Rules, seat: Seat) -> int:
+    return max(0, state.gold_price - perk(state, rules, seat, Perk.GOLD_DISCOUNT))
+
+
+@kernel
+def machine_cost(state: State, rules: Rules, seat: Seat) -> int:
+    return max(0, rules.machine_prices[seat.machines] - perk(state, rules, seat, Perk.MACHINE_DISCOUNT))
+
+
+@kernel
+def learning_cost(state: State, rules: Rules, seat: Seat, slot: int) -> int:
+    cost = rules.learning[state.learning.slots[slot]].price + rules.learning_fees[row_of(slot)]
+    return max(0, cost - perk(state, rules, seat, Perk.LEARNING_DISCOUNT))
+
+
+@kernel
+def investment_cost(state: State, rules: Rules, seat: Seat, slot: int) -> int:
+    card = rules.cards[state.investments.slots[slot]]
+    cost = card.price + rules.investment_fees[row_of(slot)] + rules.inflation[state.round]
+    cost -= perk(state, rules, seat, Perk.INVESTMENT_DISCOUNT)
+    discounted = card.tags & (seat.hooks >> Perk.TAG_DISCOUNT)
+    while discounted:
+        cost -= perk(state, rules, seat, Perk.TAG_DISCOUNT + lowest_bit(discounted))
+        discounted &= discounted - 1
+    return max(0, cost)
+
+
+@kernel
+def takes_bitcoin(state: State, rules: Rules, slot: int) -> bool:
+    return state.trust_level >= rules.bitcoin_payment_levels[row_of(slot)]
+
+
+@kernel
+def sale_price(state: State, rules: Rules, card: int, penalty: int) -> int:
+    return max(0, rules.cards[card].price - penalty + rules.inflation[state.round])
+
+
+@kernel
+def era_of(state: State, rules: Rules) -> int:
+    return int(state.round + 1 >= rules.era_two_round)
+
+
+@kernel
+def _tally(seat: Seat, card: Card, sign: int) -> None:
+    seat.held[Asset.INVESTMENT] += sign
+    seat.card_income += sign * card.income
+    seat.card_points += sign * card.points
+    seat.card_maintenance += sign * card.maintenance
+    tags = card.tags
+    while tags:
+        seat.tags[lowest_bit(tags)] += sign
+        tags &= tags - 1
+
+
+@kernel
+def take_up_ability(seat: Seat, card: Card) -> None:
+    seat.hooks |= card.hooks
+    seat.counted_tags |= card.counted_tags
+
+
+@kernel
+def add_investment(rules: Rules, seat: Seat, card: int) -> None:
+    _tally(seat, rules.cards[card], 1)
+    place = seat.held[Asset.INVESTMENT]
+    seat.cards[place], seat.spent[place] = card, 0
+    take_up_ability(seat, rules.cards[card])
+
+
+@kernel
+def sell_investment(state: State, rules: Rules, player: int, card: int, penalty: int) -> None:
+    seat = state.seats[player]
+    kept = 0
+    seat.hooks = seat.counted_tags = 0
+    for place in range(seat.held[Asset.INVESTMENT] + 1):
+        if seat.cards[place] != card:
+            seat.cards[kept], seat.spent[kept] = seat.cards[place], seat.spent[place]
+            take_up_ability(seat, rules.cards[seat.cards[kept]])
+            kept += 1
+    _tally(seat, rules.cards[card], -1)
+    if rules.cards[card].era == era_of(state, rules):
+        discard(state.investments.deck, card)
+    price = sale_price(state, rules, card, penalty)
+    gain_cash(seat, price)
+    announce("card sold", player, card, price, state.phase)

@@ -1,0 +1,184 @@
+"""End-game scoring, the mid-game standing, and what is recorded of a game."""
+
+from typing import Annotated
+
+from sim.game import GameRow, PlayerRow, measure
+from sim.games.age_of_bitcoin.abilities import amount_of, holding, total
+from sim.games.age_of_bitcoin.components import Rules
+from sim.games.age_of_bitcoin.state import ASSETS, ROUNDS, TOP_TRUST_LEVEL, Asset, Seat, State, room
+from sim.games.age_of_bitcoin.vocabulary import Count, Gain, Trigger
+from sim.kernels import kernel
+from sim.records import Array, Int8, Int16
+
+MAJORITIES = 4  # the first four of `Count`
+_POINTS_PER_FREE_SPACE = 0.2
+
+
+class Totals(GameRow):
+    bitcoin_crashes: Int8 = measure("Bitcoin crashes")
+    gold_crashes: Int8 = measure("Gold crashes")
+    investment_crashes: Int8 = measure("Investment crashes")
+    learning_crashes: Int16 = measure("Learning crashes")
+    trust_level: Int8 = measure("Final level of global Bitcoin trust")
+    bitcoin_price: Annotated[Array, "i2", (ROUNDS,)] = measure("Bitcoin price at the end of each round")
+    gold_price: Annotated[Array, "i2", (ROUNDS,)] = measure("Gold price at the end of each round")
+
+
+class Result(PlayerRow):
+    bitcoin_points: Int16 = measure("WP for Bitcoin", points=True)
+    gold_points: Int16 = measure("WP for gold", points=True)
+    cash_points: int = measure("WP for cash", points=True)
+    character_points: int = measure("WP from the character sheet", points=True)
+    investment_points: int = measure("WP from investments", points=True)
+    machine_points: Int8 = measure("WP for owning every machine", points=True)
+    majority_points: Int16 = measure("WP from the four majorities", points=True)
+    bitcoin: Int8 = measure("Bitcoin tokens at the end")
+    gold: Int8 = measure("Gold tokens at the end")
+    investments: Int8 = measure("Investment cards at the end")
+    machines: Int8 = measure("Mining machines at the end")
+    level: Int8 = measure("Experience level at the end")
+    cash: int = measure("Cash at the end")
+    asset_value: int = measure("Asset value, which breaks ties")
+    standing: Annotated[Array, "i4", (ROUNDS,)] = measure("WP if the game had ended after each round")
+
+
+@kernel
+def bitcoin_points(state: State, rules: Rules, tokens: int) -> int:
+    if state.trust_level == TOP_TRUST_LEVEL:
+        return tokens // 2 * rules.bitcoin_pair_points + tokens % 2 * rules.bitcoin_points
+    return tokens * rules.bitcoin_points
+
+
+@kernel
+def machine_points(rules: Rules, seat: Seat) -> int:
+    return rules.machine_points if seat.machines == rules.machines_for_sale else 0
+
+
+@kernel
+def majority_points(state: State, rules: Rules, seat: Seat, counter: int) -> int:
+    mine = holding(seat, counter)
+    ahead = level = 0
+    for other in range(rules.players):
+        theirs = holding(state.seats[other], counter)
+        ahead += theirs > mine
+        level += theirs == mine
+    return rules.majority_award[ahead, level] * (mine > 0)
+
+
+@kernel
+def _all_majority_points(state: State, rules: Rules, seat: Seat) -> int:
+    points = 0
+    for counter in range(MAJORITIES):
+        points += majority_points(state, rules, seat, counter)
+    return points
+
+
+@kernel
+def _lasting_points(state: State, rules: Rules, seat: Seat) -> int:
+    """All but those for cash and majorities."""
+    points = bitcoin_points(state, rules, seat.held[Asset.BITCOIN]) + seat.held[Asset.GOLD] * rules.gold_points
+    points += rules.characters[seat.character].points[seat.level] + seat.card_points + machine_points(rules, seat)
+    return points + total(state, rules, seat, Trigger.GAME_END, Gain.POINTS)
+
+
+@kernel
+def score(state: State, rules: Rules, seat: Seat) -> int:
+    """The seat's WP if the game ended now."""
+    points = _lasting_points(state, rules, seat) + seat.cash // rules.cash_per_point
+    return points + _all_majority_points(state, rules, seat)
+
+
+@kernel
+def asset_value(state: State, rules: Rules, seat: Seat) -> int:
+    value = seat.cash + seat.held[Asset.BITCOIN] * state.market.price + seat.held[Asset.GOLD] * state.gold_price
+    for place in range(1, seat.held[Asset.INVESTMENT] + 1):
+        value += rules.cards[seat.cards[place]].price
+    return value
+
+
+@kernel
+def income_of(state: State, rules: Rules, seat: Seat) -> int:
+    printed = rules.characters[seat.character].income[seat.level] + seat.card_income
+    return printed + total(state, rules, seat, Trigger.INCOME, Gain.CASH)
+
+
+@kernel
+def mining_chance(rules: Rules, machines: int, bonus: int) -> float:
+    return max(0, min(rules.die_sides, rules.mining_faces[machines] - bonus)) / rules.die_sides
+
+
+@kernel
+def standing(state: State, rules: Rules, player: int) -> float:
+    """The final score to expect: today's points, and what the cash and income still to be spent will buy."""
+    seat = state.seats[player]
+    if state.over:
+        return float(score(state, rules, seat))
+    later = ROUNDS - 1 - state.round
+    income = income_of(state, rules, seat)
+    is_done = later == 0 and seat.resting
+    to_spend = 0 if is_done else seat.cash + later * income
+    to_keep = seat.cash + (later + 1) * income - to_spend
+    points = _lasting_points(state, rules, seat) + to_spend * rules.points_per_dollar + to_keep / rules.cash_per_point
+    points += (
+        min(room(seat, Asset.BITCOIN), (later + 1) * mining_chance(rules, seat.machines, 0)) * rules.bitcoin_points
+    )
+    if not is_done:
+        for asset in range(ASSETS):
+            points += _POINTS_PER_FREE_SPACE * room(seat, asset)
+    return points + _all_majority_points(state, rules, seat) / (1 + later / 2)
+
+
+@kernel
+def record_round(state: State, rules: Rules) -> None:
+    state.bitcoin_path[state.round], state.gold_path[state.round] = state.market.price, state.gold_price
+    for player in range(rules.players):
+        seat = state.seats[player]
+        seat.points_path[state.round] = score(state, rules, seat)
+
+
+@kernel
+def _character_points(state: State, rules: Rules, seat: Seat) -> int:
+    points = rules.characters[seat.character].points[seat.level]
+    ability = rules.cards[seat.cards[0]].ability
+    for clause in range(ability.count):
+        if ability.effects[clause].trigger == Trigger.GAME_END:
+            points += amount_of(state, rules, seat, ability.effects[clause], 0)
+    return points
+
+
+@kernel
+def _record_player(state: State, rules: Rules, seat: Seat, row: Result) -> None:
+    row.bitcoin, row.gold = seat.held[Asset.BITCOIN], seat.held[Asset.GOLD]
+    row.investments, row.cash = seat.held[Asset.INVESTMENT], seat.cash
+    row.machines, row.level = holding(seat, Count.MACHINES), seat.level + 1
+    row.bitcoin_points = bitcoin_points(state, rules, row.bitcoin)
+    row.gold_points = row.gold * rules.gold_points
+    row.cash_points = seat.cash // rules.cash_per_point
+    row.character_points = _character_points(state, rules, seat)
+    row.machine_points = machine_points(rules, seat)
+    row.majority_points = _all_majority_points(state, rules, seat)
+    lasting = _lasting_points(state, rules, seat)
+    row.investment_points = lasting - row.bitcoin_points - row.gold_points - row.character_points - row.machine_points
+    row.score = lasting + row.cash_points + row.majority_points
+    row.asset_value = asset_value(state, rules, seat)
+    for index in range(ROUNDS):
+        row.standing[index] = seat.points_path[index]
+
+
+@kernel
+def finish(state: State, rules: Rules, totals: Totals, rows: list[Result]) -> None:
+    totals.capped, totals.trust_level = state.capped, state.trust_level
+    totals.bitcoin_crashes, totals.gold_crashes = state.crashes[Asset.BITCOIN], state.crashes[Asset.GOLD]
+    totals.investment_crashes, totals.learning_crashes = state.crashes[Asset.INVESTMENT], state.crashes[Asset.LEARNING]
+    for index in range(ROUNDS):
+        totals.bitcoin_price[index], totals.gold_price[index] = state.bitcoin_path[index], state.gold_path[index]
+    best = 0
+    for player in range(rules.players):
+        row = rows[player]
+        _record_player(state, rules, state.seats[player], row)
+        if (row.score, row.asset_value) > (rows[best].score, rows[best].asset_value):
+            best = player
+    for player in range(rules.players):
+        rows[player].wins = (
+            rows[player].score == rows[best].score and rows[player].asset_value == rows[best].asset_value
+        )

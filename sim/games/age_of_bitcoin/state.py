@@ -1,0 +1,224 @@
+"""The table as it stands, and the numbers that name its parts.
+
+No deck has an order: a draw takes a random card of those left. So the state holds nothing that a player cannot see.
+"""
+
+from enum import IntEnum
+from typing import Annotated
+
+from sim.game import GameState
+from sim.kernels import kernel
+from sim.records import Array, Int8, Int16, Int64, Record
+from sim.streams import Stream
+
+SEATS = 4
+ROUNDS = 5
+ROWS = 3
+ASSETS = 3
+TRACKS = 4
+ACTIONS = 5
+LESSONS = 4
+TOP_TRUST_LEVEL = 4
+
+MAX_COLUMNS = 4
+MAX_TRUST = 12
+MAX_DECK = 128
+MAX_TAGS = 24
+MAX_CASH = 99_999
+MAX_EXPERIENCE = 99
+MAX_TASKS = 32
+MAX_MOVES = 7 + MAX_TRUST + 2 * ROWS * MAX_COLUMNS
+
+EMPTY = -1
+
+
+class Asset(IntEnum):
+    """The first three have a trust, the first four a FOMO track, and all five an action."""
+
+    BITCOIN = 0
+    GOLD = 1
+    INVESTMENT = 2
+    LEARNING = 3
+    MACHINE = 4
+
+
+class Lesson(IntEnum):
+    """The options of a learning card. The first three equal their `Asset`."""
+
+    BITCOIN = 0
+    GOLD = 1
+    INVESTMENT = 2
+    BITCOIN_AND_GLOBAL = 3
+
+
+class Phase(IntEnum):
+    """What the active player decides."""
+
+    TURN = 0
+    AMOUNT = 1
+    PAYMENT = 2
+    LESSON = 3
+    FORCED_SALE = 4
+
+
+class Kind(IntEnum):
+    REST = 0
+    BUY_BITCOIN = 1
+    SELL_BITCOIN = 2
+    BUY_GOLD = 3
+    SELL_GOLD = 4
+    BUY_INVESTMENT = 5
+    SELL_INVESTMENT = 6
+    LEARN = 7
+    BUY_MACHINE = 8
+    AMOUNT = 9
+    PAY_CASH = 10
+    PAY_BITCOIN = 11
+    BITCOIN_TRUST = 12  # these four are in the order of `Lesson`
+    GOLD_TRUST = 13
+    INVESTMENT_TRUST = 14
+    GLOBAL_TRUST = 15
+    FORCED_SALE = 16
+
+
+class Job(IntEnum):
+    """A step that waits its turn on the agenda, since a crash before it may stop play for a decision."""
+
+    RAISE_FOMO = 0
+    RESET_LEARNING = 1
+    FIT_INVESTMENTS = 2
+    PAY_MAINTENANCE = 3
+    CLOSE_ROUND = 4
+    NEWS_ICON = 5
+    OPEN_ROUND = 6
+
+
+class Cause(IntEnum):
+    """Why a FOMO marker moves."""
+
+    EVENT = 0
+    PURCHASE = 1
+    SALE = 2
+
+
+class Task(Record):
+    job: Int8
+    subject: Int8  # a track, a seat or an icon
+    steps: Int8
+    cause: Int8
+
+
+class Deck(Record):
+    """`cards` holds the `left` cards still to draw, then the `discarded` ones."""
+
+    chance: Stream
+    left: Int16
+    discarded: Int16
+    cards: Annotated[Array, "i2", (MAX_DECK,)]
+
+
+class Display(Record):
+    """Cards for sale, column by column, each from the bottom row up."""
+
+    columns: Int8
+    slots: Annotated[Array, "i2", (ROWS * MAX_COLUMNS,)]
+    deck: Deck
+
+
+class Market(Record):
+    """The Bitcoin board. Its `tokens` fill the spaces from the top."""
+
+    price: Int16
+    tokens: Int16
+    supply: Int16
+
+
+class Seat(Record):
+    hooks: Int64  # of the character and the cards together; see `Card.hooks`
+    counted_tags: int  # likewise
+    cash: int
+    card_income: Int16
+    card_points: Int16
+    card_maintenance: Int16
+    character: Int8
+    experience: Int8
+    level: Int8  # the row of the experience track, from 0
+    machines: Int8  # bought, so without the first
+    action: Int8  # where the worker stands, or EMPTY
+    resting: bool
+    actions_taken: Int16
+    held: Annotated[Array, "i1", (ASSETS,)]
+    trust: Annotated[Array, "i1", (ASSETS,)]
+    cards: Annotated[Array, "i2", (MAX_TRUST + 1,)]  # the character, then the investments
+    spent: Annotated[Array, "i1", (MAX_TRUST + 1,)]  # each card's once-per-round clauses used, as bits
+    tags: Annotated[Array, "i1", (MAX_TAGS,)]
+    points_path: Annotated[Array, "i4", (ROUNDS,)]
+
+
+class State(GameState):
+    phase: Int8
+    round: Int8  # from 0
+    place: Int8  # in `order`, of the player whose turn it is
+    order: Annotated[Array, "i1", (SEATS,)]
+    rested: Int8
+    rest_order: Annotated[Array, "i1", (SEATS,)]
+    actions_alone: Int8
+    workers: Annotated[Array, "i1", (ACTIONS,)]
+    capped: bool
+
+    pending: Int8  # the `Kind` of the action under way
+    slot: Int8  # of the card being bought
+    options: Int16  # the amounts, payments or lessons to choose from, as bits
+    paid_tokens: Int8
+    news_card: Int8
+    tasks: Int8
+    agenda: Annotated[list[Task], (MAX_TASKS,)]  # a stack
+
+    market: Market
+    gold_price: Int16
+    global_trust: Int8
+    trust_level: Int8
+    fomo: Annotated[Array, "i1", (TRACKS,)]
+    blocks_placed: Int8  # so also the lowest open space of the learning track
+    seats: Annotated[list[Seat], (SEATS,)]
+    investments: Display
+    learning: Display
+    news: Deck
+    fomo_cards: Deck
+    die: Stream
+
+    crashes: Annotated[Array, "i2", (TRACKS,)]
+    bitcoin_path: Annotated[Array, "i2", (ROUNDS,)]
+    gold_path: Annotated[Array, "i2", (ROUNDS,)]
+
+
+_KIND_BITS = 5
+
+
+@kernel
+def move_of(kind: int, detail: int) -> int:
+    """A move is a `Kind` and a detail: a card's row in its table, a number of tokens, or 0."""
+    return kind + (detail << _KIND_BITS)
+
+
+@kernel
+def kind_of(move: int) -> int:
+    return move & ((1 << _KIND_BITS) - 1)
+
+
+@kernel
+def detail_of(move: int) -> int:
+    return move >> _KIND_BITS
+
+
+@kernel
+def room(seat: Seat, asset: int) -> int:
+    return seat.trust[asset] - seat.held[asset]
+
+
+@kernel
+def schedule(state: State, job: int, subject: int = 0, steps: int = 0, cause: int = 0) -> None:
+    """The task scheduled last is done first."""
+    task = state.agenda[state.tasks]
+    task.job, task.subject, task.steps, task.cause = job, subject, steps, cause
+    state.tasks += 1

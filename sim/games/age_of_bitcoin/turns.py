@@ -1,0 +1,119 @@
+"""Making a move, and playing on to the next decision."""
+
+from sim.games.age_of_bitcoin.actions import (
+    buy_machine,
+    learn,
+    pay,
+    place_worker,
+    rest,
+    sell_card,
+    take_investment,
+    trade_tokens,
+)
+from sim.games.age_of_bitcoin.components import Rules
+from sim.games.age_of_bitcoin.crashes import pay_maintenance, raise_fomo, reset_learning
+from sim.games.age_of_bitcoin.decks import slot_of
+from sim.games.age_of_bitcoin.moves import lessons, most_tokens, payments
+from sim.games.age_of_bitcoin.portfolio import sell_investment
+from sim.games.age_of_bitcoin.rounds import close_round, draw_fomo_card, open_round, resolve_news_icon
+from sim.games.age_of_bitcoin.state import Asset, Job, Kind, Phase, State, detail_of, kind_of, room, schedule
+from sim.kernels import kernel, lowest_bit
+
+
+@kernel
+def apply(state: State, rules: Rules, move: int) -> None:
+    kind, detail = kind_of(move), detail_of(move)
+    if state.phase == Phase.TURN:
+        _start_action(state, rules, kind, detail)
+    elif state.phase == Phase.FORCED_SALE:
+        sell_investment(state, rules, state.active, detail, rules.forced_sale_penalty)
+        state.phase = Phase.TURN
+    else:
+        state.options = 1 << (kind - Kind.BITCOIN_TRUST if state.phase == Phase.LESSON else detail)
+    # A step of an action that leaves no choice is not a decision.
+    while state.phase != Phase.TURN and state.options & (state.options - 1) == 0:
+        _continue_action(state, rules, lowest_bit(state.options) if state.options else 0)
+    if state.phase == Phase.TURN:
+        play_on(state, rules)
+
+
+@kernel
+def _start_action(state: State, rules: Rules, kind: int, card: int) -> None:
+    state.pending = kind
+    if kind == Kind.REST:
+        rest(state, rules)
+    elif kind <= Kind.SELL_GOLD:
+        place_worker(state, rules, Asset.BITCOIN if kind <= Kind.SELL_BITCOIN else Asset.GOLD)
+        most = most_tokens(state, rules, state.seats[state.active], kind)
+        state.phase, state.options = Phase.AMOUNT, (2 << most) - 2
+    elif kind == Kind.SELL_INVESTMENT:
+        place_worker(state, rules, Asset.INVESTMENT)
+        sell_card(state, rules, card)
+    elif kind == Kind.BUY_MACHINE:
+        place_worker(state, rules, Asset.MACHINE)
+        buy_machine(state, rules)
+    else:
+        place_worker(state, rules, Asset.LEARNING if kind == Kind.LEARN else Asset.INVESTMENT)
+        state.slot = slot_of(state.learning if kind == Kind.LEARN else state.investments, card)
+        state.phase, state.options = Phase.PAYMENT, payments(state, rules)
+
+
+@kernel
+def _continue_action(state: State, rules: Rules, option: int) -> None:
+    phase = state.phase
+    state.phase = Phase.TURN
+    if phase == Phase.AMOUNT:
+        trade_tokens(state, rules, option)
+    elif phase == Phase.LESSON:
+        learn(state, rules, option)
+    else:
+        pay(state, rules, option)
+        if state.pending == Kind.LEARN:
+            state.phase, state.options = Phase.LESSON, lessons(state, rules)
+        else:
+            take_investment(state, rules)
+
+
+@kernel
+def play_on(state: State, rules: Rules) -> None:
+    """Work off the agenda and pass the turn, until someone has a decision to make or the game is over."""
+    while not state.over:
+        if state.tasks == 0:
+            if state.rested < rules.players:
+                _pass_turn(state, rules)
+                return
+            draw_fomo_card(state, rules)
+        state.tasks -= 1
+        task = state.agenda[state.tasks]
+        job, subject = task.job, task.subject
+        if job == Job.RAISE_FOMO:
+            raise_fomo(state, rules, subject, task.steps, task.cause)
+        elif job == Job.CLOSE_ROUND:
+            close_round(state, rules)
+        elif job == Job.NEWS_ICON:
+            resolve_news_icon(state, rules, subject)
+        elif job == Job.OPEN_ROUND:
+            open_round(state, rules)
+        elif job == Job.RESET_LEARNING:
+            reset_learning(state, rules)
+        elif not _settle_up(state, rules, job, subject):
+            schedule(state, job, subject)
+            state.phase, state.active = Phase.FORCED_SALE, subject
+            return
+
+
+@kernel
+def _settle_up(state: State, rules: Rules, job: int, player: int) -> bool:
+    """One player's part in an investment crash. False if it takes the sale of a card first."""
+    if job == Job.FIT_INVESTMENTS:
+        return room(state.seats[player], Asset.INVESTMENT) >= 0
+    return pay_maintenance(state, rules, player)
+
+
+@kernel
+def _pass_turn(state: State, rules: Rules) -> None:
+    while True:
+        state.place = state.place + 1 if state.place + 1 < rules.players else 0
+        state.active = state.order[state.place]
+        if not state.seats[state.active].resting:
+            return

@@ -1,0 +1,27 @@
+"""The parameters of the script."""
+
+from sim.strategy import Params, param
+
+
+class Style(Params):
+    thrift: float = param(1.0, 0.3, 2.5, "Worth of a dollar, as a multiple of the WP that it typically buys")
+    early_cash: float = param(0.1, 0, 0.5, "How much more a dollar is worth for each round still to come")
+    least_gain: float = param(0.1, 0, 1.5, "WP that an action must gain to be better than resting")
+    bitcoin: float = param(1.0, 0, 2.5, "Weight on the WP of Bitcoin")
+    gold: float = param(1.0, 0, 2.5, "Weight on the WP of gold")
+    investments: float = param(1.0, 0, 2.5, "Weight on the WP of investments")
+    income: float = param(1.0, 0, 2.5, "Weight on the income of investments")
+    resale: float = param(0.5, 0, 1.5, "Weight on what an early card will sell for beyond its WP")
+    upgrade: float = param(0.2, -1, 2, "WP for selling a card to make room for a better one")
+    machines: float = param(1.0, 0, 4, "Weight on what a mining machine yields")
+    experience: float = param(1.0, 0, 2.5, "Weight on what experience yields")
+    bitcoin_trust: float = param(0.2, 0, 3, "WP for a new Bitcoin space that there is money to fill")
+    gold_trust: float = param(0.2, 0, 3, "WP for a new gold space that there is money to fill")
+    investment_trust: float = param(0.5, 0, 3, "WP for a new investment space that there is money to fill")
+    global_trust: float = param(0.03, 0, 0.3, "WP for a step of global trust, per Bitcoin more than the rivals hold")
+    majorities: float = param(1.0, 0, 2.5, "Weight on the majorities")
+    bitcoin_trading: float = param(0.3, 0, 1, "How far Bitcoin is valued by its coming price rather than its WP")
+    gold_trading: float = param(0.3, 0, 1, "How far gold is valued by its coming price rather than its WP")
+    caution: float = param(1.0, 0, 3, "Weight on own losses in a coming crash")
+    spite: float = param(0.2, 0, 2, "WP for setting off a crash while the rivals' storage is full")
+    pump: float = param(0, 0, 1.5, "Weight on the profit of buying out the Bitcoin market and selling straight back")

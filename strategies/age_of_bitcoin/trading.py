@@ -1,0 +1,123 @@
+"""Buying and selling tokens, and setting off crashes."""
+
+from sim.games.age_of_bitcoin.components import Rules
+from sim.games.age_of_bitcoin.market import bitcoin_proceeds, return_token, take_token
+from sim.games.age_of_bitcoin.portfolio import bitcoin_cost, gold_cost
+from sim.games.age_of_bitcoin.state import ASSETS, Asset, Market, Seat, State, room
+from sim.kernels import copy_record, kernel
+from sim.records import Record
+from strategies.age_of_bitcoin.outlook import Outlook, crash_chance, majority, purse
+from strategies.age_of_bitcoin.style import Style
+
+NOTHING = -1e9
+ANY_AMOUNT = -1
+
+
+class Deal(Record):
+    """What a move gains in WP, and the cash that it costs."""
+
+    gain: float
+    cost: int
+    tokens: int
+
+
+@kernel
+def _holding_worth(
+    state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, asset: int, held: int
+) -> float:
+    worth = held * outlook.token[asset] + majority(rules, outlook, asset, held)
+    if held == seat.trust[asset] and held > 1:
+        fetches = outlook.price[asset] - rules.crash_price_drop * rules.price_step - rules.forced_token_penalty
+        loss = max(0.0, outlook.token[asset] - fetches * outlook.spare_dollar)
+        worth -= style.caution * crash_chance(state, rules, asset) * loss
+    return worth
+
+
+@kernel
+def plan_purchase(
+    state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, asset: int, amounts: int, deal: Deal
+) -> None:
+    """The best of `amounts`, which holds a bit for each number of tokens on offer."""
+    held = seat.held[asset]
+    before = _holding_worth(state, rules, seat, style, outlook, asset, held)
+    trial = Market()
+    copy_record(trial, state.market)
+    best, cost = NOTHING, 0
+    deal.gain, deal.cost = NOTHING, 0
+    for tokens in range(1, room(seat, asset) + 1):
+        if asset == Asset.GOLD:
+            cost += gold_cost(state, rules, seat)
+        elif trial.tokens > 0:
+            cost += bitcoin_cost(state, rules, seat, trial)
+            take_token(trial, rules)
+        else:
+            break
+        if cost > seat.cash:
+            break
+        gain = _holding_worth(state, rules, seat, style, outlook, asset, held + tokens) - before
+        if style.pump > 0 and asset == Asset.BITCOIN:
+            gain = max(gain, _pumped(state, rules, style, outlook, trial, held, tokens, cost))
+        worth = gain - cost * outlook.spare_dollar + purse(rules, seat, outlook, seat.cash - cost)
+        if worth > best and amounts >> tokens & 1:
+            best, deal.gain, deal.cost, deal.tokens = worth, gain, cost, tokens
+
+
+@kernel
+def _pumped(
+    state: State, rules: Rules, style: Style, outlook: Outlook, after: Market, held: int, tokens: int, cost: int
+) -> float:
+    """The gain of a purchase that is made only to sell everything back, into the market as it is `after`."""
+    profit = bitcoin_proceeds(after, rules, held + tokens) - cost - bitcoin_proceeds(state.market, rules, held)
+    return (cost + style.pump * profit) * outlook.dollar if profit > 0 else NOTHING
+
+
+@kernel
+def plan_sale(
+    state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, asset: int, amounts: int, deal: Deal
+) -> None:
+    held = seat.held[asset]
+    before = _holding_worth(state, rules, seat, style, outlook, asset, held)
+    dollar = cash_in_rate(rules, seat, outlook, asset)
+    trial = Market()
+    copy_record(trial, state.market)
+    best, proceeds = NOTHING, 0
+    deal.gain, deal.cost = NOTHING, 0
+    for tokens in range(1, held + 1):
+        proceeds += state.gold_price if asset == Asset.GOLD else return_token(trial, rules)
+        gain = _holding_worth(state, rules, seat, style, outlook, asset, held - tokens) - before + proceeds * dollar
+        if style.pump > 0 and asset == Asset.BITCOIN:
+            gain += style.pump * _next_pump(rules, seat, trial, held - tokens) * dollar
+        if gain > best and amounts >> tokens & 1:
+            best, deal.gain, deal.tokens = gain, gain, tokens
+
+
+@kernel
+def _next_pump(rules: Rules, seat: Seat, market: Market, held: int) -> float:
+    """Dollars to expect from a sale that leaves the market small enough to buy out."""
+    can_buy_out = market.tokens <= seat.trust[Asset.BITCOIN] - held
+    return 0.5 * rules.market_refill * rules.market_price_steps * rules.price_step * can_buy_out
+
+
+@kernel
+def cash_in_rate(rules: Rules, seat: Seat, outlook: Outlook, sold: int) -> float:
+    """WP for a dollar raised by a sale. In the last round it is only worth what another asset has room for."""
+    if outlook.later:
+        return outlook.dollar
+    rate = outlook.spare_dollar
+    for asset in range(ASSETS):
+        price = outlook.price[asset]
+        if asset != sold and room(seat, asset) * price > seat.cash:
+            points = rules.typical_points if asset == Asset.INVESTMENT else outlook.token[asset]
+            rate = max(rate, 0.85 * points / price)
+    return rate
+
+
+@kernel
+def crash_worth(state: State, rules: Rules, style: Style, asset: int) -> float:
+    """Of taking an action that sets off the asset's crash, which costs most to those with full storage."""
+    if state.fomo[asset] + 1 != rules.fomo_top[asset]:
+        return 0.0
+    caught = 0
+    for other in range(rules.players):
+        caught += other != state.active and room(state.seats[other], asset) == 0
+    return style.spite * caught / (rules.players - 1)
