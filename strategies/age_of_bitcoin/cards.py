@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from sim.games.age_of_bitcoin.abilities import count, perk
+from sim.games.age_of_bitcoin.abilities import count
 from sim.games.age_of_bitcoin.components import Rules
 from sim.games.age_of_bitcoin.scoring import mining_chance
-from sim.games.age_of_bitcoin.state import MAX_TAGS, TOP_TRUST_LEVEL, Asset, Lesson, Seat, State, room
+from sim.games.age_of_bitcoin.state import MAX_PERKS, TOP_TRUST_LEVEL, Asset, Lesson, Seat, State, room
 from sim.games.age_of_bitcoin.vocabulary import Count, Gain, Perk, Trigger
 from sim.kernels import kernel
 from sim.rules.effects import NONE, Effect, passes
@@ -15,18 +15,14 @@ from strategies.age_of_bitcoin.style import Style
 _TOKENS_IN_A_TRADE = 2
 
 
-def _times_a_round() -> np.ndarray:
-    """How often each trigger comes up, and how often each perk saves a dollar."""
-    times = np.full(Perk.TAG_DISCOUNT + MAX_TAGS, 0.3)
-    times[Trigger.RIVAL_BUYS_BITCOIN : Trigger.BITCOIN_CRASH] = 1.2
-    times[[Trigger.INCOME, Trigger.REST, Trigger.BUY_INVESTMENT, Trigger.LEARN, Trigger.ANY_CRASH]] = 1
-    times[[Trigger.RIVAL_BUYS_INVESTMENT, Trigger.RIVAL_LEARNS]] = 2.5
-    times[Perk.BITCOIN_DISCOUNT : Perk.MACHINE_DISCOUNT] = 1
-    times[Perk.KEEP_BITCOIN_TRUST : Perk.MINING_ROLL] = 0.8
-    return times
-
-
-_TIMES_A_ROUND = _times_a_round()
+# How often each trigger comes up in a round, and how many dollars each unit of a perk saves in one.
+_TIMES_A_ROUND = np.full(len(Trigger), 0.4)
+_TIMES_A_ROUND[[Trigger.INCOME, Trigger.REST, Trigger.BUY_INVESTMENT, Trigger.LEARN, Trigger.ANY_CRASH]] = 1
+_TIMES_A_ROUND[Trigger.RIVAL_BUYS_BITCOIN : Trigger.BITCOIN_CRASH] = 1
+_TIMES_A_ROUND[[Trigger.RIVAL_BUYS_INVESTMENT, Trigger.RIVAL_LEARNS]] = 2.5
+_SAVED_A_ROUND = np.full(MAX_PERKS, 0.3)
+_SAVED_A_ROUND[: Perk.MINING_ROLL] = 0.9
+_SAVED_A_ROUND[Perk.MACHINE_DISCOUNT] = 0.4
 
 
 @kernel
@@ -82,7 +78,7 @@ def _mined_worth(state: State, rules: Rules, seat: Seat, outlook: Outlook) -> fl
 
 @kernel
 def machine_worth(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook) -> float:
-    bonus = perk(state, rules, seat, Perk.MINING_ROLL)
+    bonus = seat.perks[Perk.MINING_ROLL]
     better = mining_chance(rules, seat.machines + 1, bonus) - mining_chance(rules, seat.machines, bonus)
     to_buy = rules.machines_for_sale - seat.machines
     set_share = rules.machine_points / to_buy if to_buy <= 1 + outlook.later else 0.0
@@ -117,14 +113,14 @@ def _count(state: State, rules: Rules, seat: Seat, counter: int, joining: int) -
 def _unit_worth(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, effect: Effect) -> float:
     """Of each unit of an effect's amount, over the rest of the game."""
     what = effect.what
+    if effect.trigger == Trigger.ALWAYS:
+        if what == Perk.MINING_ROLL:
+            return -_mined_worth(state, rules, seat, outlook) / rules.die_sides
+        return _SAVED_A_ROUND[what] * (outlook.later + 0.3) * outlook.late_dollar
     if what == Gain.POINTS:
         return style.investments
     if what == Gain.CASH and effect.trigger == Trigger.INCOME:
         return style.income * outlook.income
-    if what == Perk.MINING_ROLL:
-        return -_mined_worth(state, rules, seat, outlook) / rules.die_sides
-    if effect.trigger == Trigger.ALWAYS:
-        return _TIMES_A_ROUND[what] * (outlook.later + 0.3) * outlook.late_dollar
     times = 1.0 if effect.trigger == Trigger.GAINED else _TIMES_A_ROUND[effect.trigger] * (outlook.later + 0.7)
     if effect.once:
         times = min(times, outlook.later + 0.7)

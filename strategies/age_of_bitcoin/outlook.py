@@ -2,8 +2,10 @@
 
 from typing import Annotated
 
+import numpy as np
+
 from sim.games.age_of_bitcoin.components import Rules
-from sim.games.age_of_bitcoin.state import ASSETS, ROUNDS, TOP_TRUST_LEVEL, Asset, Seat, State, room
+from sim.games.age_of_bitcoin.state import ASSETS, MAX_TRUST, ROUNDS, SEATS, Asset, Seat, State, room
 from sim.kernels import kernel
 from sim.records import Array, Record
 from strategies.age_of_bitcoin.style import Style
@@ -11,6 +13,15 @@ from strategies.age_of_bitcoin.style import Style
 CASH = ASSETS  # its place among the majorities
 _STEPS_AHEAD = 3  # of a FOMO track, that a trader looks at
 _PULL_TO_USUAL_PRICE = 0.3
+
+
+# The chance of ending ahead of a rival, by how much play is left and by today's lead. A tie is less than even.
+_LEADS = np.arange(-MAX_TRUST, MAX_TRUST + 1)
+_DOUBT = np.array([1.2 + 0.5 * acting for acting in range(SEATS)] + [2.2 + 1.5 * later for later in range(1, ROUNDS)])
+_AHEAD = np.clip(0.4 + _LEADS / _DOUBT[:, None], 0, 1)
+_DOLLARS_AS_A_PIECE = 4
+# Of ending at the top level, by today's level and then once it is locked.
+_CHANCE_OF_FULL_TRUST = np.array([0, 0.02, 0.08, 0.25, 0.7, 1])
 
 
 class Outlook(Record):
@@ -21,17 +32,19 @@ class Outlook(Record):
     late_dollar: float  # WP for a dollar received in a later round
     income: float  # WP for a dollar of income in every round left
     upkeep_risk: float  # WP at stake in being unable to pay maintenance
-    majority_weight: float
-    sharpness: float  # the chance of staying ahead that one more piece adds
-    first: Annotated[Array, "f8", (ASSETS + 1,)]  # the best rival's holding
-    second: Annotated[Array, "f8", (ASSETS + 1,)]
+    doubt: int  # a row of _AHEAD
+    for_first: float  # WP for passing the best rival in a majority
+    for_second: float
+    first: Annotated[Array, "i4", (ASSETS + 1,)]  # the best rival's holding
+    second: Annotated[Array, "i4", (ASSETS + 1,)]
     price: Annotated[Array, "f8", (ASSETS,)]
     token: Annotated[Array, "f8", (2,)]
 
 
 @kernel
 def clamp(value: float, low: float, high: float) -> float:
-    return max(low, min(high, value))
+    value = value if value < high else high
+    return value if value > low else low
 
 
 @kernel
@@ -45,71 +58,76 @@ def look(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook)
     outlook.price[Asset.BITCOIN] = state.market.price + rules.bitcoin_fees[state.market.tokens]
     outlook.price[Asset.GOLD], outlook.price[Asset.INVESTMENT] = state.gold_price, rules.typical_price
     outlook.budget = float(seat.cash + later * max(0, _printed_income(rules, seat)))
+    outlook.token[Asset.BITCOIN] = style.bitcoin * _bitcoin_points(state, rules, later)
+    outlook.token[Asset.GOLD] = style.gold * rules.gold_points
+    _size_up_rivals(state, rules, style, outlook)
     kept, spent = 1 / rules.cash_per_point, style.thrift * rules.points_per_dollar
     outlook.late_dollar = spent * (1 + style.early_cash * max(0, later - 1) * 0.5)
     outlook.income = later * outlook.late_dollar + kept
+    outlook.upkeep_risk = style.upkeep * crash_chance(state, rules, Asset.INVESTMENT)
     if later:
         outlook.dollar = outlook.spare_dollar = spent * (1 + style.early_cash * later)
+        _speculate(state, rules, outlook, Asset.BITCOIN, style.bitcoin_trading, rules.bitcoin_price)
+        _speculate(state, rules, outlook, Asset.GOLD, style.gold_trading, rules.gold_price)
     else:
         outlets = 0.0
         for asset in range(ASSETS):
             outlets += room(seat, asset) * outlook.price[asset]
         outlook.spare_dollar = kept
         outlook.dollar = max(kept, spent * clamp(outlets / (seat.cash + 1), 0.0, 1.0))
-    at_stake = 0.4 if later else rules.typical_points * 0.6
-    outlook.upkeep_risk = style.caution * at_stake * crash_chance(state, rules, Asset.INVESTMENT)
-    _size_up_rivals(state, rules, seat, style, outlook)
-    outlook.token[Asset.BITCOIN] = style.bitcoin * _bitcoin_points(state, rules, later)
-    outlook.token[Asset.GOLD] = style.gold * rules.gold_points
-    if later:
-        _speculate(state, rules, outlook, Asset.BITCOIN, style.bitcoin_trading, rules.bitcoin_price)
-        _speculate(state, rules, outlook, Asset.GOLD, style.gold_trading, rules.gold_price)
+        # A card sold now cannot be replaced.
+        outlook.upkeep_risk *= 1 + rules.typical_points
+        _size_up_purses(state, rules, seat, outlook)
 
 
 @kernel
-def _size_up_rivals(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook) -> None:
+def _size_up_rivals(state: State, rules: Rules, style: Style, outlook: Outlook) -> None:
     for asset in range(ASSETS):
         first = second = 0
-        for other in range(rules.players):
-            held = state.seats[other].held[asset] * (other != state.active)
+        for step in range(1, SEATS):
+            held = state.seats[(state.active + step) & (SEATS - 1)].held[asset]
             first, second = max(first, held), max(second, min(first, held))
         outlook.first[asset], outlook.second[asset] = first, second
-    still_playing = rules.players - 1 - state.rested
-    outlook.majority_weight = style.majorities / (1 + 0.25 * outlook.later)
-    outlook.sharpness = 1 / (1.2 + 1.5 * outlook.later + 0.5 * max(0, still_playing))
-    if outlook.later == 0:
-        first = second = 0
-        for other in range(rules.players):
-            rival = state.seats[other]
-            if other != state.active:
-                # A rival who is still acting will spend most of it.
-                lead = (rival.cash if rival.resting else rival.cash // 4) + _printed_income(rules, rival)
-                first, second = max(first, lead), max(second, min(first, lead))
-        outlook.first[CASH] = first - _printed_income(rules, seat)
-        outlook.second[CASH] = second - _printed_income(rules, seat)
+    weight = style.majorities * (1 - 0.12 * outlook.later)
+    outlook.for_first = weight * (rules.majority_points[0] - rules.majority_points[1])
+    outlook.for_second = weight * rules.majority_points[1]
+    outlook.doubt = SEATS - 1 + outlook.later if outlook.later else max(0, rules.players - 1 - state.rested)
 
 
 @kernel
-def _placing(rules: Rules, over_first: float, over_second: float) -> float:
-    """Expected majority WP, from the leads over the two best rivals. A tie is worse than an even chance."""
-    top, runner_up = rules.majority_points[0], rules.majority_points[1]
-    return (top - runner_up) * clamp(0.4 + over_first, 0.0, 1.0) + runner_up * clamp(0.4 + over_second, 0.0, 1.0)
+def _size_up_purses(state: State, rules: Rules, seat: Seat, outlook: Outlook) -> None:
+    """The cash to keep in the last round to draw level with the two richest rivals."""
+    first = second = 0
+    for other in range(rules.players):
+        rival = state.seats[other]
+        # A rival who is still acting will spend most of it.
+        cash = (rival.cash if rival.resting else rival.cash >> 2) + _printed_income(rules, rival)
+        cash *= other != state.active
+        first, second = max(first, cash), max(second, min(first, cash))
+    outlook.first[CASH] = first - _printed_income(rules, seat)
+    outlook.second[CASH] = second - _printed_income(rules, seat)
 
 
 @kernel
-def majority(rules: Rules, outlook: Outlook, asset: int, held: int) -> float:
-    over_first, over_second = held - outlook.first[asset], held - outlook.second[asset]
-    return outlook.majority_weight * _placing(rules, over_first * outlook.sharpness, over_second * outlook.sharpness)
+def majority(outlook: Outlook, asset: int, held: int) -> float:
+    """The WP to expect from a majority with so many pieces."""
+    over_first = _AHEAD[outlook.doubt, MAX_TRUST + held - outlook.first[asset]]
+    over_second = _AHEAD[outlook.doubt, MAX_TRUST + held - outlook.second[asset]]
+    return outlook.for_first * over_first + outlook.for_second * over_second
 
 
 @kernel
-def purse(rules: Rules, seat: Seat, outlook: Outlook, cash: int) -> float:
+def _richer(outlook: Outlook, lead: int) -> float:
+    return _AHEAD[outlook.doubt, max(0, min(2 * MAX_TRUST, MAX_TRUST + (lead + 2) // _DOLLARS_AS_A_PIECE))]
+
+
+@kernel
+def purse(seat: Seat, outlook: Outlook, cash: int) -> float:
     """What ending the round with so much cash is worth beyond its dollars: maintenance covered, and the majority."""
-    worth = -outlook.upkeep_risk * (cash < seat.card_maintenance)
+    worth = outlook.upkeep_risk * (cash >= seat.card_maintenance)
     if outlook.later == 0:
-        scale = 0.25 * outlook.sharpness
-        placing = _placing(rules, (cash - outlook.first[CASH]) * scale, (cash - outlook.second[CASH]) * scale)
-        worth += outlook.majority_weight * placing
+        worth += outlook.for_first * _richer(outlook, cash - outlook.first[CASH])
+        worth += outlook.for_second * _richer(outlook, cash - outlook.second[CASH])
     return worth
 
 
@@ -123,13 +141,9 @@ def crash_chance(state: State, rules: Rules, track: int) -> float:
 
 @kernel
 def _bitcoin_points(state: State, rules: Rules, later: int) -> float:
-    if state.global_trust >= rules.locked_from:
-        full_trust = 1.0
-    elif state.trust_level == TOP_TRUST_LEVEL:
-        full_trust = 0.75
-    else:
-        full_trust = 0.06 * state.trust_level * min(2, later + 1)
-    return rules.bitcoin_points + full_trust * (0.5 * rules.bitcoin_pair_points - rules.bitcoin_points)
+    is_locked = state.global_trust >= rules.locked_from
+    full_trust = _CHANCE_OF_FULL_TRUST[state.trust_level + is_locked] * (1 + 0.15 * later)
+    return rules.bitcoin_points + clamp(full_trust, 0.0, 1.0) * (0.5 * rules.bitcoin_pair_points - rules.bitcoin_points)
 
 
 @kernel

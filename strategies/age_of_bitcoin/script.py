@@ -2,10 +2,21 @@
 
 from sim.games.age_of_bitcoin.actions import pending_cost
 from sim.games.age_of_bitcoin.components import Rules
-from sim.games.age_of_bitcoin.decks import slot_of
 from sim.games.age_of_bitcoin.market import bitcoin_proceeds
 from sim.games.age_of_bitcoin.portfolio import era_of, investment_cost, learning_cost, machine_cost, sale_price
-from sim.games.age_of_bitcoin.state import LESSONS, Asset, Kind, Phase, Seat, State, detail_of, kind_of, move_of, room
+from sim.games.age_of_bitcoin.state import (
+    LESSONS,
+    Asset,
+    Kind,
+    Phase,
+    Seat,
+    State,
+    detail_of,
+    kind_of,
+    move_of,
+    room,
+    slot_of,
+)
 from sim.kernels import kernel
 from sim.records import Array
 from sim.streams import Stream
@@ -52,13 +63,13 @@ def _choose_action(state: State, rules: Rules, seat: Seat, style: Style, outlook
     if seat.actions_taken + 1 >= rules.action_cap:
         bar = -NOTHING
     best, chosen = 2 * NOTHING, moves[0]
-    deal, in_purse = Deal(), purse(rules, seat, outlook, seat.cash)
+    deal, in_purse = Deal(), purse(seat, outlook, seat.cash)
     for move in moves:
         if move == Kind.REST:
             worth = NOTHING / 2
         else:
             _appraise(state, rules, seat, style, outlook, move, deal)
-            gain = deal.gain + purse(rules, seat, outlook, max(0, seat.cash - deal.cost)) - in_purse
+            gain = deal.gain + purse(seat, outlook, max(0, seat.cash - deal.cost)) - in_purse
             # Anything that beats keeping the cash is worth doing, but the best use of it comes first.
             worth = gain - deal.cost * outlook.dollar
             if gain - deal.cost * outlook.spare_dollar <= bar:
@@ -101,32 +112,32 @@ def _appraise(state: State, rules: Rules, seat: Seat, style: Style, outlook: Out
         _plan_trade(state, rules, seat, style, outlook, kind, ANY_AMOUNT, deal)
         return
     if kind == Kind.BUY_INVESTMENT:
-        deal.cost = investment_cost(state, rules, seat, slot_of(state.investments, card))
+        deal.cost = investment_cost(state, rules, seat, slot_of(move))
         deal.gain = _purchase_worth(state, rules, seat, style, outlook, card)
     elif kind == Kind.LEARN:
-        deal.cost = learning_cost(state, rules, seat, slot_of(state.learning, card))
+        deal.cost = learning_cost(state, rules, seat, slot_of(move))
         deal.gain = _learning_worth(state, rules, seat, style, outlook, card)
     elif kind == Kind.BUY_MACHINE:
-        deal.cost, deal.gain = machine_cost(state, rules, seat), machine_worth(state, rules, seat, style, outlook)
+        deal.cost, deal.gain = machine_cost(rules, seat), machine_worth(state, rules, seat, style, outlook)
     else:
         deal.cost, deal.gain = 0, _sale_worth(state, rules, seat, style, outlook, card)
     if deal.cost > seat.cash:
         # The rest comes out of Bitcoin, in whole tokens.
-        tokens = 1 + int((deal.cost - seat.cash - 1) / max(1.0, outlook.price[Asset.BITCOIN]))
-        deal.gain -= _bitcoin_given_up(rules, seat, outlook, tokens)
+        tokens = min(seat.held[Asset.BITCOIN], 1 + int((deal.cost - seat.cash - 1) / outlook.price[Asset.BITCOIN]))
+        deal.gain -= _bitcoin_given_up(seat, outlook, tokens)
         deal.cost = max(0, deal.cost - int(tokens * outlook.price[Asset.BITCOIN]))
 
 
 @kernel
-def _bitcoin_given_up(rules: Rules, seat: Seat, outlook: Outlook, tokens: int) -> float:
+def _bitcoin_given_up(seat: Seat, outlook: Outlook, tokens: int) -> float:
     held = seat.held[Asset.BITCOIN]
-    placing = majority(rules, outlook, Asset.BITCOIN, held) - majority(rules, outlook, Asset.BITCOIN, held - tokens)
+    placing = majority(outlook, Asset.BITCOIN, held) - majority(outlook, Asset.BITCOIN, held - tokens)
     return tokens * outlook.token[Asset.BITCOIN] + placing
 
 
 @kernel
-def _one_more_card(rules: Rules, outlook: Outlook, held: int) -> float:
-    return majority(rules, outlook, Asset.INVESTMENT, held + 1) - majority(rules, outlook, Asset.INVESTMENT, held)
+def _one_more_card(outlook: Outlook, held: int) -> float:
+    return majority(outlook, Asset.INVESTMENT, held + 1) - majority(outlook, Asset.INVESTMENT, held)
 
 
 @kernel
@@ -138,7 +149,7 @@ def _purchase_worth(state: State, rules: Rules, seat: Seat, style: Style, outloo
         worth += style.resale * max(0.0, resale - rules.cards[card].points)
     return (
         worth
-        + _one_more_card(rules, outlook, seat.held[Asset.INVESTMENT])
+        + _one_more_card(outlook, seat.held[Asset.INVESTMENT])
         + crash_worth(state, rules, style, Asset.INVESTMENT)
     )
 
@@ -153,7 +164,7 @@ def _sale_worth(state: State, rules: Rules, seat: Seat, style: Style, outlook: O
     is_replaced = outlook.later > 0 and room(seat, Asset.INVESTMENT) == 0
     if is_replaced:
         return worth + style.upgrade
-    return worth - _one_more_card(rules, outlook, seat.held[Asset.INVESTMENT] - 1)
+    return worth - _one_more_card(outlook, seat.held[Asset.INVESTMENT] - 1)
 
 
 @kernel
@@ -170,8 +181,8 @@ def _step_worth(state: State, rules: Rules, seat: Seat, style: Style, outlook: O
     detail = detail_of(move)
     if state.phase == Phase.PAYMENT:
         cash = max(0, pending_cost(state, rules) - bitcoin_proceeds(state.market, rules, detail))
-        worth = purse(rules, seat, outlook, seat.cash - cash) - cash * outlook.dollar
-        return worth - _bitcoin_given_up(rules, seat, outlook, detail)
+        worth = purse(seat, outlook, seat.cash - cash) - cash * outlook.dollar
+        return worth - _bitcoin_given_up(seat, outlook, detail)
     if state.phase == Phase.LESSON:
         lesson = kind_of(move) - Kind.BITCOIN_TRUST
         steps = rules.learning[state.learning.slots[state.slot]].lessons[lesson]

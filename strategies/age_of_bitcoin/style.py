@@ -22,6 +22,7 @@ class Style(Params):
     majorities: float = param(1.0, 0, 2.5, "Weight on the majorities")
     bitcoin_trading: float = param(0.3, 0, 1, "How far Bitcoin is valued by its coming price rather than its WP")
     gold_trading: float = param(0.3, 0, 1, "How far gold is valued by its coming price rather than its WP")
-    caution: float = param(1.0, 0, 3, "Weight on own losses in a coming crash")
+    caution: float = param(1.0, 0, 3, "Weight on the token that a coming crash would force out of full storage")
+    upkeep: float = param(0.4, 0, 2, "WP for keeping the cash for maintenance when an investment crash is due")
     spite: float = param(0.2, 0, 2, "WP for setting off a crash while the rivals' storage is full")
     pump: float = param(0, 0, 1.5, "Weight on the profit of buying out the Bitcoin market and selling straight back")

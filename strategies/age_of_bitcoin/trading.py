@@ -6,7 +6,7 @@ from sim.games.age_of_bitcoin.portfolio import bitcoin_cost, gold_cost
 from sim.games.age_of_bitcoin.state import ASSETS, Asset, Market, Seat, State, room
 from sim.kernels import copy_record, kernel
 from sim.records import Record
-from strategies.age_of_bitcoin.outlook import Outlook, crash_chance, majority, purse
+from strategies.age_of_bitcoin.outlook import Outlook, clamp, crash_chance, majority, purse
 from strategies.age_of_bitcoin.style import Style
 
 NOTHING = -1e9
@@ -22,15 +22,16 @@ class Deal(Record):
 
 
 @kernel
-def _holding_worth(
-    state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, asset: int, held: int
-) -> float:
-    worth = held * outlook.token[asset] + majority(rules, outlook, asset, held)
-    if held == seat.trust[asset] and held > 1:
-        fetches = outlook.price[asset] - rules.crash_price_drop * rules.price_step - rules.forced_token_penalty
-        loss = max(0.0, outlook.token[asset] - fetches * outlook.spare_dollar)
-        worth -= style.caution * crash_chance(state, rules, asset) * loss
-    return worth
+def _holding_worth(outlook: Outlook, asset: int, held: int) -> float:
+    return held * outlook.token[asset] + majority(outlook, asset, held)
+
+
+@kernel
+def _exposure(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, asset: int) -> float:
+    """The WP that a crash threatens while storage is full."""
+    fetches = outlook.price[asset] - rules.crash_price_drop * rules.price_step - rules.forced_token_penalty
+    loss = clamp(outlook.token[asset] - fetches * outlook.spare_dollar, 0.0, outlook.token[asset])
+    return style.caution * crash_chance(state, rules, asset) * loss * (seat.trust[asset] > 1)
 
 
 @kernel
@@ -39,25 +40,27 @@ def plan_purchase(
 ) -> None:
     """The best of `amounts`, which holds a bit for each number of tokens on offer."""
     held = seat.held[asset]
-    before = _holding_worth(state, rules, seat, style, outlook, asset, held)
+    before = _holding_worth(outlook, asset, held)
     trial = Market()
     copy_record(trial, state.market)
+    exposure = _exposure(state, rules, seat, style, outlook, asset)
     best, cost = NOTHING, 0
     deal.gain, deal.cost = NOTHING, 0
     for tokens in range(1, room(seat, asset) + 1):
         if asset == Asset.GOLD:
-            cost += gold_cost(state, rules, seat)
+            cost += gold_cost(state, seat)
         elif trial.tokens > 0:
-            cost += bitcoin_cost(state, rules, seat, trial)
+            cost += bitcoin_cost(rules, seat, trial)
             take_token(trial, rules)
         else:
             break
         if cost > seat.cash:
             break
-        gain = _holding_worth(state, rules, seat, style, outlook, asset, held + tokens) - before
+        gain = _holding_worth(outlook, asset, held + tokens) - before
+        gain -= exposure * (held + tokens == seat.trust[asset])
         if style.pump > 0 and asset == Asset.BITCOIN:
             gain = max(gain, _pumped(state, rules, style, outlook, trial, held, tokens, cost))
-        worth = gain - cost * outlook.spare_dollar + purse(rules, seat, outlook, seat.cash - cost)
+        worth = gain - cost * outlook.spare_dollar + purse(seat, outlook, seat.cash - cost)
         if worth > best and amounts >> tokens & 1:
             best, deal.gain, deal.cost, deal.tokens = worth, gain, cost, tokens
 
@@ -76,7 +79,8 @@ def plan_sale(
     state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, asset: int, amounts: int, deal: Deal
 ) -> None:
     held = seat.held[asset]
-    before = _holding_worth(state, rules, seat, style, outlook, asset, held)
+    before = _holding_worth(outlook, asset, held)
+    before -= _exposure(state, rules, seat, style, outlook, asset) * (room(seat, asset) == 0)
     dollar = cash_in_rate(rules, seat, outlook, asset)
     trial = Market()
     copy_record(trial, state.market)
@@ -84,7 +88,7 @@ def plan_sale(
     deal.gain, deal.cost = NOTHING, 0
     for tokens in range(1, held + 1):
         proceeds += state.gold_price if asset == Asset.GOLD else return_token(trial, rules)
-        gain = _holding_worth(state, rules, seat, style, outlook, asset, held - tokens) - before + proceeds * dollar
+        gain = _holding_worth(outlook, asset, held - tokens) - before + proceeds * dollar
         if style.pump > 0 and asset == Asset.BITCOIN:
             gain += style.pump * _next_pump(rules, seat, trial, held - tokens) * dollar
         if gain > best and amounts >> tokens & 1:

@@ -3,7 +3,6 @@
 from sim.game import Game
 from sim.games.age_of_bitcoin import building, studies, tables
 from sim.games.age_of_bitcoin.components import Rules
-from sim.games.age_of_bitcoin.decks import slot_of
 from sim.games.age_of_bitcoin.invariants import audit
 from sim.games.age_of_bitcoin.market import bitcoin_proceeds
 from sim.games.age_of_bitcoin.moves import legal
@@ -11,7 +10,18 @@ from sim.games.age_of_bitcoin.narration import narrate
 from sim.games.age_of_bitcoin.portfolio import bitcoin_cost, gold_cost, investment_cost, learning_cost, machine_cost
 from sim.games.age_of_bitcoin.rounds import setup
 from sim.games.age_of_bitcoin.scoring import Result, Totals, finish, income_of, score, standing
-from sim.games.age_of_bitcoin.state import MAX_MOVES, SEATS, Asset, Kind, Phase, State, detail_of, kind_of, room
+from sim.games.age_of_bitcoin.state import (
+    MAX_MOVES,
+    SEATS,
+    Asset,
+    Kind,
+    Phase,
+    State,
+    detail_of,
+    kind_of,
+    room,
+    slot_of,
+)
 from sim.games.age_of_bitcoin.turns import apply
 
 __all__ = [

@@ -2,10 +2,12 @@
 
 from sim.games.age_of_bitcoin.components import Rules
 from sim.games.age_of_bitcoin.market import move_global_trust, move_price
-from sim.games.age_of_bitcoin.state import MAX_CASH, Asset, Seat, State, room
-from sim.games.age_of_bitcoin.vocabulary import Count, Gain, Trigger
+from sim.games.age_of_bitcoin.state import MAX_CASH, MAX_PERKS, Asset, Seat, State, room
+from sim.games.age_of_bitcoin.vocabulary import VARYING_PERK, Count, Gain, Perk, Trigger
 from sim.kernels import announce, kernel
 from sim.rules.effects import NONE, Effect, passes, scaled
+
+_MAX_PERK = 9999
 
 
 @kernel
@@ -19,10 +21,12 @@ def gain_trust(rules: Rules, seat: Seat, asset: int, steps: int) -> None:
 
 
 @kernel
-def gain_experience(rules: Rules, seat: Seat, steps: int) -> None:
+def gain_experience(state: State, rules: Rules, seat: Seat, steps: int) -> None:
     character = rules.characters[seat.character]
     seat.experience = min(character.top_experience, seat.experience + steps)
-    seat.level = character.level_at[seat.experience]
+    before, seat.level = seat.level, character.level_at[seat.experience]
+    if (seat.level != before) & has_hook(seat.hooks, Trigger.ALWAYS):
+        add_up_perks(state, rules, seat)
 
 
 @kernel
@@ -89,27 +93,40 @@ def has_hook(hooks: int, hook: int) -> bool:
 
 
 @kernel
-def total(state: State, rules: Rules, seat: Seat, hook: int, what: int) -> int:
-    """The sum of one effect over the seat's character and cards. `hook` is its trigger, or the perk itself."""
-    return _add_up(state, rules, seat, hook, what) if has_hook(seat.hooks, hook) else 0
-
-
-@kernel
-def _add_up(state: State, rules: Rules, seat: Seat, hook: int, what: int) -> int:
+def total(state: State, rules: Rules, seat: Seat, trigger: int, what: int) -> int:
+    """The sum of one effect over the seat's character and cards."""
     found = 0
-    for place in range(seat.held[Asset.INVESTMENT] + 1):
+    for place in range(seat.held[Asset.INVESTMENT] + 1 if has_hook(seat.hooks, trigger) else 0):
         card = rules.cards[seat.cards[place]]
-        if has_hook(card.hooks, hook):
+        if has_hook(card.hooks, trigger):
             for clause in range(card.ability.count):
                 effect = card.ability.effects[clause]
-                if effect.what == what and (effect.trigger == hook or effect.trigger == Trigger.ALWAYS):
+                if effect.what == what and effect.trigger == trigger:
                     found += amount_of(state, rules, seat, effect, 0)
     return found
 
 
 @kernel
-def perk(state: State, rules: Rules, seat: Seat, what: int) -> int:
-    return total(state, rules, seat, what, what)
+def add_up_perks(state: State, rules: Rules, seat: Seat) -> None:
+    seat.discounted_tags = 0
+    for what in range(MAX_PERKS):
+        seat.perks[what] = 0
+    for place in range(seat.held[Asset.INVESTMENT] + 1):
+        ability = rules.cards[seat.cards[place]].ability
+        for clause in range(ability.count):
+            effect = ability.effects[clause]
+            if effect.trigger == Trigger.ALWAYS:
+                amount = seat.perks[effect.what] + amount_of(state, rules, seat, effect, 0)
+                seat.perks[effect.what] = max(-_MAX_PERK, min(_MAX_PERK, amount))
+                if effect.what >= Perk.TAG_DISCOUNT:
+                    seat.discounted_tags |= 1 << (effect.what - Perk.TAG_DISCOUNT)
+
+
+@kernel
+def review_perks(state: State, rules: Rules, seat: Seat) -> None:
+    """Perks that count something are read at the start of a turn, at a crash and before mining."""
+    if has_hook(seat.hooks, VARYING_PERK):
+        add_up_perks(state, rules, seat)
 
 
 @kernel
@@ -121,7 +138,7 @@ def grant(state: State, rules: Rules, seat: Seat, what: int, amount: int) -> Non
     elif what <= Gain.INVESTMENT_TRUST:
         gain_trust(rules, seat, what - Gain.BITCOIN_TRUST, amount)
     elif what == Gain.EXPERIENCE:
-        gain_experience(rules, seat, amount)
+        gain_experience(state, rules, seat, amount)
     elif what == Gain.GLOBAL_TRUST:
         move_global_trust(state, rules, amount)
     else:

@@ -1,8 +1,8 @@
 """The six actions."""
 
-from sim.games.age_of_bitcoin.abilities import fire, gain_cash, gain_experience, gain_trust, use_card
+from sim.games.age_of_bitcoin.abilities import fire, gain_cash, gain_experience, gain_trust, has_hook, use_card
 from sim.games.age_of_bitcoin.components import Rules
-from sim.games.age_of_bitcoin.decks import discard, replenish, slide_down
+from sim.games.age_of_bitcoin.decks import discard, replace
 from sim.games.age_of_bitcoin.market import move_global_trust, return_token, take_token
 from sim.games.age_of_bitcoin.portfolio import (
     add_investment,
@@ -46,15 +46,17 @@ def rest(state: State, rules: Rules) -> None:
     announce("rest", state.active, rules.rest_cash[state.rested])
     state.rest_order[state.rested] = state.active
     state.rested += 1
+    state.acting &= ~(1 << state.place)
     fire(state, rules, state.active, Trigger.REST, 0)
 
 
 @kernel
 def _after_purchase(state: State, rules: Rules, asset: int, pieces: int) -> None:
     fire(state, rules, state.active, Trigger.BUY_BITCOIN + asset, pieces)
-    for place in range(rules.players):
-        if state.order[place] != state.active:
-            fire(state, rules, state.order[place], Trigger.RIVAL_BUYS_BITCOIN + asset, pieces)
+    if has_hook(state.hooks, Trigger.RIVAL_BUYS_BITCOIN + asset):
+        for place in range(rules.players):
+            if state.order[place] != state.active:
+                fire(state, rules, state.order[place], Trigger.RIVAL_BUYS_BITCOIN + asset, pieces)
     if asset != Asset.MACHINE:
         schedule(state, Job.RAISE_FOMO, asset, 1, Cause.PURCHASE)
     if state.paid_tokens:
@@ -74,12 +76,12 @@ def _buy_tokens(state: State, rules: Rules, asset: int, tokens: int) -> None:
     cost = 0
     if asset == Asset.BITCOIN:
         for _ in range(tokens):
-            cost += bitcoin_cost(state, rules, seat, state.market)
+            cost += bitcoin_cost(rules, seat, state.market)
             take_token(state.market, rules)
         if rules.purchases_raise_global_trust:
             move_global_trust(state, rules, 1)
     else:
-        cost = tokens * gold_cost(state, rules, seat)
+        cost = tokens * gold_cost(state, seat)
     seat.cash -= cost
     seat.held[asset] += tokens
     announce("tokens bought", state.active, asset, tokens, cost)
@@ -139,12 +141,12 @@ def pay(state: State, rules: Rules, tokens: int) -> None:
 @kernel
 def take_investment(state: State, rules: Rules) -> None:
     seat, card = state.seats[state.active], state.investments.slots[state.slot]
-    slide_down(state.investments, state.slot)
-    replenish(state.investments)
+    replace(state.investments, state.slot)
     # Before the card joins the others, so that it does not answer to its own purchase.
     _after_purchase(state, rules, Asset.INVESTMENT, 1)
-    add_investment(rules, seat, card)
-    use_card(state, rules, state.active, seat.held[Asset.INVESTMENT], Trigger.GAINED, 0)
+    add_investment(state, rules, seat, card)
+    if has_hook(rules.cards[card].hooks, Trigger.GAINED):
+        use_card(state, rules, state.active, seat.held[Asset.INVESTMENT], Trigger.GAINED, 0)
 
 
 @kernel
@@ -162,18 +164,17 @@ def learn(state: State, rules: Rules, lesson: int) -> None:
         move_global_trust(state, rules, steps)
     else:
         gain_trust(rules, seat, lesson, steps)
-    gain_experience(rules, seat, rules.learning[card].experience)
+    gain_experience(state, rules, seat, rules.learning[card].experience)
     announce("lesson", state.active, lesson, steps, rules.learning[card].experience)
     discard(state.learning.deck, card)
-    slide_down(state.learning, state.slot)
-    replenish(state.learning)
+    replace(state.learning, state.slot)
     _after_purchase(state, rules, Asset.LEARNING, 1)
 
 
 @kernel
 def buy_machine(state: State, rules: Rules) -> None:
     seat = state.seats[state.active]
-    cost = machine_cost(state, rules, seat)
+    cost = machine_cost(rules, seat)
     seat.cash -= cost
     seat.machines += 1
     announce("machine", state.active, seat.machines + 1, cost)

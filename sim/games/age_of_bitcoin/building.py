@@ -10,8 +10,8 @@ from sim.errors import fold
 from sim.games.age_of_bitcoin.components import ERAS, MAX_RING, Card, Character, Rules
 from sim.games.age_of_bitcoin.state import MAX_DECK, MAX_EXPERIENCE, ROWS, SEATS, Asset, Kind
 from sim.games.age_of_bitcoin.tables import LESSON_COLUMNS, SMALL_SIDE, TRACK_NAMES, TRUST_COLUMNS
-from sim.games.age_of_bitcoin.vocabulary import Count, Gain, Trigger
-from sim.rules.effects import Ability, Effect
+from sim.games.age_of_bitcoin.vocabulary import VARYING_PERK, Count, Gain, Trigger
+from sim.rules.effects import NONE, Ability, Effect
 from sim.rules.ruleset import Problem, Row, RuleSet
 
 KINDS = tuple(kind.name.lower().replace("_", "-") for kind in Kind)
@@ -44,6 +44,7 @@ def build_rules(ruleset: RuleSet, players: int) -> Rules:
 def _build_boards(side: RuleSet, rules: Rules) -> None:
     rules.market_size = len(side["bitcoin_fees"])
     rules.seller_fees[:] = rules.bitcoin_fees if side["seller_fee"] == "added" else -rules.bitcoin_fees
+    rules.seller_fees_before[1:], rules.lowest_seller_fee = rules.seller_fees.cumsum(), int(rules.seller_fees.min())
     rules.fomo_top[:] = side["fomo_tracks"]
     for asset, name in _TOKENS.items():
         for step in set(side[f"{name}_price_icons"]):
@@ -112,8 +113,11 @@ def _is_group_bonus(effect: Effect) -> bool:
 def _set_ability(card: Card, ability: Ability) -> None:
     card.ability = ability
     for effect in ability.effects[: ability.count]:
-        card.hooks |= 1 << (effect.what if effect.trigger == Trigger.ALWAYS else effect.trigger)
-        if effect.what == Gain.POINTS or (effect.what == Gain.CASH and effect.trigger == Trigger.INCOME):
+        card.hooks |= 1 << effect.trigger
+        if effect.trigger == Trigger.ALWAYS:
+            is_steady = {effect.per, effect.test} <= {NONE, Count.LEVEL} and not effect.other_count
+            card.hooks |= (not is_steady) << VARYING_PERK
+        elif effect.what == Gain.POINTS or (effect.what == Gain.CASH and effect.trigger == Trigger.INCOME):
             for counter in (effect.per, effect.test, *effect.others.tolist()):
                 if counter >= Count.TAG:
                     card.counted_tags |= 1 << (counter - Count.TAG)

@@ -16,7 +16,7 @@ from sim.games.age_of_bitcoin.state import (
     SEATS,
     TRACKS,
 )
-from sim.records import Array, Int8, Int16, Int64, Record
+from sim.records import Array, Int8, Int16, Record
 from sim.rules.effects import Ability
 
 ERAS = 2
@@ -38,7 +38,7 @@ class PriceIcons(IntEnum):
 class Card(Record):
     """An investment, or a character's ability."""
 
-    hooks: Int64  # a bit for each `Trigger` that the ability waits for and each `Perk` that it gives
+    hooks: int  # a bit for each `Trigger` of the ability, and for `VARYING_PERK`
     tags: int  # as bits
     counted_tags: int  # those that its income or points depend on
     price: Int16
@@ -85,6 +85,8 @@ class Rules(GameRules):
     market_size: Int8
     bitcoin_fees: Annotated[Array, "i2", (MAX_MARKET,)]
     seller_fees: Annotated[Array, "i2", (MAX_MARKET,)]  # signed
+    seller_fees_before: Annotated[Array, "i2", (MAX_MARKET + 1,)]  # their running total
+    lowest_seller_fee: Int16
     price_step: Int8
     bitcoin_price: Int16
     bitcoin_price_range: Annotated[Array, "i2", (2,)]

@@ -1,6 +1,6 @@
 """The FOMO tracks and their bubble crashes."""
 
-from sim.games.age_of_bitcoin.abilities import fire, gain_cash, perk
+from sim.games.age_of_bitcoin.abilities import fire, gain_cash, review_perks
 from sim.games.age_of_bitcoin.components import PriceIcons, Rules
 from sim.games.age_of_bitcoin.market import move_global_trust, move_price, return_token
 from sim.games.age_of_bitcoin.state import TOP_TRUST_LEVEL, Asset, Cause, Job, Seat, State, room, schedule
@@ -39,6 +39,7 @@ def _crash(state: State, rules: Rules, track: int) -> None:
     for place in range(rules.players):
         fire(state, rules, state.order[place], Trigger.BITCOIN_CRASH + track, 0)
         fire(state, rules, state.order[place], Trigger.ANY_CRASH, 0)
+        review_perks(state, rules, state.seats[state.order[place]])
     if track == Asset.BITCOIN:
         _bitcoin_crash(state, rules)
     elif track == Asset.GOLD:
@@ -69,7 +70,7 @@ def _investment_crash(state: State, rules: Rules) -> None:
     if state.trust_level == TOP_TRUST_LEVEL:
         move_price(state, rules, Asset.BITCOIN, rules.crash_price_rise * rules.investment_crash_bitcoin_rises)
     for place in range(rules.players):
-        lose_trust(state, rules, state.seats[place], Asset.INVESTMENT)
+        _lose_trust(rules, state.seats[place], Asset.INVESTMENT)
     for place in range(rules.players - 1, -1, -1):
         schedule(state, Job.PAY_MAINTENANCE, state.order[place])
     for place in range(rules.players - 1, -1, -1):
@@ -85,8 +86,8 @@ def _learning_crash(state: State) -> None:
 
 
 @kernel
-def lose_trust(state: State, rules: Rules, seat: Seat, asset: int) -> None:
-    if not perk(state, rules, seat, Perk.KEEP_BITCOIN_TRUST + asset):
+def _lose_trust(rules: Rules, seat: Seat, asset: int) -> None:
+    if not seat.perks[Perk.KEEP_BITCOIN_TRUST + asset]:
         seat.trust[asset] = max(1, seat.trust[asset] - rules.crash_trust_loss)
 
 
@@ -94,7 +95,7 @@ def lose_trust(state: State, rules: Rules, seat: Seat, asset: int) -> None:
 def _lose_token_trust(state: State, rules: Rules, asset: int) -> None:
     for place in range(rules.players):
         seat = state.seats[state.order[place]]
-        lose_trust(state, rules, seat, asset)
+        _lose_trust(rules, seat, asset)
         while room(seat, asset) < 0:
             seat.held[asset] -= 1
             value = return_token(state.market, rules) if asset == Asset.BITCOIN else state.gold_price
@@ -104,12 +105,12 @@ def _lose_token_trust(state: State, rules: Rules, asset: int) -> None:
 
 
 @kernel
-def pay_maintenance(state: State, rules: Rules, player: int) -> bool:
+def pay_maintenance(state: State, player: int) -> bool:
     """False, with nothing paid, if the player must sell a card first."""
     seat = state.seats[player]
     if seat.held[Asset.INVESTMENT] == 0:
         return True
-    due = seat.card_maintenance - perk(state, rules, seat, Perk.MAINTENANCE_DISCOUNT)
+    due = seat.card_maintenance - seat.perks[Perk.MAINTENANCE_DISCOUNT]
     if due > seat.cash:
         return False
     if due > 0:

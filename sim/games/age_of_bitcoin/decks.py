@@ -1,8 +1,12 @@
 """Decks, and the boards where cards lie for sale."""
 
-from sim.games.age_of_bitcoin.state import EMPTY, ROWS, Deck, Display
+import numpy as np
+
+from sim.games.age_of_bitcoin.state import EMPTY, MAX_COLUMNS, ROWS, Deck, Display
 from sim.kernels import kernel
 from sim.streams import below
+
+_ROW_OF = np.arange(ROWS * MAX_COLUMNS) % ROWS
 
 
 @kernel
@@ -36,31 +40,26 @@ def draw(deck: Deck) -> int:
 @kernel
 def row_of(slot: int) -> int:
     """0 is the bottom row."""
-    return slot % ROWS
+    return _ROW_OF[slot]
 
 
 @kernel
-def slot_of(display: Display, card: int) -> int:
-    slot = 0
-    while display.slots[slot] != card:
-        slot += 1
-    return slot
+def slide_down(display: Display, slot: int) -> int:
+    """Close up the column over a card that has left, and give the slot that is now empty."""
+    bottom = slot - row_of(slot)
+    for row in range(ROWS - 1):
+        display.slots[bottom + row] = display.slots[bottom + row + (bottom + row >= slot)]
+    display.slots[bottom + ROWS - 1] = EMPTY
+    return bottom + ROWS - 1
 
 
 @kernel
-def slide_down(display: Display, slot: int) -> None:
-    """Close up the column over a card that has left."""
-    top = slot - row_of(slot) + ROWS - 1
-    for lower in range(slot, top):
-        display.slots[lower] = display.slots[lower + 1]
-    display.slots[top] = EMPTY
-
-
-@kernel
-def replenish(display: Display) -> None:
-    for slot in range(ROWS * display.columns):
-        if display.slots[slot] == EMPTY:
-            display.slots[slot] = draw(display.deck)
+def replace(display: Display, slot: int) -> None:
+    """Slide down and draw a new card, into the lowest gap if an empty deck has left several."""
+    gap = slide_down(display, slot)
+    while row_of(gap) > 0 and display.slots[gap - 1] == EMPTY:
+        gap -= 1
+    display.slots[gap] = draw(display.deck)
 
 
 @kernel
@@ -76,4 +75,6 @@ def clean_up(display: Display) -> None:
         if display.slots[bottom] != EMPTY:
             discard(display.deck, display.slots[bottom])
             slide_down(display, bottom)
-    replenish(display)
+    for slot in range(ROWS * display.columns):
+        if display.slots[slot] == EMPTY:
+            display.slots[slot] = draw(display.deck)

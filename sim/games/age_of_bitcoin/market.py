@@ -52,6 +52,9 @@ def return_token(market: Market, rules: Rules) -> int:
 @kernel
 def bitcoin_proceeds(market: Market, rules: Rules, tokens: int) -> int:
     """What so many tokens would fetch, sold or spent one after another."""
+    end = market.tokens + tokens
+    if end <= rules.market_size and market.price + rules.lowest_seller_fee >= 0:
+        return tokens * market.price + rules.seller_fees_before[end] - rules.seller_fees_before[market.tokens]
     trial = Market()
     copy_record(trial, market)
     total = 0

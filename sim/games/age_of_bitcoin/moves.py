@@ -44,15 +44,15 @@ def _turn_moves(state: State, rules: Rules, seat: Seat, moves: Array) -> int:
         return count
     may_trade = is_open(state, rules, seat, Asset.BITCOIN)
     if state.market.tokens > 0:
-        can_buy = (room(seat, Asset.BITCOIN) > 0) & (bitcoin_cost(state, rules, seat, state.market) <= seat.cash)
+        can_buy = (room(seat, Asset.BITCOIN) > 0) & (bitcoin_cost(rules, seat, state.market) <= seat.cash)
         count = _add(moves, count, Kind.BUY_BITCOIN, may_trade & can_buy)
     count = _add(moves, count, Kind.SELL_BITCOIN, may_trade & (seat.held[Asset.BITCOIN] > 0))
     may_trade = is_open(state, rules, seat, Asset.GOLD)
-    can_buy = (room(seat, Asset.GOLD) > 0) & (gold_cost(state, rules, seat) <= seat.cash)
+    can_buy = (room(seat, Asset.GOLD) > 0) & (gold_cost(state, seat) <= seat.cash)
     count = _add(moves, count, Kind.BUY_GOLD, may_trade & can_buy)
     count = _add(moves, count, Kind.SELL_GOLD, may_trade & (seat.held[Asset.GOLD] > 0))
     if seat.machines < rules.machines_for_sale:
-        can_buy = machine_cost(state, rules, seat) <= seat.cash
+        can_buy = machine_cost(rules, seat) <= seat.cash
         count = _add(moves, count, Kind.BUY_MACHINE, is_open(state, rules, seat, Asset.MACHINE) & can_buy)
     return _card_moves(state, rules, seat, moves, count)
 
@@ -68,13 +68,13 @@ def _card_moves(state: State, rules: Rules, seat: Seat, moves: Array, count: int
             if card != EMPTY:
                 means = seat.cash + in_bitcoin * takes_bitcoin(state, rules, slot)
                 can_buy = investment_cost(state, rules, seat, slot) <= means
-                count = _add(moves, count, move_of(Kind.BUY_INVESTMENT, card), can_buy)
+                count = _add(moves, count, move_of(Kind.BUY_INVESTMENT, card, slot), can_buy)
         count = _sales(seat, Kind.SELL_INVESTMENT, moves, count)
     if is_open(state, rules, seat, Asset.LEARNING):
         for slot in range(ROWS * state.learning.columns):
             means = seat.cash + in_bitcoin * takes_bitcoin(state, rules, slot)
             can_buy = learning_cost(state, rules, seat, slot) <= means
-            count = _add(moves, count, move_of(Kind.LEARN, state.learning.slots[slot]), can_buy)
+            count = _add(moves, count, move_of(Kind.LEARN, state.learning.slots[slot], slot), can_buy)
     return count
 
 
@@ -93,13 +93,13 @@ def most_tokens(state: State, rules: Rules, seat: Seat, kind: int) -> int:
     if kind == Kind.SELL_GOLD:
         return seat.held[Asset.GOLD]
     if kind == Kind.BUY_GOLD:
-        cost = gold_cost(state, rules, seat)
+        cost = gold_cost(state, seat)
         return min(room(seat, Asset.GOLD), seat.cash // cost) if cost else room(seat, Asset.GOLD)
     trial = Market()
     copy_record(trial, state.market)
     tokens, cash = 0, seat.cash
     while tokens < room(seat, Asset.BITCOIN) and trial.tokens > 0:
-        cash -= bitcoin_cost(state, rules, seat, trial)
+        cash -= bitcoin_cost(rules, seat, trial)
         if cash < 0:
             break
         take_token(trial, rules)

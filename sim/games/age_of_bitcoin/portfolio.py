@@ -1,44 +1,44 @@
 """What things cost a player, and investments coming and going."""
 
-from sim.games.age_of_bitcoin.abilities import gain_cash, perk
+from sim.games.age_of_bitcoin.abilities import add_up_perks, gain_cash, has_hook
 from sim.games.age_of_bitcoin.components import Card, Rules
 from sim.games.age_of_bitcoin.decks import discard, row_of
 from sim.games.age_of_bitcoin.state import Asset, Market, Seat, State
-from sim.games.age_of_bitcoin.vocabulary import Perk
+from sim.games.age_of_bitcoin.vocabulary import Perk, Trigger
 from sim.kernels import announce, kernel, lowest_bit
 
 
 @kernel
-def bitcoin_cost(state: State, rules: Rules, seat: Seat, market: Market) -> int:
+def bitcoin_cost(rules: Rules, seat: Seat, market: Market) -> int:
     """Of the next token from `market`, which may be a trial copy and must have one."""
-    fee = 0 if perk(state, rules, seat, Perk.NO_BITCOIN_FEES) else rules.bitcoin_fees[market.tokens - 1]
-    return max(0, market.price + fee - perk(state, rules, seat, Perk.BITCOIN_DISCOUNT))
+    fee = 0 if seat.perks[Perk.NO_BITCOIN_FEES] else rules.bitcoin_fees[market.tokens - 1]
+    return max(0, market.price + fee - seat.perks[Perk.BITCOIN_DISCOUNT])
 
 
 @kernel
-def gold_cost(state: State, rules: Rules, seat: Seat) -> int:
-    return max(0, state.gold_price - perk(state, rules, seat, Perk.GOLD_DISCOUNT))
+def gold_cost(state: State, seat: Seat) -> int:
+    return max(0, state.gold_price - seat.perks[Perk.GOLD_DISCOUNT])
 
 
 @kernel
-def machine_cost(state: State, rules: Rules, seat: Seat) -> int:
-    return max(0, rules.machine_prices[seat.machines] - perk(state, rules, seat, Perk.MACHINE_DISCOUNT))
+def machine_cost(rules: Rules, seat: Seat) -> int:
+    return max(0, rules.machine_prices[seat.machines] - seat.perks[Perk.MACHINE_DISCOUNT])
 
 
 @kernel
 def learning_cost(state: State, rules: Rules, seat: Seat, slot: int) -> int:
     cost = rules.learning[state.learning.slots[slot]].price + rules.learning_fees[row_of(slot)]
-    return max(0, cost - perk(state, rules, seat, Perk.LEARNING_DISCOUNT))
+    return max(0, cost - seat.perks[Perk.LEARNING_DISCOUNT])
 
 
 @kernel
 def investment_cost(state: State, rules: Rules, seat: Seat, slot: int) -> int:
     card = rules.cards[state.investments.slots[slot]]
     cost = card.price + rules.investment_fees[row_of(slot)] + rules.inflation[state.round]
-    cost -= perk(state, rules, seat, Perk.INVESTMENT_DISCOUNT)
-    discounted = card.tags & (seat.hooks >> Perk.TAG_DISCOUNT)
+    cost -= seat.perks[Perk.INVESTMENT_DISCOUNT]
+    discounted = card.tags & seat.discounted_tags
     while discounted:
-        cost -= perk(state, rules, seat, Perk.TAG_DISCOUNT + lowest_bit(discounted))
+        cost -= seat.perks[Perk.TAG_DISCOUNT + lowest_bit(discounted)]
         discounted &= discounted - 1
     return max(0, cost)
 
@@ -71,17 +71,20 @@ def _tally(seat: Seat, card: Card, sign: int) -> None:
 
 
 @kernel
-def take_up_ability(seat: Seat, card: Card) -> None:
+def take_up_ability(state: State, rules: Rules, seat: Seat, card: Card) -> None:
+    state.hooks |= card.hooks
     seat.hooks |= card.hooks
     seat.counted_tags |= card.counted_tags
+    if has_hook(card.hooks, Trigger.ALWAYS):
+        add_up_perks(state, rules, seat)
 
 
 @kernel
-def add_investment(rules: Rules, seat: Seat, card: int) -> None:
+def add_investment(state: State, rules: Rules, seat: Seat, card: int) -> None:
     _tally(seat, rules.cards[card], 1)
     place = seat.held[Asset.INVESTMENT]
     seat.cards[place], seat.spent[place] = card, 0
-    take_up_ability(seat, rules.cards[card])
+    take_up_ability(state, rules, seat, rules.cards[card])
 
 
 @kernel
@@ -92,9 +95,12 @@ def sell_investment(state: State, rules: Rules, player: int, card: int, penalty:
     for place in range(seat.held[Asset.INVESTMENT] + 1):
         if seat.cards[place] != card:
             seat.cards[kept], seat.spent[kept] = seat.cards[place], seat.spent[place]
-            take_up_ability(seat, rules.cards[seat.cards[kept]])
+            seat.hooks |= rules.cards[seat.cards[kept]].hooks
+            seat.counted_tags |= rules.cards[seat.cards[kept]].counted_tags
             kept += 1
     _tally(seat, rules.cards[card], -1)
+    if has_hook(rules.cards[card].hooks, Trigger.ALWAYS):
+        add_up_perks(state, rules, seat)
     if rules.cards[card].era == era_of(state, rules):
         discard(state.investments.deck, card)
     price = sale_price(state, rules, card, penalty)

@@ -1,6 +1,6 @@
 """Set-up, and the phases before and after the actions."""
 
-from sim.games.age_of_bitcoin.abilities import amount_of, fire, gain_cash, gain_tokens, grant, perk
+from sim.games.age_of_bitcoin.abilities import amount_of, fire, gain_cash, gain_tokens, grant, review_perks
 from sim.games.age_of_bitcoin.components import MAX_TRACK, Rules
 from sim.games.age_of_bitcoin.crashes import block_learning_space, has_crashed
 from sim.games.age_of_bitcoin.decks import clean_up, deal, draw, fill
@@ -24,11 +24,13 @@ def setup(state: State, rules: Rules, characters: Array) -> None:
     state.learning.columns, state.investments.columns = rules.learning_columns, rules.investment_columns
     deal(state.learning)
     _open_era(state, rules)
+    state.acting = (1 << rules.players) - 1
     for player in range(rules.players):
         state.order[player] = player
         _take_character(state, rules, player, characters[player])
     for player in range(rules.players):
         fire(state, rules, player, Trigger.GAINED, 0)
+    review_perks(state, rules, state.seats[0])
 
 
 @kernel
@@ -36,7 +38,7 @@ def _take_character(state: State, rules: Rules, player: int, chosen: int) -> Non
     seat, character = state.seats[player], rules.characters[chosen]
     seat.character, seat.action = chosen, EMPTY
     seat.cards[0] = character.card
-    take_up_ability(seat, rules.cards[character.card])
+    take_up_ability(state, rules, seat, rules.cards[character.card])
     seat.cash = character.cash + rules.seat_cash[player]
     for asset in range(ASSETS):
         seat.trust[asset] = character.trust[asset]
@@ -81,6 +83,7 @@ def resolve_news_icon(state: State, rules: Rules, icon: int) -> None:
 @kernel
 def open_round(state: State, rules: Rules) -> None:
     block_learning_space(state, rules)
+    state.acting = (1 << rules.players) - 1
     state.place = rules.players - 1  # so that the turn passes to the first player
 
 
@@ -125,8 +128,9 @@ def _collect_income(state: State, rules: Rules, player: int) -> None:
 @kernel
 def _mine(state: State, rules: Rules, player: int) -> None:
     seat = state.seats[player]
+    review_perks(state, rules, seat)
     # Rolled even without room, so that one player's storage does not shift the others' rolls.
-    roll = 1 + below(state.die, rules.die_sides) + perk(state, rules, seat, Perk.MINING_ROLL)
+    roll = 1 + below(state.die, rules.die_sides) + seat.perks[Perk.MINING_ROLL]
     if roll <= rules.mining_faces[seat.machines] and room(seat, Asset.BITCOIN) > 0 and state.market.supply > 0:
         gain_tokens(state, seat, Asset.BITCOIN, 1)
         announce("mined", player)

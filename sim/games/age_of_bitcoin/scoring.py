@@ -5,7 +5,7 @@ from typing import Annotated
 from sim.game import GameRow, PlayerRow, measure
 from sim.games.age_of_bitcoin.abilities import amount_of, holding, total
 from sim.games.age_of_bitcoin.components import Rules
-from sim.games.age_of_bitcoin.state import ASSETS, ROUNDS, TOP_TRUST_LEVEL, Asset, Seat, State, room
+from sim.games.age_of_bitcoin.state import ASSETS, ROUNDS, SEATS, TOP_TRUST_LEVEL, Asset, Seat, State, room
 from sim.games.age_of_bitcoin.vocabulary import Count, Gain, Trigger
 from sim.kernels import kernel
 from sim.records import Array, Int8, Int16
@@ -58,7 +58,8 @@ def machine_points(rules: Rules, seat: Seat) -> int:
 def majority_points(state: State, rules: Rules, seat: Seat, counter: int) -> int:
     mine = holding(seat, counter)
     ahead = level = 0
-    for other in range(rules.players):
+    # An empty seat holds nothing, so it is never ahead, nor level with one who places.
+    for other in range(SEATS):
         theirs = holding(state.seats[other], counter)
         ahead += theirs > mine
         level += theirs == mine

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from sim.game import GameState
 from sim.kernels import kernel
-from sim.records import Array, Int8, Int16, Int64, Record
+from sim.records import Array, Int8, Int16, Record
 from sim.streams import Stream
 
 SEATS = 4
@@ -24,6 +24,7 @@ MAX_COLUMNS = 4
 MAX_TRUST = 12
 MAX_DECK = 128
 MAX_TAGS = 24
+MAX_PERKS = 12 + MAX_TAGS
 MAX_CASH = 99_999
 MAX_EXPERIENCE = 99
 MAX_TASKS = 32
@@ -134,7 +135,7 @@ class Market(Record):
 
 
 class Seat(Record):
-    hooks: Int64  # of the character and the cards together; see `Card.hooks`
+    hooks: int  # of the character and the cards together; see `Card.hooks`
     counted_tags: int  # likewise
     cash: int
     card_income: Int16
@@ -152,6 +153,8 @@ class Seat(Record):
     cards: Annotated[Array, "i2", (MAX_TRUST + 1,)]  # the character, then the investments
     spent: Annotated[Array, "i1", (MAX_TRUST + 1,)]  # each card's once-per-round clauses used, as bits
     tags: Annotated[Array, "i1", (MAX_TAGS,)]
+    discounted_tags: int  # as bits
+    perks: Annotated[Array, "i2", (MAX_PERKS,)]  # the total of each `Perk`
     points_path: Annotated[Array, "i4", (ROUNDS,)]
 
 
@@ -160,11 +163,13 @@ class State(GameState):
     round: Int8  # from 0
     place: Int8  # in `order`, of the player whose turn it is
     order: Annotated[Array, "i1", (SEATS,)]
+    acting: Int8  # the places that have not rested, as bits
     rested: Int8
     rest_order: Annotated[Array, "i1", (SEATS,)]
     actions_alone: Int8
     workers: Annotated[Array, "i1", (ACTIONS,)]
     capped: bool
+    hooks: int  # of every card that anyone has held
 
     pending: Int8  # the `Kind` of the action under way
     slot: Int8  # of the card being bought
@@ -193,12 +198,13 @@ class State(GameState):
 
 
 _KIND_BITS = 5
+_SLOT_BITS = 4
 
 
 @kernel
-def move_of(kind: int, detail: int) -> int:
-    """A move is a `Kind` and a detail: a card's row in its table, a number of tokens, or 0."""
-    return kind + (detail << _KIND_BITS)
+def move_of(kind: int, detail: int, slot: int = 0) -> int:
+    """A move is a `Kind`, a detail (a card's row in its table, or a number of tokens) and a bought card's slot."""
+    return kind + (slot << _KIND_BITS) + (detail << (_KIND_BITS + _SLOT_BITS))
 
 
 @kernel
@@ -208,7 +214,12 @@ def kind_of(move: int) -> int:
 
 @kernel
 def detail_of(move: int) -> int:
-    return move >> _KIND_BITS
+    return move >> (_KIND_BITS + _SLOT_BITS)
+
+
+@kernel
+def slot_of(move: int) -> int:
+    return (move >> _KIND_BITS) & ((1 << _SLOT_BITS) - 1)
 
 
 @kernel

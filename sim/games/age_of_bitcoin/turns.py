@@ -1,5 +1,6 @@
 """Making a move, and playing on to the next decision."""
 
+from sim.games.age_of_bitcoin.abilities import review_perks
 from sim.games.age_of_bitcoin.actions import (
     buy_machine,
     learn,
@@ -12,11 +13,10 @@ from sim.games.age_of_bitcoin.actions import (
 )
 from sim.games.age_of_bitcoin.components import Rules
 from sim.games.age_of_bitcoin.crashes import pay_maintenance, raise_fomo, reset_learning
-from sim.games.age_of_bitcoin.decks import slot_of
 from sim.games.age_of_bitcoin.moves import lessons, most_tokens, payments
 from sim.games.age_of_bitcoin.portfolio import sell_investment
 from sim.games.age_of_bitcoin.rounds import close_round, draw_fomo_card, open_round, resolve_news_icon
-from sim.games.age_of_bitcoin.state import Asset, Job, Kind, Phase, State, detail_of, kind_of, room, schedule
+from sim.games.age_of_bitcoin.state import Asset, Job, Kind, Phase, State, detail_of, kind_of, room, schedule, slot_of
 from sim.kernels import kernel, lowest_bit
 
 
@@ -24,7 +24,7 @@ from sim.kernels import kernel, lowest_bit
 def apply(state: State, rules: Rules, move: int) -> None:
     kind, detail = kind_of(move), detail_of(move)
     if state.phase == Phase.TURN:
-        _start_action(state, rules, kind, detail)
+        _start_action(state, rules, move)
     elif state.phase == Phase.FORCED_SALE:
         sell_investment(state, rules, state.active, detail, rules.forced_sale_penalty)
         state.phase = Phase.TURN
@@ -38,8 +38,8 @@ def apply(state: State, rules: Rules, move: int) -> None:
 
 
 @kernel
-def _start_action(state: State, rules: Rules, kind: int, card: int) -> None:
-    state.pending = kind
+def _start_action(state: State, rules: Rules, move: int) -> None:
+    kind = state.pending = kind_of(move)
     if kind == Kind.REST:
         rest(state, rules)
     elif kind <= Kind.SELL_GOLD:
@@ -48,13 +48,13 @@ def _start_action(state: State, rules: Rules, kind: int, card: int) -> None:
         state.phase, state.options = Phase.AMOUNT, (2 << most) - 2
     elif kind == Kind.SELL_INVESTMENT:
         place_worker(state, rules, Asset.INVESTMENT)
-        sell_card(state, rules, card)
+        sell_card(state, rules, detail_of(move))
     elif kind == Kind.BUY_MACHINE:
         place_worker(state, rules, Asset.MACHINE)
         buy_machine(state, rules)
     else:
         place_worker(state, rules, Asset.LEARNING if kind == Kind.LEARN else Asset.INVESTMENT)
-        state.slot = slot_of(state.learning if kind == Kind.LEARN else state.investments, card)
+        state.slot = slot_of(move)
         state.phase, state.options = Phase.PAYMENT, payments(state, rules)
 
 
@@ -96,24 +96,23 @@ def play_on(state: State, rules: Rules) -> None:
             open_round(state, rules)
         elif job == Job.RESET_LEARNING:
             reset_learning(state, rules)
-        elif not _settle_up(state, rules, job, subject):
+        elif not _settle_up(state, job, subject):
             schedule(state, job, subject)
             state.phase, state.active = Phase.FORCED_SALE, subject
             return
 
 
 @kernel
-def _settle_up(state: State, rules: Rules, job: int, player: int) -> bool:
+def _settle_up(state: State, job: int, player: int) -> bool:
     """One player's part in an investment crash. False if it takes the sale of a card first."""
     if job == Job.FIT_INVESTMENTS:
         return room(state.seats[player], Asset.INVESTMENT) >= 0
-    return pay_maintenance(state, rules, player)
+    return pay_maintenance(state, player)
 
 
 @kernel
 def _pass_turn(state: State, rules: Rules) -> None:
-    while True:
-        state.place = state.place + 1 if state.place + 1 < rules.players else 0
-        state.active = state.order[state.place]
-        if not state.seats[state.active].resting:
-            return
+    later = state.acting >> (state.place + 1) << (state.place + 1)
+    state.place = lowest_bit(later if later else state.acting)
+    state.active = state.order[state.place]
+    review_perks(state, rules, state.seats[state.active])

@@ -58,20 +58,20 @@ class Gain(IntEnum):
 
 
 class Perk(IntEnum):
-    """Effects that always apply. They follow on from `Trigger`, so that one bit mask holds both."""
+    """Effects that always apply. Discounts and kept trusts are in the order of `Asset`."""
 
-    BITCOIN_DISCOUNT = 24
-    GOLD_DISCOUNT = 25
-    INVESTMENT_DISCOUNT = 26
-    LEARNING_DISCOUNT = 27
-    MACHINE_DISCOUNT = 28
-    KEEP_BITCOIN_TRUST = 29
-    KEEP_GOLD_TRUST = 30
-    KEEP_INVESTMENT_TRUST = 31
-    NO_BITCOIN_FEES = 32
-    MINING_ROLL = 33
-    MAINTENANCE_DISCOUNT = 34
-    TAG_DISCOUNT = 35  # plus the tag
+    BITCOIN_DISCOUNT = 0
+    GOLD_DISCOUNT = 1
+    INVESTMENT_DISCOUNT = 2
+    LEARNING_DISCOUNT = 3
+    MACHINE_DISCOUNT = 4
+    KEEP_BITCOIN_TRUST = 5
+    KEEP_GOLD_TRUST = 6
+    KEEP_INVESTMENT_TRUST = 7
+    NO_BITCOIN_FEES = 8
+    MINING_ROLL = 9
+    MAINTENANCE_DISCOUNT = 10
+    TAG_DISCOUNT = 11  # plus the tag
 
 
 class Count(IntEnum):
@@ -97,6 +97,9 @@ class Count(IntEnum):
     GOLD_PRICE = 19
     TAG = 20  # plus the tag
 
+
+VARYING_PERK = len(Trigger)
+"""The hook of a perk that counts something other than the level, and so has to be read afresh."""
 
 _STORED = ("Bitcoin", "gold", "investment")
 _BOUGHT = ("Bitcoin", "gold", "an investment", "a learning card", "a machine")
