@@ -41,3 +41,8 @@ def pick(name: object, known: Iterable[str], what: str) -> str:
         if fold(option) == wanted:
             return option
     raise InputError(f"Unknown {what} {quote(name)}. {did_you_mean(name, options)}")
+
+
+def printable(text: object) -> str:
+    """Text for a terminal, with control characters spelt out so that they cannot steer it."""
+    return "".join(letter if letter.isprintable() or letter == "\n" else repr(letter)[1:-1] for letter in str(text))

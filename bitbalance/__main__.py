@@ -1,0 +1,3 @@
+from bitbalance.cli import main
+
+main(prog_name="bitbalance")

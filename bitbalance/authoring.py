@@ -1,0 +1,34 @@
+"""What a user's own game or strategy imports."""
+
+import functools
+from types import ModuleType
+
+from sim.catalog import game_module
+from sim.game import Card, Cast, Game, GameRow, GameRules, GameState, Knob, PlayerRow, Step, Trait, measure
+from sim.kernels import announce, bit_count, clear_record, copy_record, kernel, lowest_bit
+from sim.records import Array, Int8, Int16, Int64, Record
+from sim.rules.columns import Choice, Flag, Number, Reference, References, Text, Whole, Wholes, Words
+from sim.rules.effects import Ability, Effect, EffectTerm, Term, Vocabulary, passes, scaled
+from sim.rules.ruleset import Problem, RuleSet
+from sim.rules.schema import Table, read_settings, setting
+from sim.strategy import Params, Strategy, param
+from sim.streams import Stream, below, shuffle, sort, uniform
+
+__all__ = [
+    "Card", "Cast", "Game", "GameRow", "GameRules", "GameState", "Knob", "PlayerRow", "Step", "Trait", "measure",
+    "announce", "bit_count", "clear_record", "copy_record", "kernel", "lowest_bit", "Array", "Int8", "Int16",
+    "Int64", "Record", "Choice", "Flag", "Number", "Reference", "References", "Text", "Whole", "Wholes", "Words",
+    "Ability", "Effect", "EffectTerm", "Term", "Vocabulary", "passes", "scaled", "Problem", "RuleSet", "Table",
+    "read_settings", "setting", "Params", "Strategy", "param", "game_kit", "Stream", "below", "shuffle", "sort",
+    "uniform",
+]  # fmt: skip
+
+
+@functools.cache
+def game_kit(game: str) -> ModuleType:
+    """A built-in game's `State`, `Rules`, enums and kernels, for writing a strategy."""
+    module = game_module(game)
+    kit = ModuleType(f"bitbalance.kit.{game}")
+    names = getattr(module, "__all__", [name for name in vars(module) if not name.startswith("_")])
+    vars(kit).update({name: getattr(module, name) for name in names})
+    return kit

@@ -1,0 +1,74 @@
+"""Messages and progress, on standard error."""
+
+import contextlib
+import logging
+import sys
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from sim.errors import printable
+
+_QUIET_SECONDS = 1.0
+_SECONDS_BETWEEN_LINES = 10.0
+
+
+class _Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        print(printable(record.getMessage()), file=sys.stderr, flush=True)
+
+
+def show_messages() -> None:
+    """A program can quieten them, and the progress too, by raising the level of the logger `bitbalance`."""
+    log = logging.getLogger("bitbalance")
+    if not log.handlers:
+        log.addHandler(_Messages())
+        log.propagate = False
+        log.setLevel(log.level or logging.INFO)
+
+
+class Meter:
+    """A bar on a terminal, else a line now and then. Quick work shows nothing."""
+
+    def __init__(self) -> None:
+        self._next_update = time.monotonic() + (_QUIET_SECONDS if sys.stderr.isatty() else _SECONDS_BETWEEN_LINES / 2)
+        self._bar: Any = None
+        self.begin("", None)
+
+    def begin(self, what: str, games: int | None) -> None:
+        self._what, self._total, self._done = printable(what), games, 0
+
+    def advance(self, games: int) -> None:
+        self._done += games
+        if time.monotonic() < self._next_update or not logging.getLogger("bitbalance").isEnabledFor(logging.INFO):
+            return
+        count = f"{self._done:,}" + (f" of {self._total:,}" if self._total else "") + " games"
+        if not sys.stderr.isatty():
+            print(f"{self._what}: {count}", file=sys.stderr, flush=True)
+            self._next_update = time.monotonic() + _SECONDS_BETWEEN_LINES
+            return
+        self._bar = self._bar or _start_bar()
+        share = self._done / self._total if self._total else 0
+        self._bar.update(0, description=self._what, completed=share, count=count)
+
+    def close(self) -> None:
+        if self._bar:
+            self._bar.stop()
+
+
+def _start_bar() -> Any:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+    what, count = (TextColumn(text, markup=False) for text in ("{task.description}", "{task.fields[count]}"))
+    # A total just above 1 keeps the clock running from one stage to the next.
+    bar = Progress(what, BarColumn(), count, TimeElapsedColumn(), console=Console(stderr=True), transient=True)
+    bar.add_task("", total=1.0001, count="")
+    bar.start()
+    return bar
+
+
+@contextlib.contextmanager
+def meter() -> Iterator[Meter]:
+    with contextlib.closing(Meter()) as shown:
+        yield shown

@@ -1,0 +1,125 @@
+"""What the Python functions return."""
+
+import functools
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from experiments.parts import TABLES, scan
+from experiments.runs import StoredRun
+from experiments.studies.run import runs_in, summarise
+from experiments.study import Study, frame_of
+from sim.errors import InputError, did_you_mean, pick
+from sim.files import write_whole
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+
+class Results:
+    """Each of `tables` is also an attribute: `results.by_character`. Printing shows what the command shows."""
+
+    def __init__(self, study: Study, folder: Path | None = None) -> None:
+        self._study = study
+        self.folder = folder
+        """Where the results are stored. Without `out`, a temporary folder that lives as long as this object."""
+
+    @property
+    def findings(self) -> list[str]:
+        return list(self._study.findings)
+
+    @property
+    def notice(self) -> list[str]:
+        """The stand-in values, guessed rules and unmodelled rows that the results rest on."""
+        return list(self._study.context.get("notice", ()))
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        """What the command prints with `--json`."""
+        return self._study.to_json() | ({"folder": str(self.folder)} if self.folder else {})
+
+    @functools.cached_property
+    def tables(self) -> dict[str, pl.DataFrame]:
+        return {name: frame_of(rows) for name, rows in self._study.tables.items()}
+
+    def __getattr__(self, name: str) -> pl.DataFrame:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        if name not in self.tables:
+            raise AttributeError(f"These results have no {name!r}. {did_you_mean(name, self.tables)}")
+        return self.tables[name]
+
+    @functools.cached_property
+    def _runs(self) -> list[StoredRun]:
+        return runs_in(self.folder) if self.folder and self._study.kind in ("run", "report") else []
+
+    def scan(self, table: str = "players") -> pl.LazyFrame:
+        """The stored `games` or `players` rows, lazily. Several player counts add the column `players`."""
+        if not self._runs:
+            raise InputError(
+                f"{self._study.kind} stores no rows for each game; its tables are {', '.join(self.tables)}."
+            )
+        frames = {run.seats: scan(run.parts, pick(table, TABLES, "table")) for run in self._runs}
+        if len(frames) > 1:
+            frames = {seats: frame.with_columns(players=pl.lit(seats, pl.Int8)) for seats, frame in frames.items()}
+        return pl.concat(frames.values())
+
+    @functools.cached_property
+    def games(self) -> pl.DataFrame:
+        """One row for each game."""
+        return self.tables["games"] if "games" in self._study.tables else self.scan("games").collect()
+
+    @functools.cached_property
+    def players(self) -> pl.DataFrame:
+        """One row for each player of each game."""
+        return self.scan("players").collect()
+
+    def to_pandas(self, table: str | None = None) -> "pd.DataFrame":
+        """By default, a run's `players`, or a study's first table."""
+        names = [*(reversed(TABLES) if self._runs else ()), *self.tables]
+        return getattr(self, pick(table, names, "table") if table else names[0]).to_pandas()
+
+    @functools.cached_property
+    def _detailed(self) -> Study:
+        """A run's closer looks take a pass over its rows, so they wait until a figure or page needs them."""
+        if self._study.kind == "run" and "lengths" not in self._study.tables:
+            return summarise(self._runs, detailed=True, tolerance=self._study.context["tolerance"])
+        return self._study
+
+    @property
+    def figures(self) -> list[str]:
+        """The names that `plot` takes."""
+        from reports.sections import charts_of
+
+        return list(charts_of(self._detailed))
+
+    def plot(self, name: str | None = None) -> "Figure":
+        """One of `figures`, by default the first, as a Matplotlib figure."""
+        from reports.figures import draw
+        from reports.sections import caption, charts_of
+
+        charts = charts_of(self._detailed)
+        if not charts:
+            raise InputError(f"{self._study.kind} has no figures.")
+        return draw(charts[pick(name or next(iter(charts)), charts, "figure")], caption(self._study))
+
+    def to_html(self, path: str | os.PathLike[str] | None = None) -> str:
+        """The self-contained page, also written to `path` if one is given and free."""
+        from reports.page import page_html
+
+        if "command" not in self._study.context:
+            raise InputError(f"{self._study.kind} has no page.")
+        if path is not None and Path(path).exists():
+            raise InputError(f"{path} already exists. Choose a new name, so that nothing is overwritten.")
+        html = page_html(self._detailed)
+        if path is not None:
+            write_whole(Path(path), html)
+        return html
+
+    def __repr__(self) -> str:
+        from reports.terminal import as_text
+
+        return as_text(self._study)

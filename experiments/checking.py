@@ -1,0 +1,74 @@
+"""`check` and `describe`: what a rule set holds, how it differs from the default, and whether it plays."""
+
+import contextlib
+from dataclasses import replace
+
+from experiments.options import Options
+from experiments.study import Study
+from sim.contract import check_contract
+from sim.errors import InputError
+from sim.rules.defaults import default_rules
+from sim.rules.export import guide_grid, settings_grid, table_grid
+from sim.rules.provenance import differences, notice, with_source
+from sim.rules.ruleset import RuleError
+from sim.rules.schema import STAND_IN, UNMODELLED
+from sim.strategy import SearchParams, params_of
+from strategies import search
+from strategies.catalog import default_player, strategies_of
+from strategies.specs import SEARCH, parse_spec
+
+_DEFAULT_GAMES = 3
+_COMPILED_GAMES = 1000
+
+
+def check(options: Options) -> Study:
+    """Raises one InputError with every problem."""
+    options.check()
+    game, ruleset, problems = options.definition, options.ruleset, []
+    games = int(options.games or _DEFAULT_GAMES)
+    study = Study("check", tables={"changes": differences(default_rules(game), ruleset)})
+    for plan in options.plans:
+        # Compiling first gives the clearest message for a mistake in a user's file.
+        _ = plan.match.compiled
+        at_random = plan.but(players=(parse_spec(options.source, "random"),) * plan.count)
+        found = check_contract(plan.match, games, probe_every=3) or check_contract(at_random.match, games)
+        problems += [f"{plan.count} players: {problem}" for problem in found]
+        if not found and not plan.searches:
+            capped = plan.match.play(0, _COMPILED_GAMES).games["capped"].mean()
+            study.findings += [f"With {plan.count} players, {capped:.1%} of games hit the cap."] * int(capped > 0.01)
+    if problems:
+        raise RuleError(problems)
+    study.findings.insert(
+        0, f"No problems: the rules load, and {2 * games * len(options.plans)} games kept the contract."
+    )
+    for count in set(game.players) - set(options.counts):
+        try:
+            replace(options, strategy=(), character=(), forbid=()).plan_for(count, ruleset)
+        except InputError as error:
+            study.findings.append(f"These rules cannot be played with {count} players: {error}")
+    for name, source in (("stand_ins", STAND_IN), ("unmodelled", UNMODELLED)):
+        study.tables[name] = [{"key": key} for key in with_source(game, ruleset, options.counts[0], source)]
+    study.context = {"game": game.name, "title": game.title, "notice": notice(game, ruleset, options.counts[0])}
+    return study
+
+
+def describe(options: Options) -> Study:
+    game, ruleset, count = options.definition, options.ruleset, options.counts[0]
+    grids = {"settings": settings_grid(ruleset), "guide": guide_grid(ruleset)}
+    grids |= {f"table {name}": table_grid(ruleset, name) for name in ruleset.tables}
+    tables = {name: [dict(zip(grid[0], row, strict=True)) for row in grid[1:]] for name, grid in grids.items()}
+    players = [default_player(options.source, strategy) for strategy in strategies_of(options.source).values()]
+    described = [(p.label, p.strategy.about, params_of(p.strategy.params), p.values) for p in players]
+    described.append((SEARCH, search.ABOUT, params_of(SearchParams), search.search_defaults(game)))
+    tables["strategies"] = [{"name": name, "about": about} for name, about, _, _ in described]
+    tables["parameters"] = [
+        {"strategy": label, "name": name, "value": float(values[name]), "low": p.low, "high": p.high, "about": p.about}
+        for label, _, params, values in described
+        for name, p in params.items()
+    ]
+    facts = {"about": game.about, "players": list(game.players), "default_players": game.default_players}
+    facts |= {"kinds_of_move": list(game.kinds), "cards": [card.name for card in game.cards(ruleset)]}
+    with contextlib.suppress(InputError):
+        facts["characters"] = list(options.plans[0].match.cast.names)
+    context = {"game": game.name, "title": game.title, "notice": notice(game, ruleset, count)}
+    return Study("describe", [], facts, tables, context=context)

@@ -1,0 +1,66 @@
+"""Runs tasks on a Dask cluster."""
+
+import logging
+import uuid
+from typing import Any
+
+import sim
+from experiments.workers import Task
+from sim.errors import InputError
+
+log = logging.getLogger("bitbalance")
+_CONNECT_SECONDS = 5
+_FIRST_WORKER_SECONDS = 30
+
+
+class Cluster:
+    def __init__(self, address: str) -> None:
+        try:
+            from distributed import Client
+        except ImportError as error:
+            raise InputError("--scheduler needs Dask. Install bitbalance with its extra: '.[cluster]'.") from error
+        try:
+            self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise InputError(f"Cannot reach a Dask scheduler at {address}: {error}") from error
+        try:
+            self._check_workers(address)
+        except BaseException:
+            self.close()
+            raise
+        self.size = sum(self._client.nthreads().values())
+
+    def _check_workers(self, address: str) -> None:
+        def installed_version() -> str:
+            # Nested, so that it is sent whole and also runs where bitbalance is missing.
+            try:
+                return __import__("sim").__version__
+            except (ImportError, AttributeError):
+                return "none"
+
+        if not self._client.nthreads():
+            log.info("Waiting for a worker to join %s...", address)
+        try:
+            self._client.wait_for_workers(1, timeout=_FIRST_WORKER_SECONDS)
+        except TimeoutError as error:
+            raise InputError(f"No worker joined {address}. Start one with: dask worker {address}") from error
+        for worker, version in self._client.run(installed_version).items():
+            if version != sim.__version__:
+                raise InputError(f"The worker {worker} has bitbalance version {version}, not {sim.__version__}.")
+
+    def submit(self, task: Task) -> Any:
+        key = f"bitbalance-{uuid.uuid4().hex}"
+        return self._client.submit(_Call(task), key=key)
+
+    def close(self) -> None:
+        self._client.close()
+
+
+class _Call:
+    """Keeps Dask from searching a task's arguments for its own graph syntax."""
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
+
+    def __call__(self) -> Any:
+        return self.task.function(self.task.plans, *self.task.arguments)

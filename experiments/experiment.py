@@ -1,0 +1,111 @@
+"""What every command that plays has in common: check, claim a folder, play, store."""
+
+import contextlib
+import logging
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, ClassVar
+
+from experiments.estimates import Z95
+from experiments.folder import check_free, locked, write_manifest
+from experiments.journal import Journal
+from experiments.options import Options
+from experiments.plan import Plan
+from experiments.study import Study, merged
+from experiments.workers import Pool, Progress, Threads, Workers
+from sim.rules.provenance import notice
+
+log = logging.getLogger("bitbalance")
+PRECISION_CAP = 10_000_000
+RULE_OPTIONS = ("rules", "set")
+Draw = Callable[[Study, Path], None]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Experiment(Options):
+    kind: ClassVar[str]
+
+    def perform(self, workers: Workers, folder: Path) -> Study:
+        return merged([self.perform_one(plan, workers, folder) for plan in self.plans], self.counts)
+
+    def perform_one(self, plan: Plan, workers: Workers, folder: Path) -> Study:
+        raise NotImplementedError
+
+    def identity(self) -> dict[str, Any]:
+        """What must be the same for a folder's work to be resumed."""
+        shared = {option.name for option in fields(Options)}
+        own = {o.name: repr(getattr(self, o.name)) for o in fields(self) if o.name not in shared}
+        return {"kind": self.kind, "plans": [plan.stored for plan in self.plans], "options": own}
+
+    def games_or(self, plan: Plan, default: int) -> int:
+        """For a study with no stopping rule of its own, a precision becomes the games that it takes."""
+        if not self.half_interval:
+            return int(self.games or default)
+        appearances = min(1.0, plan.count / max(len(plan.match.cast.pool), 1))
+        needed = (Z95 / self.half_interval) ** 2 * (1 / plan.count) * (1 - 1 / plan.count) / appearances
+        return min(max(math.ceil(needed), 2), int(self.games or PRECISION_CAP))
+
+    def cap_or(self, default: int) -> int:
+        return int(self.games or (PRECISION_CAP if self.precision else default))
+
+    def other_counts(self) -> Iterator[Plan]:
+        """The same table at each player count that was not asked for, where it can be played."""
+        for count in self.definition.players:
+            if count not in self.counts:
+                with contextlib.suppress(ValueError):
+                    yield self.plan_for(count)
+
+    def context(self, plans: Sequence[Plan]) -> dict[str, Any]:
+        notices = [line for plan in plans for line in notice(plan.game, plan.ruleset, plan.count)]
+        return {
+            "game": self.definition.name,
+            "title": self.definition.title,
+            "player_counts": sorted({plan.count for plan in plans}),
+            "strategies": list(dict.fromkeys(label for plan in plans for label in plan.labels)),
+            "seed": plans[0].seed,
+            "tolerance": self.band,
+            "notice": list({line[:12]: line for line in notices}.values()),
+            "command": self.command(self.kind),
+        }
+
+    def warn_if_untuned(self) -> None:
+        digest = self.ruleset.digest()
+        for player in {player.label: player for player in self.plans[0].players}.values():
+            if player.tuned_on not in (None, digest) and self.kind != "tune":
+                command = self.command("tune", "--strategy", player.file or player.strategy.name, keep=RULE_OPTIONS)
+                log.warning("%s was tuned on other rules. To tune it on these: %s", player.label, command)
+
+    def execute(self, folder: Path, progress: Progress, draw: Draw) -> Study:
+        """Call `check` first. `draw` writes the pages, before the folder is marked complete."""
+        check_free(folder, self.identity(), self.resume)
+        self.warn_if_untuned()
+        for plan in () if self.scheduler else self.plans:
+            _ = plan.match.compiled
+        with contextlib.closing(self._pool()) as pool, locked(folder):
+            # Another process may have come and gone since the first look.
+            check_free(folder, self.identity(), self.resume)
+            return self.fill(folder, Workers(pool, progress), draw)
+
+    def _pool(self) -> Pool:
+        if not self.scheduler:
+            return Threads(self.threads)
+        from experiments.cluster import Cluster
+
+        return Cluster(self.scheduler)
+
+    def fill(self, folder: Path, workers: Workers, draw: Draw) -> Study:
+        manifest = {**self.identity(), "size": self.size()}
+        write_manifest(folder, {"status": "partial", **manifest})
+        with contextlib.closing(Journal(folder / "chunks.sqlite")) as workers.journal:
+            study = self.perform(workers, folder)
+        study.context = self.context(self.plans) | {"games_played": workers.games_played} | study.context
+        study.save(folder)
+        draw(study, folder)
+        write_manifest(folder, {"status": "complete", **manifest})
+        return study
+
+    def size(self) -> dict[str, Any]:
+        """What may change when the work is resumed."""
+        return {"games": self.games and int(self.games), "precision": self.precision, "tolerance": self.band}

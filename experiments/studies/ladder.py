@@ -1,0 +1,128 @@
+"""`ladder`: every strategy against every other, and search at doubling budgets."""
+
+import functools
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from experiments.experiment import Experiment
+from experiments.measuring import measure
+from experiments.options import listed, whole_number
+from experiments.plan import Plan
+from experiments.ratings import Pairs, beats, cycles, equilibrium, ratings
+from experiments.studies.tune import lone_row
+from experiments.study import Row, Study, percent, rate_words
+from experiments.tuning import LONE
+from experiments.workers import Workers
+from sim.errors import InputError
+from sim.strategy import Player
+from strategies.catalog import RANDOM, strategies_of
+from strategies.search import make_search, search_defaults
+from strategies.specs import parse_spec
+
+_SEARCH_DECISIONS = 4e8
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ladder(Experiment):
+    """Each `strategy` given joins the game's own on the ladder."""
+
+    kind = "ladder"
+    budgets: int = 3
+    search_games: int | None = None
+
+    @functools.cached_property
+    def entrants(self) -> dict[str, Player]:
+        players = [parse_spec(self.source, str(spec)) for spec in (*listed(self.strategy), *strategies_of(self.source))]
+        if self.forbid:
+            players.insert(0, self.plans[0].players[0])
+        return {player.label: player for player in sorted(players, key=lambda player: player.label == RANDOM.name)}
+
+    def specs(self) -> list[str]:
+        return super().specs()[:1]
+
+    def check(self) -> None:
+        super().check()
+        whole_number("budgets", self.budgets, 0, 10)
+        whole_number("search_games", self.search_games or 1, 1, 10**9)
+        if min(self.counts) < 2:
+            raise InputError("A ladder needs at least two players.")
+        _ = self.entrants
+
+    def perform_one(self, plan: Plan, workers: Workers, folder: Path) -> Study:
+        names = list(self.entrants)
+        matchups = list(itertools.permutations(names, 2))
+        plans = [
+            plan.with_lone(replace(self.entrants[lone], label=LONE), self.entrants[field]).reseeded(f"{lone} {field}")
+            for lone, field in matchups
+        ]
+        games = self.games_or(plan, plan.games_within(5e6, 200, 20_000))
+        tallies = dict(zip(matchups, measure(workers, plans, games, "Playing the ladder"), strict=True))
+        pairs = {matchup: tally.ratio("strategy", LONE) for matchup, tally in tallies.items()}
+        rated = ratings(pairs, names, plan.count)
+        best, mix = max(rated, key=rated.__getitem__), equilibrium(pairs, names)
+        found = cycles(pairs, names)
+        study = Study(self.kind, list(_findings(pairs, names, best, mix, found)))
+        study.tables = {
+            "ladder": [lone_row(t, self.band) | {"name": lone, "field": field} for (lone, field), t in tallies.items()],
+            "cycles": [dict(zip(("first", "second", "third"), cycle, strict=True)) for cycle in found],
+            "search": [],
+        }
+        searches = {}
+        for searcher in self._searchers(plan, self.entrants[best]):
+            table = plan.with_lone(replace(searcher, label=LONE), self.entrants[best])
+            top = table.with_lone(self._searchers(plan, self.entrants[best])[-1])
+            games = self.search_games or top.games_within(_SEARCH_DECISIONS, 100, 4000)
+            (tally,) = measure(workers, [table], games, f"Playing {searcher.label}")
+            searches[searcher.label, best] = tally.ratio("strategy", LONE)
+            assert searcher.search
+            row = {"name": searcher.label, "field": best, "budget": int(searcher.search.values["budget"])}
+            study.tables["search"].append(lone_row(tally, self.band) | row)
+        rated = ratings(pairs | searches, [*(label for label, _ in searches), *names], plan.count)
+        study.tables["ratings"] = [
+            {"name": name, "rating": rating, "equilibrium_share": mix.get(name)}
+            for name, rating in sorted(rated.items(), key=lambda item: -item[1])
+        ]
+        study.findings += _search_findings(study.tables["search"])
+        if best != RANDOM.name:
+            rate, fair = pairs[best, RANDOM.name].value, 1 / plan.count
+            skill = (rate - fair) / (1 - fair)
+            study.tables["skill"] = [{"best": best, "win_rate_among_random": rate, "skill_share": skill}]
+            study.findings.append(
+                f"Skill against luck: {best} wins {percent(rate)} among random players, {percent(skill)} of the "
+                f"way from pure luck to a sure win. The ladder spans {max(rated.values()):.0f} rating points."
+            )
+        study.context = {"strategies": list(rated)}
+        return study
+
+    def _searchers(self, plan: Plan, script: Player) -> list[Player]:
+        """Budgets that double up to the default, or from a quarter of it if there are more than three."""
+        lowest = search_defaults(plan.game)["budget"] / 2 ** min(self.budgets - 1, 2)
+        budgets = [max(int(lowest * 2**step), 2) for step in range(self.budgets)]
+        return [
+            replace(script, label=f"search:budget={n}", search=make_search(plan.game, {"budget": n})) for n in budgets
+        ]
+
+
+def _findings(
+    pairs: Pairs, names: Sequence[str], best: str, mix: dict[str, float], found: Sequence[Sequence[str]]
+) -> Iterator[str]:
+    unbeaten = [name for name in names if name != best and not beats(pairs, best, name)]
+    if unbeaten:
+        shares = ", ".join(f"{name} {share:.0%}" for name, share in mix.items() if share >= 0.005)
+        yield f"No script is dominant: {best} rates highest, but does not clearly beat {', '.join(unbeaten)}."
+        yield f"The equilibrium mix is {shares}."
+    else:
+        yield f"{best} is dominant: it beats every other script."
+    for first, second, third in found:
+        yield f"A cycle: {first} beats {second}, which beats {third}, which beats {first}."
+
+
+def _search_findings(rows: Sequence[Row]) -> list[str]:
+    if not rows:
+        return []
+    top = rows[-1]
+    verdict = "beats" if top["low"] > 1 / top["players"] else "is not shown to beat"
+    steps = "; ".join(f"{rate_words(row)} at budget {row['budget']}" for row in rows)
+    return [f"One search {verdict} a table of {top['field']}: it wins {steps}."]

@@ -1,0 +1,199 @@
+"""`sensitivity`: whether the verdicts survive other rulings, other stand-in numbers and other players."""
+
+import contextlib
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from experiments.estimates import Z95, Estimate, verdict, z_for
+from experiments.experiment import Experiment
+from experiments.measuring import measure
+from experiments.options import whole_number
+from experiments.plan import Plan
+from experiments.study import Row, Study, points, who
+from experiments.tally import Tally
+from experiments.tuning import Arena, default_games, optimise_by_character
+from experiments.workers import Workers
+from sim.errors import InputError
+from sim.rules.columns import Choice, Column, Flag, Number, Whole
+from sim.rules.defaults import changed
+from sim.rules.provenance import with_source
+from sim.rules.schema import STAND_IN
+from strategies.catalog import strategies_of, tunable
+from strategies.search import make_search, search_defaults
+from strategies.specs import parse_spec
+
+RULING, NUMBER, PLAYERS = "ruling", "stand-in number", "players"
+_BASELINE_FACTOR = 10
+_TUNING_GENERATIONS = 4
+
+
+@dataclass(frozen=True)
+class _Scenario:
+    kind: str
+    unknown: str
+    name: str
+    plan: Plan
+
+
+def _nudged(column: Column, value: Any, sign: int) -> Any:
+    """A tenth up or down, and at least 1, within the column's limits."""
+    assert isinstance(column, Number)
+    if isinstance(value, tuple):
+        return tuple(_nudged(column, item, sign) if item else item for item in value)
+    step = max(1, round(abs(value) / 10)) if isinstance(column, Whole) else abs(value) / 10
+    return min(max(value + sign * step, column.low), column.high)
+
+
+def _rule_changes(plan: Plan) -> Iterator[tuple[str, str, str, dict[str, Any]]]:
+    ruleset = plan.ruleset
+    stand_ins, unused = (
+        with_source(plan.game, ruleset, plan.count, STAND_IN),
+        set(plan.game.unused(ruleset, plan.count)),
+    )
+    for name, setting in ruleset.declared_settings.items():
+        column, value = setting.column, ruleset[name]
+        if name in unused or not (setting.ruling or name in stand_ins):
+            continue
+        if isinstance(column, Number):
+            others = [_nudged(column, value, sign) for sign in (-1, 1)]
+        else:
+            others = list(column.choices) if isinstance(column, Choice) else [not value] * isinstance(column, Flag)
+        for other in others:
+            yield RULING if setting.ruling else NUMBER, name, f"{name}={column.show(other)}", {name: other}
+    values, own_cells = ruleset.values(), {knob.key for knob in plan.game.knobs(ruleset) if knob.character}
+    for table in ruleset.declared_tables.values():
+        rows = [row for row in stand_ins if row.startswith(f"{table.name}.")]
+        for column in table.columns[table.key_columns :]:
+            cells = [f"{row}.{column.name}" for row in rows if isinstance(column, Number)]
+            for sign, direction in ((-1, "down"), (1, "up")):
+                nudged = {cell: _nudged(column, values[cell], sign) for cell in cells}
+                whole = f"{table.name}.*.{column.name}"
+                yield NUMBER, whole, f"{whole} {direction}", {cell: nudged[cell] for cell in cells if values[cell]}
+                for cell in (cell for cell in cells if cell in own_cells):
+                    yield NUMBER, cell, f"{cell}={column.show(nudged[cell])}", {cell: nudged[cell]}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sensitivity(Experiment):
+    """`games` is for each scenario."""
+
+    kind = "sensitivity"
+    search_games: int | None = None
+
+    def check(self) -> None:
+        super().check()
+        whole_number("search_games", self.search_games or 0, 0, 10**9)
+
+    def _scenarios(self, plan: Plan, workers: Workers, games: int) -> Iterator[_Scenario]:
+        for kind, unknown, name, changes in _rule_changes(plan):
+            # A nudge may break a rule, such as a deck's size.
+            with contextlib.suppress(InputError):
+                ruleset = changed(plan.ruleset, changes)
+                if ruleset.digest() != plan.ruleset.digest():
+                    yield _Scenario(kind, unknown, name, self.plan_for(plan.count, ruleset))
+        for name, strategy in strategies_of(self.source).items():
+            if strategy.script and [name] != plan.labels:
+                table = (parse_spec(self.source, name),) * plan.count
+                yield _Scenario(PLAYERS, "the players' strategy", f"all play {name}", plan.but(players=table))
+        first = plan.players[0]
+        if tunable(first.strategy) and plan.match.cast.pool and not first.search:
+            tuning_games = min(max(games // 4, 1), default_games(plan))
+            tuned = optimise_by_character(Arena(workers, [plan]), first, tuning_games, _TUNING_GENERATIONS)
+            name = "players tuned for their character"
+            yield _Scenario(PLAYERS, name, name, plan.but(players=(tuned,) * plan.count))
+
+    def perform_one(self, plan: Plan, workers: Workers, folder: Path) -> Study:
+        games = self.games_or(plan, plan.games_within(2.5e6, 1000, 20_000))
+        (baseline,) = measure(workers, [plan.reseeded("baseline")], games * _BASELINE_FACTOR, "Playing the baseline")
+        scenarios = list(self._scenarios(plan, workers, games))
+        tallies = measure(
+            workers, [scenario.plan for scenario in scenarios], games, f"Trying {len(scenarios)} scenarios"
+        )
+        if self.search_games != 0 and not plan.searches:
+            budget = max(search_defaults(plan.game)["budget"] // 4, 2)
+            searcher = replace(plan.players[0], search=make_search(plan.game, {"budget": budget}))
+            table = plan.but(players=(searcher,) * plan.count)
+            scenarios.append(_Scenario(PLAYERS, "search", f"all play search:budget={budget:g}", table))
+            search_games = self.search_games or min(games, table.games_within(3e8, 50, games))
+            tallies += measure(workers, [table], search_games, "Trying search")
+        judged = [(group, row) for group in ("character", "seat") for row in baseline.rate_rows(group, self.band)]
+        z = z_for(len(scenarios) * len(judged))
+        shifts = [
+            self._shift(scenario, baseline, tally, group, row["name"], z)
+            for scenario, tally in zip(scenarios, tallies, strict=True)
+            for group, row in judged
+            if row["name"] in tally.names(group)
+        ]
+        verdicts = [_verdict_row(group, row, shifts) for group, row in judged]
+        unknowns = _unknown_rows(shifts)
+        tables = {"verdicts": verdicts, "unknowns": unknowns, "shifts": shifts}
+        return Study(self.kind, list(_findings(verdicts, unknowns, shifts)), tables=tables)
+
+    def _shift(self, scenario: _Scenario, baseline: Tally, tally: Tally, group: str, name: str, z: float) -> Row:
+        before, after = baseline.ratio(group, name), tally.ratio(group, name)
+        shift = Estimate(after.value - before.value, math.sqrt(before.variance + after.variance))
+        zones = [verdict(ratio.value, ratio.value, tally.fair, self.band) for ratio in (before, after)]
+        return {
+            "kind": scenario.kind,
+            "unknown": scenario.unknown,
+            "scenario": scenario.name,
+            "group": group,
+            "name": name,
+            "win_rate": after.value,
+            **shift.row("shift"),
+            "real": shift.differs_from(0, z),
+            "becomes": zones[1] if zones[0] != zones[1] and shift.differs_from(0, z) else None,
+            # Too few games to see a shift as wide as the whole band.
+            "blurred": Z95 * shift.error > 2 * self.band * tally.fair,
+        }
+
+
+def _verdict_row(group: str, row: Row, shifts: Sequence[Row]) -> Row:
+    own = [shift for shift in shifts if (shift["group"], shift["name"]) == (group, row["name"]) and shift["becomes"]]
+    own.sort(key=lambda shift: -abs(shift["shift"]))
+    depends_on = list(dict.fromkeys(shift["unknown"] for shift in own))
+    status = "depends" if depends_on else "undecided" if row["verdict"] == "undecided" else "holds"
+    worst = f"{own[0]['becomes']} if {own[0]['scenario']}" if own else ""
+    return {
+        "group": group,
+        "guessed": False,
+        **row,
+        "status": status,
+        "depends_on": "; ".join(depends_on),
+        "most": worst,
+    }
+
+
+def _unknown_rows(shifts: Sequence[Row]) -> list[Row]:
+    rows = []
+    for unknown in dict.fromkeys(shift["unknown"] for shift in shifts):
+        own = [shift for shift in shifts if shift["unknown"] == unknown]
+        largest = max(own, key=lambda shift: (shift["real"], abs(shift["shift"])))
+        flips = len({(shift["group"], shift["name"]) for shift in own if shift["becomes"]})
+        moved = {name: largest[name] for name in ("kind", "scenario", "shift", "low", "high", "real")}
+        rows.append(
+            {"name": unknown, **moved, "moves": who(largest["group"], largest["name"]), "verdicts_changed": flips}
+        )
+    return sorted(rows, key=lambda row: (not row["real"], -row["verdicts_changed"], -abs(row["shift"])))
+
+
+def _findings(verdicts: Sequence[Row], unknowns: Sequence[Row], shifts: Sequence[Row]) -> Iterator[str]:
+    if holding := [
+        f"{who(row['group'], row['name'])} ({row['verdict']})" for row in verdicts if row["status"] == "holds"
+    ]:
+        yield f"These verdicts hold in every scenario tried: {', '.join(holding)}."
+    for row in verdicts:
+        if row["status"] == "depends":
+            first, *rest = row["depends_on"].split("; ")
+            more = f" and {len(rest)} more" if rest else ""
+            subject = who(row["group"], row["name"])
+            yield f"{subject} is {row['verdict']}, but that depends on {first}{more}: {row['most']}."
+    if lookups := [row for row in unknowns if row["real"] and row["kind"] != PLAYERS][:5]:
+        told = "; ".join(f"{row['name']} (moves {row['moves']} by {points(abs(row['shift']))})" for row in lookups)
+        yield f"Most worth looking up: {told}."
+    if blurred := list(dict.fromkeys(shift["scenario"] for shift in shifts if shift["blurred"])):
+        which = ", ".join(blurred) if len(blurred) < 4 else f"{len(blurred)} scenarios"
+        yield f"Only a large shift could show under {which}: there were too few games."

@@ -1,0 +1,94 @@
+"""`tune`: the parameters with which a strategy does best against a field."""
+
+import functools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from experiments.experiment import Experiment
+from experiments.options import whole_number
+from experiments.plan import Plan
+from experiments.study import Row, Study, percent, rate_words
+from experiments.tally import Tally
+from experiments.tuning import LONE, Arena, default_games, optimise, optimise_by_character
+from experiments.workers import Workers
+from sim.errors import InputError
+from sim.strategy import Player, params_of
+from strategies.catalog import strategies_of, tunable, untuned_player
+from strategies.files import strategy_file
+from strategies.specs import default_spec, parse_spec
+
+CONFIRMATION_FACTOR = 20
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tune(Experiment):
+    kind = "tune"
+    against: str | None = None
+    per_character: bool = False
+    from_scratch: bool = False
+    generations: int = 30
+
+    @functools.cached_property
+    def start(self) -> Player:
+        player = self.plans[0].players[0]
+        return replace(untuned_player(player.strategy), file=player.file) if self.from_scratch else player
+
+    @functools.cached_property
+    def fields(self) -> list[Plan]:
+        """The field is `against`, or the other strategies if there is one for each player, or the default."""
+        if self.against is None and len(self.plans[0].labels) > 1 and not self.forbid:
+            return self.plans
+        field = parse_spec(self.source, self.against or default_spec(self.source))
+        if self.from_scratch and self.against is None:
+            field = untuned_player(strategies_of(self.source)[field.strategy.name])
+        return [plan.with_lone(self.start, field) for plan in self.plans]
+
+    def check(self) -> None:
+        super().check()
+        whole_number("generations", self.generations, 1, 10_000)
+        if self.start.search or not tunable(self.start.strategy):
+            raise InputError(f"{self.start.label} has no parameters to tune. Name a script with --strategy.")
+        if self.per_character and not self.fields[0].match.cast.pool:
+            raise InputError("With these rules the game assigns no characters, so there are none to tune for.")
+
+    def perform(self, workers: Workers, folder: Path) -> Study:
+        plan = self.fields[0]
+        games = int(self.games or default_games(plan))
+        arena = Arena(workers, self.fields, plan.characters[0] if plan.characters else None)
+        tuned = optimise(arena, self.start, games, self.generations)
+        if self.per_character:
+            tuned = optimise_by_character(arena, tuned, games, max(self.generations // 3, 1))
+        confirming = self.games_or(plan, 0) if self.precision else games * CONFIRMATION_FACTOR
+        before, after = arena.tallies([self.start, tuned], confirming, "confirming on fresh games")
+        rows: list[Row] = [
+            lone_row(tally, self.band) | {"name": name}
+            for name, tallies in (("start", before), ("tuned", after))
+            for tally in tallies
+        ]
+        field = ", ".join(dict.fromkeys(player.label for player in plan.players[1:]))
+        findings = [
+            f"With {new['players']} players, on fresh games against {field}, the tuned {self.start.strategy.name} wins "
+            f"{rate_words(new)}; the start won {rate_words(old)}, and the fair share is {percent(1 / new['players'])}."
+            for old, new in zip(rows[: len(before)], rows[len(before) :], strict=True)
+        ]
+        if tuned is self.start:
+            findings.append("Nothing beat the starting values, so strategy.toml keeps them.")
+        content = strategy_file(tuned, plan.game.name, plan.ruleset.digest(), self.command(self.kind))
+        tables = {"results": rows, "parameters": list(parameter_rows(self.start, tuned))}
+        study = Study(self.kind, findings, {"params": dict(tuned.values)}, tables, {"strategy.toml": content})
+        study.context = self.context(self.fields)
+        return study
+
+
+def lone_row(tally: Tally, tolerance: float) -> Row:
+    return tally.rate_row("strategy", LONE, tolerance)
+
+
+def parameter_rows(start: Player, tuned: Player) -> Iterator[Row]:
+    characters: Sequence[str | None] = [None, *tuned.by_character]
+    for character in characters:
+        before, after = start.values_for(character), tuned.values_for(character)
+        for name, param in params_of(tuned.strategy.params).items():
+            values = {"start": float(before[name]), "tuned": float(after[name])}
+            yield {"character": character or "any", "name": name, **values, "about": param.about}

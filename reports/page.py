@@ -1,0 +1,76 @@
+"""A result as one self-contained HTML page, with its figures and tables as files beside it."""
+
+import base64
+import io
+import re
+from pathlib import Path
+
+import jinja2
+import polars as pl
+
+import sim
+from experiments.study import Study, frame_of
+from reports.figures import draw, encode
+from reports.sections import caption, charts_of, sections_of, setup_line
+from sim.files import csv_text, write_whole
+
+PAGE = "report.html"
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_HEADINGS = {
+    "run": "win rates",
+    "report": "balance report",
+    "compare": "what the change does",
+    "sweep": "a sweep",
+    "impact": "what each card is worth",
+    "sensitivity": "do the verdicts hold?",
+    "balance": "a balance patch",
+    "ladder": "the skill ladder",
+    "tune": "a tuned strategy",
+    "exploit": "the hunt for an exploit",
+}
+
+
+def page_html(study: Study, figure_folder: Path | None = None) -> str:
+    sections, images = sections_of(study), {}
+    for name, chart in charts_of(study).items():
+        figure = draw(chart, caption(study))
+        svg = encode(figure, "svg")
+        images[name] = base64.b64encode(svg).decode()
+        if figure_folder:
+            stem = re.sub(r"\W+", "_", name)
+            write_whole(figure_folder / f"{stem}.svg", svg)
+            write_whole(figure_folder / f"{stem}.png", encode(figure, "png"))
+            write_whole(figure_folder / f"{stem}.csv", _csv(frame_of(chart.rows)))
+    return _TEMPLATES.get_template("result.html").render(
+        title=f"{study.context['title']}: {_HEADINGS[study.kind]}",
+        study=study,
+        setup=setup_line(study),
+        sections=sections,
+        images=images,
+        version=sim.__version__,
+    )
+
+
+def _csv(frame: pl.DataFrame) -> str:
+    return csv_text([frame.columns, *frame.iter_rows()])
+
+
+def write_pages(study: Study, folder: Path) -> None:
+    for name, rows in study.tables.items():
+        if rows:
+            frame, content = frame_of(rows), io.BytesIO()
+            frame.write_parquet(content)
+            write_whole(folder / "tables" / f"{name}.parquet", content.getvalue())
+            write_whole(folder / "tables" / f"{name}.csv", _csv(frame))
+    write_whole(folder / PAGE, page_html(study, folder / "figures"))
+
+
+def index_html(batch: Study) -> str:
+    template = _TEMPLATES.get_template("index.html")
+    return template.render(title=batch.context["title"], rows=batch.tables["experiments"], version=sim.__version__)

@@ -1,0 +1,48 @@
+"""The layouts of the commands that list things: games, describe, check and batch."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from experiments.study import Row, Study
+from reports.blocks import Block, Section, Table
+from reports.sections.changes import CHANGE_COLUMNS
+
+
+def _as_it_is(title: str, rows: Sequence[Row]) -> Table:
+    return Table(title, rows, {name: name for name in (rows[0] if rows else ())})
+
+
+def games(study: Study) -> Iterator[Section]:
+    yield Section("Games", [_as_it_is("", study.tables["games"])])
+
+
+def batch(study: Study) -> Iterator[Section]:
+    columns = {name.capitalize(): name for name in ("name", "kind", "game", "status", "folder")}
+    yield Section("Experiments", [Table("", study.tables["experiments"], columns)])
+
+
+def describe(study: Study) -> Iterator[Section]:
+    facts = study.facts
+    overview = {
+        "About": facts["about"],
+        "Players": f"{facts['players'][0]} to {facts['players'][-1]}, by default {facts['default_players']}",
+        "Characters": ", ".join(facts.get("characters", ())),
+        "Kinds of move": ", ".join(facts["kinds_of_move"]),
+    }
+    rows = [{"": name, " ": value} for name, value in overview.items() if value]
+    titles = {"guide": "Columns and vocabulary"}
+    blocks: list[Block] = [_as_it_is(titles.get(name, name.capitalize()), rows) for name, rows in study.tables.items()]
+    yield Section("Rules", [_as_it_is("", rows), *blocks])
+
+
+def check(study: Study) -> Iterator[Section]:
+    blocks: list[Block] = [Table("Differences from the default rules", study.tables["changes"], CHANGE_COLUMNS)]
+    for name, title in (("stand_ins", "Still stand-in"), ("unmodelled", "Unmodelled")):
+        by_table = defaultdict(list)
+        for row in study.tables[name]:
+            table, dot, rest = row["key"].partition(".")
+            by_table[table if dot else "settings"].append(rest or table)
+        blocks.append(
+            _as_it_is(title, [{"Where": table, "Which": ", ".join(keys)} for table, keys in by_table.items()])
+        )
+    yield Section("Rules", blocks)

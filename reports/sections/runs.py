@@ -1,0 +1,181 @@
+"""The layout of a run and of the full report."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from experiments.study import Row, Study
+from reports.blocks import (
+    RATE_COLUMNS,
+    Block,
+    Chart,
+    Headings,
+    Section,
+    Story,
+    Table,
+    distinct,
+    if_several,
+    interval,
+    rate_chart,
+    rate_table,
+    share,
+    where,
+)
+from reports.sections.changes import impact
+from reports.sections.players import ladder
+
+_VERDICTS = (
+    "The shaded band is the tolerance around the fair share. A verdict is strong or weak only when the whole interval, "
+    "widened for the number of rows, lies outside the band, and fair when it lies inside."
+)
+
+
+def _main(study: Study, table: str) -> list[Row]:
+    """A table's rows for the usual player count."""
+    count = study.facts.get("main_players", study.context["player_counts"][-1])
+    return where(study.tables.get(table, ()), players=count)
+
+
+def _rates(study: Study, group: str) -> list[Block]:
+    rows: list[Row] = [row | {"group": group} for row in study.tables[f"by_{group}"]]
+    counts, blocks = distinct(rows, "players"), list[Block]()
+    if len(distinct(rows, "name")) < 2:
+        return blocks
+    if group != "seat":
+        rows.sort(key=lambda row: (row["players"], -row["win_rate"]))
+    for count in counts:
+        name, title = f"by_{group}" + f"_{count}" * (len(counts) > 1), f"Win rate by {group}, {count} players"
+        blocks.append(rate_chart(name, title, where(rows, players=count), study.context["tolerance"]))
+    return [*blocks, rate_table(f"Win rate by {group}", rows, group.capitalize(), folded=len(counts) > 1)]
+
+
+def _grid(name: str, title: str, rows: Sequence[Row], across: str, axes_names: tuple[str, str]) -> list[Block]:
+    if len(distinct(rows, across)) < 2:
+        return []
+    options = {
+        "x": across,
+        "y": "name",
+        "value": "win_rate",
+        "centre": 1 / rows[0]["players"],
+        "axes_names": axes_names,
+    }
+    columns = {"Character": "name", across.capitalize(): across, **RATE_COLUMNS}
+    table = Table(f"{title}: the figures", rows, columns, in_terminal=False, folded=True)
+    return [Chart(name, f"{title} (%), {rows[0]['players']} players", "heat", rows, options), table]
+
+
+def _characters(study: Study) -> Iterator[Section]:
+    tables, routes = study.tables, _main(study, "routes")
+    opponents, picks = tables.get("opponents", []), tables.get("picks", [])
+    against = {**if_several(opponents, "players"), "Character": "name", "Opponent": "opponent", **RATE_COLUMNS}
+    picked: Headings = {"Character": "name", "Picked": share("pick_rate"), "95% interval": interval(), "Offers": "n"}
+    extra: list[Block] = [
+        Table("Against each opponent", opponents, against),
+        Table("Pick rates in the draft", picks, {**if_several(picks, "players"), **picked}),
+    ]
+    yield Section("Characters", _rates(study, "character") + extra, _VERDICTS)
+    best = [max(where(routes, name=name), key=lambda row: row["win_rate"]) for name in distinct(routes, "name")]
+    blocks = _grid("routes", "Win rate by character and strategy", routes, "strategy", ("", ""))
+    if blocks:
+        columns = {"Character": "name", "Best route": "strategy", **RATE_COLUMNS}
+        blocks.insert(1, Table("Each character on its best route", best, columns, in_terminal=False))
+    yield Section("Routes", blocks, "A character can look weak only because the usual strategy does not suit it.")
+    blocks = _grid("matchups", "Win rate by opponent", _main(study, "matchups"), "opponent", ("With this opponent", ""))
+    yield Section("Match-ups", blocks, "Each row's win rate in the games that also hold the column's character.")
+
+
+def _points(study: Study) -> Section:
+    rows, blocks = _main(study, "points"), list[Block]()
+    for group in distinct(rows, "group"):
+        own = [row | {"label": row["name"]} for row in where(rows, group=group)]
+        if len(distinct(own, "name")) > 1:
+            options = {"part": "category", "value": "mean", "axis": "Mean points"}
+            blocks.append(Chart(f"points_by_{group}", f"Points by {group}", "stacks", own, options))
+    return Section("Where points come from", blocks)
+
+
+def _paths(study: Study) -> Section:
+    rows, blocks = _main(study, "paths"), list[Block]()
+    for measure in distinct(rows, "measure"):
+        words = measure.replace("_", " ").capitalize()
+        options = {"x": "round", "value": "mean", "axes_names": ("Round", words), "spread": ("tenth", "ninetieth")}
+        own = [row | {"label": row["name"]} for row in where(rows, measure=measure)]
+        blocks.append(Chart(f"path_{measure}", f"{words} by round", "curves", own, options | {"scale": 1}))
+    return Section("Round by round", blocks, "The line is the mean; the shading holds the middle 80% of games.")
+
+
+def _setups(study: Study) -> Section:
+    """A labelled measure such as `red_board` is shown with the measures that start with the same word."""
+    rows, holdings, blocks = _main(study, "setups"), _main(study, "holdings"), list[Block]()
+    for setup in distinct(rows, "setup"):
+        own, stem = where(rows, setup=setup), setup.partition("_")[0]
+        measures = [name for name in distinct(own, "measure") if name.startswith(f"{stem}_")] or ["decisions"]
+        wide = [
+            {"name": name, "n": found[0]["n"], **{row["measure"]: row["mean"] for row in found}}
+            for name in distinct(own, "name")
+            for found in [where(own, name=name)]
+        ]
+        columns = {"": "name", "Games": "n", **{name.replace("_", " ").capitalize(): name for name in measures}}
+        blocks.append(Table(f"Means by {setup.replace('_', ' ')}", wide, columns, in_terminal=False))
+    for holding in distinct(holdings, "holding"):
+        title, columns = f"Win rate by {holding.replace('_', ' ')}", {"": "name", **RATE_COLUMNS}
+        blocks.append(Table(title, where(holdings, holding=holding), columns, in_terminal=False))
+    return Section("Set-ups and holdings", blocks)
+
+
+def _length(study: Study) -> Section:
+    outcomes, measures = study.tables["outcomes"], study.tables["measures"]
+    lengths = [row | {"label": f"{row['players']} players"} for row in study.tables.get("lengths", ())]
+    options = {"value": "decisions", "weight": "games", "axis": "Decisions in a game"}
+    means: Headings = {"Measure": "name", "Mean": "mean", "95% interval": interval(1, ".4g")}
+    ends = {"Players": "players", "Games": "games", "Ties": "ties", "Capped": "capped"}
+    habits = where(_main(study, "habits"), group="character")
+    habit_columns: Headings = {
+        "Character": "name",
+        "Measure": "measure",
+        "Mean": "mean",
+        "95% interval": interval(1, ".4g"),
+    }
+    blocks: list[Block] = [
+        Chart("lengths", "Game length", "histogram", lengths, options),
+        Table("Ties and capped games", outcomes, ends, "A capped game is split among the players left."),
+        Table(
+            "Means of a game", where(measures, per="game"), {**if_several(measures, "players"), **means}, folded=True
+        ),
+        Table(
+            "All means",
+            measures,
+            {"Players": "players", "Per": "per", **means, "What": "about"},
+            in_terminal=False,
+            folded=True,
+        ),
+        Table("Means by character", habits, habit_columns, in_terminal=False, folded=True),
+    ]
+    return Section("Length, ties and stalls", blocks)
+
+
+def run(study: Study) -> Iterator[Section]:
+    yield from _characters(study)
+    yield Section("Seats", _rates(study, "seat"))
+    yield Section("Strategies", _rates(study, "strategy"))
+    yield from (_points(study), _paths(study), _setups(study), _length(study))
+
+
+def report(study: Study) -> Iterator[Section]:
+    """The findings say it all in the terminal; the rest is for the page."""
+    *first, length = run(study)
+    halfway = Table("Leaders and comebacks", study.tables["halfway"], {"": "name", **RATE_COLUMNS})
+    stories: list[Block] = [
+        Story(f"The {row['name']} game: number {row['game']}, {row['decisions']} decisions", row["text"].splitlines())
+        for row in study.tables["examples"]
+    ]
+    skill = [replace(section, intro=" ".join(study.facts["ladder_findings"])) for section in ladder(study)]
+    for section in (
+        *first,
+        *skill,
+        *impact(study),
+        length,
+        Section("Leaders and comebacks", [halfway]),
+        Section("Example games", stories),
+    ):
+        blocks = [replace(block, in_terminal=False) if isinstance(block, Table) else block for block in section.blocks]
+        yield replace(section, blocks=blocks)
