@@ -11,13 +11,13 @@ STRATEGIES = [
         "Builds, stores and learns for defence; never attacks.",
         play,
         Style,
-        {"hit_leader": 0, "hit_anyone": 0, "loot": 0, "hunting": 0, "offence": 0, "offence_later": 0, "keep_attack": 0},
+        {"hit_leader": 0, "hit_anyone": 0, "loot": 0, "hunting": 0, "offence": 0, "keep_attack": 0},
     ),
     Strategy(
         "raider",
         "Learns to outdo its rivals and attacks whenever it hurts them.",
         play,
         Style,
-        {"hit_leader": 1.5, "hit_anyone": 2.5, "hit_now": 0.5, "offence": 1.5, "offence_later": 1.5, "hunting": 1.5},
+        {"hit_leader": 1.5, "hit_anyone": 2.5, "hit_refilled": 0.5, "offence": 1.5, "hunting": 1.5},
     ),
 ]

@@ -1,39 +1,45 @@
-"""What a player can work out from the table: how long the game has left, and what the rivals may hold."""
+"""What a player can work out from the table: how long the game has left, and what the rivals may hold.
+
+A branch that the processor guesses wrong costs as much as dozens of sums, so most conditions here are factors of 0 or 1.
+"""
 
 from typing import Annotated
 
-from sim.games.empire.moves import skill_total, usable_attacks
-from sim.games.empire.state import MAX_SEATS, MAX_STORAGE, SKILLS, MoreSkills, Rules, State
+from sim.games.empire.moves import meltdowns_of
+from sim.games.empire.state import MAX_SEATS, SKILLS, Phase, Rules, State
 from sim.games.empire.zones import left_of
-from sim.kernels import kernel, lowest_bit
-from sim.records import Array, Int64, Record
+from sim.kernels import bit_count, kernel, lowest_bit
+from sim.records import Array, Record
 from strategies.empire.style import Style
+
+_HORIZON = 3.0  # actions beyond which more time adds nothing to a skill or a card
 
 
 class Forecast(Record):
     mine_phases: float
-    actions: float
     bitcoins: float  # at the end, if nobody interferes
+    acts: float  # the chance of one more action
+    choice: float  # the cards to choose from in that action, weighted by its chance
 
 
 class Outlook(Record):
+    """All from the side of the active player."""
+
     seats: Annotated[list[Forecast], (MAX_SEATS,)]
-    best: float  # the highest forecast among the rivals
-    runner_up: float
-    rival_actions: float  # the average over the rivals
-    per_rival: float
-    per_unseen: float  # the chance that a hidden card is one given unseen card
-    attack_share: Annotated[Array, "f8", (SKILLS,)]  # of the unseen cards
-    usable_attacks: Int64  # the attack cards that have a target
-    danger: float  # the number of rivals likely to be able to attack
+    mine_phases: float
+    actions: float  # after this turn
+    best_rival: float  # the highest forecast
+    block_chance: float  # that an unseen card is a blocker
+    attack_chance: float  # that an unseen card is a given kind of attack, and aimed at this player
+    exposure: float  # the share of attacks that would get through
+    danger: float  # the number of likely attackers
+    stake: float  # the Bitcoins that are not locked
+    blocker_worth: float
+    meltdown_worth: float
+    skill_worth: Annotated[Array, "f8", (SKILLS,)]
 
 
-@kernel
-def clamp(value: float, low: float, high: float) -> float:
-    return least(high, most(low, value))
-
-
-# Unlike `min` and `max`, these need not care about NaN, so each compiles to one instruction.
+# Unlike `min` and `max`, these two need not care about NaN, so each compiles to one instruction.
 @kernel
 def least(first: float, second: float) -> float:
     return first if first < second else second
@@ -45,80 +51,86 @@ def most(first: float, second: float) -> float:
 
 
 @kernel
-def forecast(state: State, rules: Rules, style: Style, outlook: Outlook, deck_size: int) -> None:
-    """Walk through the turns after this one, with everyone mining and drawing until the deck is empty."""
-    for seat in range(rules.players):
-        future = outlook.seats[seat]
-        future.mine_phases = future.actions = 0.0
-        future.bitcoins = state.seats[seat].bitcoins
-    left, sharpness, seat = float(deck_size), 1.0 / style.blur, state.turn
-    draws = 1.0
-    for turn in range(MAX_STORAGE):
-        for _ in range(rules.players):
-            seat = left_of(rules, seat)
-            future, mined = outlook.seats[seat], float(state.seats[seat].mining[turn])
-            reached = clamp(0.5 + (left - 0.5) * sharpness, 0.0, 1.0)
-            future.mine_phases += reached
-            future.bitcoins += reached * least(mined, most(left, 1.0))
-            future.actions += clamp(0.5 + (left - mined - 1.0) * sharpness, 0.0, 1.0)
-            left -= mined + draws
-        if left <= 0.0:
-            break
-        draws = 1.0 + style.pace
-
-    outlook.per_rival = 1.0 / (rules.players - 1)
-    best = runner_up = actions = 0.0
-    seat = state.active
-    for _ in range(rules.players - 1):
-        seat = left_of(rules, seat)
-        bitcoins = outlook.seats[seat].bitcoins
-        best, runner_up = most(best, bitcoins), most(runner_up, least(best, bitcoins))
-        actions += outlook.seats[seat].actions
-    outlook.best, outlook.runner_up, outlook.rival_actions = best, runner_up, actions * outlook.per_rival
+def clamp(value: float, low: float, high: float) -> float:
+    return least(high, most(low, value))
 
 
 @kernel
-def unseen_share(state: State, rules: Rules, outlook: Outlook, cards: int) -> float:
-    """The chance that a card which the active player has not seen is one of `cards`."""
+def flag(condition: bool) -> float:
+    return 1.0 * condition
+
+
+@kernel
+def forecast(state: State, rules: Rules, style: Style, outlook: Outlook) -> None:
+    """Who gets how many more turns. The next round is walked seat by seat; later ones go at an average rate."""
+    sharpness, per_seat = 1.0 / style.blur, 1.0 / rules.players
+    start = 0.5 - style.pessimism * sharpness
+    left, seat, later_mining = state.deck_size - (state.phase == Phase.DRAW), state.turn + 0, 0
+    for _ in range(rules.players):
+        seat = left_of(rules, seat)
+        player, future = state.seats[seat], outlook.seats[seat]
+        future.mine_phases = clamp(start + (left - 0.5) * sharpness, 0.0, 1.0)
+        left -= player.mining[0] + 1
+        future.acts = clamp(start + left * sharpness, 0.0, 1.0)
+        future.choice = future.acts * (player.hand_size + 2)
+        later_mining += player.mining[1] + player.mining[2]
+
+    round_cost = rules.players + 0.5 * later_mining
+    rounds, steepness, best = (left - style.pessimism) / round_cost, round_cost * sharpness, 0.0
+    for _ in range(rules.players):
+        seat = left_of(rules, seat)
+        player, future = state.seats[seat], outlook.seats[seat]
+        future.mine_phases += most(0.0, 0.5 + least(rounds, rounds * steepness))
+        future.bitcoins = least(float(player.capacity), player.bitcoins + player.mining[0] * future.mine_phases)
+        best = most(best, future.bitcoins * flag(seat != state.active))
+        rounds -= per_seat
+    own = outlook.seats[state.active]
+    outlook.mine_phases, outlook.best_rival = own.mine_phases, best
+    outlook.actions = least(own.acts + most(0.0, own.mine_phases - 1.0), _HORIZON)
+
+
+@kernel
+def _unseen_copies(state: State, rules: Rules, cards: int) -> int:
     copies = 0
     while cards:
         card = lowest_bit(cards)
         copies += rules.copies[card] - state.face_up[card] - state.seats[state.active].held[card]
         cards &= cards - 1
-    return copies * outlook.per_unseen
+    return copies
 
 
 @kernel
-def lead(state: State, rules: Rules, rival: int, skill: int) -> int:
-    """By how much the active player is ahead of a rival for attacks with this skill."""
-    player, other = state.seats[state.active], state.seats[rival]
-    if rules.more_skills == MoreSkills.TOTAL:
-        return skill_total(player) - skill_total(other)
-    return player.skills[skill] - other.skills[skill]
-
-
-@kernel
-def reach(state: State, outlook: Outlook, rival: int) -> float:
-    """How many cards a rival can choose from in their next action, if they have one."""
-    other = state.seats[rival]
-    return least(1.0, outlook.seats[rival].actions) * (other.hand_size + 1 + 0.5 * other.bitcoins)
-
-
-@kernel
-def count_cards(state: State, rules: Rules, outlook: Outlook) -> None:
-    unseen, rival = state.deck_size, state.active
-    for _ in range(rules.players - 1):
-        rival = left_of(rules, rival)
-        other = state.seats[rival]
+def count_cards(state: State, rules: Rules, style: Style, outlook: Outlook) -> None:
+    """From the cards not yet seen: how likely an attack is, and what a blocker is worth."""
+    me, player = state.active, state.seats[state.active]
+    unseen, openings = state.deck_size - player.hand_size - player.bitcoins - player.lost_count, 0.0
+    for seat in range(MAX_SEATS):
+        other = state.seats[seat]
         unseen += other.hand_size + other.bitcoins + other.lost_count
-    outlook.per_unseen = 1.0 / unseen
+        openings += outlook.seats[seat].choice * bit_count(other.attacks_on[me])
+    fear = clamp(1.0 + style.lead_fear * (outlook.seats[me].bitcoins - outlook.best_rival), 0.2, 2.0)
+    attacks = _unseen_copies(state, rules, rules.attacks) / (unseen * max(1, bit_count(rules.attacks)))
+    outlook.attack_chance = fear * attacks
+    outlook.block_chance = _unseen_copies(state, rules, rules.blockers) / unseen
+    outlook.danger = outlook.attack_chance * openings
+    outlook.exposure = 1.0 - style.shield * flag(player.in_hand & rules.blockers != 0)
+    outlook.stake = player.bitcoins - rules.lock_at * (player.holder_count - bit_count(player.unlocked))
+    outlook.blocker_worth = style.keep_block * least(1.0, outlook.mine_phases)
+    outlook.blocker_worth += style.keep_block_stake * outlook.danger * outlook.stake
+    if rules.nakamoto_obliterate:
+        outlook.meltdown_worth = style.keep_meltdown * meltdowns_of(rules, player)
+
+
+@kernel
+def price_skills(state: State, rules: Rules, style: Style, outlook: Outlook) -> None:
+    """One more point of a skill is worth the attacks that it shuts out and those that it opens."""
+    leads = state.seats[state.active].leads
+    defence = (style.defence + style.defence_stake * outlook.stake) * outlook.attack_chance * outlook.exposure
+    time = outlook.actions * (1.0 + style.skill_only_rival * flag(rules.players == 2))
     for skill in range(SKILLS):
-        outlook.attack_share[skill] = unseen_share(state, rules, outlook, rules.attacks_by_skill[skill])
-    rival = state.active
-    for _ in range(rules.players - 1):
-        rival = left_of(rules, rival)
-        share = 0.0
-        for skill in range(SKILLS):
-            share += outlook.attack_share[skill] * (lead(state, rules, rival, skill) < 0)
-        outlook.danger += least(1.0, share * reach(state, outlook, rival))
-        outlook.usable_attacks |= usable_attacks(rules, state.seats[state.active], state.seats[rival])
+        # The player's own seat and the empty ones are level too.
+        shut, opened = 0.0, rules.players - MAX_SEATS - 1
+        for seat in range(MAX_SEATS):
+            shut += outlook.seats[seat].choice * flag(leads[seat, skill] == -1)
+            opened += leads[seat, skill] == 0
+        outlook.skill_worth[skill] = defence * shut + (style.offence * opened + style.study) * time

@@ -1,132 +1,183 @@
-"""The script: it forecasts the end of the game, prices each move in Bitcoins, and makes the best."""
+"""The script: it forecasts the end of the game, prices each move, and makes the best."""
+
+from typing import Annotated
 
 from sim.games.empire.moves import Action, action_of, card_of, meltdowns_of, move_of, rival_of, target_of
-from sim.games.empire.state import CHARACTER, Phase, Rules, State
-from sim.games.empire.zones import has
+from sim.games.empire.state import MAX_CARD_ROWS, MAX_SEATS, Phase, Rules, State
+from sim.games.empire.zones import has, if_positive
 from sim.kernels import kernel, lowest_bit
-from sim.records import Array
+from sim.records import Array, Record
 from sim.streams import Stream
-from strategies.empire.outlook import Outlook, count_cards, forecast, least, most
+from strategies.empire.outlook import Outlook, count_cards, flag, forecast, least, most, price_skills
 from strategies.empire.style import Style
 from strategies.empire.worth import (
-    best_use,
     build_worth,
     coin_worth,
-    holding,
-    hunt_worth,
     keep_worth,
     landing_chance,
     learn_worth,
+    loss_to_attack,
+    purge_worth,
     strike_worth,
 )
 
-_DECISIVE = 1000.0
+_DECISIVE = 1e6
+
+
+class _Spending(Record):
+    cost: Annotated[Array, "f8", (MAX_CARD_ROWS,)]
+
+
+class _Strikes(Record):
+    best_on: Annotated[Array, "f8", (MAX_SEATS,)]
 
 
 @kernel
 def play(state: State, rules: Rules, moves: Array, style: Style, stream: Stream) -> int:
+    player, has_target, wanted = state.seats[state.active], 0, 0
+    for rival in range(MAX_SEATS):
+        has_target |= player.attacks_on[rival]
+    if state.phase == Phase.DRAW:
+        wanted = _worth_taking(state, rules, moves, has_target)
+        if not wanted:
+            return move_of(Action.DRAW)
     outlook = Outlook()
-    is_drawing = state.phase == Phase.DRAW
-    forecast(state, rules, style, outlook, state.deck_size - is_drawing)
-    count_cards(state, rules, outlook)
-    if is_drawing:
-        return _choose_draw(state, rules, moves, style, outlook)
+    forecast(state, rules, style, outlook)
+    count_cards(state, rules, style, outlook)
+    if state.phase == Phase.DRAW:
+        return _choose_draw(state, rules, moves, style, outlook, has_target, wanted)
+    return _choose_action(state, rules, moves, style, outlook, has_target)
+
+
+@kernel
+def _is_behind(state: State, rules: Rules) -> bool:
+    best = 0
+    for seat in range(rules.players):
+        best = max(best, state.seats[seat].bitcoins)
+    return state.seats[state.active].bitcoins < best
+
+
+@kernel
+def _worth_taking(state: State, rules: Rules, moves: Array, has_target: int) -> int:
+    """The stored cards that deserve a closer look. With none, the player draws from the deck."""
+    stored = strong = 0
+    may_draw = False
+    for move in moves:
+        is_draw, card = action_of(move) == Action.DRAW, card_of(move)
+        may_draw |= is_draw
+        stored |= int(not is_draw) << card
+        strong |= int(rules.cards[card].skill_total > 1) << card
+    if not may_draw:
+        return stored
+    if state.deck_size == 1:
+        # Drawing the last card ends the game.
+        return stored if _is_behind(state, rules) else 0
+    useful = (rules.exchanges | rules.blockers | has_target | strong) & ~state.seats[state.active].in_hand
+    return stored & (useful | rules.meltdowns * rules.nakamoto_obliterate)
+
+
+@kernel
+def _choose_draw(
+    state: State, rules: Rules, moves: Array, style: Style, outlook: Outlook, has_target: int, wanted: int
+) -> int:
+    """A stored card is worth its use this turn, or else the best action already at hand and the card for later."""
+    player, strikes = state.seats[state.active], _Strikes().best_on
+    at_hand = _best_at_hand(state, rules, style, outlook, wanted, strikes)
+    fresh = style.fresh_action + style.fresh_early * outlook.actions
+    fresh = most(fresh, at_hand + style.fresh_card * least(1.0, outlook.actions))
     best_move, best = moves[0], -2 * _DECISIVE
     for move in moves:
-        worth = _move_worth(state, rules, style, outlook, move)
-        if worth > best:
-            best_move, best = move, worth
+        card, place = card_of(move), target_of(move)
+        if action_of(move) == Action.DRAW:
+            worth = fresh if state.deck_size > 1 else -_DECISIVE
+        elif has(wanted, card):
+            cost = coin_worth(style, outlook, place, player.holders[place].capacity - player.holders[place].count + 1)
+            used = build_worth(rules, style, outlook, card)
+            for rival in range(MAX_SEATS):
+                used = most(used, strikes[rival] * flag(has(player.attacks_on[rival], card)))
+            kept = keep_worth(rules, style, outlook, has_target, card)
+            # At worst, the action can put a Bitcoin back.
+            worth = most(used, most(at_hand, cost) + kept) - cost - style.take_cost
+            if rules.nakamoto_obliterate and has(rules.meltdowns, card):
+                worth += _DECISIVE * flag(meltdowns_of(rules, player) + 1 == rules.meltdowns_to_obliterate)
+        else:
+            continue
+        best_move, best = move if worth > best else best_move, most(worth, best)
     return best_move
 
 
 @kernel
-def _move_worth(state: State, rules: Rules, style: Style, outlook: Outlook, move: int) -> float:
-    player = state.seats[state.active]
-    action, card, target, rival = action_of(move), card_of(move), target_of(move), rival_of(move)
-    if action == Action.PASS:
-        return 0.0
-    if action == Action.OBLITERATE:
-        return _DECISIVE
-    if action == Action.ALLOW:
-        return -_loss_if_allowed(state, rules, style, outlook)
-    if action == Action.BLOCK:
-        return -style.block_above * least(1.0, outlook.rival_actions)
-    if action == Action.STORE:
-        worth = coin_worth(state, rules, style, outlook, target, player.holders[target].count + 1)
-    elif action == Action.BUILD:
-        worth = build_worth(state, rules, style, outlook, card)
-    elif action == Action.LEARN:
-        worth = learn_worth(state, rules, style, outlook, card)
-    elif action == Action.HUNT:
-        worth = hunt_worth(state, rules, style, outlook, rival, target)
-        worth *= landing_chance(state, rules, style, outlook, rival)
-    else:
-        worth = strike_worth(state, rules, style, outlook, rival, target)
-        worth *= landing_chance(state, rules, style, outlook, rival)
-    return worth - keep_worth(state, rules, style, outlook, card) * (
-        1.0 if player.hand[card] == 1 else style.keep_spare
-    )
+def _best_at_hand(state: State, rules: Rules, style: Style, outlook: Outlook, wanted: int, strikes: Array) -> float:
+    """The best action that needs no new card. `strikes` gets the best attack on each rival, with `wanted` cards too."""
+    player, best, victims = state.seats[state.active], 0.0, 0
+    for rival in range(MAX_SEATS):
+        victims |= 1 << rival & if_positive((player.in_hand | wanted) & player.attacks_on[rival])
+    while victims:
+        rival = lowest_bit(victims)
+        victims &= victims - 1
+        places, strike = state.seats[rival].unlocked, 0.0
+        while places:
+            strike = most(strike, strike_worth(state, rules, style, outlook, rival, lowest_bit(places)))
+            places &= places - 1
+        strikes[rival] = strike * landing_chance(state, rules, style, outlook, rival)
+        best = most(best, strikes[rival] * flag(player.in_hand & player.attacks_on[rival] != 0))
+    if player.in_hand & rules.exchanges:
+        best = most(best, build_worth(rules, style, outlook, lowest_bit(player.in_hand & rules.exchanges)))
+    places = player.with_room
+    while places:
+        place = lowest_bit(places)
+        places &= places - 1
+        best = most(
+            best, coin_worth(style, outlook, place, player.holders[place].capacity - player.holders[place].count)
+        )
+    return best
 
 
 @kernel
-def _loss_if_allowed(state: State, rules: Rules, style: Style, outlook: Outlook) -> float:
-    target = state.attack.target
-    if state.attack.is_hunt:
-        return keep_worth(state, rules, style, outlook, target)
-    holder, mines = state.seats[state.active].holders[target], outlook.seats[state.active].mine_phases
-    loss = holding(rules, style, outlook, mines, target, holder.capacity, holder.count)
-    if target == CHARACTER:
-        loss -= holding(rules, style, outlook, mines, target, holder.capacity, 0)
-    return loss
-
-
-@kernel
-def _margin(state: State, style: Style, outlook: Outlook) -> float:
-    own = outlook.seats[state.active]
-    return own.bitcoins - outlook.best + style.action_worth * (own.actions - outlook.rival_actions)
-
-
-@kernel
-def _delay_worth(state: State, rules: Rules, style: Style, outlook: Outlook) -> float:
-    """What it is worth that the deck stays one card thicker. Only the last round can be foreseen so finely."""
-    if state.deck_size == 1:
-        for rival in range(rules.players):
-            if state.seats[rival].bitcoins > state.seats[state.active].bitcoins:
-                return _DECISIVE
-        return -_DECISIVE
-    if outlook.seats[state.active].actions >= 1.0:
-        return 0.0
-    delayed = Outlook()
-    forecast(state, rules, style, delayed, state.deck_size)
-    return style.timing * (_margin(state, style, delayed) - _margin(state, style, outlook))
-
-
-@kernel
-def _choose_draw(state: State, rules: Rules, moves: Array, style: Style, outlook: Outlook) -> int:
-    player = state.seats[state.active]
-    at_hand, cards = 0.0, player.in_hand
+def _choose_action(state: State, rules: Rules, moves: Array, style: Style, outlook: Outlook, has_target: int) -> int:
+    """Also answers attacks. Each move is worth what it does, less the card that it spends."""
+    player, spending = state.seats[state.active], _Spending()
+    price_skills(state, rules, style, outlook)
+    cards = player.in_hand
     while cards:
         card = lowest_bit(cards)
         cards &= cards - 1
-        at_hand = most(
-            at_hand, best_use(state, rules, style, outlook, card) - keep_worth(state, rules, style, outlook, card)
-        )
-    for place in range(player.holder_count):
-        holder = player.holders[place]
-        if holder.count < holder.capacity:
-            at_hand = most(at_hand, coin_worth(state, rules, style, outlook, place, holder.count + 1))
-    delay = _delay_worth(state, rules, style, outlook)
+        share = 1.0 - (1.0 - style.keep_spare) * flag(player.hand[card] > 1)
+        spending.cost[card] = share * keep_worth(rules, style, outlook, has_target, card)
+
     best_move, best = moves[0], -2 * _DECISIVE
     for move in moves:
-        if move == move_of(Action.DRAW):
-            worth = most(style.fresh_action, at_hand + style.fresh_card * least(1.0, outlook.rival_actions))
+        action, card, target, rival = action_of(move), card_of(move), target_of(move), rival_of(move)
+        worth = -spending.cost[card]
+        if action == Action.STORE:
+            worth += coin_worth(style, outlook, target, player.holders[target].capacity - player.holders[target].count)
+        elif action == Action.ATTACK or action == Action.COUNTER:
+            chance = landing_chance(state, rules, style, outlook, rival)
+            worth += chance * strike_worth(state, rules, style, outlook, rival, target)
+        elif action == Action.LEARN:
+            worth += learn_worth(rules, outlook, card) + outlook.meltdown_worth * flag(has(rules.meltdowns, card))
+            if has(rules.purgers, card):
+                worth += purge_worth(state, rules, style, outlook)
+        elif action == Action.PASS:
+            worth = 0.0
+        elif action == Action.BUILD:
+            worth += build_worth(rules, style, outlook, card)
+        elif action == Action.HUNT:
+            chance = landing_chance(state, rules, style, outlook, rival)
+            worth += chance * _learned_worth(rules, style, outlook, has_target, target)
+        elif action == Action.BLOCK:
+            worth = -style.block_above * outlook.actions * (1.0 if player.hand[card] == 1 else style.keep_spare)
+        elif action == Action.ALLOW and state.attack.is_hunt:
+            worth = -_learned_worth(rules, style, outlook, has_target, state.attack.target)
+        elif action == Action.ALLOW:
+            worth = -loss_to_attack(state, style, outlook, state.attack.target)
         else:
-            card, place = card_of(move), target_of(move)
-            cost = coin_worth(state, rules, style, outlook, place, player.holders[place].count)
-            kept = keep_worth(state, rules, style, outlook, card) * (style.keep_spare if player.hand[card] else 1.0)
-            worth = most(best_use(state, rules, style, outlook, card), most(at_hand, cost) + kept) - cost + delay
-            if rules.nakamoto_obliterate and has(rules.meltdowns, card):
-                worth += _DECISIVE * (meltdowns_of(rules, player) + 1 == rules.meltdowns_to_obliterate)
-        if worth > best:
-            best_move, best = move, worth
+            worth = _DECISIVE
+        best_move, best = move if worth > best else best_move, most(worth, best)
     return best_move
+
+
+@kernel
+def _learned_worth(rules: Rules, style: Style, outlook: Outlook, has_target: int, card: int) -> float:
+    """A learned card that changes hands."""
+    return style.hunting * learn_worth(rules, outlook, card) + keep_worth(rules, style, outlook, has_target, card)

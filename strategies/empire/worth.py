@@ -1,155 +1,91 @@
-"""What cards and moves are worth to the active player, in Bitcoins at the end of the game."""
+"""What cards and moves are worth to the active player."""
 
-from sim.games.empire.moves import learnable_cards, meltdowns_of, usable_attacks
-from sim.games.empire.state import CHARACTER, SKILLS, MoreSkills, Rules, State
-from sim.games.empire.zones import has, left_of
+from sim.games.empire.state import CHARACTER, SKILLS, Rules, State
+from sim.games.empire.zones import has
 from sim.kernels import kernel, lowest_bit
-from strategies.empire.outlook import Outlook, clamp, lead, least, most, reach, unseen_share
+from strategies.empire.outlook import Outlook, clamp, flag, least, most
 from strategies.empire.style import Style
 
-_SKILL_HORIZON = 4.0  # actions beyond which a skill gets no more valuable
+_MOST_BLOCKED = 0.9
 
 
 @kernel
-def holding(rules: Rules, style: Style, outlook: Outlook, mines: float, place: int, capacity: int, count: int) -> float:
-    """One's own holder with `count` Bitcoins: what it will end with, less the risk until it locks."""
-    open_rounds = clamp(float(rules.lock_at - count), 0.0, outlook.rival_actions)
-    risk = style.character_risk if place == CHARACTER else open_rounds
-    safety = most(0.25, 1.0 - style.caution * outlook.danger * risk)
-    return least(float(capacity), count + mines) * safety + style.haste * count * least(1.0, mines)
+def coin_worth(style: Style, outlook: Outlook, place: int, room: int) -> float:
+    """A Bitcoin on one's own holder that has `room` without it. It adds nothing if mining would fill that room."""
+    position = style.locking - (style.locking + style.patience) * flag(place == CHARACTER)
+    return clamp(room - outlook.mine_phases, 0.0, 1.0) + position * least(1.0, outlook.mine_phases)
 
 
 @kernel
-def coin_worth(state: State, rules: Rules, style: Style, outlook: Outlook, place: int, count: int) -> float:
-    """What the Bitcoin that brings one's own holder to `count` adds."""
-    mines, capacity = outlook.seats[state.active].mine_phases, state.seats[state.active].holders[place].capacity
-    with_it = holding(rules, style, outlook, mines, place, capacity, count)
-    return with_it - holding(rules, style, outlook, mines, place, capacity, count - 1)
+def build_worth(rules: Rules, style: Style, outlook: Outlook, card: int) -> float:
+    mined = least(float(rules.cards[card].storage), outlook.mine_phases)
+    return style.building * mined * (1.0 - style.build_risk * least(1.0, outlook.danger * outlook.exposure))
 
 
 @kernel
-def build_worth(state: State, rules: Rules, style: Style, outlook: Outlook, card: int) -> float:
-    mines = outlook.seats[state.active].mine_phases
-    return style.building * holding(rules, style, outlook, mines, CHARACTER + 1, rules.cards[card].storage, 0)
-
-
-@kernel
-def _yield_if_built_later(state: State, rules: Rules, outlook: Outlook, card: int) -> float:
-    return clamp(outlook.seats[state.active].mine_phases - 1.0, 0.0, float(rules.cards[card].storage))
-
-
-@kernel
-def _points(rules: Rules, card: int) -> int:
-    points = 0
+def learn_worth(rules: Rules, outlook: Outlook, card: int) -> float:
+    worth = 0.0
     for skill in range(SKILLS):
-        points += rules.cards[card].skills[skill]
-    return points
-
-
-@kernel
-def keep_worth(state: State, rules: Rules, style: Style, outlook: Outlook, card: int) -> float:
-    """Having the card in the hand after this turn."""
-    player = state.seats[state.active]
-    worth = style.keep_exchange * _yield_if_built_later(state, rules, outlook, card)
-    worth += style.keep_skill * _points(rules, card)
-    worth += style.keep_attack * has(outlook.usable_attacks, card)
-    worth += style.keep_hunter * has(rules.head_hunters, card)
-    if rules.nakamoto_obliterate and has(rules.meltdowns, card):
-        worth += style.keep_meltdown * meltdowns_of(rules, player)
-    as_blocker = (style.keep_block + style.keep_block_in_danger * outlook.danger) * least(1.0, outlook.rival_actions)
-    return worth * least(1.0, outlook.seats[state.active].actions) + as_blocker * has(rules.blockers, card)
-
-
-@kernel
-def _edge_worth(state: State, rules: Rules, style: Style, outlook: Outlook, rival: int, card: int) -> float:
-    """Gaining the card's skills on one rival: the attacks that this shuts out and those that it opens."""
-    player = state.seats[state.active]
-    shut = opened = 0.0
-    for skill in range(SKILLS):
-        gain = _points(rules, card) if rules.more_skills == MoreSkills.TOTAL else rules.cards[card].skills[skill]
-        ahead, share = lead(state, rules, rival, skill), outlook.attack_share[skill]
-        cards = rules.attacks_by_skill[skill] & player.in_hand & ~(int(player.hand[card] <= 1) << card)
-        shut += share * ((ahead < 0) & (ahead + gain >= 0))
-        opened += (style.offence * (cards != 0) + style.offence_later * share) * ((ahead <= 0) & (ahead + gain > 0))
-    defence = style.defence * shut * reach(state, outlook, rival)
-    return (defence + opened * least(2.0, outlook.seats[state.active].actions)) * outlook.per_rival
-
-
-@kernel
-def learn_worth(state: State, rules: Rules, style: Style, outlook: Outlook, card: int) -> float:
-    worth = style.study * _points(rules, card) * least(_SKILL_HORIZON, outlook.seats[state.active].actions)
-    rival = state.active
-    for _ in range(rules.players - 1):
-        rival = left_of(rules, rival)
-        worth += _edge_worth(state, rules, style, outlook, rival, card)
-    if has(rules.purgers, card):
-        worth += _purge_worth(state, rules, style, outlook)
-    if rules.nakamoto_obliterate and has(rules.meltdowns, card):
-        worth += style.keep_meltdown * meltdowns_of(rules, state.seats[state.active])
+        worth += rules.cards[card].skills[skill] * outlook.skill_worth[skill]
     return worth
 
 
 @kernel
-def _purge_worth(state: State, rules: Rules, style: Style, outlook: Outlook) -> float:
-    points = 0.0
+def purge_worth(state: State, rules: Rules, style: Style, outlook: Outlook) -> float:
+    worth = 0.0
     for seat in range(rules.players):
         cards = state.seats[seat].any_learned & rules.meltdowns
         while cards:
-            points += _points(rules, lowest_bit(cards)) * (-1.0 if seat == state.active else outlook.per_rival)
+            lost = learn_worth(rules, outlook, lowest_bit(cards)) + outlook.meltdown_worth
+            worth += -lost if seat == state.active else style.hunting * lost
             cards &= cards - 1
-    return style.keep_skill * points
+    return worth
+
+
+@kernel
+def keep_worth(rules: Rules, style: Style, outlook: Outlook, has_target: int, card: int) -> float:
+    """Having the card in the hand after this turn. `has_target` holds the attack cards that the skills allow."""
+    worth = style.keep_exchange * clamp(outlook.mine_phases - 1.0, 0.0, float(rules.cards[card].storage))
+    worth += style.keep_skill * rules.cards[card].skill_total
+    worth += style.keep_attack * flag(has(has_target, card))
+    worth += style.keep_hunter * flag(has(rules.head_hunters, card))
+    if rules.nakamoto_obliterate:
+        worth += outlook.meltdown_worth * flag(has(rules.meltdowns, card))
+    return worth * least(1.0, outlook.actions) + outlook.blocker_worth * flag(has(rules.blockers, card))
 
 
 @kernel
 def landing_chance(state: State, rules: Rules, style: Style, outlook: Outlook, rival: int) -> float:
+    """Cards that a rival held when they last let an attack through are taken not to be blockers."""
     other = state.seats[rival]
-    if other.any_shown & rules.blockers:
-        return 0.0
-    blocked = (
-        style.fear_block * unseen_share(state, rules, outlook, rules.blockers) * min(other.untested, other.hand_size)
-    )
-    return 1.0 / (1.0 + blocked + 0.5 * blocked * blocked)
+    blocked = style.fear_block * outlook.block_chance * min(other.untested, other.hand_size)
+    return 1.0 - least(_MOST_BLOCKED, blocked + flag(other.any_shown & rules.blockers != 0))
 
 
 @kernel
 def strike_worth(state: State, rules: Rules, style: Style, outlook: Outlook, rival: int, place: int) -> float:
     """An attack that lands on a rival's holder."""
     holder, future = state.seats[rival].holders[place], outlook.seats[rival]
-    loss, loot = least(float(holder.capacity), holder.count + future.mine_phases), 0.0
+    count, capacity, is_character = float(holder.count), float(holder.capacity), flag(place == CHARACTER)
+    unmined = least(capacity - count, future.mine_phases)
+    refilled = least(capacity, future.mine_phases) - unmined
+    loss = count - is_character * (1.0 - style.hit_refilled) * refilled
+    loss += (1.0 - is_character) * style.hit_unmined * unmined
+
+    aim = style.hit_leader * most(0.0, 1.0 - style.hit_falloff * (outlook.best_rival - future.bitcoins))
+    aim += style.hit_anyone + style.hit_only_rival * flag(rules.players == 2)
+    aim *= 1.0 + style.hit_late * most(0.0, 1.0 - outlook.actions)
+    # Without Anarchy, a captured Exchange waits a turn to be built.
+    loot = clamp(outlook.mine_phases - flag(not rules.anarchy), 0.0, capacity)
+    return aim * loss + (1.0 - is_character) * style.loot * loot
+
+
+@kernel
+def loss_to_attack(state: State, style: Style, outlook: Outlook, place: int) -> float:
+    """An attack that lands on one's own holder."""
+    holder = state.seats[state.active].holders[place]
+    loss = least(float(holder.capacity), holder.count + outlook.mine_phases)
     if place == CHARACTER:
-        loss -= least(float(holder.capacity), future.mine_phases)
-    elif rules.anarchy:
-        loot = build_worth(state, rules, style, outlook, holder.card)
-    else:
-        loot = style.loot * _yield_if_built_later(state, rules, outlook, holder.card)
-    loss += style.hit_now * most(0.0, holder.count - loss)
-    off_the_top = least(loss, most(0.0, future.bitcoins - outlook.runner_up))
-    return loot + style.hit_leader * off_the_top + style.hit_anyone * loss * outlook.per_rival
-
-
-@kernel
-def hunt_worth(state: State, rules: Rules, style: Style, outlook: Outlook, rival: int, card: int) -> float:
-    """A Head Hunt that lands on a rival's learned card."""
-    worth = style.hunting * _edge_worth(state, rules, style, outlook, rival, card)
-    if rules.anarchy:
-        return worth + learn_worth(state, rules, style, outlook, card)
-    return worth + keep_worth(state, rules, style, outlook, card)
-
-
-@kernel
-def best_use(state: State, rules: Rules, style: Style, outlook: Outlook, card: int) -> float:
-    """The best that revealing the card this turn would bring."""
-    player, best = state.seats[state.active], 0.0
-    if has(rules.exchanges, card):
-        best = build_worth(state, rules, style, outlook, card)
-    if has(learnable_cards(state, rules), card):
-        best = most(best, learn_worth(state, rules, style, outlook, card))
-    if has(outlook.usable_attacks, card):
-        for rival in range(rules.players):
-            other = state.seats[rival]
-            if has(usable_attacks(rules, player, other), card):
-                chance = landing_chance(state, rules, style, outlook, rival)
-                for place in range(other.holder_count):
-                    if not other.holders[place].locked:
-                        best = most(best, chance * strike_worth(state, rules, style, outlook, rival, place))
-    return best
+        loss -= least(float(holder.capacity), outlook.mine_phases)
+        loss += style.hit_refilled * (holder.count - loss)
+    return loss

@@ -17,7 +17,6 @@ from sim.games.empire.moves import (
     move_of,
     rival_of,
     target_of,
-    usable_attacks,
 )
 from sim.games.empire.narration import narrate
 from sim.games.empire.state import CHARACTER, Phase, Rules, State
@@ -36,7 +35,6 @@ __all__ = [
     "move_of",
     "rival_of",
     "target_of",
-    "usable_attacks",
 ]
 
 _DATA = Path(__file__).with_name("data")

@@ -58,7 +58,7 @@ def apply(state: State, rules: Rules, move: int) -> None:
 def _draw(state: State, rules: Rules, player: Seat, move: int) -> None:
     card = card_of(move)
     if action_of(move) == Action.TAKE:
-        remove_coin(player, player.holders[target_of(move)], card)
+        remove_coin(player, target_of(move), card)
     else:
         card = top_card(state, player)
         announce(Event.DREW, state.active, card)
@@ -71,7 +71,7 @@ def _draw(state: State, rules: Rules, player: Seat, move: int) -> None:
 @kernel
 def _store(player: Seat, card: int, place: int) -> None:
     remove_from_hand(player, card)
-    add_coin(player, player.holders[place], card)
+    add_coin(player, place, card)
     lose_sight_of_hand(player, player.holders[place])
 
 
@@ -87,7 +87,7 @@ def _learn(state: State, rules: Rules, player: Seat, card: int) -> None:
     reveal(state, player, card)
     if has(rules.purgers, card):
         _purge_meltdowns(state, rules)
-    change_learned(rules, player, card, 1)
+    change_learned(state, rules, state.active, card, 1)
     state.tallies[state.active].cards_learned += 1
 
 
@@ -100,7 +100,7 @@ def _purge_meltdowns(state: State, rules: Rules) -> None:
         player = state.seats[seat]
         while player.any_learned & rules.meltdowns:
             card = lowest_bit(player.any_learned & rules.meltdowns)
-            change_learned(rules, player, card, -1)
+            change_learned(state, rules, seat, card, -1)
             state.discards[card] += 1
             announce(Event.PURGED, seat, card)
 
@@ -138,16 +138,15 @@ def _resolve_attacks(state: State, rules: Rules) -> bool:
         player.doomed &= player.doomed - 1
         if attack.is_hunt:
             card = target
-            change_learned(rules, player, card, -1)
+            change_learned(state, rules, victim, card, -1)
         else:
             card = player.holders[target].card
             state.tallies[victim].bitcoins_lost += player.holders[target].count
             announce(Event.WIPED, victim, player.holders[target].count)
-            discard_coins(player, player.holders[target])
+            discard_coins(player, target)
             if target == CHARACTER:
                 continue
             remove_empty_holder(player, target)
-            player.doomed >>= 1  # the later Exchanges have moved up one place
         capture(state, state.seats[raider], card)
         announce(Event.CAPTURED, raider, card)
         if rules.anarchy:

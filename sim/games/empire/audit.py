@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from sim.games.empire.state import CHARACTER, MAX_CARD_ROWS, MAX_STORAGE, Rules, Seat, State
+from sim.games.empire.state import CHARACTER, MAX_CARD_ROWS, MAX_STORAGE, SKILLS, Rules, Seat, State
+from sim.games.empire.zones import has, skill_lead
 from sim.records import Array
 
 
@@ -26,6 +27,11 @@ def audit(state: State, rules: Rules) -> Iterator[str]:
         for claim, holds in _claims(rules, player, printed).items():
             if not holds:
                 yield f"seat {seat + 1}: it is not true that {claim}"
+        for other, rival in enumerate(state.seats[: rules.players]):
+            leads = np.array([skill_lead(rules, player, rival, skill) for skill in range(SKILLS)])
+            attacks = np.bitwise_or.reduce(rules.attacks_by_skill[leads > 0])
+            if player.attacks_on[other] != attacks or (player.leads[other] != leads).any():
+                yield f"the attacks open to seat {seat + 1} against seat {other + 1} do not follow from the skills"
     if (face_up != state.face_up).any():
         yield "the count of face-up cards is off"
     if (face_up + face_down != rules.copies).any():
@@ -42,16 +48,19 @@ def _claims(rules: Rules, player: Seat, printed: Array) -> dict[str, object]:
     suspected = _counts(card for holder in holders if holder.suspects for card in holder.coins[: holder.count])
     suspected += player.hand - player.shown + (player.lost if player.lost_suspects else 0)
     learned_skills = sum(player.learned[card] * rules.cards[card].skills for card in np.flatnonzero(player.learned))
-    mining = [sum(holder.capacity - holder.count > turn for holder in holders) for turn in range(MAX_STORAGE)]
+    locked = [holder for place, holder in enumerate(holders) if not has(player.unlocked, place)]
+    room = np.array([holder.capacity - holder.count for holder in holders])
     return {
         "no count is negative": min(player.hand.min(), player.learned.min(), player.lost.min()) >= 0,
         "the hand's totals are right": (player.in_hand, player.hand_size) == (_mask(player.hand), player.hand.sum()),
         "held cards are hand, Bitcoins and lost ones": (player.held == player.hand + coins + player.lost).all(),
         "Bitcoins are counted right": (player.bitcoins, player.lost_count) == (coins.sum(), player.lost.sum()),
         "storage is within capacity": all(holder.suspects <= holder.count <= holder.capacity for holder in holders),
-        "the mining schedule is right": player.mining.tolist() == mining,
-        "locked Exchanges keep their Bitcoins": all(h.count >= rules.lock_at for h in holders if h.locked),
-        "the Character is unlocked": not holders[CHARACTER].locked,
+        "free room is listed right": (player.with_room, player.capacity) == (_mask(room), room.sum() + coins.sum()),
+        "stored faces are listed right": all(h.faces == _mask(_counts(h.coins[: h.count])) for h in holders),
+        "the mining schedule is right": player.mining.tolist() == [(room > turn).sum() for turn in range(MAX_STORAGE)],
+        "locked Exchanges keep their Bitcoins": all(holder.count >= rules.lock_at for holder in locked),
+        "the Character is unlocked": has(player.unlocked, CHARACTER),
         "skills are printed plus learned": (player.skills == printed + learned_skills).all(),
         "learned cards are listed right": player.any_learned == _mask(player.learned),
         "shown cards are in the hand": (player.shown <= player.hand).all() and player.any_shown == _mask(player.shown),

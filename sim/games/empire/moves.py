@@ -7,16 +7,15 @@ from sim.games.empire.state import (
     MAX_CARD_ROWS,
     MAX_EXCHANGES,
     MAX_SEATS,
-    SKILLS,
     CounterAttack,
-    MoreSkills,
     Phase,
     Rules,
     SatoshiPurge,
     Seat,
     State,
 )
-from sim.kernels import kernel, lowest_bit
+from sim.games.empire.zones import if_positive
+from sim.kernels import bit_count, kernel, lowest_bit
 from sim.records import Array
 
 
@@ -37,8 +36,9 @@ class Action(IntEnum):
 
 
 _CARD_SHIFT, _TARGET_SHIFT, _RIVAL_SHIFT, _PART = 6, 12, 18, 63
+_BATCH = 4
 # A card may be built, learned, stored on or played against each holder, or played against each learned card.
-MAX_MOVES = 2 + MAX_CARD_ROWS * (2 + MAX_SEATS + MAX_EXCHANGES + (MAX_SEATS - 1) * MAX_CARD_ROWS)
+MAX_MOVES = 2 + _BATCH + MAX_CARD_ROWS * (2 + MAX_SEATS + MAX_EXCHANGES + (MAX_SEATS - 1) * MAX_CARD_ROWS)
 
 
 @kernel
@@ -78,25 +78,6 @@ def move_card(state: State, rules: Rules, move: int) -> int:
 
 
 @kernel
-def skill_total(player: Seat) -> int:
-    total = 0
-    for skill in range(SKILLS):
-        total += player.skills[skill]
-    return total
-
-
-@kernel
-def usable_attacks(rules: Rules, attacker: Seat, defender: Seat) -> int:
-    """The attack cards, held or not, for which the attacker has more skill than the defender."""
-    if rules.more_skills == MoreSkills.TOTAL:
-        return rules.attacks if skill_total(attacker) > skill_total(defender) else 0
-    cards = 0
-    for skill in range(SKILLS):
-        cards |= rules.attacks_by_skill[skill] * (attacker.skills[skill] > defender.skills[skill])
-    return cards
-
-
-@kernel
 def learnable_cards(state: State, rules: Rules) -> int:
     is_banned = state.purged and rules.satoshi_purge == SatoshiPurge.LASTING_BAN
     return rules.learnable & ~rules.meltdowns if is_banned else rules.learnable
@@ -114,37 +95,37 @@ def meltdowns_of(rules: Rules, player: Seat) -> int:
 
 @kernel
 def _offer(moves: Array, count: int, cards: int, action: int, target: int, rival: int) -> int:
-    """Add one move for each of `cards`."""
-    while cards:
-        moves[count] = move_of(action, lowest_bit(cards), target, rival)
-        count += 1
-        cards &= cards - 1
-    return count
+    """Add one move for each of `cards`.
+
+    A whole batch is written, and the surplus overwritten later: a loop of varying length is far slower.
+    """
+    end, move = count + bit_count(cards), move_of(action, 0, target, rival)
+    while True:
+        for place in range(_BATCH):
+            moves[count + place] = move | lowest_bit(cards | 1 << MAX_CARD_ROWS) << _CARD_SHIFT
+            cards &= cards - 1
+        if not cards:
+            return end
+        count += _BATCH
 
 
 @kernel
-def _offer_strikes(state: State, moves: Array, count: int, cards: int, action: int, rival: int) -> int:
-    if cards:
-        defender = state.seats[rival]
-        for place in range(defender.holder_count):
-            if not defender.holders[place].locked:
-                count = _offer(moves, count, cards, action, place, rival)
+def _offer_on_each(moves: Array, count: int, cards: int, action: int, targets: int, rival: int) -> int:
+    targets &= if_positive(cards)
+    while targets:
+        count = _offer(moves, count, cards, action, lowest_bit(targets), rival)
+        targets &= targets - 1
     return count
 
 
 @kernel
 def _draws(state: State, player: Seat, moves: Array) -> int:
     moves[0] = move_of(Action.DRAW)
-    count = 1
-    if state.stalled:
-        return count
-    for place in range(player.holder_count):
-        holder = player.holders[place]
-        if not holder.locked:
-            faces = 0
-            for coin in range(holder.count):
-                faces |= 1 << holder.coins[coin]
-            count = _offer(moves, count, faces, Action.TAKE, place, 0)
+    count, places = 1, 0 if state.stalled else player.unlocked
+    while places:
+        place = lowest_bit(places)
+        count = _offer(moves, count, player.holders[place].faces, Action.TAKE, place, 0)
+        places &= places - 1
     return count
 
 
@@ -160,20 +141,22 @@ def _uses(state: State, rules: Rules, moves: Array, cards: int) -> int:
 def _actions(state: State, rules: Rules, player: Seat, moves: Array) -> int:
     hand = player.in_hand
     count = _uses(state, rules, moves, hand)
-    for place in range(player.holder_count):
-        if player.holders[place].count < player.holders[place].capacity:
-            count = _offer(moves, count, hand, Action.STORE, place, 0)
-    if hand & rules.attacks:
-        for rival in range(rules.players):
-            # Nobody has more skill than themselves.
-            cards = hand & usable_attacks(rules, player, state.seats[rival])
-            count = _offer_strikes(state, moves, count, cards, Action.ATTACK, rival)
-    if hand & rules.head_hunters:
-        for rival in range(rules.players):
-            prey = state.seats[rival].any_learned if rival != state.active else 0
-            while prey:
-                count = _offer(moves, count, hand & rules.head_hunters, Action.HUNT, lowest_bit(prey), rival)
-                prey &= prey - 1
+    count = _offer_on_each(moves, count, hand, Action.STORE, player.with_room, 0)
+    victims = prey = 0
+    for rival in range(MAX_SEATS):
+        victims |= 1 << rival & if_positive(hand & player.attacks_on[rival])
+        prey |= 1 << rival & if_positive(state.seats[rival].any_learned)
+    prey &= ~(1 << state.active) & if_positive(hand & rules.head_hunters)
+    while victims:
+        rival = lowest_bit(victims)
+        victims &= victims - 1
+        cards = hand & player.attacks_on[rival]
+        count = _offer_on_each(moves, count, cards, Action.ATTACK, state.seats[rival].unlocked, rival)
+    while prey:
+        rival = lowest_bit(prey)
+        prey &= prey - 1
+        cards = hand & rules.head_hunters
+        count = _offer_on_each(moves, count, cards, Action.HUNT, state.seats[rival].any_learned, rival)
     if rules.nakamoto_obliterate and meltdowns_of(rules, player) >= rules.meltdowns_to_obliterate:
         moves[count] = move_of(Action.OBLITERATE)
         count += 1
@@ -186,12 +169,15 @@ def _defences(state: State, rules: Rules, player: Seat, moves: Array) -> int:
     count = _offer(moves, 1, player.in_hand & rules.blockers, Action.BLOCK, 0, 0)
     if not rules.knives_out or state.attack.is_hunt:
         return count
-    cards = usable_attacks(rules, player, state.seats[state.attack.attacker])
+    attacker = state.attack.attacker
+    cards = player.attacks_on[attacker]
     if rules.counter_attack == CounterAttack.NO_SKILL_TEST:
         cards = rules.attacks
     elif rules.counter_attack == CounterAttack.SKULLDUGGERY_REFLECTS:
         cards |= rules.blockers
-    return _offer_strikes(state, moves, count, player.in_hand & cards, Action.COUNTER, state.attack.attacker)
+    return _offer_on_each(
+        moves, count, player.in_hand & cards, Action.COUNTER, state.seats[attacker].unlocked, attacker
+    )
 
 
 @kernel

@@ -8,7 +8,15 @@ from sim.kernels import kernel
 from sim.records import Array, Record
 from sim.streams import Stream, below
 
-HIDDEN = ("deck", "seats.hand", "seats.in_hand", "seats.held", "seats.lost", "seats.holders.coins")
+HIDDEN = (
+    "deck",
+    "seats.hand",
+    "seats.in_hand",
+    "seats.held",
+    "seats.lost",
+    "seats.holders.coins",
+    "seats.holders.faces",
+)
 
 
 class _Pile(Record):
@@ -72,8 +80,10 @@ def _redeal_rival(rules: Rules, player: Seat, unseen: _Pile, stream: Stream) -> 
         player.lost[_deal(player, suspects if coin < player.lost_suspects else unseen, stream)] += 1
     for place in range(player.holder_count):
         holder = player.holders[place]
+        holder.faces = 0
         for coin in range(holder.count):
             holder.coins[coin] = _deal(player, suspects if coin < holder.suspects else unseen, stream)
+            holder.faces |= 1 << holder.coins[coin]
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 from sim.game import GameRow, PlayerRow, measure
 from sim.games.empire.state import CHARACTER, MAX_STORAGE, Phase, Rules, State
-from sim.games.empire.zones import left_of
+from sim.games.empire.zones import has, left_of
 from sim.kernels import kernel, lowest_bit
 from sim.records import Int8, Int16
 
@@ -54,7 +54,7 @@ def _game_score(state: State, rules: Rules, seat: int) -> int:
 def _locked_bitcoins(state: State, seat: int) -> int:
     player, count = state.seats[seat], 0
     for place in range(CHARACTER + 1, player.holder_count):
-        count += player.holders[place].count * player.holders[place].locked
+        count += player.holders[place].count * (not has(player.unlocked, place))
     return count
 
 

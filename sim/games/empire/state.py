@@ -82,6 +82,7 @@ class Printed(Record):
     """The icons on a Character or a card."""
 
     skills: Skills
+    skill_total: Int16
     storage: Int16
 
 
@@ -123,10 +124,10 @@ class Rules(GameRules):
 class Holder(Record):
     """A Character or an Exchange, with the Bitcoins stored on it."""
 
+    faces: Int64  # private: the set of `coins`
     card: Int8  # of an Exchange
     capacity: Int8
     count: Int8
-    locked: bool
     suspects: Int8  # how many of the Bitcoins may be `traced` cards
     coins: Annotated[Array, "i1", (MAX_STORAGE,)]  # private: the faces of the first `count`
 
@@ -152,9 +153,14 @@ class Seat(Record):
     any_learned: Int64
     learned: ByCard
     skills: Skills
+    leads: Annotated[Array, "i2", (MAX_SEATS, SKILLS)]  # over each seat; an attack needs at least 1
+    attacks_on: Annotated[Array, "i8", (MAX_SEATS,)]  # the attack cards, held or not, for which the skills suffice
 
     bitcoins: Int8
+    capacity: Int16
     mining: Annotated[Array, "i1", (MAX_STORAGE,)]  # what each coming Mine phase takes, if nothing else changes
+    unlocked: int  # a bit for each such holder
+    with_room: int  # likewise
     doomed: Int64  # a bit for each target of an attack that has landed but is not yet resolved
     holder_count: Int8
     holders: Annotated[list[Holder], (1 + MAX_EXCHANGES,)]  # the Character, then Exchanges from the oldest

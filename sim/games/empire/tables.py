@@ -129,13 +129,13 @@ def build_rules(ruleset: RuleSet, players: int) -> Rules:
     ruleset.copy_settings(rules)
     for printed, row in zip(rules.characters, ruleset.tables["characters"], strict=False):
         printed.skills[:] = [row[skill] for skill in SKILL_NAMES]
-        printed.storage = row["storage"]
+        printed.skill_total, printed.storage = int(printed.skills.sum()), row["storage"]
 
     rows = ruleset.tables["cards"]
     abilities = [_amounts(ruleset, row) for row in rows]
     for printed, amounts in zip(rules.cards, abilities, strict=False):
         printed.skills[:] = [amounts[code] for code in _TEACHES]
-        printed.storage = amounts[Does.STORAGE]
+        printed.skill_total, printed.storage = int(printed.skills.sum()), amounts[Does.STORAGE]
     deck = [card for card, row in enumerate(rows) for _ in range(row["count"])]
     rules.card_rows, rules.deck_size = len(rows), len(deck)
     rules.deck[: len(deck)] = deck

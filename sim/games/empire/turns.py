@@ -2,8 +2,8 @@
 
 from sim.game import NO_CARD
 from sim.games.empire.state import CHARACTER, NOBODY, SKILLS, Ending, Event, LockTiming, Phase, Rules, State
-from sim.games.empire.zones import add_coin, add_holder, draw_to_hand, has, left_of, top_card
-from sim.kernels import announce, bit_count, clear_record, kernel
+from sim.games.empire.zones import add_coin, add_holder, compare_skills, draw_to_hand, has, left_of, top_card
+from sim.kernels import announce, bit_count, clear_record, kernel, lowest_bit
 from sim.records import Array
 from sim.streams import shuffle
 
@@ -31,6 +31,7 @@ def _start_game(state: State, rules: Rules) -> None:
         add_holder(player, NO_CARD, character.storage)
         for skill in range(SKILLS):
             player.skills[skill] = character.skills[skill]
+        compare_skills(state, rules, seat)
         for _ in range(rules.starting_hand):
             draw_to_hand(player, top_card(state, player))
     announce(Event.DEALT, state.games, state.dealer)
@@ -56,12 +57,12 @@ def _start_turn(state: State, rules: Rules, seat: int) -> None:
 @kernel
 def _mine(state: State, rules: Rules) -> None:
     player = state.seats[state.turn]
-    for place in range(player.holder_count):
-        holder = player.holders[place]
-        if holder.count < holder.capacity and state.deck_size > 0:
-            card = top_card(state, player)
-            add_coin(player, holder, card)
-            announce(Event.MINED, state.turn, card, place, holder.count)
+    places = player.with_room
+    while places and state.deck_size > 0:
+        place, card = lowest_bit(places), top_card(state, player)
+        add_coin(player, place, card)
+        announce(Event.MINED, state.turn, card, place, player.holders[place].count)
+        places &= places - 1
     if rules.lock_timing == LockTiming.AT_ONCE:
         _lock_exchanges(state, rules)
 
@@ -69,10 +70,12 @@ def _mine(state: State, rules: Rules) -> None:
 @kernel
 def _lock_exchanges(state: State, rules: Rules) -> None:
     player = state.seats[state.turn]
-    for place in range(CHARACTER + 1, player.holder_count):
-        exchange = player.holders[place]
-        if exchange.count >= rules.lock_at and not exchange.locked:
-            exchange.locked = True
+    exchanges = player.unlocked & ~(1 << CHARACTER)
+    while exchanges:
+        place = lowest_bit(exchanges)
+        exchanges &= exchanges - 1
+        if player.holders[place].count >= rules.lock_at:
+            player.unlocked ^= 1 << place
             state.tallies[state.turn].exchanges_locked += 1
             announce(Event.LOCKED, state.turn, place)
 

@@ -3,7 +3,7 @@
 A place that a Bitcoin leaves is zeroed, or its face would outlive a redeal.
 """
 
-from sim.games.empire.state import SKILLS, Holder, Rules, Seat, State
+from sim.games.empire.state import MAX_STORAGE, SKILLS, Holder, MoreSkills, Rules, Seat, State
 from sim.kernels import clear_record, copy_record, kernel, lowest_bit
 
 
@@ -15,6 +15,12 @@ def left_of(rules: Rules, seat: int) -> int:
 @kernel
 def has(cards: int, card: int) -> bool:
     return (cards >> card) & 1 != 0
+
+
+@kernel
+def if_positive(number: int) -> int:
+    """A mask of all ones or all zeros. Unlike an `if`, it gives the processor nothing to guess wrong."""
+    return -number >> 63
 
 
 @kernel
@@ -89,51 +95,75 @@ def lose_sight_of_hand(player: Seat, holder: Holder) -> None:
 
 
 @kernel
-def add_coin(player: Seat, holder: Holder, card: int) -> None:
+def add_coin(player: Seat, place: int, card: int) -> None:
+    holder = player.holders[place]
     holder.coins[holder.count] = card
+    holder.faces |= 1 << card
     holder.count += 1
     player.bitcoins += 1
     player.mining[holder.capacity - holder.count] -= 1
+    player.with_room ^= int(holder.count == holder.capacity) << place
 
 
 @kernel
-def remove_coin(player: Seat, holder: Holder, card: int) -> None:
+def remove_coin(player: Seat, place: int, card: int) -> None:
+    holder = player.holders[place]
     player.mining[holder.capacity - holder.count] += 1
+    player.with_room |= 1 << place
     player.bitcoins -= 1
+    taken = faces = repeated = 0
+    for coin in range(holder.count):
+        face = 1 << holder.coins[coin]
+        faces, repeated = faces | face, repeated | faces & face
+        taken = coin if holder.coins[coin] == card else taken
+    holder.faces = faces & ~(1 << card) | repeated
     holder.count -= 1
-    place = 0
-    while holder.coins[place] != card:
-        place += 1
-    holder.coins[place] = holder.coins[holder.count]
+    holder.coins[taken] = holder.coins[holder.count]
     holder.coins[holder.count] = 0
     holder.suspects = min(holder.suspects, holder.count)
 
 
 @kernel
-def discard_coins(player: Seat, holder: Holder) -> None:
-    for place in range(holder.count):
-        player.lost[holder.coins[place]] += 1
-        holder.coins[place] = 0
-        player.mining[holder.capacity - 1 - place] += 1
+def discard_coins(player: Seat, place: int) -> None:
+    holder = player.holders[place]
+    for coin in range(holder.count):
+        player.lost[holder.coins[coin]] += 1
+        player.mining[holder.capacity - 1 - coin] += 1
+        holder.coins[coin] = 0
+    player.with_room |= int(holder.capacity > 0) << place
     player.bitcoins -= holder.count
     player.lost_count += holder.count
     player.lost_suspects += holder.suspects
-    holder.count = holder.suspects = 0
+    holder.count = holder.suspects = holder.faces = 0
 
 
 @kernel
 def add_holder(player: Seat, card: int, capacity: int) -> None:
-    holder = player.holders[player.holder_count]
+    place = player.holder_count
     player.holder_count += 1
-    holder.card, holder.capacity = card, capacity
-    for turn in range(capacity):
-        player.mining[turn] += 1
+    player.holders[place].card, player.holders[place].capacity = card, capacity
+    player.unlocked |= 1 << place
+    player.with_room |= int(capacity > 0) << place
+    player.capacity += capacity
+    for turn in range(MAX_STORAGE):
+        player.mining[turn] += turn < capacity
+
+
+@kernel
+def _close_gap(places: int, place: int) -> int:
+    earlier = (1 << place) - 1
+    return places & earlier | places >> 1 & ~earlier
 
 
 @kernel
 def remove_empty_holder(player: Seat, place: int) -> None:
+    """The later Exchanges move up."""
+    player.capacity -= player.holders[place].capacity
     for turn in range(player.holders[place].capacity):
         player.mining[turn] -= 1
+    player.unlocked = _close_gap(player.unlocked, place)
+    player.with_room = _close_gap(player.with_room, place)
+    player.doomed = _close_gap(player.doomed, place)
     player.holder_count -= 1
     for later in range(place, player.holder_count):
         copy_record(player.holders[later], player.holders[later + 1])
@@ -141,9 +171,36 @@ def remove_empty_holder(player: Seat, place: int) -> None:
 
 
 @kernel
-def change_learned(rules: Rules, player: Seat, card: int, copies: int) -> None:
+def change_learned(state: State, rules: Rules, seat: int, card: int, copies: int) -> None:
     """Tuck copies of a card under the Character or, with a negative number, pull them out."""
+    player = state.seats[seat]
     player.learned[card] += copies
     player.any_learned = player.any_learned & ~(1 << card) | int(player.learned[card] > 0) << card
     for skill in range(SKILLS):
         player.skills[skill] += copies * rules.cards[card].skills[skill]
+    compare_skills(state, rules, seat)
+
+
+@kernel
+def skill_lead(rules: Rules, player: Seat, rival: Seat, skill: int) -> int:
+    if rules.more_skills == MoreSkills.SAME_SKILL:
+        return player.skills[skill] - rival.skills[skill]
+    lead = 0
+    for any_skill in range(SKILLS):
+        lead += player.skills[any_skill] - rival.skills[any_skill]
+    return lead
+
+
+@kernel
+def compare_skills(state: State, rules: Rules, seat: int) -> None:
+    """Work out with which cards the seat may attack each rival, and each rival the seat."""
+    player = state.seats[seat]
+    for other in range(rules.players):
+        rival = state.seats[other]
+        ours = theirs = 0
+        for skill in range(SKILLS):
+            lead = skill_lead(rules, player, rival, skill)
+            player.leads[other, skill], rival.leads[seat, skill] = lead, -lead
+            ours |= rules.attacks_by_skill[skill] & if_positive(lead)
+            theirs |= rules.attacks_by_skill[skill] & if_positive(-lead)
+        player.attacks_on[other], rival.attacks_on[seat] = ours, theirs
