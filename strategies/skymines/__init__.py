@@ -11,20 +11,20 @@ STRATEGIES = (
         "Climbs company tracks and expands the companies that it owns.",
         script,
         Style,
-        {"shares": 1.3, "helium": 0.7, "research": 0.7},
+        {"shares": 1.2, "helium": 0.95, "research": 1.0},
     ),
     Strategy(
         "researcher",
         "Collects plans that fit together and plans its slots to upload them.",
         script,
         Style,
-        {"shares": 0.85, "helium": 0.8, "research": 1.5},
+        {"shares": 0.9, "helium": 0.9, "research": 1.5},
     ),
     Strategy(
         "helium",
         "Fills the tank with field scientists and helium sectors.",
         script,
         Style,
-        {"shares": 0.85, "helium": 1.6, "research": 0.8},
+        {"shares": 0.9, "helium": 1.45, "research": 0.95},
     ),
 )

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from sim.games.skymines.components import Plan, Rules
-from sim.games.skymines.research import last_screen_for, offer_of, reach
+from sim.games.skymines.research import last_screen_for, reach
 from sim.games.skymines.state import Seat, State
 from sim.games.skymines.terms import (
     FACE_DOWN,
@@ -12,12 +12,13 @@ from sim.games.skymines.terms import (
     SLOTS,
     Category,
     Gain,
+    Kind,
     Move,
     PlanRewards,
     kind_of,
     subject_of,
 )
-from sim.kernels import kernel
+from sim.kernels import kernel, lowest_bit
 from sim.records import Array, Record
 from strategies.skymines.outlook import WORTHLESS, Outlook, plans_waiting, reward_worth
 from strategies.skymines.params import Style
@@ -72,25 +73,36 @@ def _cards_tied_up(rules: Rules, strength: _Strength, plan: Plan, neighbour: int
 
 
 @kernel
+def _uploads_left(rules: Rules, seat: Seat) -> int:
+    """A research scientist who is still face up can upload a new plan this very round."""
+    count, places = 0, seat.face_up
+    while places:
+        count += rules.cards[seat.played[lowest_bit(places)]].kind == Kind.RESEARCH
+        places &= places - 1
+    return count
+
+
+@kernel
 def choose_offer(state: State, rules: Rules, seat: Seat, moves: Array, style: Style, outlook: Outlook) -> int:
     turn, strength = state.turn, _Strength()
-    _size_up(rules, seat, strength)
     screen = min(rules.screens, seat.uploaded + plans_waiting(state, rules, seat))
     neighbour = seat.screens[screen] if screen > seat.uploaded else NOTHING
     if turn.plans_taken:
         neighbour = turn.plans[turn.plans_taken - 1]
-    # A scientist who is still face up can upload a new plan this very round.
-    demand = max(0.0, min(1.0, outlook.wanted_plans + (1.0 if seat.totals[Category.SCIENTISTS] else 0.0)))
-    best, best_worth = moves[0], WORTHLESS
+    demand = max(0.0, min(1.0, outlook.wanted_plans + _uploads_left(rules, seat)))
+    if demand > 0:
+        _size_up(rules, seat, strength)
+    best, best_worth, offer = moves[0], WORTHLESS, 0
     for move in moves:
         worth = 0.0
         if kind_of(move) == Move.TAKE_PLAN:
+            # Moves usually come in the order of the display, so the search goes on where it stopped.
+            while state.offers[offer] != subject_of(move):
+                offer = offer + 1 if offer + 1 < state.offer_count else 0
             plan = rules.plans[subject_of(move)]
-            coins = (
-                state.supplement[offer_of(state, subject_of(move))] - rules.plan_points[plan.stack] * rules.point_coins
-            )
+            coins = state.supplement[offer] - rules.plan_points[plan.stack] * rules.point_coins
             worth = coins * outlook.gain[Gain.COINS] - 0.01
-            if screen < last_screen_for(rules, subject_of(move)):
+            if demand > 0 and screen < last_screen_for(rules, subject_of(move)):
                 entered = outlook.screen + reward_worth(state, seat, outlook, plan.reward)
                 chance = 1.0 - style.ease * _cards_tied_up(rules, strength, plan, neighbour)
                 worth += demand * max(entered * chance, 0.3 * (outlook.screen - rules.flip_cost))
@@ -117,7 +129,7 @@ def choose_screen(state: State, rules: Rules, seat: Seat, moves: Array) -> int:
 
 
 @kernel
-def choose_upload(state: State, rules: Rules, seat: Seat, moves: Array, outlook: Outlook) -> int:
+def choose_upload(state: State, rules: Rules, seat: Seat, moves: Array, style: Style, outlook: Outlook) -> int:
     """Upload as far as possible, after turning down the plan in the way if the screens behind it repay that."""
     blocked = reach(rules, seat, seat.uploaded) + 1
     best, best_worth = moves[0], WORTHLESS
@@ -131,7 +143,7 @@ def choose_upload(state: State, rules: Rules, seat: Seat, moves: Array, outlook:
             for screen in range(blocked + 1 if rules.plan_rewards == PlanRewards.EVERY else end + 1, end + 1):
                 if seat.screens[screen] != FACE_DOWN:
                     gained += reward_worth(state, seat, outlook, rules.plans[seat.screens[screen]].reward)
-            if gained > rules.flip_cost * outlook.gain[Gain.COINS]:
+            if gained > rules.flip_cost * outlook.gain[Gain.COINS] + style.reluctance * outlook.rounds_left:
                 return move
         if worth > best_worth:
             best, best_worth = move, worth

@@ -14,12 +14,14 @@ from strategies.skymines.params import Style
 
 class _Stakes(Record):
     outpost: Annotated[Array, "f8", (COMPANIES,)]
+    ousting: Annotated[Array, "f8", (COMPANIES,)]
 
 
 @kernel
 def _weigh_stakes(state: State, rules: Rules, style: Style, stakes: _Stakes) -> None:
     for company in range(COMPANIES):
         stakes.outpost[company] = outpost_worth(state, rules, style, company)
+        stakes.ousting[company] = style.ousting * stakes.outpost[company]
 
 
 @kernel
@@ -27,8 +29,7 @@ def _sector_worth(
     state: State, rules: Rules, seat: Seat, outlook: Outlook, stakes: _Stakes, company: int, sector: int
 ) -> float:
     worth = stakes.outpost[company] + reward_worth(state, seat, outlook, rules.sectors[sector].reward)
-    # An ousted outpost covers a space of the player's choice, but never one of the rich last ones.
-    return worth if state.owner[sector] == NOTHING else worth - 0.6 * stakes.outpost[state.owner[sector]]
+    return worth if state.owner[sector] == NOTHING else worth - stakes.ousting[state.owner[sector]]
 
 
 @kernel

@@ -34,10 +34,15 @@ def price_shares(state: State, rules: Rules, seat: Seat, style: Style, outlook: 
     outlook.ahead = (outlook.rounds_left + 0.3) / rules.rounds
     is_short = seat.coins < _SHORT_OF_CASH and outlook.rounds_left > 0
     outlook.gain[Gain.COINS] = 1.0 + (style.thrift if is_short else 0.0)
-    best = 0.0
+    best, all_steps = 0.0, 1
     for company in range(COMPANIES):
-        value = state.companies[company].value
-        expected = value + style.growth * outlook.ahead * (rules.stations[company].all_icons - value)
+        all_steps += state.companies[company].steps
+    for_each_step = style.herd * COMPANIES / all_steps
+    for company in range(COMPANIES):
+        holder = state.companies[company]
+        backing = max(0.0, 1.0 - style.herd + for_each_step * holder.steps)
+        uncovered = min(1.0, style.growth * outlook.ahead * backing)
+        expected = holder.value + uncovered * (rules.stations[company].all_icons - holder.value)
         outlook.price[company] = style.shares * expected
         outlook.gain[company] = _step_worth(state, rules, seat, style, outlook, company)
         best = max(best, outlook.gain[company])
@@ -78,10 +83,12 @@ def price_all(state: State, rules: Rules, seat: Seat, style: Style, outlook: Out
         outlook.screen = style.research * coins / (end - seat.uploaded)
         if seat.uploaded < rules.research_slot_at:
             outlook.screen += slot / (rules.research_slot_at + 2)
-        uploads = 0.6 * outlook.rounds_left * style.pace * style.research
+        uploads = outlook.rounds_left * style.pace
         outlook.wanted_plans = min(rules.screens - seat.uploaded, uploads) - plans_waiting(state, rules, seat)
     in_demand = max(0.0, min(1.0, 0.3 * outlook.wanted_plans))
-    outlook.gain[Gain.RESEARCH] = rules.point_coins * outlook.gain[Gain.COINS] + 0.4 * in_demand * outlook.screen
+    outlook.gain[Gain.RESEARCH] = (
+        rules.point_coins * outlook.gain[Gain.COINS] + style.plans * in_demand * outlook.screen
+    )
     outlook.gain[Gain.FIRST_PLAYER] = style.first_player if outlook.rounds_left else 0.0
 
 
@@ -136,13 +143,13 @@ def price_cards(state: State, rules: Rules, seat: Seat, style: Style, outlook: O
         values.unit[resource] = step
     values.unit[Kind.BOOST] = step
     sector = 0.0
-    for what in range(GAINS):
+    for what in range(Gain.RESEARCH + 1):
         sector += rules.mean_sector_reward[what] * outlook.gain[what]
     stake = 0
     for company in range(COMPANIES):
         stake = max(stake, seat.shares[company] if state.companies[company].in_station else 0)
-    values.unit[Kind.ENERGY] = (sector + style.shares * (0.5 + 0.3 * stake)) / _ENERGY_PER_OUTPOST
-    values.upload = 0.5 * style.pace * outlook.screen
+    values.unit[Kind.ENERGY] = style.energy * (sector + style.shares * (0.5 + 0.3 * stake)) / _ENERGY_PER_OUTPOST
+    values.upload = style.scientists * outlook.screen
     values.plays = style.reuse * (outlook.rounds_left + 0.5) if outlook.rounds_left else 0.0
     # Rows come back one a round, so filling n slots every round takes n + n(n + 1)/2 cards.
     slots = bit_count(open_slots(rules, seat))

@@ -47,6 +47,7 @@ class _Options(Record):
     worth: Annotated[Array, "f8", (_MOST_CARDS,)]
     resource_pile: Annotated[Array, "f8", (_LARGEST_PILE + 1,)]
     energy_pile: Annotated[Array, "f8", (_LARGEST_PILE + 1,)]
+    promise: Annotated[Array, "f8", (_MOST_CARDS,)]  # its half of what a second card of its resource would add
 
 
 class _Offered(Record):
@@ -97,6 +98,15 @@ def _price_piles(
         best = max(best, options.resource_pile[total])
         majority = style.pile * unit * max(0, min(total, 7) - 2)
         options.resource_pile[total], options.energy_pile[total] = style.shopping * best + majority, majority
+    for option in range(options.count):
+        category, own = options.category[option], min(_LARGEST_PILE, options.counts[option])
+        if 0 <= category < RESOURCES:
+            partner = 0
+            for other in range(options.count):
+                is_partner = other != option and options.category[other] == category
+                partner = max(partner, options.counts[other] if is_partner else 0)
+            pair = min(_LARGEST_PILE, own + partner)
+            options.promise[option] = 0.5 * (options.resource_pile[pair] - options.resource_pile[own])
 
 
 @kernel
@@ -127,9 +137,12 @@ def _fill(seat: Seat, values: CardValues, options: _Options, draft: _Draft) -> N
     while draft.slots and draft.unpicked:
         best, best_worth, rest = 0, WORTHLESS, draft.unpicked
         while rest:
-            worth = _added_worth(seat, values, options, draft, lowest_bit(rest))
+            option = lowest_bit(rest)
+            worth = _added_worth(seat, values, options, draft, option)
+            if draft.slots > 1 and options.promise[option] and not draft.totals[options.category[option]]:
+                worth += options.promise[option]
             if worth > best_worth:
-                best, best_worth = lowest_bit(rest), worth
+                best, best_worth = option, worth
             rest &= rest - 1
         _pick(seat, values, options, draft, best)
 

@@ -29,12 +29,17 @@ def script(state: State, rules: Rules, moves: Array, style: Style, stream: Strea
         return mining.choose_column(state, rules, moves, style)
     if phase == Phase.PLACING:
         return lab.choose_screen(state, rules, seat, moves)
-    if phase == Phase.SPENDING:
-        for move in moves:
-            if kind_of(move) == Move.RESOURCES:
-                return move
+    kinds = 0
+    for move in moves:
+        if kind_of(move) == Move.RESOURCES and phase == Phase.SPENDING:
+            return move
+        kinds |= 1 << kind_of(move)
+    if phase == Phase.ACTION and not kinds >> Move.MARKER & 1:
+        move = _next_card_action(rules, seat, moves)
+        if kind_of(move) != Move.EXPAND and kind_of(move) != Move.DROP_OUT:
+            return move
     # A purchase is weighed once, before the first step.
-    if phase == Phase.TOLL or (phase == Phase.SPENDING and not state.turn.may_add):
+    if phase == Phase.TOLL or (phase == Phase.SPENDING and not (state.turn.may_add and kinds >> Move.BUY & 1)):
         price_shares(state, rules, seat, style, outlook)
         return trading.choose_step(state, rules, seat, moves, style, outlook)
 
@@ -42,7 +47,7 @@ def script(state: State, rules: Rules, moves: Array, style: Style, stream: Strea
     if phase == Phase.ENTERING:
         return mining.choose_sector(state, rules, seat, moves, style, outlook)
     if phase == Phase.UPLOADING:
-        return lab.choose_upload(state, rules, seat, moves, outlook)
+        return lab.choose_upload(state, rules, seat, moves, style, outlook)
     if phase == Phase.SPENDING_POINTS:
         return lab.choose_offer(state, rules, seat, moves, style, outlook)
 
@@ -92,31 +97,39 @@ def _space_worth(state: State, rules: Rules, seat: Seat, outlook: Outlook, value
 
 
 @kernel
+def _next_card_action(rules: Rules, seat: Seat, moves: Array) -> int:
+    """Uploads come before the cards that they need, the largest pile buys first, and dropping out comes last."""
+    best, best_rank = moves[0], -1
+    for move in moves:
+        kind = kind_of(move)
+        if kind == Move.RESEARCH:
+            return move
+        if kind == Move.RESOURCES:
+            rank = 4 + seat.totals[rules.cards[subject_of(move)].category]
+        else:
+            rank = 3 if kind == Move.EXPAND else 2 if kind == Move.FIELD else 1 if kind == Move.DROP_OUT else 0
+        if rank > best_rank:
+            best, best_rank = move, rank
+    return best
+
+
+@kernel
 def _choose_action(
     state: State, rules: Rules, seat: Seat, moves: Array, style: Style, outlook: Outlook, values: CardValues
 ) -> int:
-    """Good spaces first, as others may take them; uploads before the cards that they need; dropping out last."""
-    best, best_urgency = moves[0], WORTHLESS
+    """A good space comes before the cards, since others may take it; any space that pays, before dropping out."""
+    best = _next_card_action(rules, seat, moves)
+    has_cards = kind_of(best) != Move.DROP_OUT and kind_of(best) != Move.MARKER
+    best_worth = style.patience if has_cards else 0.0
+    # The last marker is held back for a majority that may fall free as the others use their cards.
+    weight = style.reserve if has_cards and markers_left(rules, seat) == 1 else 1.0
     for move in moves:
-        kind, subject = kind_of(move), subject_of(move)
-        if kind == Move.MARKER:
-            space = rules.spaces[subject]
-            urgency = _space_worth(state, rules, seat, outlook, values, space)
-            # The last marker is held back for a majority that may fall free as the others use their cards.
-            if space.majority == NOTHING and markers_left(rules, seat) == 1 and seat.face_up:
-                urgency *= style.reserve
-        elif kind == Move.RESEARCH:
-            urgency = style.patience + 0.9
-        elif kind == Move.RESOURCES:
-            urgency = style.patience + 0.5 + 0.01 * min(20, seat.totals[rules.cards[subject].category])
-        elif kind == Move.EXPAND:
-            urgency = style.patience + 0.3
-        elif kind == Move.FIELD:
-            urgency = style.patience + 0.1
-        else:
-            urgency = 0.0
-        if urgency > best_urgency:
-            best, best_urgency = move, urgency
+        if kind_of(move) == Move.MARKER:
+            space = rules.spaces[subject_of(move)]
+            worth = _space_worth(state, rules, seat, outlook, values, space)
+            worth *= weight if space.majority == NOTHING else 1.0
+            if worth > best_worth:
+                best, best_worth = move, worth
     if kind_of(best) == Move.EXPAND:
         return mining.choose_company(state, rules, seat, moves, style, outlook)
     if kind_of(best) == Move.DROP_OUT:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from sim.game import Step
 from sim.games.skymines.cards import cheapest_space, price_at
 from sim.games.skymines.schema import KIND_NAMES
-from sim.games.skymines.terms import COMPANY_NAMES, SLOTS, Gain, Move, Phase, kind_of, subject_of
+from sim.games.skymines.terms import COMPANY_NAMES, NOTHING, SLOTS, Gain, Move, Phase, kind_of, subject_of
 
 _GAINS = {
     **{company: f"{{}} {name} step{{s}}" for company, name in enumerate(COMPANY_NAMES)},
@@ -91,7 +91,7 @@ def _move(step: Step, kind: Move, subject: int) -> str:
         case Move.CASH_IN:
             return f"cashes in research points for {turn.points * step.rules.point_coins}"
         case Move.PLACE_PLAN:
-            covered = f", covering {_plan(step, seat.screens[subject])}" if seat.screens[subject] != -1 else ""
+            covered = f", covering {_plan(step, seat.screens[subject])}" if seat.screens[subject] != NOTHING else ""
             return f"puts {_plan(step, turn.plans[turn.plans_placed])} on screen {subject}{covered}"
         case Move.STOP if before.phase == Phase.TOLL:
             return f"stops before the toll of {COMPANY_NAMES[turn.company]}"

@@ -86,6 +86,7 @@ def _lab_track(name: str, about: str, longest: int) -> Table:
     return Table(name, about, columns, max_rows=longest)
 
 
+MOST_STEPS_OR_HELIUM, MOST_COINS = 20, 50
 _NAME = Text("name", "Its name")
 _NEEDS = Words("needs", f"Up to {terms.MAX_NEEDS} requirements", vocabulary=lambda ruleset: NEEDS)
 _PLAN_REWARD = _reward("reward", "Gained when the upload marker enters it")
@@ -113,9 +114,12 @@ TABLES = (
         (
             _NAME,
             References("collected", "The three starting cards that begin in rows", table="cards", longest=3),
-            *(Whole(name.lower(), f"Starting steps with {name}", 0, low=0, high=20) for name in COMPANY_NAMES),
-            Whole("helium", "Starting helium", 0, low=0, high=20),
-            Whole("coins", "Coins on top of start_coins", 0, low=0, high=50),
+            *(
+                Whole(name.lower(), f"Starting steps with {name}", 0, low=0, high=MOST_STEPS_OR_HELIUM)
+                for name in COMPANY_NAMES
+            ),
+            Whole("helium", "Starting helium", 0, low=0, high=MOST_STEPS_OR_HELIUM),
+            Whole("coins", "Coins on top of start_coins", 0, low=0, high=MOST_COINS),
             _NEEDS,
             _PLAN_REWARD,
         ),

@@ -57,6 +57,7 @@ class Company(Record):
     across_double: Int64
     value: Int16  # uncovered coin icons
     deposits: Int16
+    steps: Int16  # that all players have taken on its track
     track: Int8
     in_station: Int8
     lost: Int8

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sim.game import NO_CARD, Card, Cast, Knob, Trait
 from sim.games.skymines.components import Rules
-from sim.games.skymines.schema import SEAT_DECKS, TILE
+from sim.games.skymines.schema import MOST_COINS, MOST_STEPS_OR_HELIUM, SEAT_DECKS, TILE
 from sim.games.skymines.state import State
 from sim.games.skymines.terms import COMPANY_NAMES, Move, kind_of, subject_of
 from sim.kernels import kernel
@@ -60,8 +60,7 @@ def knobs(ruleset: RuleSet) -> list[Knob]:
     for row in ruleset.tables["tokens"]:
         for gift in _GIFTS:
             if row[gift] or gift in ("helium", "coins"):
-                most = ruleset.declared_tables["tokens"].by_name[gift].high  # type: ignore[attr-defined]
-                room = 8 if gift == "coins" else 3
+                most, room = (MOST_COINS, 8) if gift == "coins" else (MOST_STEPS_OR_HELIUM, 3)
                 found.append(Knob(f"tokens.{row['name']}.{gift}", 0, min(most, row[gift] + room), row["name"]))
     for row in ruleset.tables["cards"]:
         if row["deck"] in SEAT_DECKS:
@@ -71,7 +70,7 @@ def knobs(ruleset: RuleSet) -> list[Knob]:
 
 def unused(ruleset: RuleSet, players: int) -> Iterator[str]:
     for row in ruleset.tables["cards"]:
-        if not row["copies"] or row["deck"] in SEAT_DECKS[players:]:
+        if (not row["copies"] and row["deck"] != TILE) or row["deck"] in SEAT_DECKS[players:]:
             yield f"cards.{row['name']}"
     presets = [row["track"] for row in ruleset.tables["companies"]]
     if all(presets):

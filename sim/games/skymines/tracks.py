@@ -42,6 +42,7 @@ def step(state: State, rules: Rules, seat: Seat, company: int) -> None:
     announce("step", state.active, company, position + 1, track.toll[position])
     seat.coins -= track.toll[position]
     seat.position[company] = position + 1
+    state.companies[company].steps += 1
     seat.shares[company] += track.shares[position + 1] - track.shares[position]
     for level in range(THRESHOLDS):
         if position == track.threshold_after[level]:
