@@ -5,11 +5,11 @@ import numpy as np
 from sim.games.age_of_bitcoin.abilities import count
 from sim.games.age_of_bitcoin.components import Rules
 from sim.games.age_of_bitcoin.scoring import mining_chance
-from sim.games.age_of_bitcoin.state import MAX_PERKS, TOP_TRUST_LEVEL, Asset, Lesson, Seat, State, room
+from sim.games.age_of_bitcoin.state import MAX_PERKS, Asset, Lesson, Seat, State, room
 from sim.games.age_of_bitcoin.vocabulary import Count, Gain, Perk, Trigger
 from sim.kernels import kernel
 from sim.rules.effects import NONE, Effect, passes
-from strategies.age_of_bitcoin.outlook import Outlook, clamp
+from strategies.age_of_bitcoin.outlook import Outlook, clamp, larger
 from strategies.age_of_bitcoin.style import Style
 
 _TOKENS_IN_A_TRADE = 2
@@ -32,17 +32,16 @@ def trust_worth(rules: Rules, seat: Seat, style: Style, outlook: Outlook, asset:
         weight, points = style.investment_trust, rules.typical_points
     else:
         weight, points = style.bitcoin_trust if asset == Asset.BITCOIN else style.gold_trust, outlook.token[asset]
-    price = max(1.0, outlook.price[asset])
+    price = outlook.price[asset]
     if outlook.later == 0:
-        weight = max(0.0, points - price * outlook.dollar)
+        weight = larger(0.0, points - price * outlook.dollar)
     fillable = (0.6 * outlook.budget / price) - room(seat, asset)
     return weight * clamp(fillable, 0.0, min(steps, rules.max_trust - seat.trust[asset]))
 
 
 @kernel
 def global_trust_worth(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, steps: int) -> float:
-    if state.global_trust >= rules.locked_from and state.trust_level == TOP_TRUST_LEVEL:
-        return 0.0
+    steps *= state.global_trust < rules.locked_from
     rivals = 0.5 * (outlook.first[Asset.BITCOIN] + outlook.second[Asset.BITCOIN])
     return style.global_trust * steps * (0.5 * (seat.held[Asset.BITCOIN] + seat.trust[Asset.BITCOIN]) + 1 - rivals)
 
@@ -66,13 +65,13 @@ def experience_worth(rules: Rules, seat: Seat, style: Style, outlook: Outlook, s
     level = sheet.level_at[seat.experience + (to_top if outlook.later else steps)]
     worth = sheet.points[level] - sheet.points[seat.level]
     gain = worth + (sheet.income[level] - sheet.income[seat.level]) * outlook.income
-    return style.experience * gain * (steps / max(1, to_top) if outlook.later else 1.0)
+    return style.experience * gain * (steps * (1 / max(1, to_top)) if outlook.later else 1.0)
 
 
 @kernel
 def _mined_worth(state: State, rules: Rules, seat: Seat, outlook: Outlook) -> float:
     """Of a sure token in every round left. It needs a space, which a bought token could have filled."""
-    token = max(outlook.token[Asset.BITCOIN], outlook.price[Asset.BITCOIN] * outlook.late_dollar)
+    token = larger(outlook.token[Asset.BITCOIN], outlook.price[Asset.BITCOIN] * outlook.late_dollar)
     return token * (0.75 * outlook.later + (0.8 if room(seat, Asset.BITCOIN) > 0 else 0.0))
 
 

@@ -42,9 +42,15 @@ class Outlook(Record):
 
 
 @kernel
+def larger(first: float, second: float) -> float:
+    """One instruction, where `max` also has to mind NaN."""
+    return first if first > second else second
+
+
+@kernel
 def clamp(value: float, low: float, high: float) -> float:
     value = value if value < high else high
-    return value if value > low else low
+    return larger(value, low)
 
 
 @kernel
@@ -61,12 +67,14 @@ def look(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook)
     outlook.token[Asset.BITCOIN] = style.bitcoin * _bitcoin_points(state, rules, later)
     outlook.token[Asset.GOLD] = style.gold * rules.gold_points
     _size_up_rivals(state, rules, style, outlook)
-    kept, spent = 1 / rules.cash_per_point, style.thrift * rules.points_per_dollar
+    kept, spent = style.cash * rules.points_per_kept_dollar, style.thrift * rules.points_per_dollar
     outlook.late_dollar = spent * (1 + style.early_cash * max(0, later - 1) * 0.5)
     outlook.income = later * outlook.late_dollar + kept
     outlook.upkeep_risk = style.upkeep * crash_chance(state, rules, Asset.INVESTMENT)
     if later:
-        outlook.dollar = outlook.spare_dollar = spent * (1 + style.early_cash * later)
+        # The more cash in hand, the less the last of it will buy.
+        plenty = clamp(seat.cash * (0.5 / rules.typical_price), 0.0, 1.5)
+        outlook.dollar = outlook.spare_dollar = spent * (1 + style.early_cash * later - style.plenty * (plenty - 0.5))
         _speculate(state, rules, outlook, Asset.BITCOIN, style.bitcoin_trading, rules.bitcoin_price)
         _speculate(state, rules, outlook, Asset.GOLD, style.gold_trading, rules.gold_price)
     else:

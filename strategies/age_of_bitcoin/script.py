@@ -21,11 +21,11 @@ from sim.kernels import kernel
 from sim.records import Array
 from sim.streams import Stream
 from strategies.age_of_bitcoin.cards import experience_worth, investment_worth, lesson_worth, machine_worth
-from strategies.age_of_bitcoin.outlook import Outlook, look, majority, purse
+from strategies.age_of_bitcoin.outlook import Outlook, larger, look, majority, purse
+from strategies.age_of_bitcoin.ranking import LAST_RESORT, NOTHING, WORST, option_of, rank
 from strategies.age_of_bitcoin.style import Style
 from strategies.age_of_bitcoin.trading import (
     ANY_AMOUNT,
-    NOTHING,
     Deal,
     cash_in_rate,
     crash_worth,
@@ -34,7 +34,7 @@ from strategies.age_of_bitcoin.trading import (
 )
 
 # Each action in a round raises the bar for the next, so that no two players trade back and forth for ever.
-_TIRING = 0.02
+_TIRING = 0.01
 
 
 @kernel
@@ -49,34 +49,32 @@ def play(state: State, rules: Rules, moves: Array, style: Style, stream: Stream)
             amounts |= 1 << detail_of(move)
         _plan_trade(state, rules, seat, style, outlook, state.pending, amounts, deal)
         return move_of(Kind.AMOUNT, deal.tokens)
-    best, chosen = NOTHING, moves[0]
-    for move in moves:
-        worth = _step_worth(state, rules, seat, style, outlook, move)
-        if worth > best:
-            best, chosen = worth, move
-    return chosen
+    best = WORST
+    for option in range(len(moves)):
+        best = max(best, rank(_step_worth(state, rules, seat, style, outlook, moves[option]), option, True))
+    return moves[option_of(best)]
 
 
 @kernel
 def _choose_action(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, moves: Array) -> int:
     bar = style.least_gain + _TIRING * seat.actions_taken - _reason_to_stay(state, rules, seat, style, outlook)
-    if seat.actions_taken + 1 >= rules.action_cap:
-        bar = -NOTHING
-    best, chosen = 2 * NOTHING, moves[0]
-    deal, in_purse = Deal(), purse(seat, outlook, seat.cash)
-    for move in moves:
-        if move == Kind.REST:
-            worth = NOTHING / 2
-        else:
-            _appraise(state, rules, seat, style, outlook, move, deal)
-            gain = deal.gain + purse(seat, outlook, max(0, seat.cash - deal.cost)) - in_purse
-            # Anything that beats keeping the cash is worth doing, but the best use of it comes first.
-            worth = gain - deal.cost * outlook.dollar
-            if gain - deal.cost * outlook.spare_dollar <= bar:
-                worth += NOTHING
-        if worth > best:
-            best, chosen = worth, move
-    return chosen
+    bar += purse(seat, outlook, seat.cash)
+    may_go_on = seat.actions_taken + 1 < rules.action_cap
+    may_sell = era_of(state, rules) > 0
+    best, deal = WORST, Deal()
+    for option in range(len(moves)):
+        if moves[option] == Kind.REST:
+            best = max(best, LAST_RESORT + rank(0.0, option, True))
+            continue
+        if kind_of(moves[option]) == Kind.SELL_INVESTMENT and not may_sell:
+            best = max(best, rank(NOTHING, option, False))
+            continue
+        _appraise(state, rules, seat, style, outlook, moves[option], deal)
+        gain = deal.gain + purse(seat, outlook, max(0, seat.cash - deal.cost))
+        # Anything that beats keeping the cash is worth doing, but the best use of it comes first.
+        is_wanted = may_go_on & (gain - deal.cost * outlook.spare_dollar > bar)
+        best = max(best, rank(gain - deal.cost * outlook.dollar, option, is_wanted))
+    return moves[option_of(best)]
 
 
 @kernel
@@ -146,7 +144,7 @@ def _purchase_worth(state: State, rules: Rules, seat: Seat, style: Style, outloo
     if outlook.later > 1:
         # An early card can be sold when its income has dried up.
         resale = (rules.cards[card].price - rules.sale_penalty) * rules.points_per_dollar
-        worth += style.resale * max(0.0, resale - rules.cards[card].points)
+        worth += style.resale * larger(0.0, resale - rules.cards[card].points)
     return (
         worth
         + _one_more_card(outlook, seat.held[Asset.INVESTMENT])
@@ -156,14 +154,13 @@ def _purchase_worth(state: State, rules: Rules, seat: Seat, style: Style, outloo
 
 @kernel
 def _sale_worth(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, card: int) -> float:
-    if era_of(state, rules) == 0:
-        return NOTHING / 4
     price = sale_price(state, rules, card, rules.sale_penalty)
-    dollar = cash_in_rate(rules, seat, outlook, Asset.INVESTMENT)
-    worth = price * dollar - investment_worth(state, rules, seat, style, outlook, card, True)
-    is_replaced = outlook.later > 0 and room(seat, Asset.INVESTMENT) == 0
-    if is_replaced:
-        return worth + style.upgrade
+    worth = -investment_worth(state, rules, seat, style, outlook, card, True)
+    has_time = outlook.later > 0 or (state.rested < rules.players - 1 and seat.cash + price >= rules.typical_price)
+    if has_time and room(seat, Asset.INVESTMENT) == 0:
+        better = style.investments * rules.typical_points - rules.typical_price * outlook.dollar
+        return worth + price * outlook.dollar + better + style.upgrade
+    worth += price * cash_in_rate(rules, seat, outlook, Asset.INVESTMENT)
     return worth - _one_more_card(outlook, seat.held[Asset.INVESTMENT] - 1)
 
 
@@ -171,7 +168,7 @@ def _sale_worth(state: State, rules: Rules, seat: Seat, style: Style, outlook: O
 def _learning_worth(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, index: int) -> float:
     card, best = rules.learning[index], 0.0
     for lesson in range(LESSONS):
-        best = max(best, lesson_worth(state, rules, seat, style, outlook, lesson, card.lessons[lesson]))
+        best = larger(best, lesson_worth(state, rules, seat, style, outlook, lesson, card.lessons[lesson]))
     return best + experience_worth(rules, seat, style, outlook, card.experience)
 
 

@@ -1,16 +1,19 @@
 """Buying and selling tokens, and setting off crashes."""
 
+from typing import Annotated
+
 from sim.games.age_of_bitcoin.components import Rules
 from sim.games.age_of_bitcoin.market import bitcoin_proceeds, return_token, take_token
 from sim.games.age_of_bitcoin.portfolio import bitcoin_cost, gold_cost
-from sim.games.age_of_bitcoin.state import ASSETS, Asset, Market, Seat, State, room
+from sim.games.age_of_bitcoin.state import ASSETS, MAX_TRUST, Asset, Market, Seat, State, room
 from sim.kernels import copy_record, kernel
-from sim.records import Record
+from sim.records import Array, Record
 from strategies.age_of_bitcoin.outlook import Outlook, clamp, crash_chance, majority, purse
+from strategies.age_of_bitcoin.ranking import NOTHING, WORST, option_of, rank
 from strategies.age_of_bitcoin.style import Style
 
-NOTHING = -1e9
 ANY_AMOUNT = -1
+_NO_TRADE = WORST + rank(0.0, 0, True)
 
 
 class Deal(Record):
@@ -19,6 +22,8 @@ class Deal(Record):
     gain: float
     cost: int
     tokens: int
+    gains: Annotated[Array, "f8", (MAX_TRUST + 1,)]  # by the number of tokens traded
+    costs: Annotated[Array, "i4", (MAX_TRUST + 1,)]
 
 
 @kernel
@@ -44,8 +49,8 @@ def plan_purchase(
     trial = Market()
     copy_record(trial, state.market)
     exposure = _exposure(state, rules, seat, style, outlook, asset)
-    best, cost = NOTHING, 0
-    deal.gain, deal.cost = NOTHING, 0
+    best, cost = _NO_TRADE, 0
+    deal.gains[0] = NOTHING
     for tokens in range(1, room(seat, asset) + 1):
         if asset == Asset.GOLD:
             cost += gold_cost(state, seat)
@@ -61,8 +66,10 @@ def plan_purchase(
         if style.pump > 0 and asset == Asset.BITCOIN:
             gain = max(gain, _pumped(state, rules, style, outlook, trial, held, tokens, cost))
         worth = gain - cost * outlook.spare_dollar + purse(seat, outlook, seat.cash - cost)
-        if worth > best and amounts >> tokens & 1:
-            best, deal.gain, deal.cost, deal.tokens = worth, gain, cost, tokens
+        deal.gains[tokens], deal.costs[tokens] = gain, cost
+        best = max(best, rank(worth, tokens, amounts >> tokens & 1 != 0))
+    deal.tokens = option_of(best)
+    deal.gain, deal.cost = deal.gains[deal.tokens], deal.costs[deal.tokens]
 
 
 @kernel
@@ -84,15 +91,17 @@ def plan_sale(
     dollar = cash_in_rate(rules, seat, outlook, asset)
     trial = Market()
     copy_record(trial, state.market)
-    best, proceeds = NOTHING, 0
-    deal.gain, deal.cost = NOTHING, 0
+    best, proceeds = _NO_TRADE, 0
+    deal.gains[0] = NOTHING
     for tokens in range(1, held + 1):
         proceeds += state.gold_price if asset == Asset.GOLD else return_token(trial, rules)
         gain = _holding_worth(outlook, asset, held - tokens) - before + proceeds * dollar
         if style.pump > 0 and asset == Asset.BITCOIN:
             gain += style.pump * _next_pump(rules, seat, trial, held - tokens) * dollar
-        if gain > best and amounts >> tokens & 1:
-            best, deal.gain, deal.tokens = gain, gain, tokens
+        deal.gains[tokens] = gain
+        best = max(best, rank(gain, tokens, amounts >> tokens & 1 != 0))
+    deal.tokens = option_of(best)
+    deal.gain, deal.cost = deal.gains[deal.tokens], 0
 
 
 @kernel

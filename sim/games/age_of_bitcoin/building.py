@@ -100,10 +100,11 @@ def _build_scoring(rules: Rules) -> None:
     rules.typical_points = float(median(card.points + card.ability.count for card in late_cards))
     rates = (
         rules.typical_points / rules.typical_price,
-        rules.gold_points / (rules.gold_price + markup),
-        rules.bitcoin_points / (rules.bitcoin_price + markup),
+        rules.gold_points / (rules.gold_price + markup + 1),
+        rules.bitcoin_points / (rules.bitcoin_price + markup + 1),
     )
-    rules.points_per_dollar = max(1 / rules.cash_per_point, *rates)
+    rules.points_per_kept_dollar = 1 / rules.cash_per_point
+    rules.points_per_dollar = max(rules.points_per_kept_dollar, *rates)
 
 
 def _is_group_bonus(effect: Effect) -> bool:

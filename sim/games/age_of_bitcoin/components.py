@@ -130,6 +130,7 @@ class Rules(GameRules):
     majority_award: Annotated[Array, "i1", (SEATS, SEATS + 1)]  # by players ahead, and players level, oneself included
     typical_price: float  # of an Era II card
     typical_points: float
+    points_per_kept_dollar: float
     points_per_dollar: float  # what spending typically buys, as a yardstick for strategies and the standing
 
     investment_crash_bitcoin_rises: Int8
