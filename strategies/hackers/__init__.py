@@ -4,7 +4,7 @@ from sim.strategy import Strategy
 from strategies.hackers.habits import Habits, Impulse
 from strategies.hackers.scripts import play_anything, weigh_moves
 
-_OWN_HAND_ONLY = {"counting": 0, "reading": 0, "free_lead": 0, "harm": 0, "leader": 0, "starve": 0, "block": 0}
+_OWN_HAND_ONLY = dict.fromkeys(("counting", "free_lead", "harm", "leader", "starve", "block", "keep_sharp"), 0)
 
 STRATEGIES = (
     Strategy(

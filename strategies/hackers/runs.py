@@ -6,7 +6,6 @@ from sim.games.hackers.coded import altered_answers
 from sim.games.hackers.state import ANY_CARD, MASTER, Action, Rules, State, action_of, card_of, has, second_of, skill_of
 from sim.kernels import kernel, lowest_bit
 from sim.records import Array, Record
-from strategies.hackers.odds import keeps_turn
 
 LONGEST_RUN = 7
 _MOST_TRIES = 32
@@ -73,7 +72,9 @@ def _try_each_play(state: State, rules: Rules, search: _Search, left: int, requi
 @kernel
 def _try_plays(state: State, rules: Rules, search: _Search, left: int, playable: int) -> bool:
     """Whether one of these cards is the last; those that keep the turn are noted to be followed up."""
-    keeping = keeps_turn(state, rules) if rules.master_expert_leads else rules.returning
+    keeping = (
+        rules.returning | int(rules.master_expert_leads and skill_of(state, rules, state.active).plays_again) << MASTER
+    )
     places = left
     while places:
         place = lowest_bit(places)

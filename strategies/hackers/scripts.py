@@ -1,24 +1,41 @@
 """The two scripts: one that plays whatever it can, and one that weighs every move."""
 
-from sim.games.hackers.state import MASTER, Action, Rules, State, action_of, card_of, has, second_of, skill_of
+from sim.games.hackers.state import (
+    MASTER,
+    Action,
+    Phase,
+    Rules,
+    Seat,
+    Skill,
+    State,
+    action_of,
+    card_of,
+    has,
+    move_of,
+    second_of,
+)
 from sim.games.hackers.supply import cards_left
-from sim.kernels import kernel
+from sim.kernels import bit_count, kernel
 from sim.records import Array
 from sim.streams import Stream, below, uniform
-from strategies.hackers.draft import skill_value
+from strategies.hackers.draft import pick_skill
 from strategies.hackers.habits import Habits, Impulse
-from strategies.hackers.odds import Outlook, keeps_turn, survey
-from strategies.hackers.runs import LONGEST_RUN, starts_winning_run
-from strategies.hackers.values import (
+from strategies.hackers.hand import Shape, cover_value, effect_value, keep_value, read_hand
+from strategies.hackers.odds import Count, count_cards
+from strategies.hackers.outcomes import (
     backdoor_value,
-    hack_value,
-    keep_value,
+    can_follow,
+    hack_cost,
+    hack_gain,
     malice_value,
+    may_want_hack,
     passing_value,
-    staying_value,
 )
+from strategies.hackers.runs import LONGEST_RUN, starts_winning_run
 
 _ACCESS = 1000.0
+_WORST = -1e9
+_TAKE_HACK = move_of(Action.TAKE_HACK)
 
 
 @kernel
@@ -34,61 +51,88 @@ def play_anything(state: State, rules: Rules, moves: Array, impulse: Impulse, st
 
 @kernel
 def weigh_moves(state: State, rules: Rules, moves: Array, habits: Habits, stream: Stream) -> int:
-    outlook = Outlook()
-    survey(state, rules, habits, outlook)
-    best, best_value = moves[0], -_ACCESS
-    for move in moves:
-        action = action_of(move)
-        if action == Action.PLAY or action == Action.ALTER:
-            value = _play_value(state, rules, habits, outlook, move)
-        elif action == Action.TAKE_HACK:
-            value = hack_value(state, rules, habits)
-        elif action == Action.DRAFT:
-            value = skill_value(rules, card_of(move)) + habits.draft_whim * uniform(stream)
+    me = state.seats[state.active]
+    skill = rules.skills[me.skill]
+    if state.phase != Phase.TURN:
+        return _react(state, rules, moves, habits, stream)
+    # The hack is listed last, and is seldom wanted: without it there is often nothing to weigh.
+    skips_hack = moves[len(moves) - 1] == _TAKE_HACK and not may_want_hack(rules, me, skill)
+    options = len(moves) - skips_hack
+    if options == 1 and not has(rules.returning | 1 << MASTER, card_of(moves[0])):
+        return moves[0]
+    shape, count = Shape(), Count()
+    count_cards(state, rules, habits, me, count)
+    read_hand(state, rules, habits, me, skill, shape)
+    best, best_value = moves[len(moves) - 1], -hack_cost(rules, habits, state.pile_size) if skips_hack else _WORST
+    for place in range(options):
+        move = moves[place]
+        if action_of(move) == Action.PLAY or action_of(move) == Action.ALTER:
+            value = _play_value(state, rules, habits, me, skill, shape, count, move)
         else:
-            value = _other_value(state, rules, habits, outlook, move)
+            value = _other_value(state, rules, habits, me, skill, action_of(move))
         if value > best_value:
             best, best_value = move, value
     return best
 
 
 @kernel
-def _play_value(state: State, rules: Rules, habits: Habits, outlook: Outlook, move: int) -> float:
-    me, card = state.seats[state.active], card_of(move)
-    shed, left = 1, cards_left(me, card)
-    value = -keep_value(state, rules, habits, outlook, card)
+def _play_value(
+    state: State, rules: Rules, habits: Habits, me: Seat, skill: Skill, shape: Shape, count: Count, move: int
+) -> float:
+    card, shed = card_of(move), 1
+    left = cards_left(me, card)
+    value = 1 - cover_value(rules, habits, shape, card)
+    if has(shape.special | rules.malicious, card):
+        value -= effect_value(rules, habits, me, skill, card)
+        if has(rules.malicious, card):
+            value += malice_value(state, rules, habits, skill, rules.cards[card])
     if action_of(move) == Action.ALTER:
-        alteration = second_of(move)
-        shed = 2
+        alteration, shed = second_of(move), 2
         left &= ~(int(me.copies[alteration] == 1 + (alteration == card)) << alteration)
-        value -= keep_value(state, rules, habits, outlook, alteration)
-    if has(rules.malicious, card):
-        value += malice_value(state, rules, habits, card)
-    if shed == me.size:
+        value += habits.pair_up - cover_value(rules, habits, shape, alteration)
+    if left == 0:
         return _ACCESS + value
     pile = state.pile_size + shed
-    if has(keeps_turn(state, rules), card):
-        if outlook.bound <= 1 and me.size <= LONGEST_RUN and starts_winning_run(state, rules, move):
-            return _ACCESS + value
-        return shed + value + staying_value(state, rules, habits, card, left, pile)
+    if not has(shape.keeping | 1 << MASTER, card):
+        return value + passing_value(state, rules, habits, me, count, rules.cards[card], pile)
+    if not has(shape.keeping, card):
+        return value
+    if card != MASTER and not can_follow(rules, skill, card, left):
+        return value - habits.self_hack - habits.dread * rules.penalty[pile]
+    turn_enders = bit_count(left & ~(shape.keeping | rules.alterations))
+    if turn_enders <= 1 and me.size <= LONGEST_RUN and starts_winning_run(state, rules, move):
+        return _ACCESS + value
     if card == MASTER:
-        return shed + value + habits.reveal
-    return shed + value + passing_value(state, rules, habits, outlook, card, pile)
+        return value
+    return value - habits.keep_returning + habits.spare * (left & rules.cards[card].same_number != 0)
 
 
 @kernel
-def _other_value(state: State, rules: Rules, habits: Habits, outlook: Outlook, move: int) -> float:
-    me, skill = state.seats[state.active], skill_of(state, rules, state.active)
-    action, card = action_of(move), card_of(move)
-    if action == Action.BACKDOOR:
-        return backdoor_value(state, rules, habits, rules.backdoor_draw[me.size])
-    if action == Action.SHORT_BACKDOOR:
-        return backdoor_value(state, rules, habits, skill.backdoor_draw)
-    if action == Action.DECLINE:
-        return -_ACCESS / 2
-    if action == Action.DISCARD:
-        return -keep_value(state, rules, habits, outlook, card)
-    if action == Action.FIREWALL:
-        twin = second_of(move)
-        return -keep_value(state, rules, habits, outlook, card) - keep_value(state, rules, habits, outlook, twin)
-    return 2 * _ACCESS  # a set, or a shorter new hand
+def _other_value(state: State, rules: Rules, habits: Habits, me: Seat, skill: Skill, action: int) -> float:
+    if action == Action.TAKE_HACK:
+        return hack_gain(state, rules, habits, me, skill) - hack_cost(rules, habits, state.pile_size)
+    if action == Action.SHOW_SET:
+        return 2 * _ACCESS
+    drawn = skill.backdoor_draw if action == Action.SHORT_BACKDOOR else rules.backdoor_draw[me.size]
+    return backdoor_value(state, rules, habits, me, drawn)
+
+
+@kernel
+def _react(state: State, rules: Rules, moves: Array, habits: Habits, stream: Stream) -> int:
+    """Never declines to shed cards, and gives up those that the hand misses least."""
+    if state.phase == Phase.DRAFT:
+        return pick_skill(rules, moves, habits, stream)
+    me, shape = state.seats[state.active], Shape()
+    skill = rules.skills[me.skill]
+    read_hand(state, rules, habits, me, skill, shape)
+    best, least_loss = moves[0], -_WORST
+    for move in moves:
+        if action_of(move) == Action.SHORT_HAND:
+            return move
+        if action_of(move) != Action.DECLINE:
+            loss = keep_value(rules, habits, me, skill, shape, card_of(move))
+            if action_of(move) == Action.FIREWALL:
+                loss += keep_value(rules, habits, me, skill, shape, second_of(move))
+            if loss < least_loss:
+                best, least_loss = move, loss
+    return best

@@ -4,7 +4,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from sim.errors import quote
-from sim.games.hackers.state import ANY_CARD, MASTER, MAX_DECK, MAX_NUMBER, MIN_SEATS, NO_SKILL, Card, Rules, Skill
+from sim.games.hackers.state import (
+    ANY_CARD,
+    MASTER,
+    MAX_DECK,
+    MAX_NUMBER,
+    MIN_SEATS,
+    NO_SKILL,
+    Card,
+    Rules,
+    Skill,
+    Trigger,
+    has,
+)
 from sim.games.hackers.tables import MAX_ATTACK, Arrow, Code, Power
 from sim.kernels import copy_record
 from sim.rules.effects import Ability, Effect
@@ -128,13 +140,16 @@ def _fill_deck(rules: Rules, ruleset: RuleSet) -> None:
     rules.first_coded = len(printed) - len(coded_rows(ruleset))
     rules.cards[ANY_CARD].answered_by = (1 << len(printed)) - 1
     for position, (card, face) in enumerate(zip(rules.cards, printed, strict=False)):
-        card.number, card.sign, card.copies = face.number, face.sign, face.copies
+        card.number, card.sign = face.number, face.sign
+        card.floor, card.ceiling = (face.number, MAX_NUMBER) if face.sign > 0 else (0, max(0, face.number - 1))
         rules.of_number[face.number] += face.copies
         for effect in face.effects:
             _add_code(card, effect)
         for seat in range(rules.players):
             card.next_seat[seat] = (seat + face.sign * face.number) % rules.players
         _relate(rules, position, printed)
+        misses = sum(not has(card.answered_by, other) for other in deck) / len(deck)
+        card.sharpness = misses * misses * misses * misses
         _fill_altered_answers(rules, position, printed, range(ruleset["lowest_value"], ruleset["highest_value"] + 1))
         bit = 1 << position
         rules.plus_cards |= bit * (face.sign > 0)
@@ -162,8 +177,7 @@ def _relate(rules: Rules, position: int, printed: list[Printed]) -> None:
         card.answered_by |= bit * (place == MASTER or face.is_met_by(other.number))
         card.same_number |= bit * (other.number == face.number)
         card.twins |= bit * (other.number == face.number and other.sign != face.sign)
-        if place != MASTER and (position == MASTER or other.is_met_by(face.number)):
-            card.meets |= 1 << 2 * other.number + (other.sign > 0)
+        card.meets |= bit * (place != MASTER and (position == MASTER or other.is_met_by(face.number)))
 
 
 def _fill_altered_answers(rules: Rules, requirement: int, printed: list[Printed], values: range) -> None:
@@ -193,3 +207,5 @@ def _fill_skill(skill: Skill, ruleset: RuleSet, row: Row) -> None:
         if effect.what == Power.DISCARD:
             copy_record(skill.discards.effects[skill.discards.count], effect)
             skill.discards.count += 1
+            skill.firewall_discards += effect.amount * (effect.trigger == Trigger.FIREWALL)
+            skill.rival_access_discards += effect.amount * (effect.trigger == Trigger.RIVAL_ACCESS)

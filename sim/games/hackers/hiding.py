@@ -6,9 +6,7 @@ from sim.games.hackers.opening import deal_skills
 from sim.games.hackers.state import Phase, Rules, Seat, State, has
 from sim.games.hackers.supply import give
 from sim.kernels import kernel, lowest_bit
-from sim.streams import Stream, below, shuffle
-
-_TRIES = 32
+from sim.streams import Stream, shuffle
 
 
 @kernel
@@ -18,15 +16,16 @@ def sees_hand(state: State, seat: int, other: int) -> bool:
 
 @kernel
 def redeal(state: State, rules: Rules, seat: int, stream: Stream) -> None:
-    """Takes a hack at its word: the cards held then are dealt, where possible, as ones that could not answer."""
     _gather_unseen(state, rules, seat)
+    shuffle(stream, state.deck, state.deck_size)
     for other in range(rules.players):
         if not sees_hand(state, seat, other):
             player = state.seats[other]
             size, player.size = player.size, 0
-            for dealt in range(size):
-                _deal_avoiding(state, player, player.refused if dealt < player.stale else 0, stream)
-    shuffle(stream, state.deck, state.deck_size)
+            for _ in range(size):
+                state.deck_size -= 1
+                give(player, state.deck[state.deck_size])
+    # Beyond the deck's end lie the cards that were drawn.
     for place in range(state.deck_size, rules.deck_size):
         state.deck[place] = 0
     if state.phase == Phase.DRAFT:
@@ -51,18 +50,6 @@ def _gather_unseen(state: State, rules: Rules, seat: int) -> None:
         for _ in range(unseen[card]):
             state.deck[state.deck_size] = card
             state.deck_size += 1
-
-
-@kernel
-def _deal_avoiding(state: State, player: Seat, avoided: int, stream: Stream) -> None:
-    place = 0
-    for _ in range(_TRIES):
-        place = below(stream, state.deck_size)
-        if not has(avoided, state.deck[place]):
-            break
-    give(player, state.deck[place])
-    state.deck_size -= 1
-    state.deck[place] = state.deck[state.deck_size]
 
 
 @kernel

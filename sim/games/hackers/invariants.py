@@ -13,8 +13,8 @@ def audit(state: State, rules: Rules) -> Iterator[str]:
         face_down.update(hand)
         if player.held != sum(1 << card for card in hand) or player.size != sum(hand.values()):
             yield f"the totals of seat {seat + 1} differ from its hand"
-        if min(hand.values(), default=0) < 0 or not 0 <= player.stale <= player.size:
-            yield f"seat {seat + 1} has a count out of range"
+        if min(hand.values(), default=0) < 0:
+            yield f"seat {seat + 1} has played a card that it did not hold"
         if not hand and not state.over and state.phase != Phase.NEW_HAND:
             yield f"seat {seat + 1} has no cards"
         if player.access >= rules.access_to_win and not state.over:

@@ -10,11 +10,25 @@ from sim.games.hackers.coded import (
     use_backdoor,
 )
 from sim.games.hackers.opening import keep_skill
-from sim.games.hackers.state import Action, Phase, Rules, State, action_of, card_of, move_of, second_of, skill_of
+from sim.games.hackers.state import (
+    ANY_CARD,
+    Action,
+    Phase,
+    Rules,
+    State,
+    action_of,
+    card_of,
+    move_of,
+    second_of,
+    skill_of,
+)
 from sim.games.hackers.supply import cards_left
 from sim.games.hackers.turns import carry_on, largest_set, play_card, show_set, take_hack
-from sim.kernels import kernel, lowest_bit
+from sim.kernels import bit_count, kernel, lowest_bit
 from sim.records import Array
+
+_USUAL_PLAYS = 8
+_NEVER_EMPTY = -1 << ANY_CARD
 
 
 @kernel
@@ -27,11 +41,22 @@ def _list_each(moves: Array, count: int, action: int, cards: int, second: int) -
 
 
 @kernel
+def _list_plays(moves: Array, cards: int) -> int:
+    """Fills a fixed number of places, needed or not: a loop that ends unpredictably costs more."""
+    count = bit_count(cards)
+    for place in range(_USUAL_PLAYS):
+        moves[place] = move_of(Action.PLAY, lowest_bit(cards | _NEVER_EMPTY), 0)
+        cards &= cards - 1
+    _list_each(moves, _USUAL_PLAYS, Action.PLAY, cards, 0)
+    return count
+
+
+@kernel
 def legal(state: State, rules: Rules, moves: Array) -> int:
     if state.phase != Phase.TURN:
         return _list_answers(state, rules, moves)
     player, skill = state.seats[state.active], skill_of(state, rules, state.active)
-    count = _list_each(moves, 0, Action.PLAY, player.held & rules.cards[state.top].answered_by, 0)
+    count = _list_plays(moves, player.held & rules.cards[state.top].answered_by)
     if player.held & (rules.alterations | rules.backdoors):
         count = _list_coded_plays(state, rules, moves, count)
     if 0 < skill.set_size <= player.size and not state.mid_turn and largest_set(rules, player) >= skill.set_size:

@@ -71,7 +71,7 @@ def _begin_play(state: State, rules: Rules) -> None:
         player, skill = state.seats[seat], skill_of(state, rules, seat)
         if skill.sees_neighbours:
             player.sees = 1 << rules.right_of[seat] | 1 << rules.left_of[seat]
-        draw(state, rules, seat, skill.extra_first_hand)
+        draw(state, rules, seat, max(0, skill.extra_first_hand))
         for _ in range(min(-skill.extra_first_hand, player.size - 1)):
             card = _random_card(player, state.shuffling)
             discard(state, rules, player, card)

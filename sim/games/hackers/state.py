@@ -29,6 +29,10 @@ _CARD_BITS = 6
 _CARD_MASK = (1 << _CARD_BITS) - 1
 
 
+# A position in an array. Unsigned, so that compiled code skips the test for counting from the end.
+Index = Annotated[int, "u1"]
+
+
 class Action(IntEnum):
     PLAY = 0
     TAKE_HACK = 1
@@ -91,13 +95,15 @@ class News(IntEnum):
 
 class Card(Record):
     answered_by: Int64  # the cards that comply when this one is the requirement
+    meets: Int64  # the requirements that it complies with
     twins: Int64  # the cards that make a firewall with it
     same_number: Int64
-    meets: int  # one bit for each number and sign that it complies with
-    next_seat: Annotated[Array, "i1", (MAX_SEATS,)]  # by the seat that plays it
-    number: Int8  # 0 for a master code
+    sharpness: float  # the chance that a few cards from the whole deck hold no answer to it
+    next_seat: Annotated[Array, "u1", (MAX_SEATS,)]  # by the seat that plays it
+    number: Index  # 0 for a master code
     sign: Int8
-    copies: Int8
+    floor: Index  # an answer's number is above the floor, and at most the ceiling
+    ceiling: Index
     attack_right: Int8
     attack_left: Int8
     alteration: Int8
@@ -115,6 +121,8 @@ class Skill(Record):
     extra_first_hand: Int8
     new_hand: Int8
     short_hand: Int8  # the new hand that the player may take instead
+    firewall_discards: Int8  # as printed, before any `if` or `per`
+    rival_access_discards: Int8
     discards: Ability  # only the clauses that allow a discard
 
 
@@ -146,7 +154,7 @@ class Rules(GameRules):
     of_number: Annotated[Array, "i2", (MAX_NUMBER + 1,)]  # copies in the whole deck
     cards: Annotated[list[Card], (ANY_CARD + 1,)]
     skills: Annotated[list[Skill], (NO_SKILL + 1,)]
-    deck: Annotated[Array, "i1", (MAX_DECK,)]
+    deck: Annotated[Array, "u1", (MAX_DECK,)]
     penalty: Annotated[Array, "i2", (MAX_DECK + 1,)]  # by the size of the pile
     backdoor_draw: Annotated[Array, "i2", (MAX_DECK + 1,)]  # by the size of the hand
     altered_answers: Annotated[Array, "i8", (ANY_CARD + 1, MAX_NUMBER)]  # by requirement and amount
@@ -157,15 +165,11 @@ class Seat(Record):
     copies: Annotated[Array, "i1", (ANY_CARD + 1,)]
     size: Int16
     access: Int8
-    skill: Int8
+    skill: Index
     sees: Int8  # the other seats whose hands this one sees
     discards_left: Int8
     attack: Int16  # cards still to draw for a malicious code
     has_firewalled: bool  # against that malicious code
-    # What everyone saw at this seat's last hack: the cards that would have answered, and how many of the cards
-    # that did not answer must still be in the hand.
-    refused: Int64
-    stale: Int16
     offer: Int64
     hacked: int
     hacks_made: int
@@ -174,8 +178,8 @@ class Seat(Record):
 
 class State(GameState):
     phase: Int8
-    top: Int8
-    hacker: Int8  # who played or revealed the top card
+    top: Index
+    hacker: Index  # who played or revealed the top card
     sequel: Int8
     mid_turn: bool  # the active player has stayed so, without becoming active anew
     capped: bool
@@ -190,8 +194,8 @@ class State(GameState):
     shuffling: Stream
     face_down: Annotated[Array, "i2", (MAX_NUMBER + 1,)]  # cards in the deck and in hands, by number
     seats: Annotated[list[Seat], (MAX_SEATS,)]
-    deck: Annotated[Array, "i1", (MAX_DECK,)]  # drawn from the end
-    face_up: Annotated[Array, "i1", (MAX_DECK,)]  # the discards and then the pile, so clearing the pile moves nothing
+    deck: Annotated[Array, "u1", (MAX_DECK,)]  # drawn from the end
+    face_up: Annotated[Array, "u1", (MAX_DECK,)]  # the discards and then the pile, so clearing the pile moves nothing
 
 
 @kernel

@@ -17,8 +17,6 @@ def take(player: Seat, card: int) -> None:
     player.copies[card] -= 1
     player.held ^= int(player.copies[card] == 0) << card
     player.size -= 1
-    may_be_stale = ~player.refused >> card & 1
-    player.stale = min(player.size, max(0, player.stale - may_be_stale))
 
 
 @kernel
@@ -88,9 +86,26 @@ def top_of_deck(state: State, rules: Rules) -> int:
 
 
 @kernel
-def draw(state: State, rules: Rules, seat: int, count: int) -> None:
+def _deal(state: State, seat: int, count: int) -> None:
     player = state.seats[seat]
-    for _ in range(min(count, state.deck_size + state.discard_size)):
-        card = top_of_deck(state, rules)
-        give(player, card)
-        announce(News.DRAW, seat, card)
+    state.deck_size -= count
+    for place in range(state.deck_size, state.deck_size + count):
+        give(player, state.deck[place])
+        announce(News.DRAW, seat, state.deck[place])
+
+
+@kernel
+def _draw_through_reshuffle(state: State, rules: Rules, seat: int, count: int) -> None:
+    missing = count - state.deck_size
+    _deal(state, seat, state.deck_size)
+    if state.discard_size:
+        reshuffle(state, rules)
+        _deal(state, seat, min(missing, state.deck_size))
+
+
+@kernel
+def draw(state: State, rules: Rules, seat: int, count: int) -> None:
+    if count <= state.deck_size:
+        _deal(state, seat, count)
+    else:
+        _draw_through_reshuffle(state, rules, seat, count)

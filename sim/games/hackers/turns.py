@@ -34,9 +34,7 @@ def play_card(state: State, rules: Rules, seat: int, card: int) -> bool:
 
 @kernel
 def take_hack(state: State, rules: Rules, seat: int) -> None:
-    victim = state.seats[seat]
-    victim.hacked += 1
-    victim.refused, victim.stale = rules.cards[state.top].answered_by, victim.size
+    state.seats[seat].hacked += 1
     draw(state, rules, seat, rules.penalty[state.pile_size])
     clear_pile(state)
     if state.hacker == seat:

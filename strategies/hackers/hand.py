@@ -1,0 +1,79 @@
+"""What each card is worth to the hand that holds it."""
+
+from sim.games.hackers.state import MASTER, Rules, Seat, Skill, State, has
+from sim.games.hackers.turns import copies_among
+from sim.kernels import bit_count, kernel, lowest_bit
+from sim.records import Int64, Record
+from strategies.hackers.habits import Habits
+
+
+class Shape(Record):
+    """Masks of cards, worked out once for each decision."""
+
+    keeping: Int64  # after these the player plays again
+    special: Int64  # these may be worth saving for an effect or a skill
+    thinly_met: Int64  # requirements that just one card of the hand meets
+    twice_met: Int64  # those that just two meet
+    thinly_linked: Int64  # self-returning cards of the hand that just one other can follow
+    cover: float  # what a requirement is worth, which grows with the pile
+
+
+@kernel
+def read_hand(state: State, rules: Rules, habits: Habits, me: Seat, skill: Skill, shape: Shape) -> None:
+    met = met_twice = met_thrice = 0
+    cards = me.held
+    while cards:
+        card = lowest_bit(cards)
+        meets, doubled = rules.cards[card].meets, -int(me.copies[card] > 1)
+        met_thrice |= meets & (met_twice | met & doubled)
+        met_twice |= meets & (met | doubled)
+        met |= meets
+        cards &= cards - 1
+    plain_cards = (1 << rules.first_coded) - 1
+    shape.cover = habits.cover + habits.cover_pile * state.pile_size
+    shape.thinly_met = met & ~met_twice & plain_cards
+    shape.twice_met = met_twice & ~met_thrice & plain_cards
+    shape.thinly_linked = met & ~met_twice & me.held & rules.returning
+    shape.keeping = rules.returning | int(skill.plays_again) << MASTER
+    collects = skill.set_size + skill.firewall_discards > 0
+    shape.special = rules.alterations | rules.backdoors | 1 << MASTER | -int(collects)
+
+
+@kernel
+def set_progress(skill: Skill, cards: int) -> float:
+    """1 for a set that is one card short, and about 0 for a single card."""
+    done = min(1.0, (cards - 0.8) / max(0.2, skill.set_size - 1.8))
+    return done * done
+
+
+@kernel
+def cover_value(rules: Rules, habits: Habits, shape: Shape, card: int) -> float:
+    """What the hand loses in answers with this card."""
+    meets = rules.cards[card].meets
+    requirements = bit_count(meets & shape.thinly_met) + habits.second_cover * bit_count(meets & shape.twice_met)
+    return shape.cover * requirements + habits.keep_link * bit_count(meets & shape.thinly_linked)
+
+
+@kernel
+def effect_value(rules: Rules, habits: Habits, me: Seat, skill: Skill, card: int) -> float:
+    """What the hand loses with the card's effect, or with its part in a pair or a set."""
+    printed = rules.cards[card]
+    if card == MASTER:
+        return habits.keep_master
+    value = 0.0
+    if printed.alteration:
+        value += habits.keep_alteration + habits.keep_reach * min(3, printed.alteration + skill.leeway)
+    if printed.backdoor:
+        value += habits.keep_backdoor * (1 + (skill.backdoor_draw > 0)) / max(1, printed.backdoor + 1 - me.size)
+    value += habits.keep_pair * (skill.firewall_discards * (me.held & printed.twins != 0))
+    if skill.set_size:
+        value += habits.keep_set * set_progress(skill, copies_among(me, printed.same_number))
+    return value
+
+
+@kernel
+def keep_value(rules: Rules, habits: Habits, me: Seat, skill: Skill, shape: Shape, card: int) -> float:
+    """All that the hand loses when the card leaves it unplayed."""
+    in_a_run = has(shape.keeping, card) and me.held & rules.cards[card].answered_by != 0
+    value = cover_value(rules, habits, shape, card) + effect_value(rules, habits, me, skill, card)
+    return value + habits.keep_returning * in_a_run

@@ -1,0 +1,90 @@
+"""What comes of a move once the cards have left the hand."""
+
+from sim.games.hackers.coded import altered_answers, can_firewall
+from sim.games.hackers.state import Card, Rules, Seat, Skill, State, has, skill_of
+from sim.games.hackers.turns import largest_set
+from sim.kernels import kernel, lowest_bit
+from strategies.hackers.habits import Habits
+from strategies.hackers.hand import set_progress
+from strategies.hackers.odds import Count, closeness, hack_chance, menace
+
+# Rough odds for the usual deck.
+_FRESH_CARD_MISSES = 0.55
+_TWO_CARDS_PAIR = 0.055
+
+
+@kernel
+def hack_cost(rules: Rules, habits: Habits, pile: int) -> float:
+    return habits.lost_turn + habits.dread * rules.penalty[pile]
+
+
+@kernel
+def passing_value(state: State, rules: Rules, habits: Habits, me: Seat, count: Count, played: Card, pile: int) -> float:
+    """The value of making a rival answer this card, on a pile of this size."""
+    seat = played.next_seat[state.active]
+    rival = state.seats[seat]
+    chance = hack_chance(count, me, played, rival)
+    if has(me.sees, seat):
+        chance = 0.0 if rival.held & played.answered_by else 1.0
+    weight = menace(rules, habits, rival)
+    if_hacked = habits.free_lead + habits.harm * weight * rules.penalty[pile]
+    if_answered = -habits.starve * weight * closeness(rival.size)
+    return if_answered + chance * (if_hacked - if_answered) - habits.keep_sharp * played.sharpness
+
+
+@kernel
+def can_follow(rules: Rules, skill: Skill, card: int, left: int) -> bool:
+    """Whether the cards that are `left` can answer the player's own card."""
+    answers = left & rules.cards[card].answered_by
+    if left & rules.alterations:
+        alteration = lowest_bit(left & rules.alterations)
+        answers |= left & ~(1 << alteration) & altered_answers(rules, card, alteration, skill.leeway)
+    return answers != 0
+
+
+@kernel
+def _attack_value(state: State, rules: Rules, habits: Habits, seat: int, cards: int) -> float:
+    if cards == 0 or skill_of(state, rules, seat).immune:
+        return 0.0
+    victim = state.seats[seat]
+    firewall = min(1.0, _TWO_CARDS_PAIR * victim.size * (victim.size - 1) / 2)
+    if has(state.seats[state.active].sees, seat):
+        firewall = 1.0 if can_firewall(rules, victim) else 0.0
+    if_drawn = cards * (habits.harm + habits.block * closeness(victim.size))
+    return menace(rules, habits, victim) * ((1 - firewall) * if_drawn - firewall * 2 * habits.harm)
+
+
+@kernel
+def malice_value(state: State, rules: Rules, habits: Habits, skill: Skill, played: Card) -> float:
+    seat, factor = state.active, skill.attack_factor
+    right = _attack_value(state, rules, habits, rules.right_of[seat], factor * played.attack_right)
+    left = _attack_value(state, rules, habits, rules.left_of[seat], factor * played.attack_left)
+    return right + left
+
+
+@kernel
+def may_want_hack(rules: Rules, me: Seat, skill: Skill) -> bool:
+    return (skill.set_size != 0) | (me.held & rules.backdoors != 0)
+
+
+@kernel
+def hack_gain(state: State, rules: Rules, habits: Habits, me: Seat, skill: Skill) -> float:
+    """The cards drawn for a hack may open a backdoor or complete a set."""
+    drawn = rules.penalty[state.pile_size]
+    value = 0.0
+    if skill.set_size:
+        value += habits.fish * drawn * set_progress(skill, max(1, largest_set(rules, me)))
+    backdoors = me.held & rules.backdoors
+    if backdoors and not rules.backdoor_needs_pile:
+        size = min(me.size + drawn, rules.deck_size)
+        if me.size <= rules.cards[lowest_bit(backdoors)].backdoor + (not rules.backdoor_counts_itself) < size:
+            value += habits.bait * max(0, me.size - (skill.backdoor_draw or rules.backdoor_draw[size]))
+    return value
+
+
+@kernel
+def backdoor_value(state: State, rules: Rules, habits: Habits, me: Seat, drawn: int) -> float:
+    misses = 1.0 if state.pile_size or rules.backdoor_must_comply else 0.0
+    for _ in range(drawn):
+        misses *= _FRESH_CARD_MISSES
+    return habits.swap * (me.size - drawn) + (1 - misses) - misses * hack_cost(rules, habits, state.pile_size)
