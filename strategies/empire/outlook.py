@@ -1,6 +1,6 @@
 """What a player can work out from the table: how long the game has left, and what the rivals may hold.
 
-A branch that the processor guesses wrong costs as much as dozens of sums, so most conditions here are factors of 0 or 1.
+A branch that the processor guesses wrong costs dozens of sums, so most conditions here are factors of 0 or 1.
 """
 
 from typing import Annotated
@@ -18,8 +18,8 @@ _HORIZON = 3.0  # actions beyond which more time adds nothing to a skill or a ca
 class Forecast(Record):
     mine_phases: float
     bitcoins: float  # at the end, if nobody interferes
-    acts: float  # the chance of one more action
-    choice: float  # the cards to choose from in that action, weighted by its chance
+    choice: float  # the cards to choose from in the next action, weighted by the chance that it comes
+    deck_size: int  # when the next turn begins
 
 
 class Outlook(Record):
@@ -63,30 +63,31 @@ def flag(condition: bool) -> float:
 @kernel
 def forecast(state: State, rules: Rules, style: Style, outlook: Outlook) -> None:
     """Who gets how many more turns. The next round is walked seat by seat; later ones go at an average rate."""
-    sharpness, per_seat = 1.0 / style.blur, 1.0 / rules.players
-    start = 0.5 - style.pessimism * sharpness
-    left, seat, later_mining = state.deck_size - (state.phase == Phase.DRAW), state.turn + 0, 0
+    deck_size = state.deck_size - (state.phase == Phase.DRAW)
+    left, seat, later_mining = deck_size, state.turn + 0, 0
     for _ in range(rules.players):
         seat = left_of(rules, seat)
-        player, future = state.seats[seat], outlook.seats[seat]
-        future.mine_phases = clamp(start + (left - 0.5) * sharpness, 0.0, 1.0)
-        left -= player.mining[0] + 1
-        future.acts = clamp(start + left * sharpness, 0.0, 1.0)
-        future.choice = future.acts * (player.hand_size + 2)
-        later_mining += player.mining[1] + player.mining[2]
+        mining = state.seats[seat].mining
+        outlook.seats[seat].deck_size = left
+        left -= mining[0] + 1
+        later_mining += mining[1] + mining[2]
 
-    round_cost = rules.players + 0.5 * later_mining
-    rounds, steepness, best = (left - style.pessimism) / round_cost, round_cost * sharpness, 0.0
-    for _ in range(rules.players):
-        seat = left_of(rules, seat)
+    per_card, rounds_per_card = 1.0 / style.blur, 1.0 / (rules.players + 0.5 * later_mining)
+    next_round, best = float(deck_size - left), 0.0
+    for seat in range(MAX_SEATS):
         player, future = state.seats[seat], outlook.seats[seat]
-        future.mine_phases += most(0.0, 0.5 + least(rounds, rounds * steepness))
+        cards = future.deck_size - style.pessimism
+        has_turn = clamp(0.5 + (cards - 0.5) * per_card, 0.0, 1.0)
+        cards -= next_round
+        future.mine_phases = has_turn + most(0.0, 0.5 + least(cards * rounds_per_card, cards * per_card))
+        future.choice = has_turn * (player.hand_size + 2)
         future.bitcoins = least(float(player.capacity), player.bitcoins + player.mining[0] * future.mine_phases)
         best = most(best, future.bitcoins * flag(seat != state.active))
-        rounds -= per_seat
+
     own = outlook.seats[state.active]
+    to_spare = own.deck_size - state.seats[state.active].mining[0] - 1 - style.pessimism
+    outlook.actions = least(clamp(0.5 + to_spare * per_card, 0.0, 1.0) + most(0.0, own.mine_phases - 1.0), _HORIZON)
     outlook.mine_phases, outlook.best_rival = own.mine_phases, best
-    outlook.actions = least(own.acts + most(0.0, own.mine_phases - 1.0), _HORIZON)
 
 
 @kernel

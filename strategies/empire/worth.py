@@ -74,7 +74,6 @@ def strike_worth(state: State, rules: Rules, style: Style, outlook: Outlook, riv
 
     aim = style.hit_leader * most(0.0, 1.0 - style.hit_falloff * (outlook.best_rival - future.bitcoins))
     aim += style.hit_anyone + style.hit_only_rival * flag(rules.players == 2)
-    aim *= 1.0 + style.hit_late * most(0.0, 1.0 - outlook.actions)
     # Without Anarchy, a captured Exchange waits a turn to be built.
     loot = clamp(outlook.mine_phases - flag(not rules.anarchy), 0.0, capacity)
     return aim * loss + (1.0 - is_character) * style.loot * loot

@@ -74,5 +74,6 @@ GAME = Game(
     narrate=narrate,
     audit=audit,
     hidden=redeal.HIDDEN,
+    hidden_at_times=redeal.HIDDEN_AFTER_AN_ATTACK,
     view=redeal.view,
 )

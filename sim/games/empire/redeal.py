@@ -8,15 +8,8 @@ from sim.kernels import kernel
 from sim.records import Array, Record
 from sim.streams import Stream, below
 
-HIDDEN = (
-    "deck",
-    "seats.hand",
-    "seats.in_hand",
-    "seats.held",
-    "seats.lost",
-    "seats.holders.coins",
-    "seats.holders.faces",
-)
+HIDDEN = ("deck", "seats.hand", "seats.in_hand", "seats.held", "seats.holders.coins", "seats.holders.faces")
+HIDDEN_AFTER_AN_ATTACK = ("seats.lost",)
 
 
 class _Pile(Record):

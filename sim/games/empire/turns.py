@@ -31,7 +31,7 @@ def _start_game(state: State, rules: Rules) -> None:
         add_holder(player, NO_CARD, character.storage)
         for skill in range(SKILLS):
             player.skills[skill] = character.skills[skill]
-        compare_skills(state, rules, seat)
+        compare_skills(state, rules, seat, seat)
         for _ in range(rules.starting_hand):
             draw_to_hand(player, top_card(state, player))
     announce(Event.DEALT, state.games, state.dealer)

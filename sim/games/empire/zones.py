@@ -178,7 +178,7 @@ def change_learned(state: State, rules: Rules, seat: int, card: int, copies: int
     player.any_learned = player.any_learned & ~(1 << card) | int(player.learned[card] > 0) << card
     for skill in range(SKILLS):
         player.skills[skill] += copies * rules.cards[card].skills[skill]
-    compare_skills(state, rules, seat)
+    compare_skills(state, rules, seat, rules.players)
 
 
 @kernel
@@ -192,10 +192,10 @@ def skill_lead(rules: Rules, player: Seat, rival: Seat, skill: int) -> int:
 
 
 @kernel
-def compare_skills(state: State, rules: Rules, seat: int) -> None:
-    """Work out with which cards the seat may attack each rival, and each rival the seat."""
+def compare_skills(state: State, rules: Rules, seat: int, seats: int) -> None:
+    """Work out with which cards the seat may attack each of the first `seats`, and each of them the seat."""
     player = state.seats[seat]
-    for other in range(rules.players):
+    for other in range(seats):
         rival = state.seats[other]
         ours = theirs = 0
         for skill in range(SKILLS):
