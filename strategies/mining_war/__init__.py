@@ -11,13 +11,13 @@ STRATEGIES = [
         "Deploys fast fighters, trades freely to get through, and throws spells and MULTI at the base.",
         play,
         Style,
-        {"face": 0.8, "clear": 0.3, "hold": 0.4, "tempo": 0.8, "body": 1.0, "neutrino": 0.7},
+        {"face": 0.8, "clear": 0.25, "hold": 0.3, "tempo": 0.8, "body": 1.0, "neutrino": 0.6},
     ),
     Strategy(
         "control",
         "Keeps its fighters alive, saves spells for worthy targets, and plays for cards and the Neutrino.",
         play,
         Style,
-        {"face": 0.1, "kill": 0.9, "clear": 0.03, "hold": 0.8, "tempo": 0.0, "draw": 1.5, "neutrino": 1.5},
+        {"face": 0.15, "kill": 1.1, "clear": 0.05, "hold": 0.7, "tempo": 0.0, "draw": 1.5, "neutrino": 0.8},
     ),
 ]

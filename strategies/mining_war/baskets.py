@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from sim.games.mining_war.abilities import amount_of
 from sim.games.mining_war.piles import card_of
-from sim.games.mining_war.state import MAX_COST, POOL, CardRules, Rules, State
-from sim.games.mining_war.vocabulary import ENEMY_SLOTS, What
+from sim.games.mining_war.state import MAX_COST, POOL, POOL_SLOT, CardRules, Rules, State
+from sim.games.mining_war.vocabulary import ENEMY_SLOTS, OWN_SLOTS, What
 from sim.kernels import kernel, lowest_bit
 from strategies.mining_war.style import Style
 
@@ -55,12 +55,15 @@ def _fighter_value(state: State, rules: Rules, style: Style, card: CardRules) ->
 
 @kernel
 def _pool_damage(state: State, rules: Rules, style: Style, spell: CardRules) -> float:
-    total = 0
+    """A spell that would destroy the caster's own Pool counts for nothing."""
+    total = recoil = 0
     for clause in range(spell.ability.count):
         effect = spell.ability.effects[clause]
-        if effect.what == What.DAMAGE and ENEMY_SLOTS[effect.target] & POOL:
-            total += amount_of(state, rules, effect, 1)
-    return float(total)
+        if effect.what == What.DAMAGE:
+            amount = amount_of(state, rules, effect, 1)
+            total += amount if ENEMY_SLOTS[effect.target] & POOL else 0
+            recoil += amount if OWN_SLOTS[effect.target] & POOL else 0
+    return float(total) if recoil < state.seats[state.active].units[POOL_SLOT].health else 0.0
 
 
 best_fighters = _basket_by(_fighter_value)

@@ -1,40 +1,21 @@
 """What one attack or spell would do to a card."""
 
-from sim.games.mining_war.abilities import amount_of
+import numpy as np
+
 from sim.games.mining_war.combat import free_damage
 from sim.games.mining_war.state import MAX_AMOUNT, POOL_CARD, POOL_SLOT, CardRules, Rules, State, Unit
-from sim.games.mining_war.vocabulary import Target, What
-from sim.kernels import kernel
+from sim.kernels import bit_count, kernel
 from strategies.mining_war.style import Style
 
+SHARES = 1.0 / np.maximum(np.arange(MAX_AMOUNT + 1), 1)  # 1/n, since dividing is slow
 _SPARE_SPELL = 0.3  # the share of its price that a spell keeps when holding it has little point
 
 
 @kernel
 def damage_dealt(attacker: Unit, damage: int, defender: Unit) -> int:
     """The most that the attacker deals in a fight, at this much damage a blow."""
-    if free_damage(defender, defender.damage, attacker) >= attacker.health:
-        return 0
-    return free_damage(attacker, damage, defender) + damage
-
-
-@kernel
-def damage_taken(attacker: Unit, damage: int, defender: Unit, health: int) -> int:
-    """What comes back from a defender that has this much health left."""
-    if free_damage(attacker, damage, defender) >= health:
-        return 0
-    return free_damage(defender, defender.damage, attacker) + defender.damage
-
-
-@kernel
-def aimed_damage(state: State, rules: Rules, spell: CardRules) -> int:
-    total = 0
-    for clause in range(spell.ability.count):
-        effect = spell.ability.effects[clause]
-        if effect.target >= Target.ANY_ENEMY:
-            amount = amount_of(state, rules, effect, 1)
-            total += amount * MAX_AMOUNT if effect.what == What.DESTROY else amount
-    return total
+    arrives = free_damage(defender, defender.damage, attacker) < attacker.health
+    return arrives * (free_damage(attacker, damage, defender) + damage)
 
 
 @kernel
@@ -46,7 +27,12 @@ def spell_price(state: State, rules: Rules, style: Style, spell: CardRules) -> f
 
 
 @kernel
+def kill_gain(state: State, style: Style, fighter: CardRules) -> float:
+    return fighter.worth * (style.kill / (1.0 + style.crowd * (bit_count(state.alive) - 2)))
+
+
+@kernel
 def point_gain(state: State, rules: Rules, style: Style, player: int) -> float:
     """The gain from a point of lasting damage to a player's base."""
-    left = state.seats[player].units[POOL_SLOT].health / rules.cards[POOL_CARD].health
+    left = state.seats[player].units[POOL_SLOT].health * SHARES[rules.cards[POOL_CARD].health]
     return style.face * (1.0 + style.focus * (1.0 - left))

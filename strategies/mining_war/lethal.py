@@ -4,7 +4,7 @@ from sim.games.mining_war.combat import ready_attackers
 from sim.games.mining_war.moves import Action, encode, target_at
 from sim.games.mining_war.state import FIGHTERS, FIREWALLS, POOL_SLOT, Rules, State, Unit
 from sim.kernels import kernel, lowest_bit
-from strategies.mining_war.baskets import NO_KIND, best_burn
+from strategies.mining_war.baskets import best_burn
 from strategies.mining_war.blows import damage_dealt
 from strategies.mining_war.style import NO_MOVE, Style
 
@@ -61,33 +61,25 @@ def _break_through(state: State, rules: Rules, player: int, burn: int) -> int:
 
 
 @kernel
-def _might_break_through(state: State, rules: Rules, player: int, burn: int) -> bool:
-    """A quick test that spares most turns the full count."""
-    seat, enemy = state.seats[state.active], state.seats[player]
-    most = seat.siege * (rules.multi_factor if seat.multis else 1)
-    needed = enemy.units[POOL_SLOT].health - burn
-    if enemy.in_play & FIREWALLS:
-        needed += enemy.units[lowest_bit(enemy.in_play & FIREWALLS)].health
-    return most >= needed or state.boosted != 0
+def _lethal_against(state: State, rules: Rules, style: Style, player: int, spells: int) -> int:
+    burn, spell = best_burn(state, rules, style, spells, state.funds)
+    if burn < state.seats[player].units[POOL_SLOT].health:
+        return _break_through(state, rules, player, int(burn))
+    if rules.decks[state.seats[state.active].deck].unaimed >> spell & 1:
+        return encode(Action.CAST, spell, 0)
+    return encode(Action.AIM, spell, target_at(player, POOL_SLOT))
 
 
 @kernel
-def lethal_move(state: State, rules: Rules, style: Style, spells: int) -> int:
-    """The first move of a turn that eliminates an opponent with the ready fighters and these spells."""
+def lethal_move(state: State, rules: Rules, style: Style, spells: int, siege: int) -> int:
+    """The first move of a turn that eliminates an opponent. `siege` bounds what fighters and aimed spells deal."""
     deck = rules.decks[state.seats[state.active].deck]
-    burn, spell = 0.0, NO_KIND
-    if spells & (deck.at_enemy.pool | deck.unaimed):
-        burn, spell = best_burn(state, rules, style, spells & (deck.at_enemy.pool | deck.unaimed), state.funds)
     opponents = state.alive & ~(1 << state.active)
     while opponents:
         player = lowest_bit(opponents)
         opponents &= opponents - 1
-        if burn >= state.seats[player].units[POOL_SLOT].health:
-            if deck.unaimed >> spell & 1:
-                return encode(Action.CAST, spell, 0)
-            return encode(Action.AIM, spell, target_at(player, POOL_SLOT))
-        if _might_break_through(state, rules, player, int(burn)):
-            move = _break_through(state, rules, player, int(burn))
+        if siege >= state.seats[player].units[POOL_SLOT].health or spells & deck.burn & deck.unaimed:
+            move = _lethal_against(state, rules, style, player, spells & deck.burn)
             if move != NO_MOVE:
                 return move
     return NO_MOVE

@@ -1,15 +1,18 @@
 """The one script behind every strategy."""
 
-from sim.games.mining_war.moves import Action, action_of, encode, seat_of, source_of, target_of
+from sim.games.mining_war.combat import distinct_slots, ready_attackers
+from sim.games.mining_war.moves import Action, action_of, encode, source_of, target_at
 from sim.games.mining_war.piles import card_of
-from sim.games.mining_war.state import MAX_COST, EmptyDeck, Phase, Rules, State
-from sim.kernels import kernel
+from sim.games.mining_war.state import MAX_COST, EmptyDeck, Phase, Rules, Seat, State
+from sim.kernels import kernel, lowest_bit
 from sim.records import Array
 from sim.streams import Stream
-from strategies.mining_war.assault import plan_assault
+from strategies.mining_war.arsenal import Arsenal, gather
+from strategies.mining_war.assault import plan_assaults
 from strategies.mining_war.baskets import NO_KIND, best_fighters
 from strategies.mining_war.blows import spell_price
 from strategies.mining_war.lethal import lethal_move
+from strategies.mining_war.plans import Planning, is_offered, propose
 from strategies.mining_war.spells import other_effects
 from strategies.mining_war.style import NO_MOVE, Style
 
@@ -44,7 +47,7 @@ def _side_gain(state: State, rules: Rules, style: Style, move: int) -> float:
     if action == Action.DOUBLE_DRAW:
         return 1.0 if _wants_more_cards(state, rules) or rules.empty_deck == EmptyDeck.RESHUFFLE else -1.0
     extra_cards = rules.empty_hand_draw - 1 if action == Action.DISCARD and _wants_more_cards(state, rules) else 0
-    return style.draw * extra_cards - _keep_value(state, rules, style, source_of(move))
+    return style.refill * extra_cards - _keep_value(state, rules, style, source_of(move))
 
 
 @kernel
@@ -58,79 +61,95 @@ def _choose_side_move(state: State, rules: Rules, style: Style, moves: Array) ->
 
 
 @kernel
-def _is_offered(moves: Array, wanted: int) -> bool:
-    for move in moves:
-        if move == wanted:
-            return True
-    return False
+def _own_targets(state: State, rules: Rules, kind: int) -> int:
+    """The cards that a helpful spell could do something for, or any one, for the sake of its other effects."""
+    seat = state.seats[state.active]
+    slots = distinct_slots(seat) & rules.decks[seat.deck].aims[kind]
+    return slots & (ready_attackers(state) | seat.wounded) or slots & -slots
 
 
 @kernel
-def _best_plan(
-    state: State, rules: Rules, style: Style, moves: Array, fighters: int, deploying: float
-) -> tuple[int, int]:
-    """The first move and the cost of the best attack or spell, counting what its cost takes from deployment.
-
-    While there are fighters to deploy, attacks that need no resources can wait.
-    """
-    best_gain, best_move, best_cost = 0.0, NO_MOVE, 0
-    end = 0
-    while end < len(moves):
-        start, move = end, moves[end]
-        end += 1
-        if action_of(move) < Action.CAST:
-            continue
-        if action_of(move) == Action.CAST or seat_of(move) == state.active:
-            spell = card_of(rules, state.seats[state.active], source_of(move))
+def _plan_other_spells(state: State, rules: Rules, style: Style, planning: Planning, moves: Array, kinds: int) -> None:
+    seat = state.seats[state.active]
+    while kinds:
+        kind = lowest_bit(kinds)
+        kinds &= kinds - 1
+        spell, is_unaimed = card_of(rules, seat, kind), rules.decks[seat.deck].unaimed >> kind & 1
+        slots = 1 if is_unaimed else _own_targets(state, rules, kind)
+        while slots:
+            aimed = encode(Action.AIM, kind, target_at(state.active, lowest_bit(slots)))
+            move = encode(Action.CAST, kind, 0) if is_unaimed else aimed
+            slots &= slots - 1
             gain, cost = other_effects(state, rules, style, spell, move)
             gain -= spell_price(state, rules, style, spell)
-        else:
-            while end < len(moves) and action_of(moves[end]) > Action.CAST and target_of(moves[end]) == target_of(move):
-                end += 1
-            if deploying and action_of(moves[end - 1]) != Action.AIM:
-                continue
-            gain, move, cost = plan_assault(state, rules, style, moves[start:end])
-            if deploying and cost == 0:
-                continue
-        if cost and fighters and (gain > best_gain or cost < 0):
-            gain += best_fighters(state, rules, style, fighters, state.funds - cost)[0] - deploying
-        if gain > best_gain:
-            best_gain, best_move, best_cost = gain, move, cost
-    return best_move, best_cost
+            if (gain > planning.gain or cost < 0) and (not planning.is_restricted or is_offered(moves, move)):
+                propose(state, rules, style, planning, gain, move, cost)
+
+
+@kernel
+def _total_cost(rules: Rules, seat: Seat, kinds: int) -> int:
+    total = 0
+    while kinds:
+        total += card_of(rules, seat, lowest_bit(kinds)).cost * seat.hand.copies[lowest_bit(kinds)]
+        kinds &= kinds - 1
+    return total
+
+
+@kernel
+def _offered_fighters(moves: Array) -> int:
+    kinds = 0
+    for move in moves:
+        kinds |= int(action_of(move) == Action.DEPLOY) << source_of(move)
+    return kinds
+
+
+@kernel
+def _choose_turn_move(state: State, rules: Rules, style: Style, moves: Array, is_restricted: bool) -> int:
+    """Lay a resource; eliminate an opponent if possible; share the funds between fighters and spells; attack."""
+    seat, planning = state.seats[state.active], Planning()
+    deck = rules.decks[seat.deck]
+    playable = seat.hand.kinds & deck.affordable[min(state.funds, MAX_COST)]
+    if state.phase == Phase.RESOURCE and state.lays_left and playable & deck.resources:
+        move = encode(Action.LAY, lowest_bit(playable & deck.resources), 0)
+        if not is_restricted or is_offered(moves, move):
+            return move
+
+    planning.is_restricted, planning.funds = is_restricted, state.funds
+    planning.fighters = 0 if state.phase == Phase.COMBAT else seat.hand.kinds & deck.fighters
+    if is_restricted:
+        planning.fighters &= ~playable | _offered_fighters(moves)
+    kind, spells = NO_KIND, playable & deck.spells
+    if planning.fighters & playable:
+        planning.deploying, kind = best_fighters(state, rules, style, planning.fighters, state.funds)
+        if kind != NO_KIND and card_of(rules, seat, kind).cost + _total_cost(rules, seat, spells) <= state.funds:
+            return encode(Action.DEPLOY, kind, 0)
+
+    if spells & (deck.at_opponents | deck.burn) or (kind == NO_KIND and ready_attackers(state)):
+        arsenal = Arsenal()
+        gather(arsenal, state, rules, style, spells & deck.at_opponents)
+        move = lethal_move(state, rules, style, spells, arsenal.siege)
+        if move != NO_MOVE and is_offered(moves, move):
+            return move
+        plan_assaults(state, rules, style, arsenal, planning, moves)
+    _plan_other_spells(state, rules, style, planning, moves, spells & ~deck.at_opponents)
+
+    if planning.gain > 0:
+        if kind != NO_KIND and planning.cost > 0 and action_of(planning.first_move) != Action.CAST:
+            kind = best_fighters(state, rules, style, planning.fighters, state.funds - planning.cost)[1]
+            return planning.first_move if kind == NO_KIND else encode(Action.DEPLOY, kind, 0)
+        return planning.first_move
+    return encode(Action.END, 0, 0) if kind == NO_KIND else encode(Action.DEPLOY, kind, 0)
 
 
 @kernel
 def play(state: State, rules: Rules, moves: Array, style: Style, stream: Stream) -> int:
-    """Lay a resource; take a kill if there is one; share the resources between fighters and spells; then attack."""
     if action_of(moves[0]) == Action.LAY:
         return moves[0]
     if state.hacks or not Phase.RESOURCE <= state.phase <= Phase.COMBAT:
         return _choose_side_move(state, rules, style, moves)
-    seat = state.seats[state.active]
-    deck = rules.decks[seat.deck]
-    deployable = spells = 0
-    idle = moves[0]
-    for move in moves:
-        action = action_of(move)
-        deployable |= int(action == Action.DEPLOY) << source_of(move)
-        spells |= int((action == Action.CAST) | (action == Action.AIM)) << source_of(move)
-        if action == Action.LAY:
+    # Nearly always every legal move is on offer, so the first try does not look.
+    for is_restricted in (False, True):
+        move = _choose_turn_move(state, rules, style, moves, is_restricted)
+        if is_offered(moves, move):
             return move
-        idle = move if action == Action.END else idle
-
-    move = lethal_move(state, rules, style, spells)
-    if move != NO_MOVE and _is_offered(moves, move):
-        return move
-
-    # Fighters that are too dear for now count as well, since a spell may mine the rest.
-    too_dear = seat.hand.kinds & deck.fighters & ~deck.affordable[min(state.funds, MAX_COST)]
-    fighters = 0 if state.phase == Phase.COMBAT else deployable | too_dear
-    deploying, kind = best_fighters(state, rules, style, deployable, state.funds)
-    if spells or kind == NO_KIND:
-        move, cost = _best_plan(state, rules, style, moves, fighters, deploying)
-        if move != NO_MOVE:
-            if kind == NO_KIND or action_of(move) == Action.CAST or cost <= 0:
-                return move
-            kind = best_fighters(state, rules, style, deployable, state.funds - cost)[1]
-            idle = move
-    return idle if kind == NO_KIND else encode(Action.DEPLOY, kind, 0)
+    return moves[0]

@@ -19,11 +19,9 @@ from sim.games.mining_war.state import (
 from sim.games.mining_war.vocabulary import Target, What
 from sim.kernels import bit_count, kernel, lowest_bit
 from sim.rules.effects import Effect
-from strategies.mining_war.blows import damage_dealt, point_gain
+from strategies.mining_war.blows import damage_dealt, kill_gain, point_gain
 from strategies.mining_war.lethal import reach
-from strategies.mining_war.style import DECISIVE, Style
-
-_SOFTENING = 0.5  # the share of its worth that damage short of a kill takes from a fragile fighter
+from strategies.mining_war.style import DECISIVE, SOFTENING, Style
 
 
 @kernel
@@ -38,9 +36,9 @@ def _harm(state: State, rules: Rules, style: Style, player: int, slots: int, dam
         elif slot == POOL_SLOT:
             total += (seat.fragile & POOL) * damage * point_gain(state, rules, style, player)
         elif damage >= unit.health:
-            total += style.kill * rules.cards[unit.card].worth
+            total += kill_gain(state, style, rules.cards[unit.card])
         elif seat.fragile >> slot & 1:
-            total += _SOFTENING * rules.cards[unit.card].worth * damage / rules.cards[unit.card].health
+            total += SOFTENING * rules.cards[unit.card].worth * damage / rules.cards[unit.card].health
     return -total if player == state.active else total
 
 
@@ -60,7 +58,7 @@ def _boost_gain(state: State, rules: Rules, style: Style, attacker: Unit, boost:
             boosted = damage_dealt(attacker, attacker.damage + boost, defender)
             if FIGHTERS >> slot & 1:
                 if plain < defender.health <= boosted and defender.damage < attacker.health:
-                    best = max(best, style.kill * rules.cards[defender.card].worth)
+                    best = max(best, kill_gain(state, style, rules.cards[defender.card]))
                 continue
             best = max(best, (boosted - plain) * point_gain(state, rules, style, player))
             if slot == POOL_SLOT:

@@ -78,8 +78,10 @@ GAME = Game(
     cards=studies.cards,
     traits=studies.traits,
     knobs=studies.knobs,
+    search={"horizon": 60},
     narrate=narration.narrate,
     audit=audit.audit,
     hidden=redeal.HIDDEN,
+    hidden_at_times=redeal.HIDDEN_AT_TIMES,
     view=redeal.view,
 )

@@ -1,18 +1,14 @@
 """Turns a rule set into the rules record."""
 
 from sim.games.mining_war.state import (
-    FIGHTERS,
     FIREWALL_CARD,
-    FIREWALLS,
     FIRST_BONUS_CARD,
     FIRST_TABLE_CARD,
     MAX_COST,
     MAX_RANGE,
-    NEUTRINO,
     NEUTRINO_CARD,
     POOL,
     POOL_CARD,
-    Aims,
     CardRules,
     Deck,
     Rules,
@@ -106,21 +102,16 @@ def _build_deck(deck: Deck, deck_list: DeckList, numbers: dict[str, int], rules:
         elif row["type"] == FIGHTER:
             deck.fighters |= 1 << kind
         else:
-            _add_spell(deck, 1 << kind, rules.cards[deck.card[kind]].ability)
+            _add_spell(deck, kind, rules.cards[deck.card[kind]].ability)
 
 
-def _add_spell(deck: Deck, spell: int, ability: Ability) -> None:
-    deck.spells |= spell
+def _add_spell(deck: Deck, kind: int, ability: Ability) -> None:
+    deck.spells |= 1 << kind
+    if any(effect.what == What.DAMAGE and ENEMY_SLOTS[effect.target] & POOL for effect in ability.effects):
+        deck.burn |= 1 << kind
     target = max(effect.target for effect in ability.effects)
     if target < Target.ANY_ENEMY:
-        deck.unaimed |= spell
-        return
-    deck.at_neutrino |= spell if ENEMY_SLOTS[target] & NEUTRINO else 0
-    _add_aims(deck.at_enemy, spell, ENEMY_SLOTS[target])
-    _add_aims(deck.at_own, spell, OWN_SLOTS[target])
-
-
-def _add_aims(aims: Aims, spell: int, slots: int) -> None:
-    aims.pool |= spell if slots & POOL else 0
-    aims.firewall |= spell if slots & FIREWALLS else 0
-    aims.fighter |= spell if slots & FIGHTERS else 0
+        deck.unaimed |= 1 << kind
+    else:
+        deck.aims[kind] = ENEMY_SLOTS[target] | OWN_SLOTS[target]
+        deck.at_opponents |= bool(ENEMY_SLOTS[target]) << kind

@@ -6,6 +6,7 @@ from sim.games.mining_war.state import (
     FIREWALL_CARD,
     FIREWALLS,
     FIRST_FIGHTER_SLOT,
+    MIDDLE,
     POOL,
     Event,
     Rules,
@@ -37,6 +38,19 @@ def add_firewalls(seat: Seat, rules: Rules, count: int) -> None:
 def exposed(seat: Seat) -> int:
     """The slots that fighters may attack: fighters protect Firewalls, and both protect the Pool."""
     return seat.in_play & FIGHTERS or seat.in_play & FIREWALLS or seat.in_play
+
+
+@kernel
+def distinct_slots(seat: Seat) -> int:
+    """Undamaged Firewalls are all alike, so the first stands for the rest."""
+    intact = seat.in_play & FIREWALLS & ~seat.wounded
+    return seat.in_play ^ (intact & (intact - 1))
+
+
+@kernel
+def opposing_sides(state: State) -> int:
+    """The seats with cards to hit: the opponents, and the middle while the Neutrino is there."""
+    return state.alive & ~(1 << state.active) | int(state.seats[MIDDLE].in_play != 0) << MIDDLE
 
 
 @kernel

@@ -1,27 +1,24 @@
-"""The legal moves. Those with the same target stand together."""
+"""The legal moves."""
 
-from sim.games.mining_war.combat import exposed, ready_attackers
+from sim.games.mining_war.combat import distinct_slots, exposed, opposing_sides, ready_attackers
 from sim.games.mining_war.moves import MAX_MOVES, Action, encode, target_at
 from sim.games.mining_war.state import (
-    FIGHTERS,
-    FIREWALLS,
     MAX_COST,
-    MAX_DECK_KINDS,
     MAX_FIGHTERS,
-    MIDDLE,
-    POOL,
+    MAX_SEATS,
     POOL_SLOT,
-    Aims,
+    SLOTS,
     Phase,
     Rules,
-    Seat,
     State,
 )
 from sim.games.mining_war.turn import hackable
 from sim.kernels import kernel, lowest_bit
 from sim.records import Array
 
-_ROOM_FOR_A_TARGET = MAX_MOVES - 2 * MAX_FIGHTERS - MAX_DECK_KINDS
+_ROOM_FOR_A_TARGET = MAX_MOVES - 2 * MAX_FIGHTERS - 1
+_ROOM_FOR_A_SPELL = MAX_MOVES - MAX_SEATS * SLOTS
+_BEYOND_ANY_SOURCE = 1 << SLOTS
 
 
 @kernel
@@ -34,34 +31,49 @@ def _list_sources(moves: Array, count: int, action: int, sources: int, target: i
 
 
 @kernel
-def _list_targets(moves: Array, count: int, player: int, slots: int, attackers: int, multis: int, spells: int) -> int:
-    if not attackers | spells:
-        return count
-    while slots and count <= _ROOM_FOR_A_TARGET:
-        target = target_at(player, lowest_bit(slots))
-        count = _list_sources(moves, count, Action.ATTACK, attackers, target)
-        count = _list_sources(moves, count, Action.MULTI, attackers & multis, target)
-        count = _list_sources(moves, count, Action.AIM, spells, target)
-        slots &= slots - 1
+def _list_few(moves: Array, count: int, action: int, sources: int, few: int) -> int:
+    """The same, but the first few are written whether or not they exist, which is faster than a wrong branch."""
+    for _ in range(few):
+        moves[count] = encode(action, lowest_bit(sources | _BEYOND_ANY_SOURCE), 0)
+        count += int(sources != 0)
+        sources &= sources - 1
+    return _list_sources(moves, count, action, sources, 0)
+
+
+@kernel
+def _list_fights(state: State, rules: Rules, moves: Array, count: int, attackers: int) -> int:
+    sides, multis = opposing_sides(state), attackers & state.seats[state.active].multis
+    while sides:
+        player = lowest_bit(sides)
+        sides &= sides - 1
+        slots = distinct_slots(state.seats[player]) & exposed(state.seats[player])
+        while slots and count <= _ROOM_FOR_A_TARGET:
+            target = target_at(player, lowest_bit(slots))
+            slots &= slots - 1
+            count = _list_sources(moves, count, Action.ATTACK, attackers, target)
+            count = _list_sources(moves, count, Action.MULTI, multis, target)
     return count
 
 
 @kernel
-def _distinct_slots(seat: Seat) -> int:
-    """Undamaged Firewalls are all alike, so the first stands for the rest."""
-    intact = seat.in_play & FIREWALLS & ~seat.wounded
-    return seat.in_play ^ (intact & (intact - 1))
-
-
-@kernel
-def _list_side(moves: Array, count: int, state: State, player: int, attackers: int, spells: int, aims: Aims) -> int:
-    seat, multis = state.seats[player], state.seats[state.active].multis
-    slots, front = _distinct_slots(seat), exposed(seat)
-    if not spells & (aims.fighter | aims.firewall | aims.pool):
-        return _list_targets(moves, count, player, slots & front, attackers, multis, 0)
-    for layer, aimed in ((FIGHTERS, aims.fighter), (FIREWALLS, aims.firewall), (POOL, aims.pool)):
-        able = attackers if front & layer else 0
-        count = _list_targets(moves, count, player, slots & layer, able, multis, spells & aimed)
+def _list_spells(state: State, rules: Rules, moves: Array, count: int, spells: int) -> int:
+    deck = rules.decks[state.seats[state.active].deck]
+    while spells and count <= _ROOM_FOR_A_SPELL:
+        kind = lowest_bit(spells)
+        spells &= spells - 1
+        if deck.unaimed >> kind & 1:
+            moves[count] = encode(Action.CAST, kind, 0)
+            count += 1
+            continue
+        sides = opposing_sides(state) if deck.at_opponents >> kind & 1 else 1 << state.active
+        while sides:
+            player = lowest_bit(sides)
+            sides &= sides - 1
+            slots = distinct_slots(state.seats[player]) & deck.aims[kind]
+            while slots:
+                moves[count] = encode(Action.AIM, kind, target_at(player, lowest_bit(slots)))
+                count += 1
+                slots &= slots - 1
     return count
 
 
@@ -70,25 +82,13 @@ def _list_turn_moves(state: State, rules: Rules, moves: Array) -> int:
     seat = state.seats[state.active]
     deck = rules.decks[seat.deck]
     playable = seat.hand.kinds & deck.affordable[min(state.funds, MAX_COST)]
-    attackers, spells = ready_attackers(state), playable & deck.spells
-    count = 0
-    if state.phase == Phase.RESOURCE and state.lays_left:
-        count = _list_sources(moves, count, Action.LAY, playable & deck.resources, 0)
+    may_lay, may_deploy = (state.phase == Phase.RESOURCE) & (state.lays_left > 0), state.phase != Phase.COMBAT
+    count = _list_few(moves, 0, Action.LAY, may_lay * (playable & deck.resources), 1)
     moves[count] = encode(Action.END, 0, 0)
-    count += 1
-    if state.phase != Phase.COMBAT:
-        count = _list_sources(moves, count, Action.DEPLOY, playable & deck.fighters, 0)
-    if spells:
-        count = _list_sources(moves, count, Action.CAST, spells & deck.unaimed, 0)
-        count = _list_side(moves, count, state, state.active, 0, spells, deck.at_own)
-    if attackers | spells:
-        neutrino = state.seats[MIDDLE].in_play
-        count = _list_targets(moves, count, MIDDLE, neutrino, attackers, seat.multis, spells & deck.at_neutrino)
-        opponents = state.alive & ~(1 << state.active)
-        while opponents:
-            count = _list_side(moves, count, state, lowest_bit(opponents), attackers, spells, deck.at_enemy)
-            opponents &= opponents - 1
-    return count
+    count = _list_few(moves, count + 1, Action.DEPLOY, may_deploy * (playable & deck.fighters), 3)
+    if ready_attackers(state):
+        count = _list_fights(state, rules, moves, count, ready_attackers(state))
+    return _list_spells(state, rules, moves, count, playable & deck.spells)
 
 
 @kernel

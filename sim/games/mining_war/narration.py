@@ -12,6 +12,7 @@ from sim.games.mining_war.state import (
     FIRST_BONUS_CARD,
     FIRST_TABLE_CARD,
     MIDDLE,
+    NOBODY,
     POOL_SLOT,
     EmptyDeck,
     Event,
@@ -36,12 +37,12 @@ def narrate(step: Step) -> Iterator[str]:
             yield f"{step.names[player]} plays the deck {decks[step.after.seats[player].deck]}."
     else:
         yield from _tell_move(step, step.move)
-    for (event, first), group in groupby(step.events, lambda heard: (*heard, None)[:2]):
-        if event == Event.DRAW:
-            yield f"  {step.names[first]} draws {', '.join(_kind_name(step, first, heard[2]) for heard in group)}."
-        else:
-            for heard in group:
+    for drawer, events in groupby(step.events, lambda heard: heard[1] if heard[0] == Event.DRAW else NOBODY):
+        if drawer == NOBODY:
+            for heard in events:
                 yield from _tell_event(step, *heard)
+        else:
+            yield f"  {step.names[drawer]} draws {', '.join(_kind_name(step, drawer, kind) for *_, kind in events)}."
 
 
 def _card_name(step: Step, number: int) -> str:

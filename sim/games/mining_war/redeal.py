@@ -8,7 +8,8 @@ from sim.kernels import kernel, lowest_bit
 from sim.records import Array, Record
 from sim.streams import Stream, below, shuffle, sort
 
-HIDDEN = ("seats.library", "seats.hand.kinds", "seats.hand.copies", "seats.face_down.kinds", "seats.face_down.copies")
+HIDDEN = ("seats.library", "seats.hand.kinds", "seats.hand.copies")
+HIDDEN_AT_TIMES = ("seats.face_down.kinds", "seats.face_down.copies")
 
 
 class _Gathered(Record):

@@ -103,25 +103,17 @@ class CardRules(Record):
     ability: Ability
 
 
-class Aims(Record):
-    """The kinds of spell that can be aimed at each layer of one side."""
-
-    pool: Int64
-    firewall: Int64
-    fighter: Int64
-
-
 class Deck(Record):
     size: Int8
     resources: Int64  # this and the following masks are of kinds
     fighters: Int64
     spells: Int64
     unaimed: Int64
-    at_neutrino: Int64
-    at_enemy: Aims
-    at_own: Aims
+    burn: Int64  # the spells that can damage an opposing Pool
+    at_opponents: Int64
     affordable: Annotated[Array, "i8", (MAX_COST + 1,)]
     card: Annotated[Array, "i2", (MAX_DECK_KINDS,)]
+    aims: Annotated[Array, "i8", (MAX_DECK_KINDS,)]  # the slots that a spell can be aimed at
     lookalikes: Annotated[Array, "i8", (MAX_DECK_KINDS,)]  # fighters of the same cost and speed
     contents: Annotated[Array, "i1", (MAX_DECK_SIZE,)]
 

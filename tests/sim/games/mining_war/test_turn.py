@@ -1,0 +1,181 @@
+import pytest
+
+from sim.game import Outcome
+from sim.games.mining_war import MIDDLE, Action, FaceDown
+from sim.games.mining_war.scoring import total_health
+from sim.games.mining_war.state import FIREWALLS, POOL
+from tests.sim.games.mining_war.arena import Arena
+from tests.support import start_game
+
+ATTACK, DEPLOY, LAY, AIM, PASS, END = Action.ATTACK, Action.DEPLOY, Action.LAY, Action.AIM, Action.PASS, Action.END
+TEN_CARDS = ["Brute", "Miner", "Grunt"] * 3 + ["Wall"]
+
+
+@pytest.mark.parametrize(("players", "firewalls"), [(2, 3), (3, 2), (6, 2)])
+def test_preparation_and_the_first_players_draw(players, firewalls):
+    seats = start_game("mining-war", players).state.seats[:players]
+    assert [seat.hand.size for seat in seats] == [9] + [8] * (players - 1)
+    assert {(total_health(seat, POOL), total_health(seat, FIREWALLS)) for seat in seats} == {(20, 8 * firewalls)}
+
+
+def test_base_hit_points_and_firewalls_are_settings():
+    arena = Arena(pool_health=30, firewall_health=5, neutrino_health=7, firewalls=2)
+    assert (arena.health(0, "Pool"), total_health(arena.seats[0], FIREWALLS)) == (30, 10)
+    assert arena.health(MIDDLE, "Neutrino") == 7
+
+
+def test_one_resource_a_turn_usable_at_once():
+    arena = Arena().give(0, "Bitcoin", "Bitcoin", "Grunt")
+    assert DEPLOY not in arena.actions()
+    assert arena.do(LAY, "Bitcoin").actions() == {DEPLOY, END}
+    assert arena.end_turn(2).can(LAY, "Bitcoin")
+
+
+def test_resources_are_engaged_to_pay_and_stay_in_play():
+    arena = Arena().fund(0, 3).give(0, "Brute", "Brute", "Grunt").do(DEPLOY, "Brute")
+    assert arena.can(DEPLOY, "Grunt") and not arena.can(DEPLOY, "Brute")
+    assert arena.end_turn(2).state.funds == 3
+
+
+def test_phases_run_in_order_and_spells_fit_in_any():
+    arena = Arena().fund(0, 6).give(0, "Bitcoin", "Grunt", "Grunt", "Bolt", "Bolt", "Bolt")
+    assert arena.do(AIM, "Bolt", "Pool").actions() == {LAY, DEPLOY, AIM, END}
+    assert arena.do(DEPLOY, "Grunt").actions() == {DEPLOY, ATTACK, AIM, END}
+    assert arena.do(ATTACK, "Grunt", "Firewall").actions() == {AIM, END}
+
+
+@pytest.mark.parametrize(("name", "delay"), [("Grunt", 0), ("Walker", 1), ("Crawler", 2)])
+def test_speed_sets_the_turn_of_the_first_attack(name, delay):
+    arena = Arena().fund(0, 2).give(0, name).do(DEPLOY, name)
+    for _ in range(delay):
+        assert name not in arena.board(0)
+        arena.end_turn(2)
+    assert arena.can(ATTACK, name, "Firewall")
+
+
+@pytest.mark.parametrize(("choice", "drawn"), [(Action.DOUBLE_DRAW, 2), (PASS, 1)])
+def test_an_empty_hand_may_draw_two(choice, drawn):
+    arena = Arena().do(END)
+    assert arena.actions() == {PASS, Action.DOUBLE_DRAW}
+    assert arena.do(choice).seats[1].hand.size == drawn
+
+
+def test_a_player_with_cards_draws_one():
+    assert Arena().give(1, "Grunt").do(END).seats[1].hand.size == 2
+
+
+@pytest.mark.parametrize(("choice", "kept"), [((Action.DISCARD, "Grunt"), []), ((PASS,), ["Grunt"])])
+def test_a_lone_card_may_be_discarded(choice, kept):
+    arena = Arena().give(0, "Grunt").do(END).do(*choice)
+    assert (arena.cards_in(arena.seats[0].hand), arena.state.active) == (kept, 1)
+    assert arena.seats[0].landfill.size == 1 - len(kept)
+
+
+def test_a_hand_of_eight_is_kept():
+    assert Arena().give(0, *TEN_CARDS[:8]).do(END).state.active == 1
+
+
+def test_cards_over_the_hand_limit_are_resources_for_one_turn():
+    arena = Arena().give(0, *TEN_CARDS[1:], "Bitcoin").do(END)
+    assert arena.actions() == {Action.STASH}
+    arena.do(Action.STASH, "Brute").do(Action.STASH, "Miner").do(PASS).end_turn()
+    assert arena.do(LAY, "Bitcoin").state.funds == 3
+    arena.end_turn(2)
+    assert (arena.state.funds, arena.seats[0].face_down[FaceDown.STASH].size) == (1, 0)
+    assert arena.cards_in(arena.seats[0].landfill) == ["Brute", "Miner"]
+
+
+def test_hack_borrows_a_resource_and_returns_it():
+    arena = Arena().fund(0, 1).fund(1, 1).give(0, "Thief", "Grunt").do(DEPLOY, "Thief")
+    assert arena.actions() == {Action.HACK, PASS}
+    arena.do(Action.HACK, None, "Pool").do(DEPLOY, "Grunt").end_turn()
+    assert (arena.state.funds, arena.seats[1].on_loan) == (1, 0)
+    assert arena.end_turn().state.funds == 1
+
+
+def test_hack_is_optional():
+    arena = Arena().fund(0, 1).fund(1, 1).give(0, "Thief").do(DEPLOY, "Thief").do(PASS)
+    assert (arena.state.funds, arena.actions()) == (0, {ATTACK, END})
+
+
+def test_hack_waits_until_the_card_is_revealed_and_comes_before_the_draw():
+    arena = Arena().fund(0, 3).fund(1, 1).give(0, "Hacker", "Grunt", "Grunt").do(DEPLOY, "Hacker")
+    assert Action.HACK not in arena.actions()
+    arena.end_turn().do(END).do(PASS)
+    assert arena.seats[0].hand.size == 2
+    assert (arena.do(Action.HACK, None, "Pool").state.funds, arena.seats[0].hand.size) == (4, 3)
+
+
+def test_hack_needs_a_resource_that_is_not_yet_stolen():
+    arena = Arena(3).fund(0, 2).fund(2, 1).give(0, "Thief", "Thief").do(DEPLOY, "Thief")
+    assert not arena.can(Action.HACK, None, "Pool", 1)
+    arena.do(Action.HACK, None, "Pool", 2).do(DEPLOY, "Thief")
+    assert Action.HACK not in arena.actions()
+
+
+def test_destroying_the_last_opposing_pool_wins():
+    arena = Arena(firewalls=0).field(0, "Brute").weaken(1, "Pool", 5).do(ATTACK, "Brute", "Pool")
+    game, players = arena.play.result()
+    assert arena.state.over and game.outcome == Outcome.WIN
+    assert [(row.win, row.score, row.out_in_round) for row in players] == [(1, 20, 0), (0, 0, 1)]
+
+
+def test_an_eliminated_players_cards_leave_and_their_turn_is_skipped():
+    arena = Arena(3).fund(0, 1).give(0, "Bolt").field(1, "Miner").weaken(1, "Pool", 2).do(AIM, "Bolt", "Pool")
+    assert arena.board(1) == [] and not arena.state.over
+    assert arena.end_turn().state.active == 2
+
+
+def test_attacks_may_be_split_among_opponents():
+    arena = Arena(3).field(0, "Grunt", "Brute").do(ATTACK, "Grunt", "Firewall", 1).do(ATTACK, "Brute", "Firewall", 2)
+    assert [arena.health(player, "Firewall") for player in (1, 2)] == [6, 3]
+
+
+def test_the_last_players_falling_together_draw():
+    arena = Arena(3, cards={"Doom": "spell,0,,,,,damage 20 to all pools"}).give(0, "Doom", "Bolt").fund(0, 1)
+    arena.weaken(1, "Pool", 1).do(AIM, "Bolt", "Pool").do(Action.CAST, "Doom")
+    assert [row.win for row in arena.play.result()[1]] == [0.5, 0, 0.5]
+
+
+def test_a_player_who_falls_in_their_own_turn_passes_it_on():
+    arena = Arena(3, cards={"Oops": "spell,0,,,,,damage 20 to own pool"}).give(0, "Oops", "Bolt").field(0, "Swarm")
+    arena.do(Action.MULTI, "Swarm", "Neutrino").do(Action.CAST, "Oops")
+    assert (arena.state.active, arena.state.over) == (1, False)
+
+
+def test_switch_empty_deck_nothing():
+    arena = Arena().empty_deck(1).end_turn()
+    assert (arena.state.active, arena.seats[1].hand.size, arena.health(1, "Pool")) == (1, 0, 20)
+
+
+def test_switch_empty_deck_lose():
+    arena = Arena(empty_deck="lose").empty_deck(1).end_turn()
+    assert arena.state.over and [row.win for row in arena.play.result()[1]] == [1, 0]
+
+
+def test_switch_empty_deck_reshuffle():
+    seat = Arena(empty_deck="reshuffle").empty_deck(1).end_turn().seats[1]
+    assert (seat.hand.size, seat.landfill.size) == (1, 0)
+
+
+def test_switch_empty_deck_fatigue_grows():
+    assert Arena(empty_deck="fatigue").empty_deck(0, 1).end_turn(5).health(1, "Pool") == 20 - 1 - 2 - 3
+
+
+def test_a_round_that_changes_nothing_is_a_stalled_draw():
+    arena = Arena().field(0, "Grunt").field(1, "Tower").empty_deck(0, 1).end_turn(2)
+    assert not arena.state.over
+    game, players = arena.do(ATTACK, "Grunt", "Tower").end_turn().play.result()
+    assert (game.stalled, game.outcome, [row.win for row in players]) == (True, Outcome.TIE, [0.5, 0.5])
+
+
+def test_lasting_damage_is_no_stall():
+    arena = Arena().field(0, "Grunt").empty_deck(0, 1)
+    for _ in range(4):
+        arena.do(ATTACK, "Grunt", "Firewall").end_turn(2)
+    assert not arena.state.over
+
+
+def test_the_game_is_capped_after_max_rounds():
+    game, _ = Arena(max_rounds=2).end_turn(4).play.result()
+    assert (game.outcome, game.rounds, game.stalled) == (Outcome.CAPPED, 2, False)
