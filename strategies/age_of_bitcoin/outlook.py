@@ -161,7 +161,7 @@ def _speculate(state: State, rules: Rules, outlook: Outlook, asset: int, trading
     reach = min(top, marker + _STEPS_AHEAD)
     steps = rules.icons_up_to[asset, reach] - rules.icons_up_to[asset, marker]
     steps -= rules.crash_price_drop * ((marker < top) & (reach == top))
-    usual = opening + rules.inflation[state.round] + 1
+    usual = opening + state.inflation + 1
     today = state.gold_price if asset == Asset.GOLD else state.market.price
     coming = outlook.price[asset] + steps * rules.price_step + _PULL_TO_USUAL_PRICE * (usual - today)
     outlook.token[asset] += trading * (coming * outlook.dollar - outlook.token[asset])

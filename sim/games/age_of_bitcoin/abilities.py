@@ -124,7 +124,7 @@ def add_up_perks(state: State, rules: Rules, seat: Seat) -> None:
 
 @kernel
 def review_perks(state: State, rules: Rules, seat: Seat) -> None:
-    """Perks that count something are read at the start of a turn, at a crash and before mining."""
+    """Perks that count something other than the level are read at the start of a turn, at a crash and before mining."""
     if has_hook(seat.hooks, VARYING_PERK):
         add_up_perks(state, rules, seat)
 

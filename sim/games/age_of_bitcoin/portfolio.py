@@ -34,7 +34,7 @@ def learning_cost(state: State, rules: Rules, seat: Seat, slot: int) -> int:
 @kernel
 def investment_cost(state: State, rules: Rules, seat: Seat, slot: int) -> int:
     card = rules.cards[state.investments.slots[slot]]
-    cost = card.price + rules.investment_fees[row_of(slot)] + rules.inflation[state.round]
+    cost = card.price + rules.investment_fees[row_of(slot)] + state.inflation
     cost -= seat.perks[Perk.INVESTMENT_DISCOUNT]
     discounted = card.tags & seat.discounted_tags
     while discounted:
@@ -50,7 +50,7 @@ def takes_bitcoin(state: State, rules: Rules, slot: int) -> bool:
 
 @kernel
 def sale_price(state: State, rules: Rules, card: int, penalty: int) -> int:
-    return max(0, rules.cards[card].price - penalty + rules.inflation[state.round])
+    return max(0, rules.cards[card].price - penalty + state.inflation)
 
 
 @kernel

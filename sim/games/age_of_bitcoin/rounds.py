@@ -18,6 +18,7 @@ def setup(state: State, rules: Rules, characters: Array) -> None:
     market = state.market
     market.price, state.gold_price = rules.bitcoin_price, rules.gold_price
     market.tokens, market.supply = rules.market_start, rules.bitcoin_tokens - rules.market_start
+    state.inflation = rules.inflation[0]
     fill(state.news, rules.news_count)
     fill(state.fomo_cards, rules.fomo_count)
     fill(state.learning.deck, rules.learning_count)
@@ -56,7 +57,6 @@ def _open_era(state: State, rules: Rules) -> None:
 
 @kernel
 def _prepare_round(state: State, rules: Rules) -> None:
-    """Inflation needs no step of its own, since it is read off the round."""
     state.round += 1
     announce("round", state.round)
     if state.round + 1 == rules.era_two_round:
@@ -82,6 +82,7 @@ def resolve_news_icon(state: State, rules: Rules, icon: int) -> None:
 
 @kernel
 def open_round(state: State, rules: Rules) -> None:
+    state.inflation = rules.inflation[state.round]
     block_learning_space(state, rules)
     state.acting = (1 << rules.players) - 1
     state.place = rules.players - 1  # so that the turn passes to the first player

@@ -181,6 +181,7 @@ class State(GameState):
 
     market: Market
     gold_price: Int16
+    inflation: Int16
     global_trust: Int8
     trust_level: Int8
     fomo: Annotated[Array, "i1", (TRACKS,)]

@@ -1,0 +1,114 @@
+"""Bounds on rates leave at least four standard errors, which is 0.035 for 2,500 games."""
+
+import numpy as np
+import pytest
+
+from sim.contract import check_contract
+from sim.games.age_of_bitcoin import Kind, kind_of
+from sim.games.age_of_bitcoin.state import move_of
+from strategies.age_of_bitcoin import STRATEGIES
+from tests.sim.games.age_of_bitcoin.table import BITCOIN, GOLD, INVESTMENT, MIDDLE, NAME, Table
+from tests.support import match_of, win_rates
+
+NAMES = [strategy.name for strategy in STRATEGIES]
+ROUTES = NAMES[1:]
+GAMES = 2500
+PUMP_FEES = {"bitcoin_fees": "0 0 0 0 0 0 0 8 8 8 8 8"}
+PUMPER = ("balanced", {"pump": 1, "bitcoin_trust": 0.8})
+
+
+@pytest.fixture(scope="module")
+def routes():
+    return match_of(NAME, ROUTES).play(0, GAMES, watch=True)
+
+
+def choice(table, *moves):
+    return table.play.choose(moves=moves)
+
+
+def seated(strategy="balanced", changes=None):
+    return Table(changes, seats=[strategy] * 4)
+
+
+@pytest.mark.parametrize("seats", [ROUTES, ["balanced", "miner", "random"], ["balanced"] * 2])
+def test_scripts_keep_the_contract(seats):
+    assert check_contract(match_of(NAME, seats), 1, probe_every=20) == []
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_each_script_beats_three_random_players(name):
+    assert win_rates(match_of(NAME, [name, "random", "random", "random"]), 1000)[0] > 0.8
+
+
+def test_no_route_is_hopeless_and_none_hits_the_cap(routes):
+    rows = routes.players
+    assert min(rows["win"][rows["strategy"] == route].mean() for route in range(4)) > 0.1
+    assert not routes.games["capped"].any()
+
+
+def test_each_route_makes_the_most_of_its_own_move(routes):
+    uses = np.array([routes.kind_uses[routes.players["strategy"] == route].mean(axis=0) for route in range(4)])
+    own = [Kind.BUY_BITCOIN, Kind.BUY_GOLD, Kind.BUY_INVESTMENT, Kind.BUY_MACHINE]
+    assert uses[:, own].argmax(axis=0).tolist() == [0, 1, 2, 3]
+
+
+def test_every_crash_happens_and_full_trust_only_sometimes(routes):
+    for track in ("bitcoin", "gold", "investment", "learning"):
+        assert routes.games[f"{track}_crashes"].mean() > 0.5
+    assert 0.1 < (routes.games["trust_level"] == 4).mean() < 0.9
+
+
+def test_the_pump_wins_when_the_fees_let_it_and_not_otherwise():
+    seats = [PUMPER, "balanced", "balanced", "balanced"]
+    chunk = match_of(NAME, seats, PUMP_FEES).play(0, GAMES, watch=True)
+    pumps = chunk.players["strategy"] == 0
+    sales = chunk.kind_uses[:, :, Kind.SELL_BITCOIN]
+    assert chunk.players["win"][pumps].mean() > 0.4 and sales[pumps].mean() > 1.4 * sales[~pumps].mean()
+    assert win_rates(match_of(NAME, seats), GAMES)[0] < 0.25
+
+
+@pytest.mark.parametrize(
+    "gift", [{"points": 6}, {"income": 8}, {"ability": "6 WP"}, {"ability": "when you rest, gain $9"}]
+)
+def test_a_strong_card_is_wanted_however_it_is_worded(gift):
+    table = seated(changes={f"investments.Mall.{column}": value for column, value in gift.items()})
+    move = table.offer("Mall", MIDDLE)
+    assert choice(table) == move
+
+
+def test_a_blank_card_is_not_wanted():
+    table = seated(
+        changes={f"investments.Mall.{column}": 0 for column in ("points", "income")} | {"investments.Mall.ability": ""}
+    )
+    assert choice(table, Kind.REST, table.offer("Mall")) == Kind.REST
+
+
+@pytest.mark.parametrize(("price", "kind"), [(3, Kind.BUY_GOLD), (15, Kind.SELL_GOLD)])
+def test_the_gold_trader_buys_low_and_sells_high(price, kind):
+    table = seated("gold-trader")
+    table.state.gold_price, table.me.held[GOLD] = price, 2
+    assert choice(table, Kind.REST, Kind.BUY_GOLD, Kind.SELL_GOLD) == kind
+
+
+@pytest.mark.parametrize(("marker", "kind"), [(1, Kind.BUY_BITCOIN), (4, Kind.SELL_BITCOIN)])
+def test_the_bitcoin_trader_buys_ahead_of_price_icons_and_sells_ahead_of_a_crash(marker, kind):
+    table = seated("bitcoin-trader", {"bitcoin_price": 7})
+    table.state.fomo[BITCOIN], table.me.held[BITCOIN] = marker, 2
+    assert choice(table, Kind.REST, Kind.BUY_BITCOIN, Kind.SELL_BITCOIN) == kind
+
+
+def test_cash_is_spent_down_in_the_last_round():
+    table = seated(changes={"gold_price": 12})
+    table.state.round, table.me.cash = 4, 150
+    assert kind_of(choice(table, Kind.REST, Kind.BUY_GOLD)) == Kind.BUY_GOLD
+    table.do(Kind.BUY_GOLD)
+    assert choice(table) == move_of(Kind.AMOUNT, 4)
+
+
+def test_a_forced_sale_gives_up_the_weaker_card():
+    table = seated()
+    table.give("Old Master", "Comic Books", seat=1)
+    table.state.round, table.seats[1].trust[INVESTMENT] = 4, 2
+    table.near_crash(INVESTMENT)
+    table.do(table.offer("Mall"))
+    assert choice(table) == move_of(Kind.FORCED_SALE, table.card("Comic Books"))
