@@ -10,14 +10,15 @@ from strategies.hackers.habits import Habits
 @kernel
 def skill_value(rules: Rules, skill: Skill) -> float:
     """Roughly the points of win rate that the skill adds with four players and the usual deck."""
-    value = 2.0 * skill.immune + 12.0 * skill.plays_again + 2.0 * skill.sees_neighbours
-    value += 2.0 * skill.firewall_discards + 15.0 * skill.rival_access_discards
-    value += 2.0 * (skill.attack_factor - 1) + 2.0 * min(skill.leeway, 2)
-    value += 6.0 * (rules.new_hand - skill.short_hand) - 3.0 * skill.extra_first_hand
+    value = 1.8 * skill.immune + 10.0 * skill.plays_again + 1.0 * skill.sees_neighbours
+    value += 2.0 * skill.firewall_discards + 14.0 * skill.rival_access_discards
+    value += 0.7 * (skill.attack_factor - 1) + 1.9 * min(skill.leeway, 2)
+    value += 4.5 * (rules.new_hand - skill.short_hand) - 2.0 * skill.extra_first_hand
     if skill.backdoor_draw:
-        value += 2.0 / skill.backdoor_draw
+        value += 4.5 / skill.backdoor_draw
     if skill.set_size:
-        value += 100.0 / (1 << min(30, 4 * max(0, skill.set_size - 2)))
+        # Each further card makes a set about eight times rarer.
+        value += 80.0 / (1 << min(30, 3 * max(0, skill.set_size - 2)))
     return value
 
 

@@ -1,10 +1,12 @@
 """What each card is worth to the hand that holds it."""
 
-from sim.games.hackers.state import MASTER, Rules, Seat, Skill, State, has
+from sim.games.hackers.state import MASTER, NEVER_EMPTY, Rules, Seat, Skill, State, has
 from sim.games.hackers.turns import copies_among
 from sim.kernels import bit_count, kernel, lowest_bit
 from sim.records import Int64, Record
 from strategies.hackers.habits import Habits
+
+_USUAL_HAND = 5
 
 
 class Shape(Record):
@@ -22,8 +24,9 @@ class Shape(Record):
 def read_hand(state: State, rules: Rules, habits: Habits, me: Seat, skill: Skill, shape: Shape) -> None:
     met = met_twice = met_thrice = 0
     cards = me.held
-    while cards:
-        card = lowest_bit(cards)
+    # Most hands take the same number of rounds, which costs less than a loop that ends unpredictably.
+    for _ in range(max(_USUAL_HAND, bit_count(cards))):
+        card = lowest_bit(cards | NEVER_EMPTY)
         meets, doubled = rules.cards[card].meets, -int(me.copies[card] > 1)
         met_thrice |= meets & (met_twice | met & doubled)
         met_twice |= meets & (met | doubled)
@@ -36,7 +39,7 @@ def read_hand(state: State, rules: Rules, habits: Habits, me: Seat, skill: Skill
     shape.thinly_linked = met & ~met_twice & me.held & rules.returning
     shape.keeping = rules.returning | int(skill.plays_again) << MASTER
     collects = skill.set_size + skill.firewall_discards > 0
-    shape.special = rules.alterations | rules.backdoors | 1 << MASTER | -int(collects)
+    shape.special = rules.alterations | rules.backdoors | rules.malicious | -int(collects)
 
 
 @kernel
@@ -58,15 +61,13 @@ def cover_value(rules: Rules, habits: Habits, shape: Shape, card: int) -> float:
 def effect_value(rules: Rules, habits: Habits, me: Seat, skill: Skill, card: int) -> float:
     """What the hand loses with the card's effect, or with its part in a pair or a set."""
     printed = rules.cards[card]
-    if card == MASTER:
-        return habits.keep_master
     value = 0.0
     if printed.alteration:
         value += habits.keep_alteration + habits.keep_reach * min(3, printed.alteration + skill.leeway)
     if printed.backdoor:
         value += habits.keep_backdoor * (1 + (skill.backdoor_draw > 0)) / max(1, printed.backdoor + 1 - me.size)
     value += habits.keep_pair * (skill.firewall_discards * (me.held & printed.twins != 0))
-    if skill.set_size:
+    if skill.set_size and card != MASTER:
         value += habits.keep_set * set_progress(skill, copies_among(me, printed.same_number))
     return value
 
@@ -76,4 +77,4 @@ def keep_value(rules: Rules, habits: Habits, me: Seat, skill: Skill, shape: Shap
     """All that the hand loses when the card leaves it unplayed."""
     in_a_run = has(shape.keeping, card) and me.held & rules.cards[card].answered_by != 0
     value = cover_value(rules, habits, shape, card) + effect_value(rules, habits, me, skill, card)
-    return value + habits.keep_returning * in_a_run
+    return value + habits.keep_returning * in_a_run + habits.keep_master * (card == MASTER)

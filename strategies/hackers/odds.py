@@ -4,7 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
-from sim.games.hackers.state import MASTER, MAX_NUMBER, Card, Rules, Seat, State
+from sim.games.hackers.state import MASTER, MAX_DECK, MAX_NUMBER, Card, Rules, Seat, State
 from sim.kernels import bit_count, kernel
 from sim.records import Array, Record
 from strategies.hackers.habits import Habits
@@ -14,6 +14,7 @@ _LARGEST_HAND = 15
 # The chance that a hand misses, by the share of the unseen cards that would answer and by the hand's size.
 _MISSES = np.ones((_SHARES + 1, _LARGEST_HAND + 1))
 _MISSES[:, 1:] = np.cumprod(np.outer(1 - np.arange(_SHARES + 1) / _SHARES, np.ones(_LARGEST_HAND)), axis=1)
+_SHARE_EACH = _SHARES / np.maximum(1, np.arange(MAX_DECK + 1))
 _CLOSENESS = 1 / np.maximum(1, np.arange(_LARGEST_HAND + 1)) ** 2
 
 
@@ -31,7 +32,7 @@ def count_cards(state: State, rules: Rules, habits: Habits, me: Seat, count: Cou
     for number in range(MAX_NUMBER + 1):
         total += unshown[number]
         count.up_to[number] = total
-    count.share_each = _SHARES / max(1, total - bit_count(me.held))
+    count.share_each = _SHARE_EACH[total - bit_count(me.held)]
 
 
 @kernel

@@ -80,31 +80,42 @@ def _play_value(
     state: State, rules: Rules, habits: Habits, me: Seat, skill: Skill, shape: Shape, count: Count, move: int
 ) -> float:
     card, shed = card_of(move), 1
-    left = cards_left(me, card)
     value = 1 - cover_value(rules, habits, shape, card)
-    if has(shape.special | rules.malicious, card):
+    if has(shape.special, card):
         value -= effect_value(rules, habits, me, skill, card)
         if has(rules.malicious, card):
             value += malice_value(state, rules, habits, skill, rules.cards[card])
     if action_of(move) == Action.ALTER:
-        alteration, shed = second_of(move), 2
-        left &= ~(int(me.copies[alteration] == 1 + (alteration == card)) << alteration)
-        value += habits.pair_up - cover_value(rules, habits, shape, alteration)
-    if left == 0:
+        shed = 2
+        value += habits.pair_up - cover_value(rules, habits, shape, second_of(move))
+    if shed == me.size:
         return _ACCESS + value
     pile = state.pile_size + shed
     if not has(shape.keeping | 1 << MASTER, card):
         return value + passing_value(state, rules, habits, me, count, rules.cards[card], pile)
     if not has(shape.keeping, card):
-        return value
+        return value - habits.keep_master
+    return value + _staying_value(state, rules, habits, me, skill, shape, move, pile)
+
+
+@kernel
+def _staying_value(
+    state: State, rules: Rules, habits: Habits, me: Seat, skill: Skill, shape: Shape, move: int, pile: int
+) -> float:
+    """The value of a play after which the player is active again."""
+    card = card_of(move)
+    left = cards_left(me, card)
+    if action_of(move) == Action.ALTER:
+        alteration = second_of(move)
+        left &= ~(int(me.copies[alteration] == 1 + (alteration == card)) << alteration)
     if card != MASTER and not can_follow(rules, skill, card, left):
-        return value - habits.self_hack - habits.dread * rules.penalty[pile]
+        return -habits.self_hack - habits.dread * rules.penalty[pile]
     turn_enders = bit_count(left & ~(shape.keeping | rules.alterations))
     if turn_enders <= 1 and me.size <= LONGEST_RUN and starts_winning_run(state, rules, move):
-        return _ACCESS + value
+        return _ACCESS
     if card == MASTER:
-        return value
-    return value - habits.keep_returning + habits.spare * (left & rules.cards[card].same_number != 0)
+        return -habits.keep_master
+    return habits.spare * (left & rules.cards[card].same_number != 0) - habits.keep_returning
 
 
 @kernel

@@ -11,7 +11,7 @@ from sim.games.hackers.coded import (
 )
 from sim.games.hackers.opening import keep_skill
 from sim.games.hackers.state import (
-    ANY_CARD,
+    NEVER_EMPTY,
     Action,
     Phase,
     Rules,
@@ -28,7 +28,6 @@ from sim.kernels import bit_count, kernel, lowest_bit
 from sim.records import Array
 
 _USUAL_PLAYS = 8
-_NEVER_EMPTY = -1 << ANY_CARD
 
 
 @kernel
@@ -45,7 +44,7 @@ def _list_plays(moves: Array, cards: int) -> int:
     """Fills a fixed number of places, needed or not: a loop that ends unpredictably costs more."""
     count = bit_count(cards)
     for place in range(_USUAL_PLAYS):
-        moves[place] = move_of(Action.PLAY, lowest_bit(cards | _NEVER_EMPTY), 0)
+        moves[place] = move_of(Action.PLAY, lowest_bit(cards | NEVER_EMPTY), 0)
         cards &= cards - 1
     _list_each(moves, _USUAL_PLAYS, Action.PLAY, cards, 0)
     return count

@@ -1,45 +1,38 @@
 """The result of a game, what is recorded of it, and how a seat stands before the end."""
 
+from enum import IntEnum
+
 from sim.game import NO_CARD, NO_CHARACTER, GameRow, PlayerRow, measure
 from sim.games.hackers.state import MASTER, NO_SKILL, Action, Phase, Rules, State, action_of, card_of, has, second_of
 from sim.games.hackers.turns import copies_among
 from sim.kernels import kernel
 from sim.records import Int16, Int64
 
-KINDS = (
-    "number",
-    "self-return",
-    "master-code",
-    "malicious-code",
-    "alteration",
-    "backdoor",
-    "take-hack",
-    "firewall",
-    "show-set",
-    "skill-discard",
-    "short-hand",
-    "decline",
-    "draft",
-)
-_NUMBER, _SELF_RETURN, _MASTER_CODE, _MALICIOUS_CODE = range(4)
-_KIND_BY_ACTION = tuple(
-    KINDS.index(
-        {
-            Action.PLAY: "number",
-            Action.TAKE_HACK: "take-hack",
-            Action.ALTER: "alteration",
-            Action.BACKDOOR: "backdoor",
-            Action.SHORT_BACKDOOR: "backdoor",
-            Action.SHOW_SET: "show-set",
-            Action.FIREWALL: "firewall",
-            Action.DISCARD: "skill-discard",
-            Action.SHORT_HAND: "short-hand",
-            Action.DECLINE: "decline",
-            Action.DRAFT: "draft",
-        }[action]
-    )
-    for action in Action
-)
+
+class Kind(IntEnum):
+    NUMBER = 0
+    SELF_RETURN = 1
+    MASTER_CODE = 2
+    MALICIOUS_CODE = 3
+    ALTERATION = 4
+    BACKDOOR = 5
+    TAKE_HACK = 6
+    FIREWALL = 7
+    SHOW_SET = 8
+    SKILL_DISCARD = 9
+    SHORT_HAND = 10
+    DECLINE = 11
+    DRAFT = 12
+
+
+KINDS = tuple(kind.name.lower().replace("_", "-") for kind in Kind)
+_NAMED_OTHERWISE = {
+    Action.PLAY: Kind.NUMBER,
+    Action.ALTER: Kind.ALTERATION,
+    Action.SHORT_BACKDOOR: Kind.BACKDOOR,
+    Action.DISCARD: Kind.SKILL_DISCARD,
+}
+_KIND_BY_ACTION = tuple(int(_NAMED_OTHERWISE[a] if a in _NAMED_OTHERWISE else Kind[a.name]) for a in Action)
 
 
 class Totals(GameRow):
@@ -89,10 +82,10 @@ def move_kind(state: State, rules: Rules, move: int) -> int:
     if action_of(move) != Action.PLAY:
         return _KIND_BY_ACTION[action_of(move)]
     if card == MASTER:
-        return _MASTER_CODE
+        return Kind.MASTER_CODE.value
     if has(rules.malicious, card):
-        return _MALICIOUS_CODE
-    return _SELF_RETURN if has(rules.returning, card) else _NUMBER
+        return Kind.MALICIOUS_CODE.value
+    return Kind.SELF_RETURN.value if has(rules.returning, card) else Kind.NUMBER.value
 
 
 @kernel

@@ -22,6 +22,7 @@ MAX_SKILLS = 60
 
 MASTER = 0
 ANY_CARD = 1 + MAX_FACES + MAX_CODED  # the requirement of an empty pile
+NEVER_EMPTY = -1 << ANY_CARD  # added to a mask, so that its lowest card is at worst ANY_CARD
 NO_SKILL = MAX_SKILLS
 MAX_MOVES = (MAX_CODED + 1) * (ANY_CARD + 1)
 

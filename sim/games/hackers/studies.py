@@ -89,7 +89,7 @@ def traits(ruleset: RuleSet) -> list[Trait]:
 
 def knobs(ruleset: RuleSet) -> list[Knob]:
     return [
-        Knob(f"characters.{row['name']}.{column}", max(-10, row[column] - 3), min(10, row[column] + 3), row["name"])
+        Knob(f"characters.{row['name']}.{column}", max(-10, row[column] - 4), min(10, row[column] + 4), row["name"])
         for row in skill_rows(ruleset)
         for column in ("extra_first_hand", "extra_new_hand")
     ]
