@@ -5,42 +5,47 @@ import time
 
 import pyspiel
 
-_GAMES_TO_MEASURE_LENGTH = 3000
+_DEALS = 100
+_GAMES_TO_MEASURE_LENGTH = 20
 
 
-def _mean_decisions(game: pyspiel.Game) -> float:
-    """Players' moves in a random game. Chance nodes are left out, as our deals and draws are."""
-    chance = random.Random(0)
-    decisions = 0
-    for _ in range(_GAMES_TO_MEASURE_LENGTH):
-        state = game.new_initial_state()
-        while not state.is_terminal():
-            if state.is_chance_node():
-                actions, weights = zip(*state.chance_outcomes(), strict=True)
-                state.apply_action(chance.choices(actions, weights)[0])
-            else:
-                state.apply_action(chance.choice(state.legal_actions()))
-                decisions += 1
-    return decisions / _GAMES_TO_MEASURE_LENGTH
+def _play_chance(state: pyspiel.State, chance: random.Random) -> pyspiel.State:
+    while state.is_chance_node():
+        actions, weights = zip(*state.chance_outcomes(), strict=True)
+        state.apply_action(chance.choices(actions, weights)[0])
+    return state
 
 
-def _seconds_to_search(game: pyspiel.Game, rollouts: int, simulations: int, repeats: int = 1) -> float:
-    evaluator = pyspiel.RandomRolloutEvaluator(rollouts, 0)
+def _decisions(start: pyspiel.State, chance: random.Random) -> int:
+    """Players' moves in one random game. Chance nodes are left out, as our deals and draws are."""
+    state, decisions = start.clone(), 0
+    while not _play_chance(state, chance).is_terminal():
+        state.apply_action(chance.choice(state.legal_actions()))
+        decisions += 1
+    return decisions
+
+
+def _seconds_to_search(states: list[pyspiel.State], rollouts: int, simulations: int) -> float:
+    game, evaluator = states[0].get_game(), pyspiel.RandomRolloutEvaluator(rollouts, 0)
     bot = pyspiel.MCTSBot(game, evaluator, 1.4, simulations, 1000, False, 0, False)
     began = time.perf_counter()
-    for _ in range(repeats):
-        bot.mcts_search(game.new_initial_state())
+    for state in states:
+        bot.mcts_search(state)
     return time.perf_counter() - began
 
 
-def crazy_eights_decisions_per_second(games: int = 20_000) -> float:
-    game = pyspiel.load_game("crazy_eights", {"players": 4})
-    return games * _mean_decisions(game) / _seconds_to_search(game, games, 1)
+def crazy_eights_decisions_per_second(rollouts: int = 400) -> float:
+    """MCTSBot cannot start at a chance node, so the first deal is made outside the clock, in OpenSpiel's favour."""
+    game, chance = pyspiel.load_game("crazy_eights", {"players": 4}), random.Random(0)
+    deals = [_play_chance(game.new_initial_state(), chance) for _ in range(_DEALS)]
+    decisions = sum(_decisions(deal, chance) for deal in deals for _ in range(_GAMES_TO_MEASURE_LENGTH))
+    return decisions / _GAMES_TO_MEASURE_LENGTH * rollouts / _seconds_to_search(deals, rollouts, 1)
 
 
 def pig_games_per_second(games: int = 100_000) -> float:
-    return games / _seconds_to_search(pyspiel.load_game("pig"), games, 1)
+    return games / _seconds_to_search([pyspiel.load_game("pig").new_initial_state()], games, 1)
 
 
-def pig_simulations_per_second(simulations: int, repeats: int = 50) -> float:
-    return simulations * repeats / _seconds_to_search(pyspiel.load_game("pig"), 1, simulations, repeats)
+def pig_simulations_per_second(simulations: int, searches: int = 60) -> float:
+    states = [pyspiel.load_game("pig").new_initial_state()] * searches
+    return simulations * searches / _seconds_to_search(states, 1, simulations)

@@ -30,7 +30,7 @@ def read_text(path: Path) -> str:
     import charset_normalizer
 
     check_size(path, MAX_TEXT_BYTES)
-    encodings = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+    encodings = ["utf_8", "utf_16", "cp1252"]
     text = charset_normalizer.from_path(path, cp_isolation=encodings, threshold=1.0, enable_fallback=False).best()
     if text is None:
         raise InputError(f"{path}: this is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")

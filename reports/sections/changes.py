@@ -121,7 +121,7 @@ def sweep(study: Study) -> Iterator[Section]:
             rows = [row | {"size": abs(row["gap"])} for row in points]
             blocks.append(Chart(f"sweep_{group}", f"The largest {group} gap from fair (points)", "heat", rows, options))
         columns: Headings = {
-            "Furthest from fair": "worst",
+            "Furthest from fair": lambda row: who(row["group"], row["worst"]),
             "Gap": signed_points("gap"),
             "Verdict": "verdict",
             "Games": "games",

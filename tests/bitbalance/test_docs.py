@@ -1,0 +1,48 @@
+"""Runs the commands and code of each page, in order, with fewer games."""
+
+import os
+import re
+import shlex
+import shutil
+
+import pytest
+from click.testing import CliRunner
+
+from bitbalance.cli import main
+from tests.support import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+BLOCK = re.compile(r'^```(\w+)(?: title="(.+)")?\n((?s:.*?))^```', re.MULTILINE)
+# What keeps each option's work small.
+SMALL = {"games": 10, "generations": 1, "search_games": 1, "budgets": 1, "max_changes": 2}
+
+
+def run(line):
+    words = shlex.split(line, comments=True)[1:]
+    options = {option.name for option in main.commands[words[0]].params}
+    if words[0] == "check":
+        words += ["--games", "1"]
+    elif not (words[0] == "report" and os.path.exists(words[1])):
+        words += [f"--{name.replace('_', '-')}={value}" for name, value in SMALL.items() if name in options]
+    result = CliRunner().invoke(main, words, catch_exceptions=False)
+    assert result.exit_code == 0, f"{line}\n{result.output}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_a_page_works_as_written(page, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    text = page.read_text("utf-8")
+    for language, title, code in BLOCK.findall(text):
+        if title and (tmp_path / title).exists():
+            assert code in (tmp_path / title).read_text()
+        elif title:
+            (tmp_path / title).write_text(code)
+        elif language == "python":
+            exec(code, {})
+        elif language == "sh":
+            for line in code.splitlines():
+                if line.startswith("bitbalance "):
+                    run(line)
+    for target in re.findall(r"\]\((?!https?:)([^)#]+)", text):
+        assert (page.parent / target).exists()

@@ -1,0 +1,88 @@
+"""A real scheduler and real workers, on loopback."""
+
+import contextlib
+import json
+import os
+import pickle
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from distributed import Client
+
+import bitbalance
+import sim
+from experiments.options import Options
+from tests.support import HARVEST, PIG, command
+
+pytestmark = pytest.mark.xdist_group("cluster")
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("cluster")
+    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    local += ["--scheduler-file", str(folder / "scheduler.json")]
+    with contextlib.ExitStack() as stack:
+
+        def start(*words):
+            quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+            process = stack.enter_context(
+                subprocess.Popen([sys.executable, "-m", "dask", *words, *local], cwd=folder, env=os.environ, **quiet)
+            )
+            stack.callback(process.kill)
+            return process
+
+        start("scheduler", "--port", "0")
+        workers = [start("worker", "--nthreads", "1", "--no-nanny") for _ in range(2)]
+        with Client(scheduler_file=str(folder / "scheduler.json"), timeout=120, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=120)
+        yield json.loads((folder / "scheduler.json").read_text())["address"], workers
+
+
+def test_a_study_on_a_cluster_equals_the_local_one(cluster):
+    options = {"variant": "crops.Rye.value=20", "games": 4000, "players": 4}
+    there, here = bitbalance.compare(HARVEST, scheduler=cluster[0], **options), bitbalance.compare(HARVEST, **options)
+    assert there.differences.equals(here.differences)
+
+
+def test_a_worker_on_another_version_is_refused(cluster, monkeypatch):
+    monkeypatch.setattr(sim, "__version__", "0.0.1")
+    with pytest.raises(bitbalance.InputError, match="has bitbalance version"):
+        bitbalance.run(PIG, games=10, scheduler=cluster[0])
+
+
+def test_a_run_that_loses_a_worker_equals_the_plain_run(cluster, tmp_path):
+    address, workers = cluster
+    process = command("run", PIG, "--games", 1_500_000, "--scheduler", address, "--out", tmp_path, wait=False)
+    while not list(tmp_path.glob("games/*.parquet")) and process.poll() is None:
+        time.sleep(0.005)
+    workers[0].kill()
+    assert bitbalance.load(tmp_path).summary["partial"]
+    assert process.communicate() and process.returncode == 0
+    assert bitbalance.load(tmp_path).players.equals(bitbalance.run(PIG, games=1_500_000).players)
+
+
+def test_a_plan_carries_the_users_files_with_it(tmp_path):
+    shutil.copytree(Path(HARVEST).parent, tmp_path / "toy")
+    (tmp_path / "toy" / "harvest.py").write_text(Path(HARVEST).read_text() + "# mine\n")
+    (tmp_path / "toy" / "first.py").write_text(
+        "def choose(state, rules, moves, params, stream):\n    return moves[0]\n"
+    )
+    (plan,) = Options(
+        game=tmp_path / "toy" / "harvest.py", strategy=str(tmp_path / "toy" / "first.py"), set="die=9"
+    ).plans
+    expected, sent = plan.match.play(0, 50).players, pickle.dumps(plan)
+    shutil.rmtree(tmp_path / "toy")
+    assert (pickle.loads(sent).match.play(0, 50).players == expected).all()
+
+
+def test_an_unreachable_scheduler_is_a_clear_error(tmp_path):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        done = command("run", PIG, "--scheduler", f"tcp://127.0.0.1:{closed.getsockname()[1]}", cwd=tmp_path)
+    assert done.returncode == 2 and "Cannot reach" in done.stderr and "Traceback" not in done.stderr

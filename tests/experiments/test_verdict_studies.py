@@ -1,0 +1,65 @@
+"""Planted faults are found, and nothing is found where nothing was planted."""
+
+import pytest
+
+import bitbalance
+from tests.support import HARVEST, PIG
+
+
+def test_impact_ranks_a_planted_card_first_and_calls_an_empty_one_dead():
+    rows = bitbalance.impact(HARVEST, set={"crops.Rye.value": 30, "crops.Oats.value": 0}, games=400_000).impact
+    verdicts = dict(rows["name", "verdict"].rows())
+    assert rows["name"][0] == "Rye" and verdicts["Rye"] == "overpowered" and verdicts["Oats"] == "dead"
+    assert verdicts["Ash's bonus"] == "useful"
+
+
+def test_a_traits_worth_is_the_win_rate_that_it_adds():
+    worth = bitbalance.impact(HARVEST, games=1_000_000).impact.filter(name="Ash's bonus").row(0, named=True)
+    without = bitbalance.run(HARVEST, games=200_000, set="characters.Ash.bonus=0").by_character["win_rate"][0]
+    assert worth["worth"] == pytest.approx(0.25 - without, abs=worth["high"] - worth["low"])
+
+
+def test_a_card_with_too_few_games_is_undecided_not_dead():
+    rows = bitbalance.impact(HARVEST, set="crops.Oats.value=1", games=100).impact
+    assert not {"dead", "overpowered"} & set(rows["verdict"])
+
+
+def test_a_game_without_cards_has_its_kinds_of_move_weighed():
+    assert set(bitbalance.impact(PIG, games=2000).impact["name"]) == {"roll", "hold"}
+
+
+def test_sensitivity_names_what_a_verdict_depends_on():
+    changes = {"characters.Elm.bonus": 11, "die": 22}
+    results = bitbalance.sensitivity(HARVEST, set=changes, games=20_000, search_games=50, tolerance=12)
+    elm = results.verdicts.filter(name="Elm").row(0, named=True)
+    assert (elm["verdict"], elm["status"]) == ("fair", "depends") and "bonus_counts_twice" in elm["depends_on"]
+    assert set(results.verdicts.filter(group="seat")["status"]) == {"holds"}
+    assert {"search", "players tuned for their character", "crops.*.value"} <= set(results.unknowns["name"])
+
+
+def test_balance_undoes_a_planted_gap_with_one_change():
+    results = bitbalance.balance(HARVEST, set="characters.Cedar.bonus=18")
+    assert results.summary["balanced"] and results.patch["key"].to_list() == ["characters.Cedar.bonus"]
+    assert results.findings[1].startswith("Cedar: bonus 18 → 1")
+    fresh = bitbalance.run(HARVEST, rules=results.folder / "patch.toml", seed=77, games=200_000)
+    assert (fresh.by_character["win_rate"] - 0.25).abs().max() < 0.02
+
+
+def test_balance_says_so_when_nothing_is_needed_or_nothing_works():
+    assert bitbalance.balance(HARVEST, games=2000).findings[0].startswith("No patch is needed")
+    stuck = bitbalance.balance(HARVEST, set="characters.Ash.bonus=30", adjust="characters.Ash.bonus=+-3", games=1000)
+    assert not stuck.summary["balanced"] and stuck.patch["after"].to_list() == [27]
+    assert stuck.findings[0].startswith("Nothing found within the bounds")
+
+
+def test_a_character_with_a_large_bonus_is_the_reports_first_finding():
+    results = bitbalance.report(HARVEST, set="characters.Birch.bonus=25", games=4000)
+    first = results.issues.row(0, named=True)
+    assert first["finding"] == "Birch is too strong with 2, 3 or 4 players."
+    assert first["command"].startswith("bitbalance balance") and "characters.Birch.bonus=25" in first["command"]
+    assert results.halfway["win_rate"][0] > 0.25 > results.halfway["win_rate"][1]
+
+
+def test_identical_characters_raise_no_character_finding():
+    findings = " ".join(bitbalance.report(HARVEST, games=20_000, players=4).findings)
+    assert not any(name in findings for name in ("Ash", "Birch", "Cedar", "Elm"))

@@ -1,0 +1,64 @@
+"""The compile cache, seen from separate processes."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+CALLER = """
+import logging, sys
+from bitbalance import kernel
+from sim.native.entry import KernelFailed, entry_point
+import helper
+logging.basicConfig(level=logging.INFO)
+
+@kernel
+def answer(number):
+    return helper.scaled(number)
+
+print(entry_point(answer, (int,), "it")(7), "numba" in sys.modules)
+"""
+HELPER = "from bitbalance import kernel\nFACTOR = 2\n@kernel\ndef scaled(number):\n    return FACTOR * number\n"
+
+
+@pytest.fixture
+def call(tmp_path):
+    (tmp_path / "caller.py").write_text(CALLER)
+    (tmp_path / "helper.py").write_text(HELPER)
+
+    def start(**environment):
+        environment = os.environ | {"BITBALANCE_CACHE": str(tmp_path / "cache")} | environment
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        return subprocess.Popen([sys.executable, "-B", "caller.py"], cwd=tmp_path, env=environment, **pipes)
+
+    return start
+
+
+def answer(process):
+    """The result, and whether it had to be compiled."""
+    out, err = process.communicate()
+    assert process.returncode == 0, err
+    value, imported_numba = out.split()
+    assert (imported_numba == "True") == ("Compiling it" in err)
+    return int(value), "Compiling it" in err
+
+
+def test_the_cache_is_used_until_something_that_the_code_reaches_changes(call, tmp_path):
+    together = [call(), call()]
+    assert [answer(process)[0] for process in together] == [14, 14]
+    assert answer(call()) == (14, False)
+
+    (tmp_path / "helper.py").write_text("# a comment\ndef unused(): pass\n" + HELPER)
+    assert answer(call()) == (14, False)
+    (tmp_path / "helper.py").write_text(HELPER.replace("FACTOR = 2", "FACTOR = 3"))
+    assert answer(call()) == (21, True)
+    assert answer(call(NUMBA_BOUNDSCHECK="0")) == (21, True)
+
+    for path in (tmp_path / "cache").iterdir():
+        path.write_bytes(path.read_bytes()[:-9])
+    assert answer(call()) == (21, True)
+
+
+def test_a_cache_that_cannot_be_written_only_costs_time(call, tmp_path):
+    assert answer(call(BITBALANCE_CACHE=str(tmp_path / "caller.py" / "cache"))) == (14, True)

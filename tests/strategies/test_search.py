@@ -1,0 +1,33 @@
+import pytest
+
+import bitbalance
+from experiments.options import Options
+from sim.catalog import game_names
+from sim.contract import check_contract
+from tests.support import HARVEST, PIG
+
+
+@pytest.mark.parametrize("game", [pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in game_names()])
+def test_search_keeps_the_contract_and_does_not_peek(game):
+    (plan,) = Options(game=game, strategy="search:budget=12,grow=1,horizon=30").plans
+    assert check_contract(plan.match, 1, probe_every=12) == []
+
+
+def search_row(game, games, *strategy, **options):
+    return bitbalance.run(game, games=games, strategy=strategy, **options).by_strategy.row(0, named=True)
+
+
+def test_search_improves_on_a_poor_script_and_more_so_with_more_budget(tmp_path):
+    (tmp_path / "careless.toml").write_text("care = 0.2\n")
+    field = str(tmp_path / "careless.toml")
+    rows = [search_row(HARVEST, 3000, f"search:script={field},budget={n}", field, set={"die": 2}) for n in (2, 64)]
+    assert 0.5 < rows[0]["low"] and rows[0]["high"] < rows[1]["low"]
+
+
+def test_search_with_random_rollouts_beats_random():
+    assert search_row(PIG, 100, "search:script=random,budget=200", "random")["low"] > 0.7
+
+
+def test_search_is_the_same_on_any_number_of_threads():
+    one, two = (bitbalance.run(PIG, games=60, strategy="search:budget=40,grow=2", threads=n).players for n in (1, 2))
+    assert one.equals(two)
