@@ -11,20 +11,20 @@ STRATEGIES = (
         "Climbs company tracks and expands the companies that it owns.",
         script,
         Style,
-        {"shares": 1.2, "helium": 0.95, "research": 1.0},
+        {"shares": 1.45, "helium": 1.05, "research": 1.1},
     ),
     Strategy(
         "researcher",
         "Collects plans that fit together and plans its slots to upload them.",
         script,
         Style,
-        {"shares": 0.9, "helium": 0.9, "research": 1.5},
+        {"shares": 1.1, "helium": 1.05, "research": 1.7},
     ),
     Strategy(
         "helium",
         "Fills the tank with field scientists and helium sectors.",
         script,
         Style,
-        {"shares": 0.9, "helium": 1.45, "research": 0.95},
+        {"shares": 1.1, "helium": 1.65, "research": 1.1},
     ),
 )

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from sim.games.skymines.components import Plan, Rules
-from sim.games.skymines.research import last_screen_for, reach
+from sim.games.skymines.research import last_screen_for, meets, reach
 from sim.games.skymines.state import Seat, State
 from sim.games.skymines.terms import (
     FACE_DOWN,
@@ -56,7 +56,7 @@ def _size_up(rules: Rules, seat: Seat, strength: _Strength) -> None:
 
 
 @kernel
-def _cards_tied_up(rules: Rules, strength: _Strength, plan: Plan, neighbour: int) -> float:
+def _cards_tied_up(rules: Rules, strength: _Strength, plan: Plan, neighbour: int, fit: float) -> float:
     """Needs that the plan before it shares come almost free."""
     total = 0.0
     for need in range(plan.need_count):
@@ -67,7 +67,7 @@ def _cards_tied_up(rules: Rules, strength: _Strength, plan: Plan, neighbour: int
         elif neighbour >= 0:
             for other in range(rules.plans[neighbour].need_count):
                 if rules.plans[neighbour].need[other] == category:
-                    cards -= 0.6
+                    cards -= fit
         total += cards
     return total
 
@@ -89,7 +89,9 @@ def choose_offer(state: State, rules: Rules, seat: Seat, moves: Array, style: St
     neighbour = seat.screens[screen] if screen > seat.uploaded else NOTHING
     if turn.plans_taken:
         neighbour = turn.plans[turn.plans_taken - 1]
-    demand = max(0.0, min(1.0, outlook.wanted_plans + _uploads_left(rules, seat)))
+    uploads = _uploads_left(rules, seat)
+    demand = max(0.0, min(1.0, outlook.wanted_plans + uploads))
+    is_next = uploads > 0 and reach(rules, seat, seat.uploaded) + turn.plans_taken >= screen
     if demand > 0:
         _size_up(rules, seat, strength)
     best, best_worth, offer = moves[0], WORTHLESS, 0
@@ -104,7 +106,9 @@ def choose_offer(state: State, rules: Rules, seat: Seat, moves: Array, style: St
             worth = coins * outlook.gain[Gain.COINS] - 0.01
             if demand > 0 and screen < last_screen_for(rules, subject_of(move)):
                 entered = outlook.screen + reward_worth(state, seat, outlook, plan.reward)
-                chance = 1.0 - style.ease * _cards_tied_up(rules, strength, plan, neighbour)
+                chance = 1.0 - style.ease * _cards_tied_up(rules, strength, plan, neighbour, style.fit)
+                if is_next and meets(rules, seat, plan):
+                    chance = max(chance, 0.5) + style.timing
                 worth += demand * max(entered * chance, 0.3 * (outlook.screen - rules.flip_cost))
         if worth > best_worth:
             best, best_worth = move, worth
@@ -122,7 +126,7 @@ def choose_screen(state: State, rules: Rules, seat: Seat, moves: Array) -> int:
     best, hardest = moves[0], 0.0
     for move in moves:
         plan = seat.screens[subject_of(move)]
-        cards = 0.0 if plan == FACE_DOWN else _cards_tied_up(rules, strength, rules.plans[plan], NOTHING)
+        cards = 0.0 if plan == FACE_DOWN else _cards_tied_up(rules, strength, rules.plans[plan], NOTHING, 0.0)
         if cards >= hardest:
             best, hardest = move, cards
     return best

@@ -133,6 +133,7 @@ class CardValues(Record):
     unit: Annotated[Array, "f8", (len(Kind),)]
     upload: float
     plays: float
+    geologist: float
     par: float
 
 
@@ -150,6 +151,7 @@ def price_cards(state: State, rules: Rules, seat: Seat, style: Style, outlook: O
         stake = max(stake, seat.shares[company] if state.companies[company].in_station else 0)
     values.unit[Kind.ENERGY] = style.energy * (sector + style.shares * (0.5 + 0.3 * stake)) / _ENERGY_PER_OUTPOST
     values.upload = style.scientists * outlook.screen
+    values.geologist = style.geologists
     values.plays = style.reuse * (outlook.rounds_left + 0.5) if outlook.rounds_left else 0.0
     # Rows come back one a round, so filling n slots every round takes n + n(n + 1)/2 cards.
     slots = bit_count(open_slots(rules, seat))
@@ -179,4 +181,5 @@ def card_worth(state: State, rules: Rules, seat: Seat, outlook: Outlook, values:
 def owning_worth(state: State, rules: Rules, seat: Seat, outlook: Outlook, values: CardValues, card: int) -> float:
     printed = rules.cards[card]
     edge = max(0.0, card_worth(state, rules, seat, outlook, values, card) - values.par)
+    edge *= values.geologist if printed.kind == Kind.FIELD else 1.0
     return values.plays * edge + printed.shares * outlook.price[printed.company]

@@ -1,4 +1,4 @@
-"""Which cards to plan, and how to arrange the collection rows."""
+"""Which cards to plan."""
 
 from typing import Annotated
 
@@ -12,7 +12,6 @@ from sim.games.skymines.terms import (
     NOTHING,
     PLACES,
     RESOURCES,
-    SLOTS,
     Category,
     Kind,
     Move,
@@ -26,14 +25,13 @@ from strategies.skymines.outlook import (
     WORTHLESS,
     CardValues,
     Outlook,
-    card_worth,
     owning_worth,
     play_worth,
     reward_worth,
 )
 from strategies.skymines.params import Style
+from strategies.skymines.rows import MOST_CARDS, card_for_linked_slot
 
-_MOST_CARDS = 40
 _LARGEST_PILE = 11
 
 
@@ -41,17 +39,22 @@ class _Options(Record):
     """The hand cards on offer, and what a pile of one resource could buy."""
 
     count: int
-    card: Annotated[Array, "i1", (_MOST_CARDS,)]
-    category: Annotated[Array, "i1", (_MOST_CARDS,)]
-    counts: Annotated[Array, "i1", (_MOST_CARDS,)]
-    worth: Annotated[Array, "f8", (_MOST_CARDS,)]
+    card: Annotated[Array, "i1", (MOST_CARDS,)]
+    category: Annotated[Array, "i1", (MOST_CARDS,)]
+    counts: Annotated[Array, "i1", (MOST_CARDS,)]
+    worth: Annotated[Array, "f8", (MOST_CARDS,)]
     resource_pile: Annotated[Array, "f8", (_LARGEST_PILE + 1,)]
     energy_pile: Annotated[Array, "f8", (_LARGEST_PILE + 1,)]
-    promise: Annotated[Array, "f8", (_MOST_CARDS,)]  # its half of what a second card of its resource would add
+    promise: Annotated[Array, "f8", (MOST_CARDS,)]  # its half of what a second card of its resource would add
 
 
 class _Offered(Record):
     cards: Annotated[Array, "i1", (MAX_CARD_KINDS,)]
+
+
+class _BestTwo(Record):
+    first: Annotated[Array, "i1", (RESOURCES,)]
+    second: Annotated[Array, "i1", (RESOURCES,)]
 
 
 class _Draft(Record):
@@ -74,7 +77,7 @@ def _list_options(
     for place in range(seat.hand_size):
         card, option = seat.hand[place], options.count
         printed = rules.cards[card]
-        if offered[card] and printed.kind != Kind.NONE and option < _MOST_CARDS:
+        if offered[card] and printed.kind != Kind.NONE and option < MOST_CARDS:
             options.card[option], options.category[option] = card, printed.category
             options.counts[option] = printed.counts
             options.worth[option] = play_worth(state, rules, seat, outlook, values, card)
@@ -83,16 +86,30 @@ def _list_options(
 
 @kernel
 def _price_piles(
-    state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, values: CardValues, options: _Options
+    state: State,
+    rules: Rules,
+    seat: Seat,
+    style: Style,
+    outlook: Outlook,
+    values: CardValues,
+    options: _Options,
+    start: _Draft,
 ) -> None:
     """What a total of one kind is worth beyond its units: a purchase, and the hope of a majority."""
-    unit = values.unit[Kind.TITANIUM]
+    unit, best_two, dearest = values.unit[Kind.TITANIUM], _BestTwo(), 0
+    for option in range(options.count):
+        category, counts = options.category[option], options.counts[option]
+        if 0 <= category < RESOURCES:
+            best_two.second[category] = max(best_two.second[category], min(best_two.first[category], counts))
+            best_two.first[category] = max(best_two.first[category], counts)
+    for resource in range(RESOURCES):
+        dearest = max(dearest, start.totals[resource] + best_two.first[resource] + best_two.second[resource])
     for space in range(rules.display_size):
         if state.display[space] != NOTHING:
-            price = price_at(state, rules, seat, space)
-            if price <= _LARGEST_PILE:
+            price = max(1, price_at(state, rules, seat, space))
+            if price <= min(dearest, _LARGEST_PILE):
                 bargain = owning_worth(state, rules, seat, outlook, values, state.display[space]) - price * unit
-                options.resource_pile[max(1, price)] = max(options.resource_pile[max(1, price)], bargain)
+                options.resource_pile[price] = max(options.resource_pile[price], bargain)
     best = 0.0
     for total in range(_LARGEST_PILE + 1):
         best = max(best, options.resource_pile[total])
@@ -101,10 +118,7 @@ def _price_piles(
     for option in range(options.count):
         category, own = options.category[option], min(_LARGEST_PILE, options.counts[option])
         if 0 <= category < RESOURCES:
-            partner = 0
-            for other in range(options.count):
-                is_partner = other != option and options.category[other] == category
-                partner = max(partner, options.counts[other] if is_partner else 0)
+            partner = best_two.second[category] if own == best_two.first[category] else best_two.first[category]
             pair = min(_LARGEST_PILE, own + partner)
             options.promise[option] = 0.5 * (options.resource_pile[pair] - options.resource_pile[own])
 
@@ -223,10 +237,10 @@ def choose_plan(
     slots = open_slots(rules, seat) >> state.slot << state.slot
     picked = (1 << options.count) - 1
     if options.count > bit_count(slots):
-        _price_piles(state, rules, seat, style, outlook, values, options)
-        picked &= ~_best_left_out(state, rules, seat, outlook, values, options, bit_count(slots))
+        picked &= ~_best_left_out(state, rules, seat, style, outlook, values, options, bit_count(slots))
     if rules.linked_slots:
-        option = _for_linked_slot(state, rules, seat, outlook, values, options, picked, slots)
+        cards = options.card[: options.count]
+        option = card_for_linked_slot(state, rules, seat, outlook, values, cards, picked, slots)
     else:
         option = lowest_bit(picked)
     return move_of(Move.PLAN, options.card[option])
@@ -234,7 +248,14 @@ def choose_plan(
 
 @kernel
 def _best_left_out(
-    state: State, rules: Rules, seat: Seat, outlook: Outlook, values: CardValues, options: _Options, slots: int
+    state: State,
+    rules: Rules,
+    seat: Seat,
+    style: Style,
+    outlook: Outlook,
+    values: CardValues,
+    options: _Options,
+    slots: int,
 ) -> int:
     """Draft with and without an upload in mind, and return the options that the best draft leaves in the hand."""
     start, best = _Draft(), _Draft()
@@ -246,6 +267,7 @@ def _best_left_out(
             has_scientist |= card.kind == Kind.RESEARCH
             if card.category != NOTHING:
                 start.totals[card.category] += card.counts
+    _price_piles(state, rules, seat, style, outlook, values, options, start)
     copy_record(best, start)
     _fill(seat, values, options, best)
     if not has_scientist:
@@ -260,70 +282,3 @@ def _best_left_out(
     if has_scientist:
         _draft_uploads(state, rules, seat, outlook, values, options, start, best)
     return best.unpicked
-
-
-class _Ranking(Record):
-    row: Annotated[Array, "f8", (SLOTS,)]
-    card: Annotated[Array, "f8", (_MOST_CARDS,)]
-
-
-@kernel
-def _rank(worths: Array, among: int, item: int) -> int:
-    """How many of the others are worth more; earlier ones win ties."""
-    rank = 0
-    while among:
-        other = lowest_bit(among)
-        rank += worths[other] > worths[item] or (worths[other] == worths[item] and other < item)
-        among &= among - 1
-    return rank
-
-
-@kernel
-def _ranked(worths: Array, among: int, rank: int) -> int:
-    rest = among
-    while rest & (rest - 1) and _rank(worths, among, lowest_bit(rest)) != min(rank, bit_count(among) - 1):
-        rest &= rest - 1
-    return lowest_bit(rest)
-
-
-@kernel
-def row_worth(state: State, rules: Rules, seat: Seat, outlook: Outlook, values: CardValues, row: int) -> float:
-    worth = 0.0
-    for place in range(seat.row_size[row]):
-        worth += card_worth(state, rules, seat, outlook, values, seat.rows[row, place])
-    return worth
-
-
-@kernel
-def _for_linked_slot(
-    state: State,
-    rules: Rules,
-    seat: Seat,
-    outlook: Outlook,
-    values: CardValues,
-    options: _Options,
-    picked: int,
-    slots: int,
-) -> int:
-    """The better cards go under the richer rows, except that the richest is about to be taken back."""
-    worths = _Ranking()
-    for row in range(SLOTS):
-        worths.row[row] = row_worth(state, rules, seat, outlook, values, row)
-    worths.row[_ranked(worths.row, open_slots(rules, seat), 0)] = 0.0
-    for option in range(options.count):
-        worths.card[option] = card_worth(state, rules, seat, outlook, values, options.card[option])
-    return _ranked(worths.card, picked, _rank(worths.row, slots, state.slot))
-
-
-@kernel
-def choose_row(state: State, rules: Rules, seat: Seat, moves: Array, outlook: Outlook, values: CardValues) -> int:
-    """The better cards join the richer rows, which come back sooner."""
-    worths, rows, slots = _Ranking(), 0, 0
-    for move in moves:
-        rows |= 1 << subject_of(move)
-        worths.row[subject_of(move)] = row_worth(state, rules, seat, outlook, values, subject_of(move))
-    for slot in range(SLOTS):
-        if seat.played[slot] != NOTHING:
-            slots |= 1 << slot
-            worths.card[slot] = card_worth(state, rules, seat, outlook, values, seat.played[slot])
-    return move_of(Move.COLLECT, _ranked(worths.row, rows, _rank(worths.card, slots, state.slot)))

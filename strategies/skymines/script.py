@@ -3,11 +3,11 @@
 from sim.games.skymines.components import Rules, Space
 from sim.games.skymines.markers import markers_left
 from sim.games.skymines.state import Seat, State
-from sim.games.skymines.terms import NOTHING, Gain, Move, Phase, kind_of, subject_of
+from sim.games.skymines.terms import NOTHING, Category, Gain, Move, Phase, kind_of, subject_of
 from sim.kernels import kernel
 from sim.records import Array
 from sim.streams import Stream
-from strategies.skymines import lab, mining, planning, trading
+from strategies.skymines import lab, mining, planning, rows, trading
 from strategies.skymines.outlook import (
     WORTHLESS,
     CardValues,
@@ -19,6 +19,8 @@ from strategies.skymines.outlook import (
     reward_worth,
 )
 from strategies.skymines.params import Style
+
+_BEFORE_ANY_PILE = 1000
 
 
 @kernel
@@ -35,7 +37,7 @@ def script(state: State, rules: Rules, moves: Array, style: Style, stream: Strea
             return move
         kinds |= 1 << kind_of(move)
     if phase == Phase.ACTION and not kinds >> Move.MARKER & 1:
-        move = _next_card_action(rules, seat, moves)
+        move = _next_card_action(rules, seat, moves, style)
         if kind_of(move) != Move.EXPAND and kind_of(move) != Move.DROP_OUT:
             return move
     # A purchase is weighed once, before the first step.
@@ -58,7 +60,7 @@ def script(state: State, rules: Rules, moves: Array, style: Style, stream: Strea
     if phase == Phase.PLANNING:
         return planning.choose_plan(state, rules, seat, moves, style, outlook, values)
     if phase == Phase.COLLECTING:
-        return planning.choose_row(state, rules, seat, moves, outlook, values)
+        return rows.choose_row(state, rules, seat, moves, outlook, values)
     if phase == Phase.SELLING:
         return trading.choose_sale(state, rules, seat, moves, outlook, values)
     if phase == Phase.SETTING_ASIDE:
@@ -97,14 +99,16 @@ def _space_worth(state: State, rules: Rules, seat: Seat, outlook: Outlook, value
 
 
 @kernel
-def _next_card_action(rules: Rules, seat: Seat, moves: Array) -> int:
+def _next_card_action(rules: Rules, seat: Seat, moves: Array, style: Style) -> int:
     """Uploads come before the cards that they need, the largest pile buys first, and dropping out comes last."""
     best, best_rank = moves[0], -1
     for move in moves:
         kind = kind_of(move)
         if kind == Move.RESEARCH:
             return move
-        if kind == Move.RESOURCES:
+        if kind == Move.EXPAND and seat.totals[Category.ENERGY] >= style.haste:
+            rank = _BEFORE_ANY_PILE
+        elif kind == Move.RESOURCES:
             rank = 4 + seat.totals[rules.cards[subject_of(move)].category]
         else:
             rank = 3 if kind == Move.EXPAND else 2 if kind == Move.FIELD else 1 if kind == Move.DROP_OUT else 0
@@ -118,7 +122,7 @@ def _choose_action(
     state: State, rules: Rules, seat: Seat, moves: Array, style: Style, outlook: Outlook, values: CardValues
 ) -> int:
     """A good space comes before the cards, since others may take it; any space that pays, before dropping out."""
-    best = _next_card_action(rules, seat, moves)
+    best = _next_card_action(rules, seat, moves, style)
     has_cards = kind_of(best) != Move.DROP_OUT and kind_of(best) != Move.MARKER
     best_worth = style.patience if has_cards else 0.0
     # The last marker is held back for a majority that may fall free as the others use their cards.
@@ -127,7 +131,8 @@ def _choose_action(
         if kind_of(move) == Move.MARKER:
             space = rules.spaces[subject_of(move)]
             worth = _space_worth(state, rules, seat, outlook, values, space)
-            worth *= weight if space.majority == NOTHING else 1.0
+            worth *= weight if space.majority == NOTHING else style.majorities
+            worth *= 1.0 if space.tile == NOTHING else style.tiles
             if worth > best_worth:
                 best, best_worth = move, worth
     if kind_of(best) == Move.EXPAND:
@@ -142,7 +147,7 @@ def _richest_row(state: State, rules: Rules, seat: Seat, moves: Array, outlook: 
     best, best_worth = moves[0], WORTHLESS
     for move in moves:
         if kind_of(move) == Move.DROP_OUT:
-            worth = planning.row_worth(state, rules, seat, outlook, values, subject_of(move))
+            worth = rows.row_worth(state, rules, seat, outlook, values, subject_of(move))
             if worth > best_worth:
                 best, best_worth = move, worth
     return best

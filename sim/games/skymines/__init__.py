@@ -76,6 +76,8 @@ GAME = Game(
     cards=studies.cards,
     traits=studies.traits,
     knobs=studies.knobs,
+    # Whole rollouts are long here, but judge far better than standings, and a few are enough.
+    search={"budget": 24},
     narrate=narrate,
     audit=invariants.audit,
     hidden=invariants.HIDDEN,

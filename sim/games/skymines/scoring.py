@@ -5,15 +5,22 @@ from typing import Any
 from sim.game import GameRow, PlayerRow, measure
 from sim.games.skymines.cards import open_slots
 from sim.games.skymines.components import Rules
+from sim.games.skymines.markers import markers_left
 from sim.games.skymines.state import Seat, State
-from sim.games.skymines.terms import COMPANIES, Gain
+from sim.games.skymines.terms import COMPANIES, NOTHING, PLACES, SLOTS, Category, Gain, Phase
 from sim.games.skymines.tracks import track_of
-from sim.kernels import bit_count, kernel
+from sim.kernels import bit_count, kernel, lowest_bit
 from sim.records import Int8, Int16
 
-# For `standing`, in coins for each round still to play.
+# For `standing`, in coins: for each round still to play,
 _PER_PRINTED_COST = 0.4
 _PER_SLOT = 3.0
+# and for what is about to be used.
+_PER_UNIT = 2.3
+_PER_SCIENTIST = 8.0
+_PER_MARKER = 4.5
+_PER_TILE = 5.5
+_PER_WAITING_PLAN = 2.5
 # The part of a station's covered icons that a whole game uncovers.
 _UNCOVERED = 0.55
 
@@ -90,6 +97,42 @@ def finish(state: State, rules: Rules, game: SkyminesGame, players: list[Skymine
 
 
 @kernel
+def _about_to_be_used(state: State, rules: Rules, number: int) -> float:
+    """Without this, a player who puts off an action would seem to lose by it."""
+    seat, turn, rounds_left = state.seats[number], state.turn, rules.rounds - state.round
+    units = scientists = tiles = plans = 0
+    if state.phase == Phase.PLANNING:
+        # Which cards are planned is secret, so slots count as units.
+        units = 2 * min(bit_count(open_slots(rules, seat)), seat.hand_size + _filled(seat, 0, SLOTS))
+        tiles = _filled(seat, SLOTS, PLACES)
+    else:
+        for category in range(Category.SCIENTISTS):
+            units += seat.totals[category]
+        scientists = seat.totals[Category.SCIENTISTS]
+        spaces = seat.occupied if rounds_left else 0
+        while spaces:
+            tiles += rules.spaces[lowest_bit(spaces)].tile != NOTHING
+            spaces &= spaces - 1
+    if number == state.active and not state.over:
+        is_spending = Phase.SPENDING <= state.phase <= Phase.RETURNING_OUTPOST and state.phase != Phase.TOLL
+        units += (turn.units if is_spending else 0) + turn.points + bit_count(turn.entered)
+        plans = turn.plans_taken - turn.plans_placed
+    for screen in range(seat.uploaded + 1, rules.screens + 1):
+        plans += seat.screens[screen] != NOTHING
+    markers = 0 if seat.dropped_out else markers_left(rules, seat)
+    worth = _PER_UNIT * units + _PER_SCIENTIST * scientists + _PER_MARKER * markers + _PER_TILE * tiles
+    return worth + _PER_WAITING_PLAN * min(plans, 2 * (rounds_left + scientists))
+
+
+@kernel
+def _filled(seat: Seat, start: int, end: int) -> int:
+    count = 0
+    for place in range(start, end):
+        count += seat.played[place] != NOTHING
+    return count
+
+
+@kernel
 def standing(state: State, rules: Rules, number: int) -> float:
     """The score, plus what the rounds left should make of part-earned shares, lab progress, cards and slots."""
     seat = state.seats[number]
@@ -108,4 +151,4 @@ def standing(state: State, rules: Rules, number: int) -> float:
     pro_rata += seat.uploaded * rules.research_coins[rules.screens] / rules.screens
     total += scored + smoothing * (pro_rata - scored)
     engine = _PER_PRINTED_COST * seat.printed_costs + _PER_SLOT * bit_count(open_slots(rules, seat))
-    return total + engine * (rules.rounds - state.round)
+    return total + engine * (rules.rounds - state.round) + _about_to_be_used(state, rules, number)
