@@ -33,7 +33,6 @@ class Outlook(Record):
     attack_chance: float  # that an unseen card is a given kind of attack, and aimed at this player
     exposure: float  # the share of attacks that would get through
     danger: float  # the number of likely attackers
-    stake: float  # the Bitcoins that are not locked
     blocker_worth: float
     meltdown_worth: float
     skill_worth: Annotated[Array, "f8", (SKILLS,)]
@@ -64,7 +63,7 @@ def flag(condition: bool) -> float:
 def forecast(state: State, rules: Rules, style: Style, outlook: Outlook) -> None:
     """Who gets how many more turns. The next round is walked seat by seat; later ones go at an average rate."""
     deck_size = state.deck_size - (state.phase == Phase.DRAW)
-    left, seat, later_mining = deck_size, state.turn + 0, 0
+    left, seat, later_mining = deck_size, state.turn, 0
     for _ in range(rules.players):
         seat = left_of(rules, seat)
         mining = state.seats[seat].mining
@@ -73,13 +72,13 @@ def forecast(state: State, rules: Rules, style: Style, outlook: Outlook) -> None
         later_mining += mining[1] + mining[2]
 
     per_card, rounds_per_card = 1.0 / style.blur, 1.0 / (rules.players + 0.5 * later_mining)
-    next_round, best = float(deck_size - left), 0.0
+    at_no_cards = 0.5 - (style.pessimism + 0.5) * per_card
+    next_round, best = deck_size - left + style.pessimism, 0.0
     for seat in range(MAX_SEATS):
         player, future = state.seats[seat], outlook.seats[seat]
-        cards = future.deck_size - style.pessimism
-        has_turn = clamp(0.5 + (cards - 0.5) * per_card, 0.0, 1.0)
-        cards -= next_round
-        future.mine_phases = has_turn + most(0.0, 0.5 + least(cards * rounds_per_card, cards * per_card))
+        has_turn = clamp(at_no_cards + future.deck_size * per_card, 0.0, 1.0)
+        later_cards = future.deck_size - next_round
+        future.mine_phases = has_turn + most(0.0, 0.5 + least(later_cards * rounds_per_card, later_cards * per_card))
         future.choice = has_turn * (player.hand_size + 2)
         future.bitcoins = least(float(player.capacity), player.bitcoins + player.mining[0] * future.mine_phases)
         best = most(best, future.bitcoins * flag(seat != state.active))
@@ -110,14 +109,14 @@ def count_cards(state: State, rules: Rules, style: Style, outlook: Outlook) -> N
         unseen += other.hand_size + other.bitcoins + other.lost_count
         openings += outlook.seats[seat].choice * bit_count(other.attacks_on[me])
     fear = clamp(1.0 + style.lead_fear * (outlook.seats[me].bitcoins - outlook.best_rival), 0.2, 2.0)
+    outlook.block_chance = _unseen_copies(state, rules, rules.blockers) / unseen
     attacks = _unseen_copies(state, rules, rules.attacks) / (unseen * max(1, bit_count(rules.attacks)))
     outlook.attack_chance = fear * attacks
-    outlook.block_chance = _unseen_copies(state, rules, rules.blockers) / unseen
     outlook.danger = outlook.attack_chance * openings
     outlook.exposure = 1.0 - style.shield * flag(player.in_hand & rules.blockers != 0)
-    outlook.stake = player.bitcoins - rules.lock_at * (player.holder_count - bit_count(player.unlocked))
+    open_bitcoins = player.bitcoins - rules.lock_at * (player.holder_count - bit_count(player.unlocked))
     outlook.blocker_worth = style.keep_block * least(1.0, outlook.mine_phases)
-    outlook.blocker_worth += style.keep_block_stake * outlook.danger * outlook.stake
+    outlook.blocker_worth += style.keep_block_stake * outlook.danger * open_bitcoins
     if rules.nakamoto_obliterate:
         outlook.meltdown_worth = style.keep_meltdown * meltdowns_of(rules, player)
 
@@ -126,12 +125,15 @@ def count_cards(state: State, rules: Rules, style: Style, outlook: Outlook) -> N
 def price_skills(state: State, rules: Rules, style: Style, outlook: Outlook) -> None:
     """One more point of a skill is worth the attacks that it shuts out and those that it opens."""
     leads = state.seats[state.active].leads
-    defence = (style.defence + style.defence_stake * outlook.stake) * outlook.attack_chance * outlook.exposure
-    time = outlook.actions * (1.0 + style.skill_only_rival * flag(rules.players == 2))
+    defence = style.defence * outlook.attack_chance * outlook.exposure
     for skill in range(SKILLS):
-        # The player's own seat and the empty ones are level too.
-        shut, opened = 0.0, rules.players - MAX_SEATS - 1
+        shut = 0.0
         for seat in range(MAX_SEATS):
             shut += outlook.seats[seat].choice * flag(leads[seat, skill] == -1)
-            opened += leads[seat, skill] == 0
-        outlook.skill_worth[skill] = defence * shut + (style.offence * opened + style.study) * time
+        outlook.skill_worth[skill] = defence * shut + style.study * outlook.actions
+    offence = style.offence + style.offence_only_rival * flag(rules.players == 2)
+    if offence:
+        for skill in range(SKILLS):
+            for seat in range(rules.players):
+                if leads[seat, skill] == 0 and seat != state.active:
+                    outlook.skill_worth[skill] += offence * outlook.actions

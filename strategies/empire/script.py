@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from sim.games.empire.moves import Action, action_of, card_of, meltdowns_of, move_of, rival_of, target_of
-from sim.games.empire.state import MAX_CARD_ROWS, MAX_SEATS, Phase, Rules, State
+from sim.games.empire.state import CHARACTER, MAX_CARD_ROWS, MAX_SEATS, Phase, Rules, State
 from sim.games.empire.zones import has, if_positive
 from sim.kernels import kernel, lowest_bit
 from sim.records import Array, Record
@@ -17,7 +17,7 @@ from strategies.empire.worth import (
     landing_chance,
     learn_worth,
     loss_to_attack,
-    purge_worth,
+    meltdown_side_worth,
     strike_worth,
 )
 
@@ -34,16 +34,17 @@ class _Strikes(Record):
 
 @kernel
 def play(state: State, rules: Rules, moves: Array, style: Style, stream: Stream) -> int:
-    player, has_target, wanted = state.seats[state.active], 0, 0
-    for rival in range(MAX_SEATS):
-        has_target |= player.attacks_on[rival]
+    wanted = 0
     if state.phase == Phase.DRAW:
-        wanted = _worth_taking(state, rules, moves, has_target)
+        wanted = _worth_taking(state, rules, moves, style)
         if not wanted:
             return move_of(Action.DRAW)
     outlook = Outlook()
     forecast(state, rules, style, outlook)
     count_cards(state, rules, style, outlook)
+    has_target = 0
+    for rival in range(MAX_SEATS):
+        has_target |= state.seats[state.active].attacks_on[rival]
     if state.phase == Phase.DRAW:
         return _choose_draw(state, rules, moves, style, outlook, has_target, wanted)
     return _choose_action(state, rules, moves, style, outlook, has_target)
@@ -58,22 +59,25 @@ def _is_behind(state: State, rules: Rules) -> bool:
 
 
 @kernel
-def _worth_taking(state: State, rules: Rules, moves: Array, has_target: int) -> int:
+def _worth_taking(state: State, rules: Rules, moves: Array, style: Style) -> int:
     """The stored cards that deserve a closer look. With none, the player draws from the deck."""
-    stored = strong = 0
+    player, stored, useful = state.seats[state.active], 0, rules.exchanges | rules.blockers
     may_draw = False
     for move in moves:
         is_draw, card = action_of(move) == Action.DRAW, card_of(move)
         may_draw |= is_draw
         stored |= int(not is_draw) << card
-        strong |= int(rules.cards[card].skill_total > 1) << card
+        useful |= int(style.keep_skill * rules.cards[card].skill_total > style.fresh_card) << card
     if not may_draw:
         return stored
     if state.deck_size == 1:
         # Drawing the last card ends the game.
         return stored if _is_behind(state, rules) else 0
-    useful = (rules.exchanges | rules.blockers | has_target | strong) & ~state.seats[state.active].in_hand
-    return stored & (useful | rules.meltdowns * rules.nakamoto_obliterate)
+    for rival in range(MAX_SEATS):
+        attacks, other = player.attacks_on[rival], state.seats[rival]
+        is_prey = (other.unlocked != 1 << CHARACTER) | (state.deck_size <= style.raid_from)
+        useful |= attacks * (is_prey & (attacks & player.in_hand == 0))
+    return stored & (useful & ~player.in_hand | rules.meltdowns * rules.nakamoto_obliterate)
 
 
 @kernel
@@ -91,7 +95,7 @@ def _choose_draw(
         if action_of(move) == Action.DRAW:
             worth = fresh if state.deck_size > 1 else -_DECISIVE
         elif has(wanted, card):
-            cost = coin_worth(style, outlook, place, player.holders[place].capacity - player.holders[place].count + 1)
+            cost = coin_worth(style, outlook, player.holders[place], extra_room=1)
             used = build_worth(rules, style, outlook, card)
             for rival in range(MAX_SEATS):
                 used = most(used, strikes[rival] * flag(has(player.attacks_on[rival], card)))
@@ -110,8 +114,10 @@ def _choose_draw(
 def _best_at_hand(state: State, rules: Rules, style: Style, outlook: Outlook, wanted: int, strikes: Array) -> float:
     """The best action that needs no new card. `strikes` gets the best attack on each rival, with `wanted` cards too."""
     player, best, victims = state.seats[state.active], 0.0, 0
+    # An attack already at hand hardly bears on whether to take a blocker.
+    cards = (player.in_hand | wanted) & if_positive(wanted & ~rules.blockers)
     for rival in range(MAX_SEATS):
-        victims |= 1 << rival & if_positive((player.in_hand | wanted) & player.attacks_on[rival])
+        victims |= 1 << rival & if_positive(cards & player.attacks_on[rival])
     while victims:
         rival = lowest_bit(victims)
         victims &= victims - 1
@@ -127,9 +133,7 @@ def _best_at_hand(state: State, rules: Rules, style: Style, outlook: Outlook, wa
     while places:
         place = lowest_bit(places)
         places &= places - 1
-        best = most(
-            best, coin_worth(style, outlook, place, player.holders[place].capacity - player.holders[place].count)
-        )
+        best = most(best, coin_worth(style, outlook, player.holders[place]))
     return best
 
 
@@ -150,27 +154,28 @@ def _choose_action(state: State, rules: Rules, moves: Array, style: Style, outlo
         action, card, target, rival = action_of(move), card_of(move), target_of(move), rival_of(move)
         worth = -spending.cost[card]
         if action == Action.STORE:
-            worth += coin_worth(style, outlook, target, player.holders[target].capacity - player.holders[target].count)
+            worth += coin_worth(style, outlook, player.holders[target])
+        elif action == Action.LEARN:
+            worth += learn_worth(rules, outlook, card)
+            if has(rules.purgers | rules.meltdowns * rules.nakamoto_obliterate, card):
+                worth += meltdown_side_worth(state, rules, style, outlook, card)
         elif action == Action.ATTACK or action == Action.COUNTER:
             chance = landing_chance(state, rules, style, outlook, rival)
             worth += chance * strike_worth(state, rules, style, outlook, rival, target)
-        elif action == Action.LEARN:
-            worth += learn_worth(rules, outlook, card) + outlook.meltdown_worth * flag(has(rules.meltdowns, card))
-            if has(rules.purgers, card):
-                worth += purge_worth(state, rules, style, outlook)
         elif action == Action.PASS:
-            worth = 0.0
+            # A captured card that is kept will cost an action to play.
+            worth = -style.fresh_action * flag(state.phase == Phase.SPOILS)
         elif action == Action.BUILD:
             worth += build_worth(rules, style, outlook, card)
         elif action == Action.HUNT:
             chance = landing_chance(state, rules, style, outlook, rival)
-            worth += chance * _learned_worth(rules, style, outlook, has_target, target)
+            worth += chance * _learned_worth(rules, style, outlook, target)
         elif action == Action.BLOCK:
             worth = -style.block_above * outlook.actions * (1.0 if player.hand[card] == 1 else style.keep_spare)
         elif action == Action.ALLOW and state.attack.is_hunt:
-            worth = -_learned_worth(rules, style, outlook, has_target, state.attack.target)
+            worth = -_learned_worth(rules, style, outlook, state.attack.target)
         elif action == Action.ALLOW:
-            worth = -loss_to_attack(state, style, outlook, state.attack.target)
+            worth = -loss_to_attack(player.holders[state.attack.target], state.attack.target, outlook.mine_phases)
         else:
             worth = _DECISIVE
         best_move, best = move if worth > best else best_move, most(worth, best)
@@ -178,6 +183,8 @@ def _choose_action(state: State, rules: Rules, moves: Array, style: Style, outlo
 
 
 @kernel
-def _learned_worth(rules: Rules, style: Style, outlook: Outlook, has_target: int, card: int) -> float:
+def _learned_worth(rules: Rules, style: Style, outlook: Outlook, card: int) -> float:
     """A learned card that changes hands."""
-    return style.hunting * learn_worth(rules, outlook, card) + keep_worth(rules, style, outlook, has_target, card)
+    in_hand = style.keep_skill * rules.cards[card].skill_total
+    in_hand += outlook.meltdown_worth * flag(has(rules.meltdowns, card))
+    return style.hunting * learn_worth(rules, outlook, card) + in_hand * least(1.0, outlook.actions)

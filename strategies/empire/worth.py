@@ -1,6 +1,6 @@
 """What cards and moves are worth to the active player."""
 
-from sim.games.empire.state import CHARACTER, SKILLS, Rules, State
+from sim.games.empire.state import CHARACTER, SKILLS, Holder, Rules, State
 from sim.games.empire.zones import has
 from sim.kernels import kernel, lowest_bit
 from strategies.empire.outlook import Outlook, clamp, flag, least, most
@@ -10,10 +10,10 @@ _MOST_BLOCKED = 0.9
 
 
 @kernel
-def coin_worth(style: Style, outlook: Outlook, place: int, room: int) -> float:
-    """A Bitcoin on one's own holder that has `room` without it. It adds nothing if mining would fill that room."""
-    position = style.locking - (style.locking + style.patience) * flag(place == CHARACTER)
-    return clamp(room - outlook.mine_phases, 0.0, 1.0) + position * least(1.0, outlook.mine_phases)
+def coin_worth(style: Style, outlook: Outlook, holder: Holder, extra_room: int = 0) -> float:
+    """One more Bitcoin on one's own holder. It adds nothing if mining would fill that room anyway."""
+    room = holder.capacity - holder.count + extra_room
+    return clamp(room - outlook.mine_phases, 0.0, 1.0) - style.patience * least(1.0, outlook.mine_phases)
 
 
 @kernel
@@ -31,8 +31,11 @@ def learn_worth(rules: Rules, outlook: Outlook, card: int) -> float:
 
 
 @kernel
-def purge_worth(state: State, rules: Rules, style: Style, outlook: Outlook) -> float:
-    worth = 0.0
+def meltdown_side_worth(state: State, rules: Rules, style: Style, outlook: Outlook, card: int) -> float:
+    """What learning the card does beside its skills: a Meltdown still counts to Obliterate, and Satoshi purges."""
+    worth = outlook.meltdown_worth * flag(has(rules.meltdowns, card))
+    if not has(rules.purgers, card):
+        return worth
     for seat in range(rules.players):
         cards = state.seats[seat].any_learned & rules.meltdowns
         while cards:
@@ -63,28 +66,18 @@ def landing_chance(state: State, rules: Rules, style: Style, outlook: Outlook, r
 
 
 @kernel
-def strike_worth(state: State, rules: Rules, style: Style, outlook: Outlook, rival: int, place: int) -> float:
-    """An attack that lands on a rival's holder."""
-    holder, future = state.seats[rival].holders[place], outlook.seats[rival]
-    count, capacity, is_character = float(holder.count), float(holder.capacity), flag(place == CHARACTER)
-    unmined = least(capacity - count, future.mine_phases)
-    refilled = least(capacity, future.mine_phases) - unmined
-    loss = count - is_character * (1.0 - style.hit_refilled) * refilled
-    loss += (1.0 - is_character) * style.hit_unmined * unmined
-
-    aim = style.hit_leader * most(0.0, 1.0 - style.hit_falloff * (outlook.best_rival - future.bitcoins))
-    aim += style.hit_anyone + style.hit_only_rival * flag(rules.players == 2)
-    # Without Anarchy, a captured Exchange waits a turn to be built.
-    loot = clamp(outlook.mine_phases - flag(not rules.anarchy), 0.0, capacity)
-    return aim * loss + (1.0 - is_character) * style.loot * loot
+def loss_to_attack(holder: Holder, place: int, mine_phases: float) -> float:
+    """How many Bitcoins fewer the owner will end with. A Character stays in play, and may fill up again."""
+    refill = least(float(holder.capacity), mine_phases) * flag(place == CHARACTER)
+    return least(float(holder.capacity), holder.count + mine_phases) - refill
 
 
 @kernel
-def loss_to_attack(state: State, style: Style, outlook: Outlook, place: int) -> float:
-    """An attack that lands on one's own holder."""
-    holder = state.seats[state.active].holders[place]
-    loss = least(float(holder.capacity), holder.count + outlook.mine_phases)
-    if place == CHARACTER:
-        loss -= least(float(holder.capacity), outlook.mine_phases)
-        loss += style.hit_refilled * (holder.count - loss)
-    return loss
+def strike_worth(state: State, rules: Rules, style: Style, outlook: Outlook, rival: int, place: int) -> float:
+    """An attack that lands on a rival's holder."""
+    holder, future = state.seats[rival].holders[place], outlook.seats[rival]
+    aim = style.hit_anyone + style.hit_only_rival * flag(rules.players == 2)
+    aim += most(0.0, style.hit_leader - style.hit_falloff * (outlook.best_rival - future.bitcoins))
+    # Without Anarchy, a captured Exchange waits a turn to be built.
+    loot = clamp(outlook.mine_phases - flag(not rules.anarchy), 0.0, float(holder.capacity))
+    return aim * loss_to_attack(holder, place, future.mine_phases) + style.loot * loot * flag(place != CHARACTER)

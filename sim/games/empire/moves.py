@@ -36,9 +36,9 @@ class Action(IntEnum):
 
 
 _CARD_SHIFT, _TARGET_SHIFT, _RIVAL_SHIFT, _PART = 6, 12, 18, 63
-_BATCH = 4
+_FEW, _SEVERAL = 3, 4  # batch sizes for `_offer`
 # A card may be built, learned, stored on or played against each holder, or played against each learned card.
-MAX_MOVES = 2 + _BATCH + MAX_CARD_ROWS * (2 + MAX_SEATS + MAX_EXCHANGES + (MAX_SEATS - 1) * MAX_CARD_ROWS)
+MAX_MOVES = 2 + _SEVERAL + MAX_CARD_ROWS * (2 + MAX_SEATS + MAX_EXCHANGES + (MAX_SEATS - 1) * MAX_CARD_ROWS)
 
 
 @kernel
@@ -63,7 +63,7 @@ def target_of(move: int) -> int:
 
 @kernel
 def rival_of(move: int) -> int:
-    return move >> _RIVAL_SHIFT
+    return move >> _RIVAL_SHIFT & _PART
 
 
 @kernel
@@ -94,26 +94,27 @@ def meltdowns_of(rules: Rules, player: Seat) -> int:
 
 
 @kernel
-def _offer(moves: Array, count: int, cards: int, action: int, target: int, rival: int) -> int:
+def _offer(moves: Array, count: int, cards: int, action: int, target: int, rival: int, batch: int = 1) -> int:
     """Add one move for each of `cards`.
 
-    A whole batch is written, and the surplus overwritten later: a loop of varying length is far slower.
+    Moves are written `batch` at a time and the surplus is overwritten later, since a loop that mostly runs just
+    once is far faster than one of varying length.
     """
     end, move = count + bit_count(cards), move_of(action, 0, target, rival)
     while True:
-        for place in range(_BATCH):
+        for place in range(batch):
             moves[count + place] = move | lowest_bit(cards | 1 << MAX_CARD_ROWS) << _CARD_SHIFT
             cards &= cards - 1
         if not cards:
             return end
-        count += _BATCH
+        count += batch
 
 
 @kernel
-def _offer_on_each(moves: Array, count: int, cards: int, action: int, targets: int, rival: int) -> int:
+def _offer_on_each(moves: Array, count: int, cards: int, action: int, targets: int, rival: int, batch: int = 1) -> int:
     targets &= if_positive(cards)
     while targets:
-        count = _offer(moves, count, cards, action, lowest_bit(targets), rival)
+        count = _offer(moves, count, cards, action, lowest_bit(targets), rival, batch)
         targets &= targets - 1
     return count
 
@@ -124,7 +125,7 @@ def _draws(state: State, player: Seat, moves: Array) -> int:
     count, places = 1, 0 if state.stalled else player.unlocked
     while places:
         place = lowest_bit(places)
-        count = _offer(moves, count, player.holders[place].faces, Action.TAKE, place, 0)
+        count = _offer(moves, count, player.holders[place].faces, Action.TAKE, place, 0, _FEW)
         places &= places - 1
     return count
 
@@ -134,14 +135,14 @@ def _uses(state: State, rules: Rules, moves: Array, cards: int) -> int:
     """Pass, or build or learn one of `cards`."""
     moves[0] = move_of(Action.PASS)
     count = _offer(moves, 1, cards & rules.exchanges, Action.BUILD, 0, 0)
-    return _offer(moves, count, cards & learnable_cards(state, rules), Action.LEARN, 0, 0)
+    return _offer(moves, count, cards & learnable_cards(state, rules), Action.LEARN, 0, 0, _FEW)
 
 
 @kernel
 def _actions(state: State, rules: Rules, player: Seat, moves: Array) -> int:
     hand = player.in_hand
     count = _uses(state, rules, moves, hand)
-    count = _offer_on_each(moves, count, hand, Action.STORE, player.with_room, 0)
+    count = _offer_on_each(moves, count, hand, Action.STORE, player.with_room, 0, _SEVERAL)
     victims = prey = 0
     for rival in range(MAX_SEATS):
         victims |= 1 << rival & if_positive(hand & player.attacks_on[rival])
