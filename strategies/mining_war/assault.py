@@ -20,7 +20,7 @@ from sim.games.mining_war.state import (
 from sim.kernels import bit_count, kernel, lowest_bit
 from sim.records import Array, Int64, Record
 from strategies.mining_war.arsenal import ANY_FIGHTER, GRAIN, MAX_WEAPONS, UNPROTECTED, Arsenal, Weapon, in_grains
-from strategies.mining_war.blows import SHARES, kill_gain, point_gain
+from strategies.mining_war.blows import SHARES, burn_gain, kill_gain, next_in_turn, point_gain
 from strategies.mining_war.plans import Planning, is_offered, propose
 from strategies.mining_war.style import DECISIVE, NO_MOVE, SOFTENING, Style
 
@@ -148,6 +148,8 @@ def _appraise(state: State, rules: Rules, style: Style, player: int, slot: int, 
         point = kill * (style.chip * SHARES[card.health])
     else:
         point = point_gain(state, rules, style, player)
+        if not prize.layer & UNPROTECTED:
+            point = burn_gain(state, rules, style, player)
         kill = DECISIVE if slot == POOL_SLOT else point * (defender.health + style.breach)
         prize.overkill, prize.is_indivisible = in_grains(point * style.thrift), not card.fragile
     prize.kill, prize.point = in_grains(kill), in_grains(point)
@@ -158,8 +160,8 @@ def plan_assaults(state: State, rules: Rules, style: Style, arsenal: Arsenal, pl
     """A Firewall is left alone while fighters protect it, since the Pool is the better target for a spell."""
     prize, sides = _Prize(), opposing_sides(state)
     while sides:
-        player = lowest_bit(sides)
-        sides &= sides - 1
+        player = next_in_turn(state, sides)
+        sides ^= 1 << player
         enemy = state.seats[player]
         margin = _threat_to_neutrino(state, rules) + int(style.caution) if player == MIDDLE else 0
         slots = distinct_slots(enemy) & (exposed(enemy) | arsenal.hits & POOL)

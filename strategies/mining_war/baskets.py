@@ -49,8 +49,9 @@ def _basket_by(value_of: Valuation) -> Callable[[State, Rules, Style, int, int],
 
 @kernel
 def _fighter_value(state: State, rules: Rules, style: Style, card: CardRules) -> float:
+    taste = style.ranged * max(card.siege - card.damage, 0) + style.sturdy * card.health * (1 - card.fragile)
     # However slow, a fighter that does no harm is better deployed than held.
-    return max(card.worth - style.tempo * card.speed, min(card.worth, 0.1)) + style.body
+    return max(card.worth + taste - style.tempo * card.speed, min(card.worth, 0.1)) + style.body
 
 
 @kernel

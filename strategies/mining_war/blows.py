@@ -4,10 +4,11 @@ import numpy as np
 
 from sim.games.mining_war.combat import free_damage
 from sim.games.mining_war.state import MAX_AMOUNT, POOL_CARD, POOL_SLOT, CardRules, Rules, State, Unit
-from sim.kernels import bit_count, kernel
+from sim.kernels import bit_count, kernel, lowest_bit
 from strategies.mining_war.style import Style
 
 SHARES = 1.0 / np.maximum(np.arange(MAX_AMOUNT + 1), 1)  # 1/n, since dividing is slow
+_AMPLE_BURN = 2.0  # as a multiple of the Pool's health
 _SPARE_SPELL = 0.3  # the share of its price that a spell keeps when holding it has little point
 
 
@@ -20,9 +21,9 @@ def damage_dealt(attacker: Unit, damage: int, defender: Unit) -> int:
 
 @kernel
 def spell_price(state: State, rules: Rules, style: Style, spell: CardRules) -> float:
-    """A spell is cheap when the hand is full, when it alone blocks the double draw, or when the deck has run out."""
+    """A spell is cheap when it alone blocks the double draw, or when the deck has run out."""
     seat = state.seats[state.active]
-    is_spare = seat.hand.size > rules.hand_limit or seat.hand.size == 1 or seat.library_size == 0
+    is_spare = seat.hand.size == 1 or seat.library_size == 0
     return style.hold * max(spell.worth, 0.0) * (_SPARE_SPELL if is_spare else 1.0)
 
 
@@ -36,3 +37,16 @@ def point_gain(state: State, rules: Rules, style: Style, player: int) -> float:
     """The gain from a point of lasting damage to a player's base."""
     left = state.seats[player].units[POOL_SLOT].health * SHARES[rules.cards[POOL_CARD].health]
     return style.face * (1.0 + style.focus * (1.0 - left))
+
+
+@kernel
+def burn_gain(state: State, rules: Rules, style: Style, player: int) -> float:
+    """The same for a protected Pool: it is worth starting on only as far as the deck could finish it that way."""
+    in_deck = rules.decks[state.seats[state.active].deck].pool_damage
+    return style.burn * min(in_deck * SHARES[state.seats[player].units[POOL_SLOT].health], _AMPLE_BURN)
+
+
+@kernel
+def next_in_turn(state: State, seats: int) -> int:
+    """Of these seats, the first after the active one. Ties broken by seat number would skew the seats' win rates."""
+    return lowest_bit(seats >> state.active << state.active or seats)

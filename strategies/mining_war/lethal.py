@@ -5,7 +5,7 @@ from sim.games.mining_war.moves import Action, encode, target_at
 from sim.games.mining_war.state import FIGHTERS, FIREWALLS, POOL_SLOT, Rules, State, Unit
 from sim.kernels import kernel, lowest_bit
 from strategies.mining_war.baskets import best_burn
-from strategies.mining_war.blows import damage_dealt
+from strategies.mining_war.blows import damage_dealt, next_in_turn
 from strategies.mining_war.style import NO_MOVE, Style
 
 
@@ -76,8 +76,8 @@ def lethal_move(state: State, rules: Rules, style: Style, spells: int, siege: in
     deck = rules.decks[state.seats[state.active].deck]
     opponents = state.alive & ~(1 << state.active)
     while opponents:
-        player = lowest_bit(opponents)
-        opponents &= opponents - 1
+        player = next_in_turn(state, opponents)
+        opponents ^= 1 << player
         if siege >= state.seats[player].units[POOL_SLOT].health or spells & deck.burn & deck.unaimed:
             move = _lethal_against(state, rules, style, player, spells & deck.burn)
             if move != NO_MOVE:

@@ -18,6 +18,7 @@ from strategies.mining_war.style import NO_MOVE, Style
 
 _NEEDED_RESOURCE = 6.0  # the worth of a resource in hand while the player has none
 _PER_TURN_OF_WAITING = 0.5  # what a card in hand loses for each resource that it still lacks
+_IDLE_SPELL = 0.5  # the share of its worth left to a lone spell that found no use this turn
 _CARDS_TO_SPARE = 6  # where an empty deck hurts, a deck this small is not drawn any faster
 
 
@@ -47,7 +48,10 @@ def _side_gain(state: State, rules: Rules, style: Style, move: int) -> float:
     if action == Action.DOUBLE_DRAW:
         return 1.0 if _wants_more_cards(state, rules) or rules.empty_deck == EmptyDeck.RESHUFFLE else -1.0
     extra_cards = rules.empty_hand_draw - 1 if action == Action.DISCARD and _wants_more_cards(state, rules) else 0
-    return style.refill * extra_cards - _keep_value(state, rules, style, source_of(move))
+    keep = _keep_value(state, rules, style, source_of(move))
+    if action == Action.DISCARD and rules.decks[state.seats[state.active].deck].spells >> source_of(move) & 1:
+        keep *= _IDLE_SPELL
+    return style.refill * extra_cards - keep
 
 
 @kernel

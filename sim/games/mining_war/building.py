@@ -7,7 +7,6 @@ from sim.games.mining_war.state import (
     MAX_COST,
     MAX_RANGE,
     NEUTRINO_CARD,
-    POOL,
     POOL_CARD,
     CardRules,
     Deck,
@@ -23,7 +22,7 @@ from sim.games.mining_war.tables import (
     possible_bonuses,
 )
 from sim.games.mining_war.vocabulary import ENEMY_SLOTS, OWN_SLOTS, Target, Trigger, What
-from sim.games.mining_war.worth import bonus_worth, card_worth
+from sim.games.mining_war.worth import bonus_worth, card_worth, pool_damage
 from sim.rules.effects import Ability
 from sim.rules.ruleset import Row, RuleSet
 
@@ -95,6 +94,7 @@ def _build_deck(deck: Deck, deck_list: DeckList, numbers: dict[str, int], rules:
         deck.card[kind] = numbers[row["name"]]
         deck.contents[deck.size : deck.size + count] = kind
         deck.size += count
+        deck.pool_damage += count * pool_damage(rules.cards[deck.card[kind]])
         deck.affordable[row["cost"] : MAX_COST + 1] |= 1 << kind
         deck.lookalikes[kind] = sum(1 << other for other, look in enumerate(looks) if look == looks[kind])
         if row["type"] == RESOURCE:
@@ -102,14 +102,14 @@ def _build_deck(deck: Deck, deck_list: DeckList, numbers: dict[str, int], rules:
         elif row["type"] == FIGHTER:
             deck.fighters |= 1 << kind
         else:
-            _add_spell(deck, kind, rules.cards[deck.card[kind]].ability)
+            _add_spell(deck, kind, rules.cards[deck.card[kind]])
 
 
-def _add_spell(deck: Deck, kind: int, ability: Ability) -> None:
+def _add_spell(deck: Deck, kind: int, spell: CardRules) -> None:
     deck.spells |= 1 << kind
-    if any(effect.what == What.DAMAGE and ENEMY_SLOTS[effect.target] & POOL for effect in ability.effects):
+    if pool_damage(spell):
         deck.burn |= 1 << kind
-    target = max(effect.target for effect in ability.effects)
+    target = max(effect.target for effect in spell.ability.effects)
     if target < Target.ANY_ENEMY:
         deck.unaimed |= 1 << kind
     else:

@@ -105,6 +105,7 @@ class CardRules(Record):
 
 class Deck(Record):
     size: Int8
+    pool_damage: int  # roughly what all its abilities together can deal to a protected Pool
     resources: Int64  # this and the following masks are of kinds
     fighters: Int64
     spells: Int64

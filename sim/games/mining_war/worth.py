@@ -5,17 +5,17 @@ It decides nothing in the rules: the standing and the strategies use it.
 
 import math
 
-from sim.games.mining_war.state import CardRules
-from sim.games.mining_war.vocabulary import Target, Trigger, What
+from sim.games.mining_war.state import POOL, CardRules
+from sim.games.mining_war.vocabulary import ENEMY_SLOTS, Target, Trigger, What
 from sim.rules.effects import NONE, Effect, scaled
 
 _TYPICAL_COUNT = 3
-_TURNS_IN_PLAY = 3
+_TURNS_IN_PLAY = 2
 _TURNS_WITH_BONUS = 5
 _POINT_WORTH = {What.REPAIR: 0.2, What.BOOST: 0.4, What.DRAW: 1.0, What.MINE: 0.5, What.FIREWALL: 1.5}
 _DAMAGE_WORTH = {
     Target.OWN_POOL: -0.2,
-    Target.ENEMY_POOLS: 0.4,
+    Target.ENEMY_POOLS: 0.3,
     Target.ALL_POOLS: 0.15,
     Target.ALL_ENEMY_FIGHTERS: 1.5,
     Target.ALL_FIGHTERS: 0.8,
@@ -27,8 +27,21 @@ _DAMAGE_WORTH = {
 _DAMAGE_THAT_DESTROYS = 7
 
 
-def effect_worth(effect: Effect) -> float:
-    amount = effect.amount if effect.per == NONE else scaled(effect, max(_TYPICAL_COUNT, effect.each))
+def _typical_amount(effect: Effect) -> int:
+    return effect.amount if effect.per == NONE else scaled(effect, max(_TYPICAL_COUNT, effect.each))
+
+
+def pool_damage(card: CardRules) -> int:
+    """What the card's ability can deal to an opposing Pool."""
+    return sum(
+        _typical_amount(effect) * (_TURNS_IN_PLAY if effect.trigger == Trigger.EACH_TURN else 1)
+        for effect in card.ability.effects[: card.ability.count]
+        if effect.what == What.DAMAGE and ENEMY_SLOTS[effect.target] & POOL
+    )
+
+
+def _effect_worth(effect: Effect) -> float:
+    amount = _typical_amount(effect)
     chance = 1.0 if effect.test == NONE else 0.6
     if effect.what in (What.DAMAGE, What.DESTROY):
         damage = amount if effect.what == What.DAMAGE else _DAMAGE_THAT_DESTROYS
@@ -39,7 +52,7 @@ def effect_worth(effect: Effect) -> float:
 
 def _ability_worth(card: CardRules, turns: int) -> float:
     effects = card.ability.effects[: card.ability.count]
-    return sum(effect_worth(effect) * (turns if effect.trigger == Trigger.EACH_TURN else 1) for effect in effects)
+    return sum(_effect_worth(effect) * (turns if effect.trigger == Trigger.EACH_TURN else 1) for effect in effects)
 
 
 def bonus_worth(bonus: CardRules) -> float:
