@@ -60,7 +60,7 @@ def _choose_action(state: State, rules: Rules, seat: Seat, style: Style, outlook
     bar = style.least_gain + _TIRING * seat.actions_taken - _reason_to_stay(state, rules, seat, style, outlook)
     bar += purse(seat, outlook, seat.cash)
     may_go_on = seat.actions_taken + 1 < rules.action_cap
-    may_sell = era_of(state, rules) > 0
+    may_sell = era_of(state, rules) > 0  # until then, a card earns its keep
     best, deal = WORST, Deal()
     for option in range(len(moves)):
         if moves[option] == Kind.REST:

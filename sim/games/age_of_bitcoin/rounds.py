@@ -93,6 +93,7 @@ def draw_fomo_card(state: State, rules: Rules) -> None:
     card = draw(state.fomo_cards)
     announce("fomo card", card)
     schedule(state, Job.CLOSE_ROUND)
+    # The card is read from left to right: learning, Bitcoin, gold, investment.
     for track in (Asset.INVESTMENT, Asset.GOLD, Asset.BITCOIN, Asset.LEARNING):
         schedule(state, Job.RAISE_FOMO, track, rules.fomo_cards[card, track])
 
