@@ -10,6 +10,7 @@ class Style(Params):
     shield: float = param(0.63, 0, 1, "Share of the danger that a blocker in hand takes away")
 
     patience: float = param(0.48, -0.5, 1.5, "Worth of leaving room to mine into, which shows one more card")
+    locking: float = param(0.05, -0.5, 1.5, "Extra worth of a Bitcoin on an Exchange, which brings its lock closer")
     building: float = param(2.45, 0, 4, "Weight of what a new Exchange will mine")
     build_risk: float = param(0.33, 0, 1, "Share of that written off when an attack is likely")
 

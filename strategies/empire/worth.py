@@ -1,5 +1,6 @@
 """What cards and moves are worth to the active player."""
 
+from sim.game import NO_CARD
 from sim.games.empire.state import CHARACTER, SKILLS, Holder, Rules, State
 from sim.games.empire.zones import has
 from sim.kernels import kernel, lowest_bit
@@ -13,7 +14,8 @@ _MOST_BLOCKED = 0.9
 def coin_worth(style: Style, outlook: Outlook, holder: Holder, extra_room: int = 0) -> float:
     """One more Bitcoin on one's own holder. It adds nothing if mining would fill that room anyway."""
     room = holder.capacity - holder.count + extra_room
-    return clamp(room - outlook.mine_phases, 0.0, 1.0) - style.patience * least(1.0, outlook.mine_phases)
+    worth = clamp(room - outlook.mine_phases, 0.0, 1.0) + style.locking * flag(holder.card != NO_CARD)
+    return worth - style.patience * least(1.0, outlook.mine_phases)
 
 
 @kernel

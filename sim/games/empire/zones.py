@@ -64,6 +64,10 @@ def reveal(state: State, player: Seat, card: int) -> None:
     elif player.traced[card]:
         player.traced[card] -= 1
         player.traced_count -= 1
+        if player.traced_count == 0:
+            player.lost_suspects = 0
+            for place in range(player.holder_count):
+                player.holders[place].suspects = 0
 
 
 @kernel
