@@ -1,5 +1,6 @@
 """Closer looks at a stored run. Each reads one part at a time."""
 
+import itertools
 from collections import Counter
 from collections.abc import Iterator
 
@@ -39,6 +40,20 @@ def _matchup_sums(layout: Layout, columns: Columns) -> Sums:
         for b, other in enumerate(found)
         if a != b and sums[a, b, 0]
     }
+
+
+def _duel_sums(layout: Layout, columns: Columns) -> Sums:
+    """How often a character finishes ahead of another: by share of the win, then by score, with a draw as half."""
+    names, (character, win, score) = layout["characters"], (columns.players[c] for c in ("character", "win", "score"))
+    ahead, met = np.zeros((2, len(names) ** 2))
+    for mine, theirs in itertools.permutations(range(win.shape[1]), 2) if names else ():
+        lead = np.sign(2 * np.sign(win[:, mine] - win[:, theirs]) + np.sign(score[:, mine] * 1.0 - score[:, theirs]))
+        both = (character[:, mine] >= 0) & (character[:, theirs] >= 0)
+        pair = character[both, mine].astype(np.int64) * len(names) + character[both, theirs]
+        ahead += np.bincount(pair, (lead[both] + 1) / 2, len(ahead))
+        met += np.bincount(pair, minlength=len(met))
+    pairs = [_AND.join(pair) for pair in itertools.product(names, names)]
+    return {key("duel", pairs[pair]): [ahead[pair], met[pair]] for pair in np.flatnonzero(met).tolist()}
 
 
 def _pick_sums(layout: Layout, columns: Columns) -> Sums:
@@ -92,9 +107,12 @@ def _setup_sums(layout: Layout, columns: Columns) -> Sums:
 def character_tables(run: StoredRun) -> dict[str, list[Row]]:
     tally = Tally(run.layout, run.seats)
     for columns in run.chunks():
-        tally.add(_matchup_sums(run.layout, columns) | _pick_sums(run.layout, columns))
-    order = run.layout["characters"].index
-    matchups = [{"name": a, "opponent": b, **_rate(ratio)} for (a, b), ratio in _pairs(tally, "matchup")]
+        for sums in (_matchup_sums, _duel_sums, _pick_sums):
+            tally.add(sums(run.layout, columns))
+    order, matchups = run.layout["characters"].index, list[Row]()
+    for (name, other), ratio in _pairs(tally, "matchup"):
+        ahead, met = tally.sums[key("duel", f"{name}{_AND}{other}")].tolist()
+        matchups.append({"name": name, "opponent": other, **_rate(ratio), "ahead": ahead / met})
     return {
         "matchups": sorted(matchups, key=lambda row: (order(row["name"]), order(row["opponent"]))),
         "picks": [{"name": name, **_rate(ratio, "pick_rate")} for (name,), ratio in _pairs(tally, "pick")],

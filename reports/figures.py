@@ -126,7 +126,7 @@ def heat(
     if centre is None:
         image = axes.imshow(grid, cmap="Blues", vmin=0, vmax=1.5 * np.nanmax(grid) + 1e-9, aspect="auto")
     else:
-        reach = 1.6 * max(np.nanmax(np.abs(grid - 100 * centre)), 3)
+        reach = 2.1 * max(np.nanmax(np.abs(grid - 100 * centre)), 3)
         image = axes.imshow(grid, cmap="PuOr_r", vmin=100 * centre - reach, vmax=100 * centre + reach, aspect="auto")
     if len(across) <= 12 and len(down) <= 30:
         form = ".1f" if len(across) <= 8 else ".0f"

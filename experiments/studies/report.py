@@ -108,7 +108,9 @@ class Report(Experiment):
             size = f"{points(row['worth'])} of win rate against {row['against']}"
             sure = f"95% interval {100 * row['low']:.1f} to {points(row['high'])}"
             finding = f"The card {row['name']} is worth far more than the others."
-            yield _finding(finding, size, sure, self._look("impact", main.count), row["worth"] * row["use_rate"])
+            # A strong card that everyone or no one gets decides few games.
+            severity = 4 * row["worth"] * row["use_rate"] * (1 - row["use_rate"])
+            yield _finding(finding, size, sure, self._look("impact", main.count), severity / 2)
         for words, rows in (
             ("no better than a blank", [row for row in tables["impact"] if row["verdict"] == "dead" and row["n"]]),
             ("never used by these players", [row for row in tables["impact"] if not row["n"]]),
@@ -143,7 +145,7 @@ class Report(Experiment):
             finding += " Its rule is a guess." * row.get("guessed", False)
             size = f"wins {percent(row['win_rate'])} with {row['players']}, where {percent(1 / row['players'])} is fair"
             sure = f"95% interval {percent(row['low'])} to {percent(row['high'])}, from {row['n']:,} appearances"
-            target = ("--target", group) if group != "character" else ()
+            target = ("--target", {"seat": "seats", "strategy": "strategies"}[group]) if group != "character" else ()
             yield _finding(finding, size, sure, self._look("balance", row["players"], *target), severity(row))
 
 

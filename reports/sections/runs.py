@@ -27,6 +27,7 @@ _VERDICTS = (
     "The shaded band is the tolerance around the fair share. A verdict is strong or weak only when the whole interval, "
     "widened for the number of rows, lies outside the band, and fair when it lies inside."
 )
+_AHEAD: Headings = {"Finishes ahead": share("ahead")}
 
 
 def _main(study: Study, table: str) -> list[Row]:
@@ -48,17 +49,11 @@ def _rates(study: Study, group: str) -> list[Block]:
     return [*blocks, rate_table(f"Win rate by {group}", rows, group.capitalize(), folded=len(counts) > 1)]
 
 
-def _grid(name: str, title: str, rows: Sequence[Row], across: str, axes_names: tuple[str, str]) -> list[Block]:
+def _grid(name: str, title: str, rows: Sequence[Row], across: str, value: str, centre: float) -> list[Block]:
     if len(distinct(rows, across)) < 2:
         return []
-    options = {
-        "x": across,
-        "y": "name",
-        "value": "win_rate",
-        "centre": 1 / rows[0]["players"],
-        "axes_names": axes_names,
-    }
-    columns = {"Character": "name", across.capitalize(): across, **RATE_COLUMNS}
+    options = {"x": across, "y": "name", "value": value, "centre": centre, "axes_names": ("", "")}
+    columns = {"Character": "name", across.capitalize(): across, **RATE_COLUMNS, **(_AHEAD if value == "ahead" else {})}
     table = Table(f"{title}: the figures", rows, columns, in_terminal=False, folded=True)
     return [Chart(name, f"{title} (%), {rows[0]['players']} players", "heat", rows, options), table]
 
@@ -69,22 +64,25 @@ def _characters(study: Study) -> Iterator[Section]:
     against = {**if_several(opponents, "players"), "Character": "name", "Opponent": "opponent", **RATE_COLUMNS}
     picked: Headings = {"Character": "name", "Picked": share("pick_rate"), "95% interval": interval(), "Offers": "n"}
     extra: list[Block] = [
-        Table("Against each opponent", opponents, against),
+        Table("Against each opponent", opponents, against | _AHEAD),
         Table("Pick rates in the draft", picks, {**if_several(picks, "players"), **picked}),
     ]
     yield Section("Characters", _rates(study, "character") + extra, _VERDICTS)
     best = [max(where(routes, name=name), key=lambda row: row["win_rate"]) for name in distinct(routes, "name")]
-    blocks = _grid("routes", "Win rate by character and strategy", routes, "strategy", ("", ""))
+    fair = 1 / routes[0]["players"] if routes else 0
+    blocks = _grid("routes", "Win rate by character and strategy", routes, "strategy", "win_rate", fair)
     if blocks:
         columns = {"Character": "name", "Best route": "strategy", **RATE_COLUMNS}
         blocks.insert(1, Table("Each character on its best route", best, columns, in_terminal=False))
     yield Section("Routes", blocks, "A character can look weak only because the usual strategy does not suit it.")
-    blocks = _grid("matchups", "Win rate by opponent", _main(study, "matchups"), "opponent", ("With this opponent", ""))
-    yield Section("Match-ups", blocks, "Each row's win rate in the games that also hold the column's character.")
+    blocks = _grid("matchups", "Row finishes ahead of column", _main(study, "matchups"), "opponent", "ahead", 0.5)
+    yield Section("Match-ups", blocks, "In the games that hold both. Finishing level counts as half.")
 
 
 def _points(study: Study) -> Section:
     rows, blocks = _main(study, "points"), list[Block]()
+    scoring = {row["category"] for row in rows if row["mean"]}
+    rows = [row for row in rows if row["category"] in scoring]
     for group in distinct(rows, "group"):
         own = [row | {"label": row["name"]} for row in where(rows, group=group)]
         if len(distinct(own, "name")) > 1:

@@ -44,7 +44,7 @@ def test_a_batch_skips_what_is_done_and_keeps_what_has_changed(file, tmp_path):
 
 
 def test_the_whole_file_is_checked_before_anything_is_played(file, tmp_path):
-    bad = '[experiments.a]\nkind = "swep"\n[experiments.b]\ngames = "many"\n[experiments."../c"]\n[experiments.d]\nsed = 1\n'
+    bad = '[experiments]\na.kind = "swep"\nb.games = "many"\n"../c" = {}\nd.sed = 1\n'
     file.write_text(BATCH + bad)
     with pytest.raises(bitbalance.InputError) as caught:
         bitbalance.batch(file, out=tmp_path / "out")

@@ -141,3 +141,12 @@ def test_a_run_killed_at_random_moments_ends_as_an_unbroken_one(tmp_path):
         assert "Traceback" not in process.communicate()[1]
         assert status(tmp_path) == "partial" and bitbalance.load(tmp_path).summary["partial"]
     assert same_rows(bitbalance.run(PIG, **options, out=tmp_path, resume=True), unbroken)
+
+
+def test_match_ups_agree_with_the_rows():
+    results = bitbalance.run(HARVEST, games=2000, players=3, character="Ash", set="characters.Elm.bonus=20")
+    ash, elm = (results.players.filter(character=name) for name in ("Ash", "Elm"))
+    met = ash.join(elm, on="game")
+    row = results.opponents.filter(opponent="Elm").row(0, named=True)
+    assert (row["n"], row["win_rate"]) == (len(met), pytest.approx(met["win"].mean()))
+    assert row["ahead"] == pytest.approx(((met["score"] - met["score_right"]).sign().mean() + 1) / 2)
