@@ -4,7 +4,7 @@ from sim.strategy import Strategy
 from strategies.hackers.habits import Habits, Impulse
 from strategies.hackers.scripts import play_anything, weigh_moves
 
-_OWN_HAND_ONLY = dict.fromkeys(("counting", "free_lead", "harm", "leader", "starve", "block", "keep_sharp"), 0)
+_OWN_HAND_ONLY = dict.fromkeys(("counting", "free_lead", "harm", "leader", "block", "keep_sharp"), 0)
 
 STRATEGIES = (
     Strategy(

@@ -12,7 +12,6 @@ class Habits(Params):
     free_lead: float = param(1.2, 0, 6, "Value of hacking a rival, apart from the cards they draw")
     harm: float = param(0.3, 0, 2, "Value of each card that a rival must draw")
     leader: float = param(1.5, 0, 8, "How much more a rival matters who needs only one more access card")
-    starve: float = param(0.35, 0, 6, "Cost of letting a rival with one card play; less with more cards")
     block: float = param(0.6, 0, 6, "Extra value of malicious code against a rival with one card; less with more")
     cover: float = param(0.22, 0, 1, "Value of each requirement that only this card of the hand meets")
     cover_pile: float = param(0.014, 0, 0.1, "What each card on the pile adds to cover")

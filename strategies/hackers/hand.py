@@ -1,19 +1,30 @@
 """What each card is worth to the hand that holds it."""
 
-from sim.games.hackers.state import MASTER, NEVER_EMPTY, Rules, Seat, Skill, State, has
+from sim.games.hackers.state import (
+    MASTER,
+    NEVER_EMPTY,
+    Action,
+    Rules,
+    Seat,
+    Skill,
+    State,
+    action_of,
+    card_of,
+    has,
+    second_of,
+)
+from sim.games.hackers.supply import cards_left
 from sim.games.hackers.turns import copies_among
 from sim.kernels import bit_count, kernel, lowest_bit
 from sim.records import Int64, Record
 from strategies.hackers.habits import Habits
 
-_USUAL_HAND = 5
+_USUAL_HAND = 4
 
 
 class Shape(Record):
     """Masks of cards, worked out once for each decision."""
 
-    keeping: Int64  # after these the player plays again
-    special: Int64  # these may be worth saving for an effect or a skill
     thinly_met: Int64  # requirements that just one card of the hand meets
     twice_met: Int64  # those that just two meet
     thinly_linked: Int64  # self-returning cards of the hand that just one other can follow
@@ -21,7 +32,7 @@ class Shape(Record):
 
 
 @kernel
-def read_hand(state: State, rules: Rules, habits: Habits, me: Seat, skill: Skill, shape: Shape) -> None:
+def read_hand(state: State, rules: Rules, habits: Habits, me: Seat, shape: Shape) -> None:
     met = met_twice = met_thrice = 0
     cards = me.held
     # Most hands take the same number of rounds, which costs less than a loop that ends unpredictably.
@@ -37,9 +48,31 @@ def read_hand(state: State, rules: Rules, habits: Habits, me: Seat, skill: Skill
     shape.thinly_met = met & ~met_twice & plain_cards
     shape.twice_met = met_twice & ~met_thrice & plain_cards
     shape.thinly_linked = met & ~met_twice & me.held & rules.returning
-    shape.keeping = rules.returning | int(skill.plays_again) << MASTER
-    collects = skill.set_size + skill.firewall_discards > 0
-    shape.special = rules.alterations | rules.backdoors | rules.malicious | -int(collects)
+
+
+@kernel
+def turn_keepers(rules: Rules, skill: Skill) -> int:
+    """The cards after which the player plays again."""
+    return rules.returning | int(skill.plays_again) << MASTER
+
+
+@kernel
+def turn_enders(rules: Rules, skill: Skill, cards: int) -> int:
+    """How many different cards among these need a turn of their own. A run can end with one."""
+    return bit_count(cards & ~(turn_keepers(rules, skill) | rules.alterations))
+
+
+@kernel
+def cards_after(me: Seat, move: int) -> int:
+    """The cards still held after a play, with or without an alteration."""
+    card, alteration = card_of(move), second_of(move)
+    alteration_is_gone = (action_of(move) == Action.ALTER) & (me.copies[alteration] == 1 + (alteration == card))
+    return cards_left(me, card) & ~(int(alteration_is_gone) << alteration)
+
+
+@kernel
+def collects(skill: Skill) -> bool:
+    return skill.set_size + skill.firewall_discards > 0
 
 
 @kernel
@@ -59,14 +92,21 @@ def cover_value(rules: Rules, habits: Habits, shape: Shape, card: int) -> float:
 
 @kernel
 def effect_value(rules: Rules, habits: Habits, me: Seat, skill: Skill, card: int) -> float:
-    """What the hand loses with the card's effect, or with its part in a pair or a set."""
+    """What the hand loses with the card's effect."""
     printed = rules.cards[card]
     value = 0.0
     if printed.alteration:
         value += habits.keep_alteration + habits.keep_reach * min(3, printed.alteration + skill.leeway)
     if printed.backdoor:
         value += habits.keep_backdoor * (1 + (skill.backdoor_draw > 0)) / max(1, printed.backdoor + 1 - me.size)
-    value += habits.keep_pair * (skill.firewall_discards * (me.held & printed.twins != 0))
+    return value
+
+
+@kernel
+def collection_value(rules: Rules, habits: Habits, me: Seat, skill: Skill, card: int) -> float:
+    """What the hand loses with the card's part in a pair or a set."""
+    printed = rules.cards[card]
+    value = habits.keep_pair * (skill.firewall_discards * (me.held & printed.twins != 0))
     if skill.set_size and card != MASTER:
         value += habits.keep_set * set_progress(skill, copies_among(me, printed.same_number))
     return value
@@ -75,6 +115,7 @@ def effect_value(rules: Rules, habits: Habits, me: Seat, skill: Skill, card: int
 @kernel
 def keep_value(rules: Rules, habits: Habits, me: Seat, skill: Skill, shape: Shape, card: int) -> float:
     """All that the hand loses when the card leaves it unplayed."""
-    in_a_run = has(shape.keeping, card) and me.held & rules.cards[card].answered_by != 0
+    in_a_run = has(turn_keepers(rules, skill), card) and me.held & rules.cards[card].answered_by != 0
     value = cover_value(rules, habits, shape, card) + effect_value(rules, habits, me, skill, card)
+    value += collection_value(rules, habits, me, skill, card)
     return value + habits.keep_returning * in_a_run + habits.keep_master * (card == MASTER)

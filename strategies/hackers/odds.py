@@ -9,19 +9,21 @@ from sim.kernels import bit_count, kernel
 from sim.records import Array, Record
 from strategies.hackers.habits import Habits
 
-_SHARES = 32
+# These two are masks as well: a masked position spares compiled code the test for counting from the end.
+_SHARES, _FARTHEST = 63, 511
 _LARGEST_HAND = 15
+_SHARE_BITS = 20
 # The chance that a hand misses, by the share of the unseen cards that would answer and by the hand's size.
 _MISSES = np.ones((_SHARES + 1, _LARGEST_HAND + 1))
 _MISSES[:, 1:] = np.cumprod(np.outer(1 - np.arange(_SHARES + 1) / _SHARES, np.ones(_LARGEST_HAND)), axis=1)
-_SHARE_EACH = _SHARES / np.maximum(1, np.arange(MAX_DECK + 1))
-_CLOSENESS = 1 / np.maximum(1, np.arange(_LARGEST_HAND + 1)) ** 2
+_SHARE_EACH = (_SHARES << _SHARE_BITS) // np.maximum(1, np.arange(MAX_DECK + 1))
+_CLOSENESS = 1 / np.maximum(1, np.arange(_FARTHEST + 1)) ** 2
 
 
 class Count(Record):
     """The cards not shown since the last shuffle; without counting, the whole deck."""
 
-    share_each: float
+    share_each: int  # of one card, in fixed point
     up_to: Annotated[Array, "i4", (MAX_NUMBER + 1,)]  # by number; master codes come first
 
 
@@ -37,16 +39,20 @@ def count_cards(state: State, rules: Rules, habits: Habits, me: Seat, count: Cou
 
 @kernel
 def hack_chance(count: Count, me: Seat, played: Card, rival: Seat) -> float:
-    """The chance that a hidden hand holds no answer. For speed, one's own second copies count as unseen."""
+    """The chance that a hidden hand holds no answer, were each of its cards a fresh draw from the unseen ones.
+
+    For speed, one's own second copies count as unseen, and alteration pairs are left out.
+    """
     answers = count.up_to[MASTER] + count.up_to[played.ceiling] - count.up_to[played.floor]
     answers -= bit_count(me.held & played.answered_by)
-    return _MISSES[int(answers * count.share_each), min(rival.size, _LARGEST_HAND)]
+    share = (answers * count.share_each + (1 << _SHARE_BITS - 1)) >> _SHARE_BITS
+    return _MISSES[share & _SHARES, min(rival.size, _LARGEST_HAND)]
 
 
 @kernel
 def closeness(steps: int) -> float:
     """1 for something one step away, and falling fast."""
-    return _CLOSENESS[min(steps, _LARGEST_HAND)]
+    return _CLOSENESS[steps & _FARTHEST]
 
 
 @kernel

@@ -5,7 +5,7 @@ from sim.games.hackers.state import Card, Rules, Seat, Skill, State, has, skill_
 from sim.games.hackers.turns import largest_set
 from sim.kernels import kernel, lowest_bit
 from strategies.hackers.habits import Habits
-from strategies.hackers.hand import set_progress
+from strategies.hackers.hand import collection_value, collects, effect_value, set_progress
 from strategies.hackers.odds import Count, closeness, hack_chance, menace
 
 # Rough odds for the usual deck.
@@ -26,10 +26,8 @@ def passing_value(state: State, rules: Rules, habits: Habits, me: Seat, count: C
     chance = hack_chance(count, me, played, rival)
     if has(me.sees, seat):
         chance = 0.0 if rival.held & played.answered_by else 1.0
-    weight = menace(rules, habits, rival)
-    if_hacked = habits.free_lead + habits.harm * weight * rules.penalty[pile]
-    if_answered = -habits.starve * weight * closeness(rival.size)
-    return if_answered + chance * (if_hacked - if_answered) - habits.keep_sharp * played.sharpness
+    if_hacked = habits.free_lead + habits.harm * rules.penalty[pile] * menace(rules, habits, rival)
+    return chance * if_hacked - habits.keep_sharp * played.sharpness
 
 
 @kernel
@@ -40,6 +38,14 @@ def can_follow(rules: Rules, skill: Skill, card: int, left: int) -> bool:
         alteration = lowest_bit(left & rules.alterations)
         answers |= left & ~(1 << alteration) & altered_answers(rules, card, alteration, skill.leeway)
     return answers != 0
+
+
+@kernel
+def staying_value(rules: Rules, habits: Habits, skill: Skill, card: int, left: int, pile: int) -> float:
+    """The value of a play after which the player is active again, and holds the cards that are `left`."""
+    if not can_follow(rules, skill, card, left):
+        return -habits.self_hack - habits.dread * rules.penalty[pile]
+    return habits.spare * (left & rules.cards[card].same_number != 0) - habits.keep_returning
 
 
 @kernel
@@ -63,8 +69,29 @@ def malice_value(state: State, rules: Rules, habits: Habits, skill: Skill, playe
 
 
 @kernel
-def may_want_hack(rules: Rules, me: Seat, skill: Skill) -> bool:
-    return (skill.set_size != 0) | (me.held & rules.backdoors != 0)
+def special_cards(rules: Rules, skill: Skill) -> int:
+    """The cards that may have a `special_value`."""
+    return rules.alterations | rules.backdoors | rules.malicious | -int(collects(skill))
+
+
+@kernel
+def special_value(state: State, rules: Rules, habits: Habits, me: Seat, skill: Skill, card: int) -> float:
+    """What playing the card does through malicious code, less what it could have done later."""
+    value = -collection_value(rules, habits, me, skill, card) if collects(skill) else 0.0
+    if has(rules.malicious, card):
+        value += malice_value(state, rules, habits, skill, rules.cards[card])
+    if has(rules.alterations | rules.backdoors, card):
+        value -= effect_value(rules, habits, me, skill, card)
+    return value
+
+
+@kernel
+def wants_hack(state: State, rules: Rules, habits: Habits, me: Seat, skill: Skill) -> bool:
+    """Whether a hack gains more than it costs. Two quick tests rule that out for most hands."""
+    drawn, cost = rules.penalty[state.pile_size], hack_cost(rules, habits, state.pile_size)
+    may_open_backdoor = (me.held & rules.backdoors != 0) & (me.size + drawn > rules.lowest_backdoor)
+    may_fish = (skill.set_size != 0) & (habits.fish * drawn > cost)
+    return (may_open_backdoor | may_fish) and hack_gain(state, rules, habits, me, skill) > cost
 
 
 @kernel

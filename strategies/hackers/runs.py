@@ -3,9 +3,24 @@
 from typing import Annotated
 
 from sim.games.hackers.coded import altered_answers
-from sim.games.hackers.state import ANY_CARD, MASTER, Action, Rules, State, action_of, card_of, has, second_of, skill_of
+from sim.games.hackers.state import (
+    ANY_CARD,
+    MASTER,
+    Action,
+    Rules,
+    Seat,
+    Skill,
+    State,
+    action_of,
+    card_of,
+    has,
+    second_of,
+    skill_of,
+)
 from sim.kernels import kernel, lowest_bit
 from sim.records import Array, Record
+from strategies.hackers.hand import cards_after, turn_enders, turn_keepers
+from strategies.hackers.outcomes import can_follow
 
 LONGEST_RUN = 7
 _MOST_TRIES = 32
@@ -29,10 +44,31 @@ def _note(search: _Search, left: int, top: int) -> None:
 
 
 @kernel
-def starts_winning_run(state: State, rules: Rules, move: int) -> bool:
-    """Whether the rest of the hand can follow this self-returning play. The hand has at most LONGEST_RUN cards."""
-    if card_of(move) == MASTER and not rules.master_expert_leads:
+def may_empty_hand(state: State, rules: Rules, me: Seat, skill: Skill) -> bool:
+    """A quick test that most hands fail."""
+    can_start = me.held & (rules.cards[state.top].answered_by & turn_keepers(rules, skill) | rules.alterations) != 0
+    return (turn_enders(rules, skill, me.held) <= 1) & (can_start | (me.size == 1)) & (me.size <= LONGEST_RUN)
+
+
+@kernel
+def empties_hand(state: State, rules: Rules, me: Seat, skill: Skill, move: int) -> bool:
+    """Whether the move plays the last cards, or starts a run that does."""
+    action, card = action_of(move), card_of(move)
+    if action != Action.PLAY and action != Action.ALTER:
         return False
+    size = me.size - 1 - (action == Action.ALTER)
+    if size == 0:
+        return True
+    if not has(turn_keepers(rules, skill), card) or (card == MASTER and not rules.master_expert_leads):
+        return False
+    if card != MASTER and not can_follow(rules, skill, card, cards_after(me, move)):
+        return False
+    return size == 1 or _starts_winning_run(state, rules, move)
+
+
+@kernel
+def _starts_winning_run(state: State, rules: Rules, move: int) -> bool:
+    """Whether the rest of the hand can follow this self-returning play. The hand has at most LONGEST_RUN cards."""
     me, search = state.seats[state.active], _Search()
     size = 0
     cards = me.held

@@ -14,24 +14,31 @@ from sim.games.hackers.state import (
     move_of,
     second_of,
 )
-from sim.games.hackers.supply import cards_left
 from sim.kernels import bit_count, kernel
 from sim.records import Array
 from sim.streams import Stream, below, uniform
 from strategies.hackers.draft import pick_skill
 from strategies.hackers.habits import Habits, Impulse
-from strategies.hackers.hand import Shape, cover_value, effect_value, keep_value, read_hand
+from strategies.hackers.hand import (
+    Shape,
+    cards_after,
+    cover_value,
+    keep_value,
+    read_hand,
+)
 from strategies.hackers.odds import Count, count_cards
 from strategies.hackers.outcomes import (
     backdoor_value,
-    can_follow,
     hack_cost,
     hack_gain,
-    malice_value,
-    may_want_hack,
     passing_value,
+    special_cards,
+    special_value,
+    staying_value,
+    wants_hack,
 )
-from strategies.hackers.runs import LONGEST_RUN, starts_winning_run
+from strategies.hackers.routine import can_pass_turn, routine_card
+from strategies.hackers.runs import empties_hand, may_empty_hand
 
 _ACCESS = 1000.0
 _WORST = -1e9
@@ -55,17 +62,41 @@ def weigh_moves(state: State, rules: Rules, moves: Array, habits: Habits, stream
     skill = rules.skills[me.skill]
     if state.phase != Phase.TURN:
         return _react(state, rules, moves, habits, stream)
-    # The hack is listed last, and is seldom wanted: without it there is often nothing to weigh.
-    skips_hack = moves[len(moves) - 1] == _TAKE_HACK and not may_want_hack(rules, me, skill)
-    options = len(moves) - skips_hack
-    if options == 1 and not has(rules.returning | 1 << MASTER, card_of(moves[0])):
-        return moves[0]
+    # Moves are listed by kind: single cards in order, alterations, backdoors, a set, and the hack.
+    last = len(moves) - 1
+    options = moves[: len(moves) - (moves[last] == _TAKE_HACK and last > 0)]
+    only_cards = action_of(options[len(options) - 1]) <= Action.ALTER and not wants_hack(
+        state, rules, habits, me, skill
+    )
+    if only_cards & (len(options) == 1) and _is_safe(rules, me, options[0]):
+        return options[0]
+    if may_empty_hand(state, rules, me, skill):
+        for move in options:
+            if empties_hand(state, rules, me, skill, move):
+                return move
+    playable = me.held & rules.cards[state.top].answered_by
+    if only_cards & can_pass_turn(rules, playable):
+        card = routine_card(state, rules, habits, me, skill, playable)
+        place = min(bit_count(playable & (1 << card) - 1), last)
+        if moves[place] == move_of(Action.PLAY, card):  # unless some moves are withheld
+            return moves[place]
+    return _best_move(state, rules, moves, habits, me, skill)
+
+
+@kernel
+def _is_safe(rules: Rules, me: Seat, move: int) -> bool:
+    """Whether the play surely leads into no self-hack."""
+    card = card_of(move)
+    return (not has(rules.returning, card)) | (cards_after(me, move) & rules.cards[card].answered_by != 0)
+
+
+@kernel
+def _best_move(state: State, rules: Rules, moves: Array, habits: Habits, me: Seat, skill: Skill) -> int:
     shape, count = Shape(), Count()
     count_cards(state, rules, habits, me, count)
-    read_hand(state, rules, habits, me, skill, shape)
-    best, best_value = moves[len(moves) - 1], -hack_cost(rules, habits, state.pile_size) if skips_hack else _WORST
-    for place in range(options):
-        move = moves[place]
+    read_hand(state, rules, habits, me, shape)
+    best, best_value = moves[0], _WORST
+    for move in moves:
         if action_of(move) == Action.PLAY or action_of(move) == Action.ALTER:
             value = _play_value(state, rules, habits, me, skill, shape, count, move)
         else:
@@ -79,43 +110,18 @@ def weigh_moves(state: State, rules: Rules, moves: Array, habits: Habits, stream
 def _play_value(
     state: State, rules: Rules, habits: Habits, me: Seat, skill: Skill, shape: Shape, count: Count, move: int
 ) -> float:
-    card, shed = card_of(move), 1
+    card, pile = card_of(move), state.pile_size + 1
     value = 1 - cover_value(rules, habits, shape, card)
-    if has(shape.special, card):
-        value -= effect_value(rules, habits, me, skill, card)
-        if has(rules.malicious, card):
-            value += malice_value(state, rules, habits, skill, rules.cards[card])
+    if has(special_cards(rules, skill), card):
+        value += special_value(state, rules, habits, me, skill, card)
     if action_of(move) == Action.ALTER:
-        shed = 2
+        pile += 1
         value += habits.pair_up - cover_value(rules, habits, shape, second_of(move))
-    if shed == me.size:
-        return _ACCESS + value
-    pile = state.pile_size + shed
-    if not has(shape.keeping | 1 << MASTER, card):
-        return value + passing_value(state, rules, habits, me, count, rules.cards[card], pile)
-    if not has(shape.keeping, card):
-        return value - habits.keep_master
-    return value + _staying_value(state, rules, habits, me, skill, shape, move, pile)
-
-
-@kernel
-def _staying_value(
-    state: State, rules: Rules, habits: Habits, me: Seat, skill: Skill, shape: Shape, move: int, pile: int
-) -> float:
-    """The value of a play after which the player is active again."""
-    card = card_of(move)
-    left = cards_left(me, card)
-    if action_of(move) == Action.ALTER:
-        alteration = second_of(move)
-        left &= ~(int(me.copies[alteration] == 1 + (alteration == card)) << alteration)
-    if card != MASTER and not can_follow(rules, skill, card, left):
-        return -habits.self_hack - habits.dread * rules.penalty[pile]
-    turn_enders = bit_count(left & ~(shape.keeping | rules.alterations))
-    if turn_enders <= 1 and me.size <= LONGEST_RUN and starts_winning_run(state, rules, move):
-        return _ACCESS
     if card == MASTER:
-        return -habits.keep_master
-    return habits.spare * (left & rules.cards[card].same_number != 0) - habits.keep_returning
+        return value - habits.keep_master
+    if has(rules.returning, card):
+        return value + staying_value(rules, habits, skill, card, cards_after(me, move), pile)
+    return value + passing_value(state, rules, habits, me, count, rules.cards[card], pile)
 
 
 @kernel
@@ -123,7 +129,7 @@ def _other_value(state: State, rules: Rules, habits: Habits, me: Seat, skill: Sk
     if action == Action.TAKE_HACK:
         return hack_gain(state, rules, habits, me, skill) - hack_cost(rules, habits, state.pile_size)
     if action == Action.SHOW_SET:
-        return 2 * _ACCESS
+        return _ACCESS
     drawn = skill.backdoor_draw if action == Action.SHORT_BACKDOOR else rules.backdoor_draw[me.size]
     return backdoor_value(state, rules, habits, me, drawn)
 
@@ -135,7 +141,7 @@ def _react(state: State, rules: Rules, moves: Array, habits: Habits, stream: Str
         return pick_skill(rules, moves, habits, stream)
     me, shape = state.seats[state.active], Shape()
     skill = rules.skills[me.skill]
-    read_hand(state, rules, habits, me, skill, shape)
+    read_hand(state, rules, habits, me, shape)
     best, least_loss = moves[0], -_WORST
     for move in moves:
         if action_of(move) == Action.SHORT_HAND:

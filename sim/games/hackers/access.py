@@ -22,7 +22,7 @@ def gain_access(state: State, rules: Rules, seat: int) -> None:
     else:
         draw_new_hand(state, rules, seat, skill.new_hand)
     for rival in range(rules.players):
-        if rival != seat:
+        if (rival != seat) & (skill_of(state, rules, rival).rival_access_discards > 0):
             allow_discards(state, rules, rival, Trigger.RIVAL_ACCESS)
 
 

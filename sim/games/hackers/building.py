@@ -157,6 +157,7 @@ def _fill_deck(rules: Rules, ruleset: RuleSet) -> None:
         rules.malicious |= bit * (card.attack_right + card.attack_left > 0)
         rules.alterations |= bit * (card.alteration > 0)
         rules.backdoors |= bit * (card.backdoor > 0)
+    rules.lowest_backdoor = min((card.backdoor for card in rules.cards if card.backdoor), default=0)
     rules.eventful = rules.malicious | 1 << MASTER
 
 

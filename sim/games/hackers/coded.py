@@ -61,6 +61,8 @@ def suffer_attack(state: State, rules: Rules, seat: int) -> None:
 def altered_answers(rules: Rules, requirement: int, alteration: int, leeway: int) -> int:
     """The cards that comply once the alteration has changed them by its full amount, give or take `leeway`."""
     printed = rules.cards[alteration].alteration
+    if leeway == 0:
+        return rules.altered_answers[requirement, printed]
     cards = 0
     for amount in range(max(1, printed - leeway), min(MAX_NUMBER, printed + leeway + 1)):
         cards |= rules.altered_answers[requirement, amount]

@@ -15,6 +15,8 @@ from sim.games.hackers.state import (
     Action,
     Phase,
     Rules,
+    Seat,
+    Skill,
     State,
     action_of,
     card_of,
@@ -27,7 +29,7 @@ from sim.games.hackers.turns import carry_on, largest_set, play_card, show_set, 
 from sim.kernels import bit_count, kernel, lowest_bit
 from sim.records import Array
 
-_USUAL_PLAYS = 8
+_USUAL_PLAYS = 6
 
 
 @kernel
@@ -51,14 +53,18 @@ def _list_plays(moves: Array, cards: int) -> int:
 
 
 @kernel
+def _may_hold_set(player: Seat, skill: Skill) -> bool:
+    return (skill.set_size > 0) & (skill.set_size <= player.size)
+
+
+@kernel
 def legal(state: State, rules: Rules, moves: Array) -> int:
     if state.phase != Phase.TURN:
         return _list_answers(state, rules, moves)
     player, skill = state.seats[state.active], skill_of(state, rules, state.active)
     count = _list_plays(moves, player.held & rules.cards[state.top].answered_by)
-    if player.held & (rules.alterations | rules.backdoors):
-        count = _list_coded_plays(state, rules, moves, count)
-    if 0 < skill.set_size <= player.size and not state.mid_turn and largest_set(rules, player) >= skill.set_size:
+    count = _list_coded_plays(state, rules, moves, count)
+    if _may_hold_set(player, skill) and not state.mid_turn and largest_set(rules, player) >= skill.set_size:
         moves[count] = move_of(Action.SHOW_SET, 0, 0)
         count += 1
     moves[count] = move_of(Action.TAKE_HACK, 0, 0)
@@ -74,7 +80,8 @@ def _list_coded_plays(state: State, rules: Rules, moves: Array, count: int) -> i
         partners = cards_left(player, alteration) & altered_answers(rules, state.top, alteration, skill.leeway)
         count = _list_each(moves, count, Action.ALTER, partners, alteration)
         alterations &= alterations - 1
-    backdoors = player.held & rules.backdoors
+    counted = state.pile_size if rules.backdoor_needs_pile else player.size
+    backdoors = player.held & rules.backdoors & -int(counted > rules.lowest_backdoor)
     while backdoors:
         backdoor = lowest_bit(backdoors)
         if backdoor_is_open(state, rules, player, backdoor):

@@ -30,8 +30,9 @@ _CARD_BITS = 6
 _CARD_MASK = (1 << _CARD_BITS) - 1
 
 
-# A position in an array. Unsigned, so that compiled code skips the test for counting from the end.
+# Positions in arrays. Unsigned, so that compiled code skips the test for counting from the end.
 Index = Annotated[int, "u1"]
+Size = Annotated[int, "u2"]
 
 
 class Action(IntEnum):
@@ -107,7 +108,7 @@ class Card(Record):
     ceiling: Index
     attack_right: Int8
     attack_left: Int8
-    alteration: Int8
+    alteration: Index
     backdoor: Int8
 
 
@@ -140,7 +141,8 @@ class Rules(GameRules):
     backdoor_counts_itself: bool
     master_expert_leads: bool
     offer_size: Int8
-    first_coded: Int8
+    lowest_backdoor: Int8
+    first_coded: Index
     card_count: Int8
     deck_size: Int16
     skill_pool: Int64
@@ -164,8 +166,8 @@ class Rules(GameRules):
 class Seat(Record):
     held: Int64
     copies: Annotated[Array, "i1", (ANY_CARD + 1,)]
-    size: Int16
-    access: Int8
+    size: Size
+    access: Index
     skill: Index
     sees: Int8  # the other seats whose hands this one sees
     discards_left: Int8
@@ -188,7 +190,7 @@ class State(GameState):
     discarding: Int8
     deck_size: Int16
     discard_size: Int16
-    pile_size: Int16
+    pile_size: Size
     decisions: int
     self_hacks: int
     reshuffles: int

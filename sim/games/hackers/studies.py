@@ -49,6 +49,7 @@ def unused(ruleset: RuleSet, players: int) -> Iterator[str]:
     pool = skill_pool(ruleset, players)
     rows = skill_rows(ruleset)
     powers = {power for position in pool for power in _powers(ruleset, rows[position])}
+    yield "decision_cap"  # the simulator's own; capped games are always shown
     if ruleset["mode"] == "basic":
         yield from ("coded", "firewall_cancels", *_CODED_SETTINGS)
     if ruleset["mode"] != "expert":

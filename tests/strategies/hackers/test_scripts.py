@@ -4,17 +4,22 @@ import pytest
 
 from sim.contract import check_contract
 from sim.games.hackers import Action, Phase, card_of
+from sim.strategy import params_of
 from strategies.hackers.draft import skill_value
+from strategies.hackers.habits import Habits
+from strategies.hackers.odds import Count, count_cards, hack_chance
 from tests.sim.games.hackers.table import Table
 from tests.support import match_of, start_game, win_rates
 
 # Four cards that answer most things, for rivals who play no part.
 RIVALS = ["2-, 3-, 6+, 9-", "2-, 3+, 6-, 9-", "2-, 2+, 7+, 9-"]
+# The declared values, so that tuning cannot change what these tables show.
+HABITS = {name: declared.default for name, declared in params_of(Habits).items()}
 
 
 def counter(hand, pile="", rivals=RIVALS, skill=None, params=(), **options):
     skills = {0: skill, **options.pop("skills", {})}
-    return Table([hand, *rivals], pile, skills=skills, strategy=("counter", dict(params)), **options)
+    return Table([hand, *rivals], pile, skills=skills, strategy=("counter", HABITS | dict(params)), **options)
 
 
 def test_greedy_takes_a_hack_only_when_it_must_or_is_told_to():
@@ -23,10 +28,33 @@ def test_greedy_takes_a_hack_only_when_it_must_or_is_told_to():
     assert Table(["9-", *RIVALS], "5+", strategy=("greedy", {"give_up": 1})).chooses(Action.TAKE_HACK)
 
 
-@pytest.mark.parametrize("strategy", ["combo", "counter"])
-def test_a_self_returning_card_is_saved_for_the_last_run(strategy):
-    table = Table(["4+, 5+, 6+, 7+", *RIVALS], "3+", strategy=strategy)
-    assert not table.chooses(Action.PLAY, "4+")
+def test_a_self_returning_card_is_saved_for_the_last_run():
+    assert not counter("4+, 5+, 6+, 7+", "3+").chooses(Action.PLAY, "4+")
+
+
+def test_wildcards_wait_while_an_ordinary_card_passes_the_turn():
+    params = {"keep_master": -2, "keep_alteration": -2}
+    assert counter("M, Keylogger 3+, 7+, 2+", "2+", params=params).chooses(Action.PLAY, "7+")
+
+
+def test_a_withheld_card_is_not_chosen():
+    table = counter("3+, 5+, 6+, 7+", "2+")
+    for withheld in table.play.legal():
+        moves = [move for move in table.play.legal() if move != withheld]
+        assert table.play.choose(moves=moves) in set(moves) - {table.move(Action.TAKE_HACK)}
+
+
+@pytest.mark.parametrize(
+    ("card", "counting", "answers", "unseen"),
+    [("7+", 1, 7 + 10 + 2, 82), ("7+", 0, 7 + 10 + 5, 85), ("3-", 1, 7 + 15, 82), ("3-", 0, 7 + 15, 85)],
+)
+def test_the_chance_of_an_answer_is_its_share_of_the_unseen_cards(card, counting, answers, unseen):
+    table = Table(["7+, 3-", "2+", "5+", "6+"], "9-, 9-, 9-")
+    habits, count, me = Habits(), Count(), table.seats[0]
+    habits.counting = counting
+    count_cards(table.state, table.rules, habits, me, count)
+    chance = hack_chance(count, me, table.rules.cards[table.cards(card)[0]], table.seats[1])
+    assert chance == pytest.approx(1 - answers / unseen, abs=0.5 / 63)  # half a step of the table
 
 
 @pytest.mark.parametrize("hand", ["4+, 4-, 8-, 2+", "8+, 8-, 4+, Keylogger 1+, 5-"])

@@ -85,11 +85,12 @@ def test_basic_mode_rests_on_no_stand_in_card():
     basic = changed(RULES, {"mode": "basic"})
     unused = set(GAME.unused(basic, 4))
     assert {"coded", "characters"} <= unused
-    assert {name for name, source in basic.sources.items() if source == "stand-in"} - unused == {
-        "empty_deck",
-        "decision_cap",
-    }
+    assert {name for name, source in basic.sources.items() if source == "stand-in"} - unused == {"empty_deck"}
     assert {"characters.Information", "information_sees_hands"} <= set(GAME.unused(RULES, 3))
+
+
+def test_skills_assigned_at_random_are_not_credited_to_the_rulebook():
+    assert (RULES["draft"], RULES.sources["draft"]) == (False, "stand-in")
 
 
 def test_a_blank_takes_the_effect_away_and_keeps_the_card():
