@@ -35,7 +35,7 @@ class Shape(Record):
 def read_hand(state: State, rules: Rules, habits: Habits, me: Seat, shape: Shape) -> None:
     met = met_twice = met_thrice = 0
     cards = me.held
-    # Most hands take the same number of rounds, which costs less than a loop that ends unpredictably.
+    # Small hands all take the same number of rounds, which costs less than a loop that ends unpredictably.
     for _ in range(max(_USUAL_HAND, bit_count(cards))):
         card = lowest_bit(cards | NEVER_EMPTY)
         meets, doubled = rules.cards[card].meets, -int(me.copies[card] > 1)

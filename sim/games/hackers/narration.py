@@ -4,9 +4,24 @@ import itertools
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+import numpy as np
+
 from sim.game import Step
 from sim.games.hackers.building import printed_cards, skill_rows
-from sim.games.hackers.state import ANY_CARD, MASTER, NO_SKILL, Action, News, Phase, action_of, card_of, has, second_of
+from sim.games.hackers.moves import legal
+from sim.games.hackers.state import (
+    ANY_CARD,
+    MASTER,
+    MAX_MOVES,
+    NO_SKILL,
+    Action,
+    News,
+    Phase,
+    action_of,
+    card_of,
+    has,
+    second_of,
+)
 
 
 def narrate(step: Step) -> Iterator[str]:
@@ -68,11 +83,16 @@ class _Narrator:
         if action == Action.SHOW_SET:
             return "shows a set, discards the hand and starts a new pile"
         if action == Action.TAKE_HACK:
-            could_answer = before.seats[before.active].held & self.rules.cards[before.top].answered_by
+            could_answer = self.could_answer()
             hack = "a self-hack" if before.hacker == before.active else f"a hack by {self.names[before.hacker]}"
             return f"{'chooses' if could_answer else 'suffers'} {hack}, with {_cards(before.pile_size)} on the pile"
         smaller = ", for the skill's smaller draw" * (action == Action.SHORT_BACKDOOR)
         return f"discards the hand through {self.card(card)}{smaller}"
+
+    def could_answer(self) -> bool:
+        moves = np.zeros(MAX_MOVES, np.int64)
+        count = legal(self.step.before, self.rules, moves)
+        return any(action_of(move) in (Action.PLAY, Action.ALTER) for move in moves[:count])
 
     def reaction(self, move: int) -> str:
         action, card = action_of(move), card_of(move)
