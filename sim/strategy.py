@@ -62,7 +62,7 @@ class SearchParams(Params):
     width: float = param(4, 2, MAX_WIDTH, "How many of the script's favourite moves are tried", whole=True)
     horizon: float = param(0, 0, 100_000, "Decisions before a rollout is judged by standings; 0 is all", whole=True)
     margin: float = param(0.5, 0, 1, "How much the score margin counts against the bare win")
-    caution: float = param(0.7, 0, 5, "Standard errors by which a move must beat the script's choice")
+    caution: float = param(1.4, 0, 5, "Standard errors by which a move must beat the script's choice")
     grow: float = param(100, 1, 1_000_000, "Visits before a node grows children", whole=True)
     explore: float = param(0.5, 0, 10, "Weight of exploration inside the tree")
 

@@ -54,6 +54,7 @@ GAME = Game(
     game_row=scoring.Totals,
     player_row=scoring.PlayerTotals,
     max_moves=MAX_MOVES,
+    search={"budget": 512, "horizon": 24, "margin": 1},
     setup=opening.setup,
     legal=moves.legal,
     apply=moves.apply,
