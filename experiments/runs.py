@@ -17,7 +17,6 @@ from sim.rules.provenance import notice
 
 log = logging.getLogger("bitbalance")
 _PRECISION_CHUNK = 10_000
-_SMALLEST_SPLIT = 1000
 
 
 class StoredRun:
@@ -61,7 +60,7 @@ def chunk_size(plan: Plan, games: int, precision: float | None) -> int:
     """Never depends on the threads, so that sums add up in one order and a precision stops at one game."""
     if precision:
         return min(plan.chunk_size, _PRECISION_CHUNK)
-    return min(plan.chunk_size, max(_SMALLEST_SPLIT, -(-games // 8)))
+    return min(plan.chunk_size, max(plan.chunk_size // 50, -(-games // 8)))
 
 
 def identity_of(plan: Plan) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """The errors that a user sees as a message, with no traceback."""
 
 import difflib
+import unicodedata
 from collections.abc import Iterable
 
 
@@ -14,7 +15,7 @@ class PlayError(RuntimeError):
 
 def fold(name: object) -> str:
     """A name with letter case, stray spaces and the choice of word separator taken out."""
-    return " ".join(str(name).replace("_", " ").replace("-", " ").casefold().split())
+    return " ".join(unicodedata.normalize("NFC", str(name)).replace("_", " ").replace("-", " ").casefold().split())
 
 
 def quote(value: object) -> str:

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
 
 MAX_TEXT = 500
 _NUMBER = re.compile(r"([+-]?) ?[$€£]? ?([+-]?)(\d*)(?:[.,](\d*))? ?[$€£]?", re.ASCII)
+_EXPONENT = re.compile(r"[+-]?\d+(?:[.,]\d+)?[eE][+-]?\d{1,2}", re.ASCII)
+_LOOK_ALIKES = str.maketrans("\N{MINUS SIGN}", "-", "\N{ZERO WIDTH SPACE}\N{BYTE ORDER MARK}")
 _YES = ("yes", "y", "true", "on", "1", "1.0", "x", "wahr", "vrai")
 _NO = ("no", "n", "false", "off", "0", "0.0", "falsch", "faux")
 
@@ -23,7 +26,7 @@ def clean(raw: object) -> str:
         return ""
     if isinstance(raw, list | tuple):
         return ", ".join(map(clean, raw))
-    return " ".join(str(raw).replace("\N{MINUS SIGN}", "-").split())
+    return " ".join(unicodedata.normalize("NFC", str(raw)).translate(_LOOK_ALIKES).split())
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ class Column:
         text = clean(raw)
         if len(text) > MAX_TEXT:
             raise InputError(f"found {len(text)} characters; allowed: at most {MAX_TEXT}.")
-        if not text.isprintable():
+        if not text.replace("\N{ZERO WIDTH JOINER}", "").isprintable():
             raise InputError(f"found {quote(text)}, which holds a control character; allowed: {self.allowed}.")
         if text:
             return self.convert(raw if isinstance(raw, float) else text)
@@ -79,6 +82,8 @@ class Number(Column):
         return value
 
     def _read(self, text: str) -> float:
+        if _EXPONENT.fullmatch(text):
+            return float(text.replace(",", "."))
         found = _NUMBER.fullmatch(text)
         if not found or not (found[3] or found[4]) or (found[1] and found[2]):
             raise self.refuse(text)

@@ -90,7 +90,13 @@ class Draft:
                             "heading. Head it 'notes', or quote a cell that holds the separator."
                         )
                 named = {column: cell for column, cell in zip(columns, cells, strict=False) if column}
-                if any(map(clean, named.values())):
+                filled = [cell for cell in named.values() if clean(cell)]
+                if len(filled) == 1 and len(table.columns) > 2:
+                    self.problems.append(
+                        f"{place}, row {number}: found only {quote(filled[0])}. Move a remark to a column headed "
+                        "'notes'; for a real row, fill in another cell."
+                    )
+                elif filled:
                     self._append(table, named, f"{place}, row {number}")
 
     def check_headings(self, header: Sequence[Any], names: Collection[str], place: str) -> list[str | None]:

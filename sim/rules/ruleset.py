@@ -91,7 +91,9 @@ class RuleSet:
         return values
 
     def digest(self) -> str:
-        return hashlib.sha256(json.dumps(self.values()).encode()).hexdigest()[:16]
+        if "digest" not in self.memo:
+            self.memo["digest"] = hashlib.sha256(json.dumps(self.values()).encode()).hexdigest()[:16]
+        return self.memo["digest"]
 
     def to_json(self) -> dict[str, Any]:
         return json.loads(json.dumps({"settings": self.settings, "sources": self.sources, "tables": self.tables}))

@@ -41,6 +41,7 @@ def load(tmp_path, content, name="crops.csv"):
         "name;value\nOats;3,0\nMaïs;$8\n",
         'name,value\nOats,3.0\n"Maïs","8,00 €"\n',
         "My crops, second draft\n\nname,value\n\nOats,3\n,\nMaïs,8\n,\n",
+        "name,value\nOats\u200b,3E+00\nMai\u0308s,8\n",
         "sep=;\nname;value\nOats;3\nMaïs;8\n",
         'value,Notes,name,\n3,"cheap, dull",Oats,\n8,,Maïs,\n,check these,,\n',
     ],
@@ -70,6 +71,12 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, content):
 def test_a_bad_table_is_refused_with_its_cause(tmp_path, content, message):
     with pytest.raises(InputError, match=message):
         load(tmp_path, content)
+
+
+def test_a_remark_under_a_table_does_not_become_a_row(tmp_path):
+    (tmp_path / "characters.csv").write_text("name,ability\nPlain,none\nAsk about these\n")
+    with pytest.raises(InputError, match="row 3: found only 'Ask about these'"):
+        load_rules(find_game("hackers"), [tmp_path])
 
 
 def test_a_thousands_separator_is_not_guessed():
