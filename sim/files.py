@@ -27,14 +27,11 @@ def check_size(path: Path, limit: int) -> None:
 
 
 def read_text(path: Path) -> str:
-    import charset_normalizer
+    # A fixed order (a byte-order mark, UTF-8, Windows-1252): statistical guessers misread short tables.
+    from bs4.dammit import UnicodeDammit
 
     check_size(path, MAX_TEXT_BYTES)
-    encodings = ["utf_8", "utf_16", "cp1252"]
-    text = charset_normalizer.from_path(path, cp_isolation=encodings, threshold=1.0, enable_fallback=False).best()
-    if text is None:
-        raise InputError(f"{path}: this is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-    return str(text)
+    return UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
 def read_toml(path: Path) -> dict[str, Any]:
