@@ -129,8 +129,10 @@ def batch(
     scheduler: str | None = None,
 ) -> Results:
     """Play a TOML file's experiments, skipping those that are done and unchanged."""
+    from bitbalance.batching import run_batch
+
     given = {"games": games, "threads": threads, "scheduler": scheduler}
-    return running.run_batch(Path(file), out, dry_run, {name: v for name, v in given.items() if v is not None})
+    return run_batch(Path(file), out, dry_run, {name: v for name, v in given.items() if v is not None})
 
 
 def ladder(

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
+_scanned: list["Results"] = []
+
 
 class Results:
     """Each of `tables` is also an attribute: `results.by_character`. Printing shows what the command shows."""
@@ -58,6 +60,11 @@ class Results:
 
     def scan(self, table: str = "players") -> pl.LazyFrame:
         """The stored `games` or `players` rows, lazily. Several player counts add the column `players`."""
+        # The frame reads the folder later, so a temporary one must outlive this object.
+        _scanned.append(self)
+        return self._scan(table)
+
+    def _scan(self, table: str) -> pl.LazyFrame:
         if not self._runs:
             raise InputError(
                 f"{self._study.kind} stores no rows for each game; its tables are {', '.join(self.tables)}."
@@ -70,12 +77,12 @@ class Results:
     @functools.cached_property
     def games(self) -> pl.DataFrame:
         """One row for each game."""
-        return self.tables["games"] if "games" in self._study.tables else self.scan("games").collect()
+        return self.tables["games"] if "games" in self._study.tables else self._scan("games").collect()
 
     @functools.cached_property
     def players(self) -> pl.DataFrame:
         """One row for each player of each game."""
-        return self.scan("players").collect()
+        return self._scan("players").collect()
 
     def to_pandas(self, table: str | None = None) -> "pd.DataFrame":
         """By default, a run's `players`, or a study's first table."""

@@ -5,27 +5,25 @@ import logging
 import shutil
 import tempfile
 import weakref
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextvars import ContextVar
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from bitbalance.progress import meter
 from bitbalance.results import Results
 from experiments.experiment import Experiment
-from experiments.folder import holds_work, locked, new_folder, read_manifest, write_manifest
+from experiments.folder import holds_work, locked, new_folder, read_manifest
 from experiments.studies.run import runs_in, summarise
 from experiments.study import Study, read_study
 from sim.errors import InputError
-from sim.files import write_whole
 
 log = logging.getLogger("bitbalance")
 # The commands keep their results here when they are given no --out; Python calls use a temporary folder.
 default_parent: ContextVar[Path | None] = ContextVar("default_parent", default=None)
 
 
-def _draw(study: Study, folder: Path) -> None:
+def draw(study: Study, folder: Path) -> None:
     from reports.page import write_pages
 
     write_pages(study, folder)
@@ -59,14 +57,14 @@ def _into_folder(out: Any, stem: str, work: Callable[[Path], Study]) -> Results:
             shutil.rmtree(folder)
 
 
-def _execute(experiment: Experiment, folder: Path) -> Study:
+def execute_in(experiment: Experiment, folder: Path) -> Study:
     with meter() as progress:
-        return experiment.execute(folder, progress, _draw)
+        return experiment.execute(folder, progress, draw)
 
 
 def execute(experiment: Experiment) -> Results:
     stem = f"{Path(experiment.source).stem}-{experiment.kind}"
-    return _into_folder(experiment.out, stem, lambda folder: _execute(experiment, folder))
+    return _into_folder(experiment.out, stem, lambda folder: execute_in(experiment, folder))
 
 
 def stored_study(folder: Path, *, detailed: bool = False, tolerance: float | None = None) -> Study:
@@ -90,43 +88,5 @@ def redraw(folder: Path, out: Path | None, tolerance: float | None) -> Results:
     if out and holds_work(out):
         raise InputError(f"{out} already holds other work. Choose a new or empty folder.")
     with locked(out or folder):
-        _draw(study, out or folder)
+        draw(study, out or folder)
     return Results(study, folder)
-
-
-def run_batch(path: Path, out: Any, dry_run: bool, overrides: Mapping[str, Any]) -> Results:
-    from experiments.batch import find_batch_file, folder_for, read_batch
-    from reports.page import PAGE, index_html
-    from reports.sections import setup_line
-
-    batch = read_batch(find_batch_file(path), overrides)
-    # A batch has a lasting home even from Python, since it skips what an earlier call has done.
-    folder = Path(out) if out is not None else Path("runs", path.stem)
-    if holds_work(folder) and not ((folder / "manifest.json").exists() and read_manifest(folder)["kind"] == "batch"):
-        raise InputError(f"{folder} already holds other work. Choose a new or empty folder.")
-    rows: list[dict[str, Any]] = []
-    study = Study("batch", tables={"experiments": rows}, context={"title": batch.title})
-    with contextlib.nullcontext() if dry_run else locked(folder):
-        if not dry_run:
-            write_manifest(folder, {"kind": "batch", "status": "partial"})
-        for name, experiment in batch.experiments.items():
-            own, state = folder_for(experiment, folder, name)
-            row = {"name": name, "kind": experiment.kind, "game": experiment.definition.name, "folder": own.name}
-            if dry_run:
-                rows.append(row | {"status": {"new": "to play", "partial": "to resume", "done": "done"}[state]})
-                continue
-            if state != "done":
-                log.info("Experiment %s", name)
-                _execute(replace(experiment, out=own, resume=True), own)
-            result = stored_study(own)
-            if not (own / PAGE).exists():
-                _draw(stored_study(own, detailed=True), own)
-            told = {"findings": "\n".join(result.findings), "notice": " ".join(result.context["notice"])}
-            rows.append(
-                row | {"status": "skipped" if state == "done" else "played", "setup": setup_line(result), **told}
-            )
-            write_whole(folder / "index.html", index_html(study))
-        if not dry_run:
-            study.save(folder)
-            write_manifest(folder, {"kind": "batch", "status": "complete"})
-    return Results(study, None if dry_run else folder)

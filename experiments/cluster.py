@@ -5,6 +5,7 @@ import uuid
 from typing import Any
 
 import sim
+from experiments.parcel import pack_plan, unpack_plan
 from experiments.workers import Task
 from sim.errors import InputError
 
@@ -57,10 +58,11 @@ class Cluster:
 
 
 class _Call:
-    """Keeps Dask from searching a task's arguments for its own graph syntax."""
+    """A task as a worker gets it. Its plans are unpacked in the call, so that a refusal reaches the user."""
 
     def __init__(self, task: Task) -> None:
-        self.task = task
+        self.function, self.arguments = task.function, task.arguments
+        self.parcels = [pack_plan(plan) for plan in task.plans]
 
     def __call__(self) -> Any:
-        return self.task.function(self.task.plans, *self.task.arguments)
+        return self.function([unpack_plan(*parcel) for parcel in self.parcels], *self.arguments)

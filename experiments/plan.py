@@ -3,7 +3,6 @@
 import functools
 import hashlib
 import json
-import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,8 +11,6 @@ from typing import Any
 import sim
 import strategies
 from sim.catalog import find_game, is_file
-from sim.errors import InputError
-from sim.files import write_whole
 from sim.game import Game
 from sim.match import Match
 from sim.rules.loading import restore_rules
@@ -121,17 +118,6 @@ class Plan:
         identity = self.stored | {"rules": self.ruleset.digest()}
         return hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:24]
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """A plan goes to another machine as JSON, with the user's files that it needs."""
-        paths = [Path(player.file) for player in self.players if player.file]
-        if is_file(self.source):
-            paths.append(Path(self.source))
-            if self.game.data:
-                paths += [self.game.data / f"{table.name}.csv" for table in self.game.tables]
-                paths += self.game.data.glob("settings.toml")
-        files = tuple((path.resolve().parts, path.read_bytes()) for path in paths)
-        return _Arrived, (json.dumps(self.stored), files)
-
 
 def _sources(folder: Path) -> list[Path]:
     return sorted(folder.glob("*.py"))
@@ -165,48 +151,3 @@ def plan_from_json(stored: Mapping[str, Any]) -> Plan:
 @functools.lru_cache(maxsize=256)
 def _restored_rules(game: Game, stored: str) -> RuleSet:
     return restore_rules(game, json.loads(stored))
-
-
-Files = tuple[tuple[tuple[str, ...], bytes], ...]
-
-
-class _Arrived:
-    """A plan on a worker. It is rebuilt on first use, so that a refusal reaches the user as a task's error."""
-
-    def __init__(self, stored: str, files: Files) -> None:
-        self.parts = (stored, files)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _Arrived, self.parts
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        return getattr(_unpacked(*self.parts), name)
-
-
-@functools.cache
-def _landing(files: Files) -> "tempfile.TemporaryDirectory[str]":
-    folder = tempfile.TemporaryDirectory(prefix="bitbalance-")
-    for parts, content in files:
-        write_whole(Path(folder.name, *parts[1:]), content)
-    return folder
-
-
-@functools.lru_cache(maxsize=512)
-def _unpacked(text: str, files: Files) -> Plan:
-    stored = json.loads(text)
-
-    def here(path: str) -> str:
-        return str(Path(_landing(files).name, *path.replace("\\", "/").split("/")[1:]))
-
-    if stored["code_version"]["bitbalance"] != sim.__version__:
-        raise InputError(f"A worker has bitbalance {sim.__version__}, not {stored['code_version']['bitbalance']}.")
-    if is_file(stored["game"]):
-        stored["game"] = here(stored["game"])
-    for player in stored["strategies"]:
-        player["file"] = player["file"] and here(player["file"])
-    plan = plan_from_json(stored)
-    if plan.stored["code_version"] != stored["code_version"]:
-        raise InputError("A worker has another version of this game's code. Install the same bitbalance everywhere.")
-    return plan

@@ -17,11 +17,14 @@ from sim.rules.provenance import notice
 
 log = logging.getLogger("bitbalance")
 _PRECISION_CHUNK = 10_000
+_NEEDED = ("status", "game", "games", "players", "seed", "strategies", "rules", "layout", "notice", "tolerance")
 
 
 class StoredRun:
     def __init__(self, folder: Path, tally: Tally | None = None) -> None:
         self.folder, self.manifest, self._tally = folder, read_manifest(folder), tally
+        if missing := [name for name in _NEEDED if name not in self.manifest]:
+            raise InputError(f"The manifest of {folder} is damaged: it lacks {', '.join(missing)}.")
         self.layout, self.seats = self.manifest["layout"], self.manifest["players"]
 
     @functools.cached_property

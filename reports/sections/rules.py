@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from experiments.study import Row, Study
-from reports.blocks import Block, Section, Table
+from reports.blocks import Block, Section, Table, where
 from reports.sections.changes import CHANGE_COLUMNS
 
 
@@ -21,6 +21,19 @@ def batch(study: Study) -> Iterator[Section]:
     yield Section("Experiments", [Table("", study.tables["experiments"], columns)])
 
 
+def _merged_parameters(rows: Sequence[Row]) -> list[Row]:
+    """One row for a parameter that several strategies share, with the values that differ from the first's."""
+    merged = []
+    for name, about in dict.fromkeys((row["name"], row["about"]) for row in rows):
+        first, *rest = where(rows, name=name, about=about)
+        values = [first, *(row for row in rest if row["value"] != first["value"])]
+        defaults = ", ".join(f"{row['strategy']} {row['value']:g}" for row in values)
+        merged.append(
+            {"name": name, "default": defaults, "range": f"{first['low']:g} to {first['high']:g}", "about": about}
+        )
+    return merged
+
+
 def describe(study: Study) -> Iterator[Section]:
     facts = study.facts
     overview = {
@@ -31,7 +44,8 @@ def describe(study: Study) -> Iterator[Section]:
     }
     rows = [{"": name, " ": value} for name, value in overview.items() if value]
     titles = {"guide": "Columns and vocabulary"}
-    blocks: list[Block] = [_as_it_is(titles.get(name, name.capitalize()), rows) for name, rows in study.tables.items()]
+    tables = study.tables | {"parameters": _merged_parameters(study.tables["parameters"])}
+    blocks: list[Block] = [_as_it_is(titles.get(name, name.capitalize()), rows) for name, rows in tables.items()]
     yield Section("Rules", [_as_it_is("", rows), *blocks])
 
 

@@ -96,3 +96,7 @@ def test_results_give_frames_pandas_and_plots_and_clean_up_after_themselves():
     folder = results.folder
     del results
     assert not folder.exists()
+
+
+def test_a_lazy_frame_outlives_its_results():
+    assert bitbalance.run(HARVEST, games=50).scan("games").collect().height == 50

@@ -3,7 +3,6 @@
 import contextlib
 import json
 import os
-import pickle
 import shutil
 import socket
 import subprocess
@@ -17,6 +16,7 @@ from distributed import Client
 import bitbalance
 import sim
 from experiments.options import Options
+from experiments.parcel import pack_plan, unpack_plan
 from tests.support import HARVEST, PIG, command
 
 pytestmark = pytest.mark.xdist_group("cluster")
@@ -76,9 +76,9 @@ def test_a_plan_carries_the_users_files_with_it(tmp_path):
     (plan,) = Options(
         game=tmp_path / "toy" / "harvest.py", strategy=str(tmp_path / "toy" / "first.py"), set="die=9"
     ).plans
-    expected, sent = plan.match.play(0, 50).players, pickle.dumps(plan)
+    expected, sent = plan.match.play(0, 50).players, pack_plan(plan)
     shutil.rmtree(tmp_path / "toy")
-    assert (pickle.loads(sent).match.play(0, 50).players == expected).all()
+    assert (unpack_plan(*sent).match.play(0, 50).players == expected).all()
 
 
 def test_an_unreachable_scheduler_is_a_clear_error(tmp_path):
@@ -86,3 +86,10 @@ def test_an_unreachable_scheduler_is_a_clear_error(tmp_path):
         closed.bind(("127.0.0.1", 0))
         done = command("run", PIG, "--scheduler", f"tcp://127.0.0.1:{closed.getsockname()[1]}", cwd=tmp_path)
     assert done.returncode == 2 and "Cannot reach" in done.stderr and "Traceback" not in done.stderr
+
+
+def test_a_worker_with_other_game_code_refuses_the_plan():
+    (plan,) = Options(game="hackers").plans
+    text, files = pack_plan(plan)
+    with pytest.raises(bitbalance.InputError, match="another version of this game's code"):
+        unpack_plan(text.replace(plan.stored["code_version"]["game"], "other"), files)

@@ -1,0 +1,63 @@
+"""Plays a batch file's experiments one after another, and keeps its index page up to date."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from bitbalance.results import Results
+from bitbalance.running import draw, execute_in, stored_study
+from experiments.batch import find_batch_file, folder_for, read_batch
+from experiments.experiment import Experiment
+from experiments.folder import MANIFEST, holds_work, locked, read_manifest, write_manifest
+from experiments.study import Row, Study
+from reports.page import PAGE, index_html
+from reports.sections import setup_line
+from sim.errors import InputError
+from sim.files import write_whole
+
+log = logging.getLogger("bitbalance")
+_TO_DO = {"new": "to play", "partial": "to resume", "done": "done"}
+
+
+def run_batch(path: Path, out: Any, dry_run: bool, overrides: Mapping[str, Any]) -> Results:
+    batch = read_batch(find_batch_file(path), overrides)
+    # A batch has a lasting home even from Python, since it skips what an earlier call has done.
+    folder = Path(out) if out is not None else Path("runs", path.stem)
+    if holds_work(folder) and not ((folder / MANIFEST).exists() and read_manifest(folder)["kind"] == "batch"):
+        raise InputError(f"{folder} already holds other work. Choose a new or empty folder.")
+    rows: list[Row] = []
+    study = Study("batch", tables={"experiments": rows}, context={"title": batch.title})
+    if dry_run:
+        rows += [_planned(name, experiment, folder) for name, experiment in batch.experiments.items()]
+        return Results(study)
+    with locked(folder):
+        write_manifest(folder, {"kind": "batch", "status": "partial"})
+        for name, experiment in batch.experiments.items():
+            rows.append(_played(name, experiment, folder))
+            write_whole(folder / "index.html", index_html(study))
+        study.save(folder)
+        write_manifest(folder, {"kind": "batch", "status": "complete"})
+    return Results(study, folder)
+
+
+def _planned(name: str, experiment: Experiment, folder: Path) -> Row:
+    own, state = folder_for(experiment, folder, name)
+    about = {"name": name, "kind": experiment.kind, "game": experiment.definition.name}
+    return about | {"folder": own.name, "status": _TO_DO[state]}
+
+
+def _played(name: str, experiment: Experiment, folder: Path) -> Row:
+    row = _planned(name, experiment, folder)
+    own, is_done = folder / row["folder"], row["status"] == _TO_DO["done"]
+    if not is_done:
+        log.info("Experiment %s", name)
+        execute_in(replace(experiment, out=own, resume=True), own)
+    # A run leaves its page for later.
+    needs_page = not (own / PAGE).exists() or (experiment.kind == "run" and not is_done)
+    result = stored_study(own, detailed=needs_page)
+    if needs_page:
+        draw(result, own)
+    told = {"findings": "\n".join(result.findings), "notice": " ".join(result.context["notice"])}
+    return row | {"status": "skipped" if is_done else "played", "setup": setup_line(result), **told}
