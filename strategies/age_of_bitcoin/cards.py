@@ -1,19 +1,26 @@
-"""What cards and machines are worth, in final WP, going by what the rules record says they do."""
+"""What cards and machines are worth, going by what the rules record says they do."""
 
 import numpy as np
 
 from sim.games.age_of_bitcoin.abilities import count
-from sim.games.age_of_bitcoin.components import Rules
-from sim.games.age_of_bitcoin.scoring import mining_chance
-from sim.games.age_of_bitcoin.state import MAX_PERKS, Asset, Lesson, Seat, State, room
+from sim.games.age_of_bitcoin.components import Card, Rules
+from sim.games.age_of_bitcoin.state import MAX_PERKS, Asset, Seat, State, room, unsigned
 from sim.games.age_of_bitcoin.vocabulary import Count, Gain, Perk, Trigger
 from sim.kernels import kernel
 from sim.rules.effects import NONE, Effect, passes
-from strategies.age_of_bitcoin.outlook import Outlook, clamp, larger
+from strategies.age_of_bitcoin.lessons import (
+    experience_worth,
+    global_step_worth,
+    space_worth,
+    spaces_wanted,
+    step_worth,
+)
+from strategies.age_of_bitcoin.outlook import Outlook
 from strategies.age_of_bitcoin.style import Style
+from strategies.age_of_bitcoin.units import POINT, WHOLE, clamp, part, points, quotient, share, weighted
 
 _TOKENS_IN_A_TRADE = 2
-
+_MOST_FOR_AN_ABILITY = 1e5 * POINT  # so that a `rank` cannot overflow
 
 # How often each trigger comes up in a round, and how many dollars each unit of a perk saves in one.
 _TIMES_A_ROUND = np.full(len(Trigger), 0.4)
@@ -26,80 +33,43 @@ _SAVED_A_ROUND[Perk.MACHINE_DISCOUNT] = 0.4
 
 
 @kernel
-def trust_worth(rules: Rules, seat: Seat, style: Style, outlook: Outlook, asset: int, steps: int) -> float:
-    """New spaces count as far as the money left will fill them, after those already free."""
-    if asset == Asset.INVESTMENT:
-        weight, points = style.investment_trust, rules.typical_points
-    else:
-        weight, points = style.bitcoin_trust if asset == Asset.BITCOIN else style.gold_trust, outlook.token[asset]
-    price = outlook.price[asset]
-    if outlook.later == 0:
-        weight = larger(0.0, points - price * outlook.dollar)
-    fillable = (0.6 * outlook.budget / price) - room(seat, asset)
-    return weight * clamp(fillable, 0.0, min(steps, rules.max_trust - seat.trust[asset]))
-
-
-@kernel
-def global_trust_worth(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, steps: int) -> float:
-    steps *= state.global_trust < rules.locked_from
-    rivals = 0.5 * (outlook.first[Asset.BITCOIN] + outlook.second[Asset.BITCOIN])
-    return style.global_trust * steps * (0.5 * (seat.held[Asset.BITCOIN] + seat.trust[Asset.BITCOIN]) + 1 - rivals)
-
-
-@kernel
-def lesson_worth(
-    state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, lesson: int, steps: int
-) -> float:
-    if lesson != Lesson.BITCOIN_AND_GLOBAL:
-        return trust_worth(rules, seat, style, outlook, lesson, steps)
-    own = trust_worth(rules, seat, style, outlook, Asset.BITCOIN, steps)
-    return own + global_trust_worth(state, rules, seat, style, outlook, steps)
-
-
-@kernel
-def experience_worth(rules: Rules, seat: Seat, style: Style, outlook: Outlook, steps: int) -> float:
-    """In the last round only the level reached counts. Before, each step is a share of the way to the top."""
-    sheet = rules.characters[seat.character]
-    to_top = sheet.top_experience - seat.experience
-    steps = min(steps, to_top)
-    level = sheet.level_at[seat.experience + (to_top if outlook.later else steps)]
-    worth = sheet.points[level] - sheet.points[seat.level]
-    gain = worth + (sheet.income[level] - sheet.income[seat.level]) * outlook.income
-    return style.experience * gain * (steps * (1 / max(1, to_top)) if outlook.later else 1.0)
-
-
-@kernel
-def _mined_worth(state: State, rules: Rules, seat: Seat, outlook: Outlook) -> float:
+def _mined_worth(seat: Seat, outlook: Outlook) -> int:
     """Of a sure token in every round left. It needs a space, which a bought token could have filled."""
-    token = larger(outlook.token[Asset.BITCOIN], outlook.price[Asset.BITCOIN] * outlook.late_dollar)
-    return token * (0.75 * outlook.later + (0.8 if room(seat, Asset.BITCOIN) > 0 else 0.0))
+    token = max(outlook.piece[Asset.BITCOIN], outlook.price[Asset.BITCOIN] * outlook.late_dollar)
+    return part(share(0.75) * outlook.later + share(0.8) * (room(seat, Asset.BITCOIN) > 0), token)
 
 
 @kernel
-def machine_worth(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook) -> float:
-    bonus = seat.perks[Perk.MINING_ROLL]
-    better = mining_chance(rules, seat.machines + 1, bonus) - mining_chance(rules, seat.machines, bonus)
+def _lucky_faces(rules: Rules, seat: Seat, machines: int) -> int:
+    return clamp(rules.mining_faces[unsigned(machines)] - seat.perks[Perk.MINING_ROLL], 0, rules.die_sides)
+
+
+@kernel
+def machine_worth(rules: Rules, seat: Seat, style: Style, outlook: Outlook) -> int:
+    better = _lucky_faces(rules, seat, seat.machines + 1) - _lucky_faces(rules, seat, seat.machines)
     to_buy = rules.machines_for_sale - seat.machines
-    set_share = rules.machine_points / to_buy if to_buy <= 1 + outlook.later else 0.0
-    return style.machines * (better * _mined_worth(state, rules, seat, outlook) + set_share)
+    set_share = quotient(POINT * rules.machine_points, to_buy) * (to_buy <= 1 + outlook.later)
+    return weighted(
+        style.machines, part(quotient(WHOLE, rules.die_sides) * better, _mined_worth(seat, outlook)) + set_share
+    )
 
 
 @kernel
 def _expected_amount(state: State, rules: Rules, seat: Seat, outlook: Outlook, effect: Effect, joining: int) -> float:
     """`joining` holds the tags of a card about to be bought, or is 0."""
-    share = 1.0
+    chance = 1.0
     if effect.test != NONE and not passes(effect, _count(state, rules, seat, effect.test, joining)):
-        share = 0.1 * outlook.later
+        chance = 0.1 * outlook.later
     if effect.per == NONE:
-        return share * effect.amount
+        return chance * effect.amount
     counted = _count(state, rules, seat, effect.per, joining)
     for other in range(effect.other_count):
         counted = min(counted, _count(state, rules, seat, effect.others[other], joining))
-    groups = float(counted // effect.each)
+    groups = float(quotient(counted, effect.each))
     if outlook.later:
         growth = rules.tag_share[effect.per - Count.TAG] if effect.per >= Count.TAG else 0.3
         groups = 0.5 * (groups + (counted + growth * (1 + outlook.later)) / effect.each)
-    return share * clamp(effect.amount * groups, -effect.limit, effect.limit)
+    return chance * max(-effect.limit, min(effect.limit, effect.amount * groups))
 
 
 @kernel
@@ -114,10 +84,10 @@ def _unit_worth(state: State, rules: Rules, seat: Seat, style: Style, outlook: O
     what = effect.what
     if effect.trigger == Trigger.ALWAYS:
         if what == Perk.MINING_ROLL:
-            return -_mined_worth(state, rules, seat, outlook) / rules.die_sides
+            return -_mined_worth(seat, outlook) / rules.die_sides
         return _SAVED_A_ROUND[what] * (outlook.later + 0.3) * outlook.late_dollar
     if what == Gain.POINTS:
-        return style.investments
+        return style.investments * POINT
     if what == Gain.CASH and effect.trigger == Trigger.INCOME:
         return style.income * outlook.income
     times = 1.0 if effect.trigger == Trigger.GAINED else _TIMES_A_ROUND[effect.trigger] * (outlook.later + 0.7)
@@ -126,13 +96,14 @@ def _unit_worth(state: State, rules: Rules, seat: Seat, style: Style, outlook: O
     if what == Gain.CASH:
         return times * (outlook.late_dollar if outlook.later else outlook.dollar)
     if what == Gain.BITCOIN or what == Gain.GOLD:
-        return times * outlook.token[what - Gain.BITCOIN] * (0.9 if room(seat, what - Gain.BITCOIN) > 0 else 0.3)
+        return times * outlook.piece[what - Gain.BITCOIN] * (0.9 if room(seat, what - Gain.BITCOIN) > 0 else 0.3)
     if what <= Gain.INVESTMENT_TRUST:
-        return times * trust_worth(rules, seat, style, outlook, what - Gain.BITCOIN_TRUST, 1)
+        asset = what - Gain.BITCOIN_TRUST
+        return times * part(min(WHOLE, spaces_wanted(rules, seat, outlook, asset)), space_worth(style, outlook, asset))
     if what == Gain.EXPERIENCE:
-        return times * experience_worth(rules, seat, style, outlook, 1)
+        return times * experience_worth(rules, seat, style, outlook, 1, step_worth(rules, seat, style, outlook))
     if what == Gain.GLOBAL_TRUST:
-        return times * global_trust_worth(state, rules, seat, style, outlook, 1)
+        return times * global_step_worth(state, rules, seat, style, outlook)
     return times * 0.3 * seat.held[what - Gain.BITCOIN_PRICE] * outlook.dollar
 
 
@@ -156,13 +127,24 @@ def _tags_worth(state: State, rules: Rules, seat: Seat, style: Style, outlook: O
 
 
 @kernel
-def investment_worth(
+def printed_worth(style: Style, outlook: Outlook, card: Card) -> int:
+    """Of keeping the card to the end, without its ability, its tags and its part in the majority."""
+    point, income = points(style.investments), weighted(style.income, outlook.income)
+    upkeep = (outlook.later + 1) * outlook.spare_dollar // 4
+    return point * card.points + income * card.income - upkeep * card.maintenance
+
+
+@kernel
+def has_more_worth(seat: Seat, card: Card) -> bool:
+    return (card.hooks | card.tags & seat.counted_tags) != 0
+
+
+@kernel
+def further_worth(
     state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, index: int, is_owned: bool
-) -> float:
-    """Of keeping the card to the end, without its part in the majority."""
-    card = rules.cards[index]
-    worth = style.investments * card.points + style.income * card.income * outlook.income
-    worth -= 0.25 * (outlook.later + 1) * card.maintenance * outlook.spare_dollar
+) -> int:
+    """Of the card's ability and its tags."""
+    card, worth = rules.cards[index], 0.0
     for clause in range(card.ability.count):
         effect = card.ability.effects[clause]
         if not (is_owned and effect.trigger == Trigger.GAINED):
@@ -170,4 +152,4 @@ def investment_worth(
             worth += amount * _unit_worth(state, rules, seat, style, outlook, effect)
     if card.tags & seat.counted_tags:
         worth += _tags_worth(state, rules, seat, style, outlook, index, card.tags)
-    return worth
+    return int(max(-_MOST_FOR_AN_ABILITY, min(_MOST_FOR_AN_ABILITY, worth)))

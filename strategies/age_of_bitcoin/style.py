@@ -27,4 +27,7 @@ class Style(Params):
     caution: float = param(1.4, 0, 3, "Weight on the token that a coming crash would force out of full storage")
     upkeep: float = param(0.7, 0, 2, "WP for keeping the cash for maintenance when an investment crash is due")
     spite: float = param(0.55, 0, 2, "WP for setting off a crash while the rivals' storage is full")
-    pump: float = param(0, 0, 1.5, "Weight on the profit of buying out the Bitcoin market and selling straight back")
+    # Not tuned, since any weight above 0 makes the script price every amount of Bitcoin, which is slow.
+    pump: float = param(
+        0, 0, 1.5, "Weight on the profit of buying out the Bitcoin market and selling straight back", tunable=False
+    )

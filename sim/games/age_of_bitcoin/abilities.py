@@ -3,7 +3,7 @@
 from sim.games.age_of_bitcoin.components import Rules
 from sim.games.age_of_bitcoin.market import move_global_trust, move_price
 from sim.games.age_of_bitcoin.state import MAX_CASH, MAX_PERKS, Asset, Seat, State, room
-from sim.games.age_of_bitcoin.vocabulary import VARYING_PERK, Count, Gain, Perk, Trigger
+from sim.games.age_of_bitcoin.vocabulary import LEVEL_PERK, VARYING_PERK, Count, Gain, Perk, Trigger
 from sim.kernels import announce, kernel
 from sim.rules.effects import NONE, Effect, passes, scaled
 
@@ -25,7 +25,7 @@ def gain_experience(state: State, rules: Rules, seat: Seat, steps: int) -> None:
     character = rules.characters[seat.character]
     seat.experience = min(character.top_experience, seat.experience + steps)
     before, seat.level = seat.level, character.level_at[seat.experience]
-    if (seat.level != before) & has_hook(seat.hooks, Trigger.ALWAYS):
+    if (seat.level != before) & has_hook(seat.hooks, LEVEL_PERK):
         add_up_perks(state, rules, seat)
 
 

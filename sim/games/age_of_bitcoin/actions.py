@@ -2,6 +2,7 @@
 
 from sim.games.age_of_bitcoin.abilities import fire, gain_cash, gain_experience, gain_trust, has_hook, use_card
 from sim.games.age_of_bitcoin.components import Rules
+from sim.games.age_of_bitcoin.crashes import raise_fomo
 from sim.games.age_of_bitcoin.decks import discard, replace
 from sim.games.age_of_bitcoin.market import move_global_trust, return_token, take_token
 from sim.games.age_of_bitcoin.portfolio import (
@@ -13,25 +14,23 @@ from sim.games.age_of_bitcoin.portfolio import (
     machine_cost,
     sell_investment,
 )
-from sim.games.age_of_bitcoin.state import EMPTY, Asset, Cause, Job, Kind, Lesson, State, schedule
+from sim.games.age_of_bitcoin.state import OFF_BOARD, Asset, Cause, Kind, Lesson, State
 from sim.games.age_of_bitcoin.vocabulary import Trigger
 from sim.kernels import announce, kernel
 
 
 @kernel
-def lift_worker(state: State) -> None:
+def move_worker(state: State, action: int) -> None:
     seat = state.seats[state.active]
-    if seat.action != EMPTY:
-        state.workers[seat.action] -= 1
-    seat.action = EMPTY
+    state.workers[seat.action] -= 1
+    state.workers[action] += 1
+    seat.action = action
 
 
 @kernel
 def place_worker(state: State, rules: Rules, action: int) -> None:
-    lift_worker(state)
     seat = state.seats[state.active]
-    seat.action = action
-    state.workers[action] += 1
+    move_worker(state, action)
     seat.actions_taken += 1
     state.capped |= seat.actions_taken >= rules.action_cap
     state.actions_alone += state.rested == rules.players - 1
@@ -39,7 +38,7 @@ def place_worker(state: State, rules: Rules, action: int) -> None:
 
 @kernel
 def rest(state: State, rules: Rules) -> None:
-    lift_worker(state)
+    move_worker(state, OFF_BOARD)
     seat = state.seats[state.active]
     seat.resting = True
     gain_cash(seat, rules.rest_cash[state.rested])
@@ -51,23 +50,26 @@ def rest(state: State, rules: Rules) -> None:
 
 
 @kernel
-def _after_purchase(state: State, rules: Rules, asset: int, pieces: int) -> None:
+def _answer_purchase(state: State, rules: Rules, asset: int, pieces: int) -> None:
     fire(state, rules, state.active, Trigger.BUY_BITCOIN + asset, pieces)
     if has_hook(state.hooks, Trigger.RIVAL_BUYS_BITCOIN + asset):
         for place in range(rules.players):
             if state.order[place] != state.active:
                 fire(state, rules, state.order[place], Trigger.RIVAL_BUYS_BITCOIN + asset, pieces)
-    if asset != Asset.MACHINE:
-        schedule(state, Job.RAISE_FOMO, asset, 1, Cause.PURCHASE)
+
+
+@kernel
+def _raise_card_fomo(state: State, rules: Rules, track: int) -> None:
     if state.paid_tokens:
-        schedule(state, Job.RAISE_FOMO, Asset.BITCOIN, 1, Cause.SALE)
+        raise_fomo(state, rules, Asset.BITCOIN, 1, Cause.SALE)
         state.paid_tokens = 0
+    raise_fomo(state, rules, track, 1, Cause.PURCHASE)
 
 
 @kernel
 def _after_sale(state: State, rules: Rules, asset: int, pieces: int) -> None:
     fire(state, rules, state.active, Trigger.SELL_BITCOIN + asset, pieces)
-    schedule(state, Job.RAISE_FOMO, asset, 1, Cause.SALE)
+    raise_fomo(state, rules, asset, 1, Cause.SALE)
 
 
 @kernel
@@ -85,7 +87,8 @@ def _buy_tokens(state: State, rules: Rules, asset: int, tokens: int) -> None:
     seat.cash -= cost
     seat.held[asset] += tokens
     announce("tokens bought", state.active, asset, tokens, cost)
-    _after_purchase(state, rules, asset, tokens)
+    _answer_purchase(state, rules, asset, tokens)
+    raise_fomo(state, rules, asset, 1, Cause.PURCHASE)
 
 
 @kernel
@@ -143,10 +146,11 @@ def take_investment(state: State, rules: Rules) -> None:
     seat, card = state.seats[state.active], state.investments.slots[state.slot]
     replace(state.investments, state.slot)
     # Before the card joins the others, so that it does not answer to its own purchase.
-    _after_purchase(state, rules, Asset.INVESTMENT, 1)
+    _answer_purchase(state, rules, Asset.INVESTMENT, 1)
     add_investment(state, rules, seat, card)
     if has_hook(rules.cards[card].hooks, Trigger.GAINED):
         use_card(state, rules, state.active, seat.held[Asset.INVESTMENT], Trigger.GAINED, 0)
+    _raise_card_fomo(state, rules, Asset.INVESTMENT)
 
 
 @kernel
@@ -168,7 +172,8 @@ def learn(state: State, rules: Rules, lesson: int) -> None:
     announce("lesson", state.active, lesson, steps, rules.learning[card].experience)
     discard(state.learning.deck, card)
     replace(state.learning, state.slot)
-    _after_purchase(state, rules, Asset.LEARNING, 1)
+    _answer_purchase(state, rules, Asset.LEARNING, 1)
+    _raise_card_fomo(state, rules, Asset.LEARNING)
 
 
 @kernel
@@ -178,4 +183,4 @@ def buy_machine(state: State, rules: Rules) -> None:
     seat.cash -= cost
     seat.machines += 1
     announce("machine", state.active, seat.machines + 1, cost)
-    _after_purchase(state, rules, Asset.MACHINE, 1)
+    _answer_purchase(state, rules, Asset.MACHINE, 1)

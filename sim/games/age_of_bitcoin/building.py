@@ -3,14 +3,14 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
-from statistics import median
+from itertools import pairwise, takewhile
+from statistics import median, median_low
 
 from sim.errors import fold
 from sim.games.age_of_bitcoin.components import ERAS, MAX_RING, Card, Character, Rules
 from sim.games.age_of_bitcoin.state import MAX_DECK, MAX_EXPERIENCE, ROWS, SEATS, Asset, Kind
-from sim.games.age_of_bitcoin.tables import LESSON_COLUMNS, SMALL_SIDE, TRACK_NAMES, TRUST_COLUMNS
-from sim.games.age_of_bitcoin.vocabulary import VARYING_PERK, Count, Gain, Trigger
+from sim.games.age_of_bitcoin.tables import LESSON_COLUMNS, LEVEL_COLUMNS, SMALL_SIDE, TRACK_NAMES, TRUST_COLUMNS
+from sim.games.age_of_bitcoin.vocabulary import LEVEL_PERK, VARYING_PERK, Count, Gain, Perk, Trigger
 from sim.rules.effects import NONE, Ability, Effect
 from sim.rules.ruleset import Problem, Row, RuleSet
 
@@ -96,7 +96,8 @@ def _build_scoring(rules: Rules) -> None:
     # The median, so that one odd card does not move the yardstick.
     markup = int(rules.inflation[-1])
     late_cards = [rules.cards[card] for card in rules.era_cards[-1, : rules.era_size[-1]]]
-    rules.typical_price = max(1.0, median(card.price for card in late_cards) + markup)
+    rules.typical_price = max(1, median_low(card.price for card in late_cards) + markup)
+    rules.per_typical_price = 1 / rules.typical_price
     rules.typical_points = float(median(card.points + card.ability.count for card in late_cards))
     rates = (
         rules.typical_points / rules.typical_price,
@@ -115,7 +116,10 @@ def _set_ability(card: Card, ability: Ability) -> None:
     card.ability = ability
     for effect in ability.effects[: ability.count]:
         card.hooks |= 1 << effect.trigger
+        low_is_good = effect.trigger == Trigger.ALWAYS and effect.what == Perk.MINING_ROLL
+        card.has_drawback |= effect.amount > 0 if low_is_good else effect.amount < 0
         if effect.trigger == Trigger.ALWAYS:
+            card.hooks |= (Count.LEVEL in (effect.per, effect.test)) << LEVEL_PERK
             is_steady = {effect.per, effect.test} <= {NONE, Count.LEVEL} and not effect.other_count
             card.hooks |= (not is_steady) << VARYING_PERK
         elif effect.what == Gain.POINTS or (effect.what == Gain.CASH and effect.trigger == Trigger.INCOME):
@@ -124,8 +128,13 @@ def _set_ability(card: Card, ability: Ability) -> None:
                     card.counted_tags |= 1 << (counter - Count.TAG)
 
 
+def levels_of(row: Row) -> tuple[int, ...]:
+    """The experience at which each of a character's levels begins."""
+    return (0, *takewhile(bool, (row[column] for column in LEVEL_COLUMNS)))
+
+
 def _build_character(row: Row, character: Character) -> None:
-    levels = row["levels"]
+    levels = levels_of(row)
     character.cash, character.top_experience = row["cash"], levels[-1]
     character.trust[:] = [row[column] for column in TRUST_COLUMNS]
     for asset, name in _TOKENS.items():
@@ -194,11 +203,16 @@ def _deck_problems(side: RuleSet) -> Iterator[Problem]:
 
 
 def _character_faults(row: Row, max_trust: int) -> Iterator[tuple[str, str]]:
-    if row["levels"][0] != 0 or not _rises(row["levels"]):
-        yield "levels", "rising numbers that start at 0"
+    levels = levels_of(row)
+    for column, (lower, level) in zip(LEVEL_COLUMNS, pairwise(levels), strict=False):
+        if level <= lower:
+            yield column, f"more than the level before, which begins at {lower}"
+    for column in LEVEL_COLUMNS[len(levels) :]:
+        if row[column]:
+            yield column, f"0, since the character has no {LEVEL_COLUMNS[len(levels) - 1]}"
     for column in ("income", "points"):
-        if len(row[column]) != len(row["levels"]):
-            yield column, f"{len(row['levels'])} numbers, one for each level"
+        if len(row[column]) != len(levels):
+            yield column, f"{len(levels)} numbers, one for each level"
     for column in TRUST_COLUMNS:
         if row[column] > max_trust:
             yield column, f"at most max_trust, {max_trust}"

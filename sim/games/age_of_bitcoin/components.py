@@ -22,7 +22,7 @@ from sim.rules.effects import Ability
 ERAS = 2
 MAX_INVESTMENTS = ERAS * MAX_DECK
 MAX_EVENTS = 100
-MAX_LEVELS = 10
+MAX_LEVELS = 8
 MAX_MARKET = 40
 MAX_MACHINES = 8
 MAX_TRACK = 40
@@ -38,7 +38,7 @@ class PriceIcons(IntEnum):
 class Card(Record):
     """An investment, or a character's ability."""
 
-    hooks: int  # a bit for each `Trigger` of the ability, and for `VARYING_PERK`
+    hooks: int  # a bit for each `Trigger` of the ability, and for `VARYING_PERK` and `LEVEL_PERK`
     tags: int  # as bits
     counted_tags: int  # those that its income or points depend on
     price: Int16
@@ -46,6 +46,7 @@ class Card(Record):
     income: Int16
     maintenance: Int16
     era: Int8  # from 0
+    has_drawback: bool  # its ability may do its owner harm
     ability: Ability
 
 
@@ -117,7 +118,7 @@ class Rules(GameRules):
     learning_fees: Annotated[Array, "i2", (ROWS,)]
 
     machines_for_sale: Int8
-    machine_prices: Annotated[Array, "i2", (MAX_MACHINES,)]
+    machine_prices: Annotated[Array, "i2", (MAX_MACHINES + 1,)]
     mining_faces: Annotated[Array, "i1", (MAX_MACHINES + 1,)]  # the highest roll that mines, by machines bought
     die_sides: Int8
 
@@ -128,7 +129,8 @@ class Rules(GameRules):
     machine_points: Int8
     majority_points: Annotated[Array, "i1", (2,)]
     majority_award: Annotated[Array, "i1", (SEATS, SEATS + 1)]  # by players ahead, and players level, oneself included
-    typical_price: float  # of an Era II card
+    typical_price: Int16  # of an Era II card
+    per_typical_price: float
     typical_points: float
     points_per_kept_dollar: float
     points_per_dollar: float  # what spending typically buys, as a yardstick for strategies and the standing

@@ -32,7 +32,7 @@ def _table_claims(state: State, rules: Rules, seats: list[Seat]) -> dict[str, bo
     owned = [card for seat in seats for card in investments_of(seat)]
     current = _cards_in(state.investments) + [card for card in owned if rules.cards[card].era == era]
     bitcoin = market.tokens + market.supply + sum(seat.held[Asset.BITCOIN] for seat in seats)
-    workers = [sum(seat.action == action for seat in seats) for action in range(ACTIONS)]
+    workers = [sum(seat.action == action for seat in seats) for action in range(ACTIONS + 1)]
     return {
         "every Bitcoin token is somewhere": bitcoin == rules.bitcoin_tokens and market.supply >= 0,
         "the market has a free space": 0 <= market.tokens < rules.market_size,
@@ -46,7 +46,7 @@ def _table_claims(state: State, rules: Rules, seats: list[Seat]) -> dict[str, bo
         == rules.era_cards[era, : rules.era_size[era]].tolist(),
         "no investment has two owners": len(set(owned)) == len(owned),
         "each learning card is in one place": sorted(_cards_in(state.learning)) == list(range(rules.learning_count)),
-        "workers fit their spaces": workers == state.workers.tolist() and all(state.workers <= rules.action_spaces),
+        "workers fit their spaces": workers == state.workers.tolist() and all(workers[:ACTIONS] <= rules.action_spaces),
         "each player has a place in turn order": sorted(state.order[: len(seats)]) == list(range(len(seats))),
         "the resting players are counted": sum(seat.resting for seat in seats) == state.rested,
     }

@@ -3,16 +3,31 @@
 from sim.games.age_of_bitcoin.actions import pending_cost
 from sim.games.age_of_bitcoin.components import Rules
 from sim.games.age_of_bitcoin.crashes import has_crashed
+from sim.games.age_of_bitcoin.decks import row_of
 from sim.games.age_of_bitcoin.market import bitcoin_proceeds, return_token, take_token
 from sim.games.age_of_bitcoin.portfolio import (
     bitcoin_cost,
     gold_cost,
-    investment_cost,
-    learning_cost,
+    investment_markup,
+    learning_markup,
     machine_cost,
+    price_for,
     takes_bitcoin,
 )
-from sim.games.age_of_bitcoin.state import EMPTY, LESSONS, ROWS, Asset, Kind, Market, Phase, Seat, State, move_of, room
+from sim.games.age_of_bitcoin.state import (
+    EMPTY,
+    LESSONS,
+    ROWS,
+    Asset,
+    Kind,
+    Market,
+    Phase,
+    Seat,
+    State,
+    move_of,
+    room,
+    unsigned,
+)
 from sim.kernels import copy_record, kernel, lowest_bit
 from sim.records import Array
 
@@ -20,7 +35,7 @@ from sim.records import Array
 @kernel
 def _add(moves: Array, count: int, move: int, is_legal: bool) -> int:
     """Writes the move either way, which saves a branch that is hard to predict."""
-    moves[count] = move
+    moves[unsigned(count)] = move
     return count + is_legal
 
 
@@ -34,7 +49,7 @@ def is_open(state: State, rules: Rules, seat: Seat, action: int) -> bool:
 @kernel
 def must_rest(state: State, rules: Rules, seat: Seat) -> bool:
     is_alone = state.rested == rules.players - 1
-    return seat.actions_taken >= rules.action_cap or (is_alone and state.actions_alone >= rules.last_player_actions)
+    return (seat.actions_taken >= rules.action_cap) | (is_alone & (state.actions_alone >= rules.last_player_actions))
 
 
 @kernel
@@ -51,30 +66,46 @@ def _turn_moves(state: State, rules: Rules, seat: Seat, moves: Array) -> int:
     can_buy = (room(seat, Asset.GOLD) > 0) & (gold_cost(state, seat) <= seat.cash)
     count = _add(moves, count, Kind.BUY_GOLD, may_trade & can_buy)
     count = _add(moves, count, Kind.SELL_GOLD, may_trade & (seat.held[Asset.GOLD] > 0))
-    if seat.machines < rules.machines_for_sale:
-        can_buy = machine_cost(rules, seat) <= seat.cash
-        count = _add(moves, count, Kind.BUY_MACHINE, is_open(state, rules, seat, Asset.MACHINE) & can_buy)
-    return _card_moves(state, rules, seat, moves, count)
-
-
-@kernel
-def _card_moves(state: State, rules: Rules, seat: Seat, moves: Array, count: int) -> int:
+    can_buy = (seat.machines < rules.machines_for_sale) & (machine_cost(rules, seat) <= seat.cash)
+    count = _add(moves, count, Kind.BUY_MACHINE, is_open(state, rules, seat, Asset.MACHINE) & can_buy)
     in_bitcoin = 0
     if state.trust_level >= rules.lowest_payment_level:
         in_bitcoin = bitcoin_proceeds(state.market, rules, seat.held[Asset.BITCOIN])
-    if is_open(state, rules, seat, Asset.INVESTMENT):
-        for slot in range(ROWS * state.investments.columns if room(seat, Asset.INVESTMENT) > 0 else 0):
-            card = state.investments.slots[slot]
-            if card != EMPTY:
-                means = seat.cash + in_bitcoin * takes_bitcoin(state, rules, slot)
-                can_buy = investment_cost(state, rules, seat, slot) <= means
-                count = _add(moves, count, move_of(Kind.BUY_INVESTMENT, card, slot), can_buy)
-        count = _sales(seat, Kind.SELL_INVESTMENT, moves, count)
-    if is_open(state, rules, seat, Asset.LEARNING):
-        for slot in range(ROWS * state.learning.columns):
-            means = seat.cash + in_bitcoin * takes_bitcoin(state, rules, slot)
-            can_buy = learning_cost(state, rules, seat, slot) <= means
-            count = _add(moves, count, move_of(Kind.LEARN, state.learning.slots[slot], slot), can_buy)
+    count = _investment_moves(state, rules, seat, in_bitcoin, moves, count)
+    return _learning_moves(state, rules, seat, in_bitcoin, moves, count)
+
+
+@kernel
+def _means(state: State, rules: Rules, seat: Seat, in_bitcoin: int, row: int) -> int:
+    return seat.cash + in_bitcoin * takes_bitcoin(state, rules, row)
+
+
+@kernel
+def _investment_moves(state: State, rules: Rules, seat: Seat, in_bitcoin: int, moves: Array, count: int) -> int:
+    if not is_open(state, rules, seat, Asset.INVESTMENT):
+        return count
+    if room(seat, Asset.INVESTMENT) > 0:
+        for row in range(ROWS):
+            most = _means(state, rules, seat, in_bitcoin, row) - investment_markup(state, rules, seat, row)
+            for column in range(state.investments.columns):
+                slot = column * ROWS + row
+                card = state.investments.slots[unsigned(slot)]
+                if card != EMPTY:
+                    can_buy = price_for(seat, rules.cards[unsigned(card)]) <= most
+                    count = _add(moves, count, move_of(Kind.BUY_INVESTMENT, card, slot), can_buy)
+    return _sales(seat, Kind.SELL_INVESTMENT, moves, count)
+
+
+@kernel
+def _learning_moves(state: State, rules: Rules, seat: Seat, in_bitcoin: int, moves: Array, count: int) -> int:
+    may_learn = is_open(state, rules, seat, Asset.LEARNING)
+    for column in range(state.learning.columns):
+        for row in range(ROWS):
+            most = _means(state, rules, seat, in_bitcoin, row) - learning_markup(rules, seat, row)
+            slot = column * ROWS + row
+            card = state.learning.slots[unsigned(slot)]
+            can_buy = rules.learning[unsigned(card)].price <= most
+            count = _add(moves, count, move_of(Kind.LEARN, card, slot), may_learn & can_buy)
     return count
 
 
@@ -111,7 +142,7 @@ def most_tokens(state: State, rules: Rules, seat: Seat, kind: int) -> int:
 def payments(state: State, rules: Rules) -> int:
     """A bit for each number of Bitcoin tokens that can go towards the chosen card. None is spent beyond its cost."""
     seat = state.seats[state.active]
-    if not takes_bitcoin(state, rules, state.slot):
+    if not takes_bitcoin(state, rules, row_of(state.slot)):
         return 1
     owed = pending_cost(state, rules)
     options = int(owed <= seat.cash)
@@ -143,13 +174,13 @@ def legal(state: State, rules: Rules, moves: Array) -> int:
     if state.phase == Phase.FORCED_SALE:
         return _sales(seat, Kind.FORCED_SALE, moves, 0)
     count, options = 0, state.options
+    if state.phase == Phase.LESSON:
+        for lesson in range(LESSONS):
+            count = _add(moves, count, Kind.BITCOIN_TRUST + lesson, options >> lesson & 1 != 0)
+        return count
     while options:
-        option = lowest_bit(options)
+        tokens = lowest_bit(options)
         options &= options - 1
-        if state.phase == Phase.AMOUNT:
-            count = _add(moves, count, move_of(Kind.AMOUNT, option), True)
-        elif state.phase == Phase.LESSON:
-            count = _add(moves, count, Kind.BITCOIN_TRUST + option, True)
-        else:
-            count = _add(moves, count, move_of(Kind.PAY_BITCOIN if option else Kind.PAY_CASH, option), True)
+        payment = Kind.PAY_BITCOIN if tokens else Kind.PAY_CASH
+        count = _add(moves, count, move_of(Kind.AMOUNT if state.phase == Phase.AMOUNT else payment, tokens), True)
     return count

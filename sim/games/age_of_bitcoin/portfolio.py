@@ -3,7 +3,7 @@
 from sim.games.age_of_bitcoin.abilities import add_up_perks, gain_cash, has_hook
 from sim.games.age_of_bitcoin.components import Card, Rules
 from sim.games.age_of_bitcoin.decks import discard, row_of
-from sim.games.age_of_bitcoin.state import Asset, Market, Seat, State
+from sim.games.age_of_bitcoin.state import Asset, Market, Seat, State, unsigned
 from sim.games.age_of_bitcoin.vocabulary import Perk, Trigger
 from sim.kernels import announce, kernel, lowest_bit
 
@@ -26,26 +26,40 @@ def machine_cost(rules: Rules, seat: Seat) -> int:
 
 
 @kernel
+def learning_markup(rules: Rules, seat: Seat, row: int) -> int:
+    return rules.learning_fees[row] - seat.perks[Perk.LEARNING_DISCOUNT]
+
+
+@kernel
 def learning_cost(state: State, rules: Rules, seat: Seat, slot: int) -> int:
-    cost = rules.learning[state.learning.slots[slot]].price + rules.learning_fees[row_of(slot)]
-    return max(0, cost - seat.perks[Perk.LEARNING_DISCOUNT])
+    card = rules.learning[unsigned(state.learning.slots[slot])]
+    return max(0, card.price + learning_markup(rules, seat, row_of(slot)))
+
+
+@kernel
+def investment_markup(state: State, rules: Rules, seat: Seat, row: int) -> int:
+    return rules.investment_fees[row] + state.inflation - seat.perks[Perk.INVESTMENT_DISCOUNT]
+
+
+@kernel
+def price_for(seat: Seat, card: Card) -> int:
+    """The printed price, less the seat's discounts on the card's tags."""
+    price, discounted = card.price, card.tags & seat.discounted_tags
+    while discounted:
+        price -= seat.perks[Perk.TAG_DISCOUNT + lowest_bit(discounted)]
+        discounted &= discounted - 1
+    return price
 
 
 @kernel
 def investment_cost(state: State, rules: Rules, seat: Seat, slot: int) -> int:
-    card = rules.cards[state.investments.slots[slot]]
-    cost = card.price + rules.investment_fees[row_of(slot)] + state.inflation
-    cost -= seat.perks[Perk.INVESTMENT_DISCOUNT]
-    discounted = card.tags & seat.discounted_tags
-    while discounted:
-        cost -= seat.perks[Perk.TAG_DISCOUNT + lowest_bit(discounted)]
-        discounted &= discounted - 1
-    return max(0, cost)
+    card = rules.cards[unsigned(state.investments.slots[slot])]
+    return max(0, price_for(seat, card) + investment_markup(state, rules, seat, row_of(slot)))
 
 
 @kernel
-def takes_bitcoin(state: State, rules: Rules, slot: int) -> bool:
-    return state.trust_level >= rules.bitcoin_payment_levels[row_of(slot)]
+def takes_bitcoin(state: State, rules: Rules, row: int) -> bool:
+    return state.trust_level >= rules.bitcoin_payment_levels[row]
 
 
 @kernel

@@ -6,7 +6,7 @@ from sim.games.age_of_bitcoin.crashes import block_learning_space, has_crashed
 from sim.games.age_of_bitcoin.decks import clean_up, deal, draw, fill
 from sim.games.age_of_bitcoin.portfolio import era_of, take_up_ability
 from sim.games.age_of_bitcoin.scoring import record_round
-from sim.games.age_of_bitcoin.state import ASSETS, EMPTY, MAX_TRUST, ROUNDS, Asset, Job, State, room, schedule
+from sim.games.age_of_bitcoin.state import ASSETS, MAX_TRUST, OFF_BOARD, ROUNDS, Asset, Job, State, room, schedule
 from sim.games.age_of_bitcoin.vocabulary import Gain, Perk, Trigger
 from sim.kernels import announce, kernel
 from sim.records import Array
@@ -25,7 +25,7 @@ def setup(state: State, rules: Rules, characters: Array) -> None:
     state.learning.columns, state.investments.columns = rules.learning_columns, rules.investment_columns
     deal(state.learning)
     _open_era(state, rules)
-    state.acting = (1 << rules.players) - 1
+    state.acting, state.workers[OFF_BOARD] = (1 << rules.players) - 1, rules.players
     for player in range(rules.players):
         state.order[player] = player
         _take_character(state, rules, player, characters[player])
@@ -37,7 +37,7 @@ def setup(state: State, rules: Rules, characters: Array) -> None:
 @kernel
 def _take_character(state: State, rules: Rules, player: int, chosen: int) -> None:
     seat, character = state.seats[player], rules.characters[chosen]
-    seat.character, seat.action = chosen, EMPTY
+    seat.character, seat.action = chosen, OFF_BOARD
     seat.cards[0] = character.card
     take_up_ability(state, rules, seat, rules.cards[character.card])
     seat.cash = character.cash + rules.seat_cash[player]

@@ -6,6 +6,8 @@ No deck has an order: a draw takes a random card of those left. So the state hol
 from enum import IntEnum
 from typing import Annotated
 
+import numpy as np
+
 from sim.game import GameState
 from sim.kernels import kernel
 from sim.records import Array, Int8, Int16, Record
@@ -31,6 +33,10 @@ MAX_TASKS = 32
 MAX_MOVES = 7 + MAX_TRUST + 2 * ROWS * MAX_COLUMNS
 
 EMPTY = -1
+OFF_BOARD = ACTIONS  # where a worker stands before its first action, and at rest
+
+Index = Annotated[int, "u1"]
+"""Only for naming a thing, never for amounts: it makes a faster subscript, but a difference of two would wrap."""
 
 
 class Asset(IntEnum):
@@ -104,9 +110,8 @@ class Cause(IntEnum):
 
 class Task(Record):
     job: Int8
-    subject: Int8  # a track, a seat or an icon
+    subject: Index  # a track, a seat or an icon
     steps: Int8
-    cause: Int8
 
 
 class Deck(Record):
@@ -115,7 +120,7 @@ class Deck(Record):
     chance: Stream
     left: Int16
     discarded: Int16
-    cards: Annotated[Array, "i2", (MAX_DECK,)]
+    cards: Annotated[Array, "u2", (MAX_DECK,)]
 
 
 class Display(Record):
@@ -141,16 +146,16 @@ class Seat(Record):
     card_income: Int16
     card_points: Int16
     card_maintenance: Int16
-    character: Int8
+    character: Index
     experience: Int8
     level: Int8  # the row of the experience track, from 0
     machines: Int8  # bought, so without the first
-    action: Int8  # where the worker stands, or EMPTY
+    action: Index  # where the worker stands: an `Asset`, or OFF_BOARD
     resting: bool
     actions_taken: Int16
     held: Annotated[Array, "i1", (ASSETS,)]
     trust: Annotated[Array, "i1", (ASSETS,)]
-    cards: Annotated[Array, "i2", (MAX_TRUST + 1,)]  # the character, then the investments
+    cards: Annotated[Array, "u2", (MAX_TRUST + 1,)]  # the character, then the investments
     spent: Annotated[Array, "i1", (MAX_TRUST + 1,)]  # each card's once-per-round clauses used, as bits
     tags: Annotated[Array, "i1", (MAX_TAGS,)]
     discounted_tags: int  # as bits
@@ -159,24 +164,25 @@ class Seat(Record):
 
 
 class State(GameState):
+    active: Index
     phase: Int8
     round: Int8  # from 0
-    place: Int8  # in `order`, of the player whose turn it is
-    order: Annotated[Array, "i1", (SEATS,)]
+    place: Index  # in `order`, of the player whose turn it is
+    order: Annotated[Array, "u1", (SEATS,)]
     acting: Int8  # the places that have not rested, as bits
     rested: Int8
-    rest_order: Annotated[Array, "i1", (SEATS,)]
+    rest_order: Annotated[Array, "u1", (SEATS,)]
     actions_alone: Int8
-    workers: Annotated[Array, "i1", (ACTIONS,)]
+    workers: Annotated[Array, "i1", (ACTIONS + 1,)]
     capped: bool
     hooks: int  # of every card that anyone has held
 
     pending: Int8  # the `Kind` of the action under way
-    slot: Int8  # of the card being bought
+    slot: Index  # of the card being bought
     options: Int16  # the amounts, payments or lessons to choose from, as bits
     paid_tokens: Int8
     news_card: Int8
-    tasks: Int8
+    tasks: Index
     agenda: Annotated[list[Task], (MAX_TASKS,)]  # a stack
 
     market: Market
@@ -224,13 +230,19 @@ def slot_of(move: int) -> int:
 
 
 @kernel
+def unsigned(index: int) -> np.uint64:
+    """A subscript that compiled code need not test for counting from the end."""
+    return np.uint64(index)
+
+
+@kernel
 def room(seat: Seat, asset: int) -> int:
     return seat.trust[asset] - seat.held[asset]
 
 
 @kernel
-def schedule(state: State, job: int, subject: int = 0, steps: int = 0, cause: int = 0) -> None:
+def schedule(state: State, job: int, subject: int = 0, steps: int = 0) -> None:
     """The task scheduled last is done first."""
     task = state.agenda[state.tasks]
-    task.job, task.subject, task.steps, task.cause = job, subject, steps, cause
+    task.job, task.subject, task.steps = job, subject, steps
     state.tasks += 1

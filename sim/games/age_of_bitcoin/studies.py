@@ -1,17 +1,19 @@
 """What the studies may name, blank and adjust."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from sim.game import NO_CARD, Card, Cast, Knob, Trait
-from sim.games.age_of_bitcoin.building import side_key
+from sim.games.age_of_bitcoin.building import levels_of, side_key
 from sim.games.age_of_bitcoin.components import Rules
-from sim.games.age_of_bitcoin.state import Kind, State, detail_of, kind_of
-from sim.games.age_of_bitcoin.tables import LESSON_COLUMNS, MAX_START_CASH, SMALL_SIDE, TRUST_COLUMNS
+from sim.games.age_of_bitcoin.state import MAX_EXPERIENCE, Kind, State, detail_of, kind_of
+from sim.games.age_of_bitcoin.tables import LESSON_COLUMNS, LEVEL_COLUMNS, MAX_START_CASH, SMALL_SIDE, TRUST_COLUMNS
 from sim.kernels import kernel
 from sim.rules.ruleset import RuleSet
 from sim.rules.schema import STAND_IN, UNMODELLED
 
 _CASH_RANGE = 20
+_TOP_LEVEL_RANGE = 2
 
 
 @kernel
@@ -66,7 +68,7 @@ def traits(ruleset: RuleSet) -> list[Trait]:
 
 
 def knobs(ruleset: RuleSet) -> list[Knob]:
-    """Cash is the fine adjustment, and trust the coarse one."""
+    """From coarse to fine: trust, cash, and the experience at which each level begins."""
     found = []
     for index in _in_play(ruleset):
         row = ruleset.tables["characters"][index]
@@ -76,10 +78,20 @@ def knobs(ruleset: RuleSet) -> list[Knob]:
         for column, tokens in zip(TRUST_COLUMNS, (row["bitcoin"], row["gold"], 0), strict=True):
             low, high = max(1, tokens, row[column] - 1), min(ruleset["max_trust"], row[column] + 1)
             found.append(Knob(f"characters.{name}.{column}", low, high, name))
+        found += _level_knobs(name, levels_of(row))
     return found
 
 
+def _level_knobs(name: str, levels: tuple[int, ...]) -> Iterator[Knob]:
+    """Each keeps to its own half of the gaps, so that the levels stay in order however they are combined."""
+    halfway = [(lower + upper) // 2 for lower, upper in pairwise(levels)]
+    ends = [*halfway, min(MAX_EXPERIENCE, levels[-1] + _TOP_LEVEL_RANGE)]
+    for column, (below, high) in zip(LEVEL_COLUMNS, pairwise(ends), strict=False):
+        yield Knob(f"characters.{name}.{column}", below + 1, high, name)
+
+
 def unused(ruleset: RuleSet, players: int) -> Iterator[str]:
+    yield "action_cap"
     for name in ruleset.settings:
         if name != side_key(ruleset, name.removesuffix(SMALL_SIDE), players):
             yield name

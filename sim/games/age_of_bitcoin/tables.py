@@ -17,6 +17,7 @@ SMALL_SIDE = "_2p"
 # In the order of `Lesson`, and of `Asset`.
 LESSON_COLUMNS = ("bitcoin_trust", "gold_trust", "investment_trust", "bitcoin_and_global")
 TRUST_COLUMNS = LESSON_COLUMNS[:3]
+LEVEL_COLUMNS = tuple(f"level_{level}" for level in range(2, MAX_LEVELS + 1))
 TRACK_NAMES = ("bitcoin", "gold", "investment", "learning")
 
 MAX_START_CASH = 999
@@ -41,7 +42,7 @@ TABLES = (
             _number("bitcoin", "Starting Bitcoin tokens", MAX_TRUST),
             _number("gold", "Starting gold tokens", MAX_TRUST),
             *(_number(name, "Starting trust, the free first space included", MAX_TRUST, 1) for name in TRUST_COLUMNS),
-            _by_level("levels", "the experience at which it begins; the first is 0", MAX_EXPERIENCE),
+            *(_number(name, "Experience at which it begins; 0 if absent", MAX_EXPERIENCE) for name in LEVEL_COLUMNS),
             _by_level("income", "the income", 999),
             _by_level("points", "the WP at the end", 99, -99),
             Words("ability", "What the character does besides", vocabulary=ability_words),

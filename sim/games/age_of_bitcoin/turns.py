@@ -16,7 +16,19 @@ from sim.games.age_of_bitcoin.crashes import pay_maintenance, raise_fomo, reset_
 from sim.games.age_of_bitcoin.moves import lessons, most_tokens, payments
 from sim.games.age_of_bitcoin.portfolio import sell_investment
 from sim.games.age_of_bitcoin.rounds import close_round, draw_fomo_card, open_round, resolve_news_icon
-from sim.games.age_of_bitcoin.state import Asset, Job, Kind, Phase, State, detail_of, kind_of, room, schedule, slot_of
+from sim.games.age_of_bitcoin.state import (
+    Asset,
+    Cause,
+    Job,
+    Kind,
+    Phase,
+    State,
+    detail_of,
+    kind_of,
+    room,
+    schedule,
+    slot_of,
+)
 from sim.kernels import kernel, lowest_bit
 
 
@@ -33,7 +45,11 @@ def apply(state: State, rules: Rules, move: int) -> None:
     # A step of an action that leaves no choice is not a decision.
     while state.phase != Phase.TURN and state.options & (state.options - 1) == 0:
         _continue_action(state, rules, lowest_bit(state.options) if state.options else 0)
-    if state.phase == Phase.TURN:
+    if state.phase != Phase.TURN:
+        return
+    if state.tasks == 0 and state.rested < rules.players:
+        _pass_turn(state, rules)
+    else:
         play_on(state, rules)
 
 
@@ -87,7 +103,7 @@ def play_on(state: State, rules: Rules) -> None:
         task = state.agenda[state.tasks]
         job, subject = task.job, task.subject
         if job == Job.RAISE_FOMO:
-            raise_fomo(state, rules, subject, task.steps, task.cause)
+            raise_fomo(state, rules, subject, task.steps, Cause.EVENT)
         elif job == Job.CLOSE_ROUND:
             close_round(state, rules)
         elif job == Job.NEWS_ICON:
@@ -112,7 +128,7 @@ def _settle_up(state: State, job: int, player: int) -> bool:
 
 @kernel
 def _pass_turn(state: State, rules: Rules) -> None:
-    later = state.acting >> (state.place + 1) << (state.place + 1)
+    later = state.acting & (-2 << state.place)
     state.place = lowest_bit(later if later else state.acting)
     state.active = state.order[state.place]
     review_perks(state, rules, state.seats[state.active])

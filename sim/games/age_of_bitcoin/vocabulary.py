@@ -100,6 +100,8 @@ class Count(IntEnum):
 
 VARYING_PERK = len(Trigger)
 """The hook of a perk that counts something other than the level, and so has to be read afresh."""
+LEVEL_PERK = VARYING_PERK + 1
+"""The hook of a perk that changes with the level."""
 
 _STORED = ("Bitcoin", "gold", "investment")
 _BOUGHT = ("Bitcoin", "gold", "an investment", "a learning card", "a machine")

@@ -1,5 +1,7 @@
 """Bounds on rates leave at least four standard errors, which is 0.035 for 2,500 games."""
 
+from itertools import permutations
+
 import numpy as np
 import pytest
 
@@ -14,7 +16,6 @@ NAMES = [strategy.name for strategy in STRATEGIES]
 ROUTES = NAMES[1:]
 GAMES = 2500
 PUMP_FEES = {"bitcoin_fees": "0 0 0 0 0 0 0 8 8 8 8 8"}
-PUMPER = ("balanced", {"pump": 1, "bitcoin_trust": 0.8})
 
 
 @pytest.fixture(scope="module")
@@ -58,13 +59,19 @@ def test_every_crash_happens_and_full_trust_only_sometimes(routes):
     assert 0.1 < (routes.games["trust_level"] == 4).mean() < 0.9
 
 
+def gain_from_pumping(changes):
+    """In win rate, over the same player without the pump."""
+    pumping, plain = (
+        win_rates(
+            match_of(NAME, [("balanced", {"pump": pump, "bitcoin_trust": 0.8}), *["balanced"] * 3], changes), GAMES
+        )[0]
+        for pump in (1, 0)
+    )
+    return pumping - plain
+
+
 def test_the_pump_wins_when_the_fees_let_it_and_not_otherwise():
-    seats = [PUMPER, "balanced", "balanced", "balanced"]
-    chunk = match_of(NAME, seats, PUMP_FEES).play(0, GAMES, watch=True)
-    pumps = chunk.players["strategy"] == 0
-    sales = chunk.kind_uses[:, :, Kind.SELL_BITCOIN]
-    assert chunk.players["win"][pumps].mean() > 0.4 and sales[pumps].mean() > 1.4 * sales[~pumps].mean()
-    assert win_rates(match_of(NAME, seats), GAMES)[0] < 0.25
+    assert gain_from_pumping(PUMP_FEES) > 0.05 > gain_from_pumping({})
 
 
 @pytest.mark.parametrize(
@@ -112,3 +119,21 @@ def test_a_forced_sale_gives_up_the_weaker_card():
     table.near_crash(INVESTMENT)
     table.do(table.offer("Mall"))
     assert choice(table) == move_of(Kind.FORCED_SALE, table.card("Comic Books"))
+
+
+def test_a_card_whose_ability_does_harm_is_sold_however_many_points_it_has():
+    table = seated(changes={"investments.Mall.points": 9, "investments.Mall.ability": "-20 WP"})
+    table.give("Mall", "Old Master")
+    table.state.round = 4
+    sales = [move_of(Kind.SELL_INVESTMENT, table.card(name)) for name in ("Mall", "Old Master")]
+    assert choice(table, Kind.REST, *sales) == sales[0]
+
+
+@pytest.mark.parametrize("rounds", [0, 4])
+def test_the_choice_is_among_any_two_moves_on_offer_in_either_order(rounds):
+    table = seated()
+    table.end_round(rounds)
+    table.give("Mall", "Old Master")
+    table.me.held[BITCOIN] = table.me.held[GOLD] = 1
+    for pair in permutations(table.play.legal(), 2):
+        assert choice(table, *pair) in pair

@@ -1,9 +1,9 @@
 """A game laid out by hand."""
 
-from sim.games.age_of_bitcoin.actions import lift_worker
+from sim.games.age_of_bitcoin.actions import move_worker
 from sim.games.age_of_bitcoin.market import move_global_trust
 from sim.games.age_of_bitcoin.portfolio import add_investment
-from sim.games.age_of_bitcoin.state import Asset, Kind, detail_of, kind_of, move_of
+from sim.games.age_of_bitcoin.state import OFF_BOARD, Asset, Kind, detail_of, kind_of, move_of
 from tests.support import start_game
 
 NAME = "age-of-bitcoin"
@@ -74,7 +74,7 @@ class Table:
     def again(self):
         """Hand the turn back to the first seat, with its worker off the board."""
         self.state.place = self.state.active = 0
-        lift_worker(self.state)
+        move_worker(self.state, OFF_BOARD)
 
     def end_round(self, times=1):
         for _ in range(times):

@@ -205,7 +205,7 @@ def test_the_bitcoin_and_global_option_raises_both():
 
 
 def test_trust_stops_at_8_and_experience_at_the_top_row():
-    table = Table({"characters.Investor.levels": "0 1 2 3 4"})
+    table = Table({f"characters.Investor.level_{level}": level - 1 for level in range(2, 6)})
     table.me.trust[GOLD], table.me.experience = 7, 3
     table.do(table.offer("Masterclass"), Kind.GOLD_TRUST)
     assert (table.me.trust[GOLD], table.me.experience, table.me.level) == (8, 4, 4)
@@ -265,3 +265,27 @@ def test_the_fomo_of_a_payment_comes_before_that_of_the_card():
     table.near_crash(BITCOIN, INVESTMENT)
     table.do(table.offer("Mall"), move_of(Kind.PAY_BITCOIN, 1))
     assert [event[1] for event in table.play.events if event[0] == "crash"] == [BITCOIN, INVESTMENT]
+
+
+def test_paying_with_bitcoin_does_not_set_off_abilities_for_selling_it():
+    table = paying_table({"characters.Investor.ability": "when you sell Bitcoin, gain $9"})
+    table.do(table.offer("Economics Degree"), move_of(Kind.PAY_BITCOIN, 1), Kind.GOLD_TRUST)
+    assert table.me.cash == 50
+
+
+@pytest.mark.parametrize("card", ["Duplex", "Mentor"])
+@pytest.mark.parametrize("row", [BOTTOM, MIDDLE, TOP])
+def test_a_card_is_on_offer_from_exactly_its_cost(card, row):
+    ability = "House cards cost $2 less; investments cost $1 less; learning cards cost $3 less"
+    table = Table({"characters.Investor.ability": ability, "investments.Duplex.price": 10, "learning.Mentor.price": 10})
+    move, table.me.cash = table.offer(card, row), 7 + row
+    assert move in table.play.legal()
+    table.me.cash -= 1
+    assert move not in table.play.legal()
+
+
+def test_a_card_is_in_its_owners_storage_for_the_crash_that_its_purchase_sets_off():
+    table = Table({"investments.Mall.price": 14, "investments.Mall.maintenance": 3})
+    table.near_crash(INVESTMENT)
+    table.do(table.offer("Mall"))
+    assert table.me.cash == 50 - 14 - 3

@@ -1,4 +1,5 @@
 from collections import Counter
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -7,10 +8,12 @@ from hypothesis import strategies as st
 from sim.contract import check_contract
 from sim.games.age_of_bitcoin import GAME, Kind
 from sim.games.age_of_bitcoin.scoring import Result
+from sim.games.age_of_bitcoin.tables import LEVEL_COLUMNS
 from sim.playthrough import Playthrough, tell
 from sim.records import fields_of
 from sim.rules.defaults import changed, default_rules
 from sim.rules.ruleset import RuleError
+from sim.rules.schema import STAND_IN
 from tests.sim.games.age_of_bitcoin.table import BITCOIN, NAME, Table
 from tests.support import match_of
 
@@ -40,9 +43,15 @@ def test_the_stand_ins_have_the_rulebooks_counts():
 
 
 @pytest.mark.parametrize(
-    ("fees", "profit"), [(RULES["bitcoin_fees"], 0), (RULES["bitcoin_fees_2p"], 0), ((0,) * 12, 12)]
+    ("fees", "profit"),
+    [
+        (RULES["bitcoin_fees"], 0),
+        (RULES["bitcoin_fees_2p"], 0),
+        ((0,) * 12, 12),
+        ("0 0 0 0 0 0 0 8 8 8 8 8", 12 + 6 * 8),
+    ],
 )
-def test_the_fees_cancel_the_money_pump(fees, profit):
+def test_the_money_pump_pays_with_other_fees_but_not_with_the_default_ones(fees, profit):
     table = Table({"bitcoin_fees": fees, "bitcoin_price_icons": ""})
     table.me.cash, table.me.trust[BITCOIN] = 100, 8
     table.trade(Kind.BUY_BITCOIN, 7)
@@ -74,7 +83,8 @@ def test_extreme_rule_sets_keep_the_contract(changes):
         ({"gold_price_icons": "30"}, "gold_price_icons"),
         ({"global_trust_levels": "4 3 2 1"}, "global_trust_levels"),
         ({"machine_prices": "1"}, "machine_icons"),
-        ({"characters.Miner.levels": "1 2 3 4 5"}, "characters.Miner.levels"),
+        ({"characters.Miner.level_3": 1}, "characters.Miner.level_3"),
+        ({"characters.Miner.level_7": 30}, "characters.Miner.level_7"),
         ({"characters.Miner.income": "1 2"}, "characters.Miner.income"),
         ({"characters.Miner.gold": 5}, "characters.Miner.gold"),
         ({"characters.Miner.gold_trust": 9}, "characters.Miner.gold_trust"),
@@ -93,6 +103,20 @@ def test_every_knob_at_its_limit_and_every_blank_loads():
     blanks = {key: value for item in (*GAME.cards(RULES), *GAME.traits(RULES)) for key, value in item.blank.items()}
     for changes in ({knob.key: knob.low for knob in knobs}, {knob.key: knob.high for knob in knobs}, blanks):
         assert check_contract(match_of(NAME, 3, changes), 1, probe_every=100, compiled=False) == []
+
+
+def test_each_level_is_a_knob_and_neighbours_never_cross():
+    knobs = {knob.key: knob for knob in GAME.knobs(RULES)}
+    for row in RULES.tables["characters"]:
+        columns = [column for column in LEVEL_COLUMNS if row[column]]
+        levels = [knobs[f"characters.{row['name']}.{column}"] for column in columns]
+        assert all(knob.low <= row[column] <= knob.high for knob, column in zip(levels, columns, strict=True))
+        assert all(0 < knob.low < knob.high for knob in levels)
+        assert all(lower.high < upper.low for lower, upper in pairwise(levels))
+
+
+def test_the_action_cap_is_a_stand_in_that_stays_out_of_the_notice():
+    assert RULES.declared_settings["action_cap"].source == STAND_IN and "action_cap" in set(GAME.unused(RULES, 4))
 
 
 def test_the_other_side_of_the_boards_and_absent_characters_are_unused():

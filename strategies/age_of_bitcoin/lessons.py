@@ -1,0 +1,88 @@
+"""What trust and experience are worth."""
+
+from typing import Annotated
+
+from sim.games.age_of_bitcoin.components import LearningCard, Rules
+from sim.games.age_of_bitcoin.state import ASSETS, LESSONS, Asset, Lesson, Seat, State, room, unsigned
+from sim.kernels import kernel
+from sim.records import Array, Int64, Record
+from strategies.age_of_bitcoin.outlook import Outlook, printed_income
+from strategies.age_of_bitcoin.style import Style
+from strategies.age_of_bitcoin.units import POINT, WHOLE, clamp, part, points, quotient, share, weighted
+
+_SPENT_ON_ONE_ASSET = share(0.6)
+
+
+class Needs(Record):
+    """The part of a learning card's worth that is the same for every card."""
+
+    space: Annotated[Array, "i8", (ASSETS,)]  # the worth of a new space
+    most: Annotated[Array, "i8", (ASSETS,)]  # and of all that are wanted
+    global_step: Int64
+
+
+@kernel
+def space_worth(style: Style, outlook: Outlook, asset: int) -> int:
+    if outlook.later == 0:
+        return max(0, outlook.piece[asset] - outlook.price[asset] * outlook.dollar)
+    return points((style.bitcoin_trust, style.gold_trust, style.investment_trust)[asset])
+
+
+@kernel
+def spaces_wanted(rules: Rules, seat: Seat, outlook: Outlook, asset: int) -> int:
+    """New spaces count as far as the money left will fill them, after those already free. `WHOLE` is one space."""
+    budget = seat.cash + outlook.later * max(0, printed_income(rules, seat))
+    fillable = quotient(_SPENT_ON_ONE_ASSET * budget, outlook.price[asset]) - WHOLE * room(seat, asset)
+    return clamp(fillable, 0, WHOLE * (rules.max_trust - seat.trust[asset]))
+
+
+@kernel
+def global_step_worth(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook) -> int:
+    own = seat.held[Asset.BITCOIN] + seat.trust[Asset.BITCOIN] + 2
+    twice_the_lead = own - outlook.first[Asset.BITCOIN] - outlook.second[Asset.BITCOIN]
+    return points(style.global_trust) // 2 * twice_the_lead * (state.global_trust < rules.locked_from)
+
+
+@kernel
+def find_needs(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, needs: Needs) -> None:
+    for asset in range(ASSETS):
+        needs.space[asset] = space_worth(style, outlook, asset)
+        needs.most[asset] = part(spaces_wanted(rules, seat, outlook, asset), needs.space[asset])
+    needs.global_step = global_step_worth(state, rules, seat, style, outlook)
+
+
+@kernel
+def lesson_worth(needs: Needs, card: LearningCard, lesson: int) -> int:
+    steps, is_global = card.lessons[lesson], lesson == Lesson.BITCOIN_AND_GLOBAL
+    asset = lesson * (not is_global)
+    return min(needs.space[asset] * steps, needs.most[asset]) + needs.global_step * steps * is_global
+
+
+@kernel
+def best_lesson_worth(needs: Needs, card: LearningCard) -> int:
+    best = 0
+    for lesson in range(LESSONS):
+        best = max(best, lesson_worth(needs, card, lesson))
+    return best
+
+
+@kernel
+def _climb_worth(rules: Rules, seat: Seat, style: Style, outlook: Outlook, steps: int) -> int:
+    sheet = rules.characters[seat.character]
+    now, then = unsigned(seat.level), unsigned(sheet.level_at[unsigned(seat.experience + steps)])
+    gain, income = sheet.points[then] - sheet.points[now], sheet.income[then] - sheet.income[now]
+    return weighted(style.experience, POINT * gain + income * outlook.income)
+
+
+@kernel
+def step_worth(rules: Rules, seat: Seat, style: Style, outlook: Outlook) -> int:
+    """Of one step of experience, as a share of the way to the top."""
+    to_top = rules.characters[seat.character].top_experience - seat.experience
+    return int(_climb_worth(rules, seat, style, outlook, to_top) / max(1, to_top))
+
+
+@kernel
+def experience_worth(rules: Rules, seat: Seat, style: Style, outlook: Outlook, steps: int, each: int) -> int:
+    """`each` is the `step_worth`. In the last round only the level reached counts."""
+    steps = min(steps, rules.characters[seat.character].top_experience - seat.experience)
+    return steps * each if outlook.later else _climb_worth(rules, seat, style, outlook, steps)

@@ -1,0 +1,43 @@
+"""Worths and shares are whole numbers, which compiled code adds and compares much faster than fractions."""
+
+import numpy as np
+
+from sim.games.age_of_bitcoin.state import unsigned
+from sim.kernels import kernel
+
+_SHARE_BITS = 8
+WHOLE = 1 << _SHARE_BITS
+"""A share, chance or weight of 1."""
+POINT = WHOLE * WHOLE
+"""The worth of 1 WP."""
+
+
+@kernel
+def points(wealth_points: float) -> int:
+    return int(wealth_points * POINT)
+
+
+@kernel
+def share(weight: float) -> int:
+    return int(weight * WHOLE)
+
+
+@kernel
+def part(of_whole: int, worth: int) -> int:
+    return of_whole * worth >> _SHARE_BITS
+
+
+@kernel
+def weighted(weight: float, worth: int) -> int:
+    return part(share(weight), worth)
+
+
+@kernel
+def quotient(amount: int, divisor: int) -> int:
+    """For numbers that are not negative, which spares the sign tests of `//`."""
+    return int(np.int64(unsigned(amount) // unsigned(divisor)))
+
+
+@kernel
+def clamp(value: int, low: int, high: int) -> int:
+    return max(low, min(value, high))
