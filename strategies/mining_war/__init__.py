@@ -11,13 +11,13 @@ STRATEGIES = [
         "Deploys fast fighters, trades freely to get through, and throws spells and MULTI at the base.",
         play,
         Style,
-        {"face": 0.8, "burn": 0.7, "clear": 0.35, "hold": 0.4, "tempo": 1.6, "sturdy": 0.2, "neutrino": 0.8},
+        {"face": 0.8, "burn": 0.5, "clear": 0.35, "hold": 0.4, "tempo": 1.6, "sturdy": 0.2, "neutrino": 0.8},
     ),
     Strategy(
         "control",
         "Keeps its fighters alive, saves spells for worthy targets, and plays for cards and the Neutrino.",
         play,
         Style,
-        {"face": 0.15, "burn": 0.2, "kill": 1.4, "clear": 0.05, "hold": 0.9, "tempo": 0.3, "neutrino": 1.0},
+        {"face": 0.15, "burn": 0.1, "kill": 0.9, "clear": 0.05, "hold": 0.9, "tempo": 0.3, "neutrino": 1.0},
     ),
 ]

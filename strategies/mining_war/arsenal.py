@@ -18,7 +18,7 @@ from strategies.mining_war.spells import other_effects
 from strategies.mining_war.style import DECISIVE, SOFTENING, Style
 
 GRAIN = 256
-MAX_WEAPONS = 32  # more wait until some of these are used
+MAX_WEAPONS = 16  # more wait until some of these are used
 ANY_FIGHTER = 1 << FIRST_FIGHTER_SLOT
 UNPROTECTED = ANY_FIGHTER << 1
 
@@ -40,7 +40,7 @@ class Weapon(Record):
 class Arsenal(Record):
     count: int
     siege: int  # no less than all that the weapons could deal to base cards
-    most: int  # the same for any one card, whatever its range
+    most: int  # the same for any one card with a range of at least 1; for range 0, twice this
     hits: int
     weapons: Annotated[list[Weapon], (MAX_WEAPONS,)]
 
@@ -64,8 +64,10 @@ def _add_fighter(arsenal: Arsenal, state: State, rules: Rules, slot: int, action
         weapon.death_price = in_grains(card.worth)
         if card.fragile:
             weapon.wound_price = max(0, min(int(SOFTENING * weapon.death_price / card.health), MAX_AMOUNT))
-    arsenal.siege += weapon.damage * (1 + max(0, unit.range - rules.cards[POOL_CARD].range))
-    arsenal.most += weapon.damage * (1 + unit.range)
+    # MULTI replaces the plain attack, which is counted already.
+    added = weapon.damage - unit.damage * (action == Action.MULTI)
+    arsenal.siege += added * (1 + max(0, unit.range - rules.cards[POOL_CARD].range))
+    arsenal.most += added * max(1, unit.range)
     arsenal.count += 1
 
 
@@ -101,7 +103,7 @@ def _add_spell(arsenal: Arsenal, state: State, rules: Rules, style: Style, kind:
 
 @kernel
 def gather(arsenal: Arsenal, state: State, rules: Rules, style: Style, aimed_spells: int) -> None:
-    attackers = ready_attackers(state)
+    seat, attackers = state.seats[state.active], ready_attackers(state)
     while aimed_spells:
         _add_spell(arsenal, state, rules, style, lowest_bit(aimed_spells))
         aimed_spells &= aimed_spells - 1
@@ -109,7 +111,7 @@ def gather(arsenal: Arsenal, state: State, rules: Rules, style: Style, aimed_spe
         slot, token = lowest_bit(attackers), arsenal.count
         attackers &= attackers - 1
         _add_fighter(arsenal, state, rules, slot, Action.ATTACK, token)
-        if state.seats[state.active].multis >> slot & 1:
+        if seat.multis >> slot & 1:
             _add_fighter(arsenal, state, rules, slot, Action.MULTI, token)
     if attackers:
         arsenal.siege += MAX_AMOUNT

@@ -56,12 +56,14 @@ def _blow(weapon: Weapon, prize: _Prize, defender: Unit, health: int) -> tuple[i
 
 
 @kernel
-def _combine(arsenal: Arsenal, planning: Planning, moves: Array, prize: _Prize, defender: Unit) -> tuple[int, int, int]:
-    """The gain, first move and cost of the cheapest combined kill found.
+def _combine(
+    arsenal: Arsenal, planning: Planning, moves: Array, prize: _Prize, defender: Unit, best_gain: int
+) -> tuple[int, int, int]:
+    """The gain, first move and cost of the cheapest combined kill found, if it beats `best_gain`.
 
     Each pass looks for a finisher, then pencils in the blow with the lowest price for each point of damage.
     """
-    best_gain = best_cost = used = spent = 0
+    best_cost = used = spent = 0
     health, gain, opening = int(defender.health), prize.kill, NO_MOVE
     while gain > best_gain:
         chosen, chosen_dealt, chosen_price = 0, 0, 1
@@ -110,10 +112,10 @@ def _assail(
         together += dealt
     weapon = arsenal.weapons[best % MAX_WEAPONS]
     gain, move, cost = best // MAX_WEAPONS, weapon.move, int(weapon.cost)
-    may_do_better = prize.kill - _BARGAIN > max(gain, planning.gain * GRAIN)
-    if prize.is_indivisible & (together >= defender.health) & (arsenal.count > 1) & may_do_better:
-        combined = _combine(arsenal, planning, moves, prize, defender)
-        if combined[0] > gain:
+    to_beat = max(gain, in_grains(planning.gain))
+    if prize.is_indivisible & (together >= defender.health) & (arsenal.count > 1) & (prize.kill - _BARGAIN > to_beat):
+        combined = _combine(arsenal, planning, moves, prize, defender, to_beat)
+        if combined[0] > to_beat:
             gain, move, cost = combined
     # While there is something to deploy, attacks that need no resources can wait.
     if (gain > planning.gain * GRAIN) & ((cost > 0) | (planning.deploying == 0)):
@@ -170,6 +172,6 @@ def plan_assaults(state: State, rules: Rules, style: Style, arsenal: Arsenal, pl
             slots &= slots - 1
             defender = enemy.units[slot]
             prize.safe_damage = (enemy.fragile >> slot & 1) * (defender.health - 1 - margin)
-            if (prize.safe_damage > 0) | (arsenal.most >= defender.health):
+            if (prize.safe_damage > 0) | (arsenal.most * (1 + (defender.range == 0)) >= defender.health):
                 _appraise(state, rules, style, player, slot, prize)
                 _assail(state, rules, style, arsenal, planning, moves, prize, defender)

@@ -29,21 +29,28 @@ def spell_price(state: State, rules: Rules, style: Style, spell: CardRules) -> f
 
 @kernel
 def kill_gain(state: State, style: Style, fighter: CardRules) -> float:
-    return fighter.worth * (style.kill / (1.0 + style.crowd * (bit_count(state.alive) - 2)))
+    worth = fighter.worth + style.threat * fighter.siege
+    return worth * (style.kill / (1.0 + style.crowd * (bit_count(state.alive) - 2)))
+
+
+@kernel
+def _run_down(state: State, rules: Rules, player: int) -> float:
+    """The share of its health that a player's Pool has lost."""
+    return 1.0 - state.seats[player].units[POOL_SLOT].health * SHARES[rules.cards[POOL_CARD].health]
 
 
 @kernel
 def point_gain(state: State, rules: Rules, style: Style, player: int) -> float:
     """The gain from a point of lasting damage to a player's base."""
-    left = state.seats[player].units[POOL_SLOT].health * SHARES[rules.cards[POOL_CARD].health]
-    return style.face * (1.0 + style.focus * (1.0 - left))
+    return style.face * (1.0 + style.focus * _run_down(state, rules, player))
 
 
 @kernel
 def burn_gain(state: State, rules: Rules, style: Style, player: int) -> float:
     """The same for a protected Pool: it is worth starting on only as far as the deck could finish it that way."""
     in_deck = rules.decks[state.seats[state.active].deck].pool_damage
-    return style.burn * min(in_deck * SHARES[state.seats[player].units[POOL_SLOT].health], _AMPLE_BURN)
+    point = style.burn + style.scorch * _run_down(state, rules, player)
+    return point * min(in_deck * SHARES[state.seats[player].units[POOL_SLOT].health], _AMPLE_BURN)
 
 
 @kernel

@@ -3,7 +3,7 @@
 from sim.games.mining_war.combat import ready_attackers
 from sim.games.mining_war.moves import Action, encode, target_at
 from sim.games.mining_war.state import FIGHTERS, FIREWALLS, POOL_SLOT, Rules, State, Unit
-from sim.kernels import kernel, lowest_bit
+from sim.kernels import bit_count, kernel, lowest_bit
 from strategies.mining_war.baskets import best_burn
 from strategies.mining_war.blows import damage_dealt, next_in_turn
 from strategies.mining_war.style import NO_MOVE, Style
@@ -43,6 +43,8 @@ def _break_through(state: State, rules: Rules, player: int, burn: int) -> int:
     """The first attack of a run that clears every protector and leaves the Pool with at most `burn` health."""
     seat, enemy = state.seats[state.active], state.seats[player]
     attackers, standing, first = ready_attackers(state), enemy.in_play, NO_MOVE
+    if bit_count(attackers) < bit_count(standing):
+        return NO_MOVE
     while standing:
         slot = lowest_bit(standing & FIGHTERS or standing & FIREWALLS or standing)
         standing &= ~(1 << slot)

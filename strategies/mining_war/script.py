@@ -128,14 +128,16 @@ def _choose_turn_move(state: State, rules: Rules, style: Style, moves: Array, is
         if kind != NO_KIND and card_of(rules, seat, kind).cost + _total_cost(rules, seat, spells) <= state.funds:
             return encode(Action.DEPLOY, kind, 0)
 
+    _plan_other_spells(state, rules, style, planning, moves, spells & ~deck.at_opponents)
     if spells & (deck.at_opponents | deck.burn) or (kind == NO_KIND and ready_attackers(state)):
         arsenal = Arsenal()
         gather(arsenal, state, rules, style, spells & deck.at_opponents)
         move = lethal_move(state, rules, style, spells, arsenal.siege)
         if move != NO_MOVE and is_offered(moves, move):
             return move
-        plan_assaults(state, rules, style, arsenal, planning, moves)
-    _plan_other_spells(state, rules, style, planning, moves, spells & ~deck.at_opponents)
+        # What a spell draws can be deployed, and what it wounds finished off, only if it comes before the attacks.
+        if kind != NO_KIND or action_of(planning.first_move) != Action.CAST:
+            plan_assaults(state, rules, style, arsenal, planning, moves)
 
     if planning.gain > 0:
         if kind != NO_KIND and planning.cost > 0 and action_of(planning.first_move) != Action.CAST:

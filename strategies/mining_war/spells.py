@@ -25,6 +25,12 @@ from strategies.mining_war.style import DECISIVE, SOFTENING, Style
 
 
 @kernel
+def _brings_within_reach(state: State, rules: Rules, unit: Unit, damage: int) -> bool:
+    """Whether the ready fighters could destroy the card after this damage, but not without it."""
+    return 0 < unit.health - reach(state, rules, ready_attackers(state), unit) <= damage
+
+
+@kernel
 def _harm(state: State, rules: Rules, style: Style, player: int, slots: int, damage: int) -> float:
     seat, total = state.seats[player], 0.0
     while slots:
@@ -37,6 +43,8 @@ def _harm(state: State, rules: Rules, style: Style, player: int, slots: int, dam
             total += (seat.fragile & POOL) * damage * point_gain(state, rules, style, player)
         elif damage >= unit.health:
             total += kill_gain(state, style, rules.cards[unit.card])
+        elif player != state.active and _brings_within_reach(state, rules, unit, damage):
+            total += style.sweep * kill_gain(state, style, rules.cards[unit.card])
         elif seat.fragile >> slot & 1:
             total += SOFTENING * rules.cards[unit.card].worth * damage / rules.cards[unit.card].health
     return -total if player == state.active else total

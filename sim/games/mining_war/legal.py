@@ -31,13 +31,13 @@ def _list_sources(moves: Array, count: int, action: int, sources: int, target: i
 
 
 @kernel
-def _list_few(moves: Array, count: int, action: int, sources: int, few: int) -> int:
+def _list_few(moves: Array, count: int, action: int, sources: int, target: int, few: int) -> int:
     """The same, but the first few are written whether or not they exist, which is faster than a wrong branch."""
     for _ in range(few):
-        moves[count] = encode(action, lowest_bit(sources | _BEYOND_ANY_SOURCE), 0)
+        moves[count] = encode(action, lowest_bit(sources | _BEYOND_ANY_SOURCE), target)
         count += int(sources != 0)
         sources &= sources - 1
-    return _list_sources(moves, count, action, sources, 0)
+    return _list_sources(moves, count, action, sources, target)
 
 
 @kernel
@@ -50,21 +50,17 @@ def _list_fights(state: State, rules: Rules, moves: Array, count: int, attackers
         while slots and count <= _ROOM_FOR_A_TARGET:
             target = target_at(player, lowest_bit(slots))
             slots &= slots - 1
-            count = _list_sources(moves, count, Action.ATTACK, attackers, target)
-            count = _list_sources(moves, count, Action.MULTI, multis, target)
+            count = _list_few(moves, count, Action.ATTACK, attackers, target, 3)
+            count = _list_few(moves, count, Action.MULTI, multis, target, 1)
     return count
 
 
 @kernel
-def _list_spells(state: State, rules: Rules, moves: Array, count: int, spells: int) -> int:
+def _list_aimed_spells(state: State, rules: Rules, moves: Array, count: int, spells: int) -> int:
     deck = rules.decks[state.seats[state.active].deck]
     while spells and count <= _ROOM_FOR_A_SPELL:
         kind = lowest_bit(spells)
         spells &= spells - 1
-        if deck.unaimed >> kind & 1:
-            moves[count] = encode(Action.CAST, kind, 0)
-            count += 1
-            continue
         sides = opposing_sides(state) if deck.at_opponents >> kind & 1 else 1 << state.active
         while sides:
             player = lowest_bit(sides)
@@ -83,12 +79,13 @@ def _list_turn_moves(state: State, rules: Rules, moves: Array) -> int:
     deck = rules.decks[seat.deck]
     playable = seat.hand.kinds & deck.affordable[min(state.funds, MAX_COST)]
     may_lay, may_deploy = (state.phase == Phase.RESOURCE) & (state.lays_left > 0), state.phase != Phase.COMBAT
-    count = _list_few(moves, 0, Action.LAY, may_lay * (playable & deck.resources), 1)
+    count = _list_few(moves, 0, Action.LAY, may_lay * (playable & deck.resources), 0, 1)
     moves[count] = encode(Action.END, 0, 0)
-    count = _list_few(moves, count + 1, Action.DEPLOY, may_deploy * (playable & deck.fighters), 3)
+    count = _list_few(moves, count + 1, Action.DEPLOY, may_deploy * (playable & deck.fighters), 0, 3)
+    count = _list_few(moves, count, Action.CAST, playable & deck.unaimed, 0, 1)
     if ready_attackers(state):
         count = _list_fights(state, rules, moves, count, ready_attackers(state))
-    return _list_spells(state, rules, moves, count, playable & deck.spells)
+    return _list_aimed_spells(state, rules, moves, count, playable & deck.spells & ~deck.unaimed)
 
 
 @kernel

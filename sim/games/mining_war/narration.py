@@ -118,7 +118,7 @@ def _tell_event(step: Step, event: int, *facts: int) -> Iterator[str]:
     elif event == Event.EMPTY_DECK:
         yield f"  {step.names[facts[0]]} has no deck left and {_EMPTY_DECK[step.rules.empty_deck]}."
     else:
-        yield "Nothing has changed for a full round: the game is drawn."
+        yield "Nothing changes any more: the game is drawn."
 
 
 def _tell_blows(step: Step, event: int, *facts: int) -> Iterator[str]:

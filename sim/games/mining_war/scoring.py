@@ -37,7 +37,7 @@ _KIND_OF_ACTION = np.array([Kind.CAST if action == Action.AIM else Kind[action.n
 
 class GameMeasures(GameRow):
     rounds: Int16 = measure("Rounds begun, each a turn for every player left")
-    stalled: bool = measure("Drawn because a full round changed nothing")
+    stalled: bool = measure("Drawn because nothing changed any more")
     neutrino_round: Int16 = measure("The round in which the Neutrino fell, or 0")
 
 

@@ -56,6 +56,7 @@ def _stat_knobs(card: Row, deck: str) -> Iterator[Knob]:
 
 
 def unused(ruleset: RuleSet, players: int) -> Iterator[str]:
+    yield from ("stall_rounds", "max_rounds")  # the simulator's own guards
     yield "multiplayer_firewalls" if players == 2 else "firewalls"
     if ruleset["base_combat"] != "retaliate":
         yield "base_damage"

@@ -53,6 +53,28 @@ def test_takes_the_neutrino_when_its_attacks_add_up(strategy):
     assert arena.let_script_play().state.bonus_owner == 0
 
 
+def test_draws_before_it_attacks_so_that_the_new_cards_can_be_deployed():
+    arena = Arena(cards={"Study": "spell,0,,,,,draw 2"}).field(0, "Brute").field(1, "Sniper").give(0, "Study")
+    assert arena.play.choose() == arena.move(Action.CAST, "Study")
+
+
+def test_wounds_an_army_so_that_its_fighters_can_finish_it():
+    arena = Arena(cards={"Storm": "spell,0,,,,,damage 1 to all enemy fighters"}).give(0, "Storm")
+    arena.field(0, "Brute").field(1, "Miner")
+    assert "Miner" not in arena.let_script_play().board(1)
+
+
+def test_destroys_the_more_dangerous_of_two_fighters():
+    # By worth alone, Slab is the slightly better prize.
+    arena = Arena(cards={"Slab": "fighter,1,5,1,1,fast,", "Blade": "fighter,1,1,3,1,fast,"})
+    assert "Blade" not in arena.field(0, "Brute").field(1, "Slab", "Blade").let_script_play().board(1)
+
+
+def test_sees_the_extra_shot_at_a_fighter_with_no_range():
+    arena = Arena(cards={"Stump": "fighter,1,4,1,0,fast,"}).field(0, "Grunt").field(1, "Stump")
+    assert "Stump" not in arena.let_script_play().board(1)
+
+
 def test_ignores_a_neutrino_with_no_bonus():
     arena = Arena(neutrino_bonus="none").field(0, "Grunt").field(1, "Brute").weaken(MIDDLE, "Neutrino", 1)
     assert arena.let_script_play().health(MIDDLE, "Neutrino") == 1
@@ -99,7 +121,8 @@ def test_beats_random(strategy):
 
 
 @every_strategy
-def test_under_one_game_in_a_hundred_is_capped_or_stalled(strategy):
-    # A true rate of 1% gives 50 of 5,000, and fewer than 29 once in a thousand samples.
-    games = match_of("mining-war", [strategy] * 2).play(0, 5000).games
-    assert (games["capped"] | games["stalled"]).sum() < 29
+@pytest.mark.parametrize("players", [2, 6])
+def test_under_one_game_in_a_hundred_is_capped_or_stalled(strategy, players):
+    # A true rate of 1% gives 100 of 10,000, and fewer than 70 once in a thousand samples.
+    games = match_of("mining-war", [strategy] * players).play(0, 10_000).games
+    assert (games["capped"] | games["stalled"]).sum() < 70

@@ -115,3 +115,7 @@ def test_unused_names_only_what_exists_and_plays_no_part():
     assert {"multiplayer_firewalls", "fatigue_damage", f"cards.{OTHERS[-1]}", "bonuses.Radiation"} <= unused
     assert not {"firewalls", "cards.Miner", "bonuses.Block Reward"} & unused
     assert {key for key in unused if "." not in key} <= set(DEFAULTS.settings)
+
+
+def test_the_simulators_own_guards_stay_out_of_the_notice():
+    assert {"stall_rounds", "max_rounds"} <= set(GAME.unused(default_rules(GAME), 2))
