@@ -4,7 +4,8 @@ from sim.strategy import Strategy
 from strategies.empire.script import play
 from strategies.empire.style import Style
 
-_PEACEFUL = dict.fromkeys(("hit_leader", "hit_only_rival", "loot", "offence_only_rival", "keep_attack"), 0.0)
+_REASONS_TO_ATTACK = ("hit_leader", "hit_only_rival", "overtake", "loot", "offence_only_rival", "keep_attack")
+_PEACEFUL = dict.fromkeys(_REASONS_TO_ATTACK, 0.0)
 _WARLIKE = {"hit_anyone": 0.8, "offence": 0.25}
 
 STRATEGIES = [

@@ -5,30 +5,34 @@ A branch that the processor guesses wrong costs dozens of sums, so most conditio
 
 from typing import Annotated
 
+import numpy as np
+
 from sim.games.empire.moves import meltdowns_of
-from sim.games.empire.state import MAX_SEATS, SKILLS, Phase, Rules, State
-from sim.games.empire.zones import left_of
+from sim.games.empire.state import MAX_SEATS, SKILLS, Phase, Rules, Seat, State
+from sim.games.empire.zones import if_positive, seat_after
 from sim.kernels import bit_count, kernel, lowest_bit
 from sim.records import Array, Record
 from strategies.empire.style import Style
 
+_FLAGS = np.array([0.0, 1.0])  # looking a flag up is faster than converting it
 _HORIZON = 3.0  # actions beyond which more time adds nothing to a skill or a card
 
 
-class Forecast(Record):
+class Rival(Record):
     mine_phases: float
     bitcoins: float  # at the end, if nobody interferes
-    choice: float  # the cards to choose from in the next action, weighted by the chance that it comes
-    deck_size: int  # when the next turn begins
 
 
 class Outlook(Record):
     """All from the side of the active player."""
 
-    seats: Annotated[list[Forecast], (MAX_SEATS,)]
+    deck_sizes: Annotated[Array, "i4", (MAX_SEATS,)]  # when each seat's next turn begins
+    choices: Annotated[Array, "i4", (MAX_SEATS,)]  # the cards that each has to choose from then, if that turn comes
+    round_cards: float  # that the next round takes from the deck
+    rounds_per_card: float  # after that round
     mine_phases: float
     actions: float  # after this turn
-    best_rival: float  # the highest forecast
+
     block_chance: float  # that an unseen card is a blocker
     attack_chance: float  # that an unseen card is a given kind of attack, and aimed at this player
     exposure: float  # the share of attacks that would get through
@@ -36,6 +40,11 @@ class Outlook(Record):
     blocker_worth: float
     meltdown_worth: float
     skill_worth: Annotated[Array, "f8", (SKILLS,)]
+
+    # Only worked out when there is an attack to weigh.
+    rivals: Annotated[list[Rival], (MAX_SEATS,)]
+    top: float  # the highest forecast
+    to_beat: float  # the Bitcoins below which the best rival no longer stands in the way
 
 
 # Unlike `min` and `max`, these two need not care about NaN, so each compiles to one instruction.
@@ -56,37 +65,53 @@ def clamp(value: float, low: float, high: float) -> float:
 
 @kernel
 def flag(condition: bool) -> float:
-    return 1.0 * condition
+    return float(_FLAGS[int(condition)])
+
+
+@kernel
+def _mine_phases(style: Style, outlook: Outlook, seat: int) -> float:
+    cards = outlook.deck_sizes[seat] - style.pessimism
+    later_rounds = (cards - outlook.round_cards) * outlook.rounds_per_card
+    return clamp(0.5 + (cards - 0.5) * style.certainty, 0.0, 1.0) + most(0.0, 0.5 + later_rounds)
+
+
+@kernel
+def _final_bitcoins(player: Seat, mine_phases: float) -> float:
+    return least(float(player.capacity), player.bitcoins + player.mining[0] * mine_phases)
 
 
 @kernel
 def forecast(state: State, rules: Rules, style: Style, outlook: Outlook) -> None:
-    """Who gets how many more turns. The next round is walked seat by seat; later ones go at an average rate."""
+    """How many turns are left. The next round is walked seat by seat; later ones go at an average rate."""
     deck_size = state.deck_size - (state.phase == Phase.DRAW)
-    left, seat, later_mining = deck_size, state.turn, 0
-    for _ in range(rules.players):
-        seat = left_of(rules, seat)
-        mining = state.seats[seat].mining
-        outlook.seats[seat].deck_size = left
-        left -= mining[0] + 1
-        later_mining += mining[1] + mining[2]
+    left, later_mining = deck_size, 0
+    for step in range(1, MAX_SEATS + 1):
+        seat = seat_after(state.turn, step)
+        player = state.seats[seat]
+        outlook.deck_sizes[seat] = left
+        outlook.choices[seat] = (player.hand_size + 2) & if_positive(left - player.mining[0])
+        left -= player.mining[0] + (seat < rules.players)
+        later_mining += player.mining[1] + player.mining[2]
+    outlook.round_cards = deck_size - left
+    outlook.rounds_per_card = least(style.certainty, 2.0 / (2 * rules.players + later_mining))
+    outlook.mine_phases = _mine_phases(style, outlook, state.active)
+    to_spare = outlook.deck_sizes[state.active] - state.seats[state.active].mining[0] - 1 - style.pessimism
+    next_action = clamp(0.5 + to_spare * style.certainty, 0.0, 1.0)
+    outlook.actions = least(next_action + most(0.0, outlook.mine_phases - 1.0), _HORIZON)
 
-    per_card, rounds_per_card = 1.0 / style.blur, 1.0 / (rules.players + 0.5 * later_mining)
-    at_no_cards = 0.5 - (style.pessimism + 0.5) * per_card
-    next_round, best = deck_size - left + style.pessimism, 0.0
-    for seat in range(MAX_SEATS):
-        player, future = state.seats[seat], outlook.seats[seat]
-        has_turn = clamp(at_no_cards + future.deck_size * per_card, 0.0, 1.0)
-        later_cards = future.deck_size - next_round
-        future.mine_phases = has_turn + most(0.0, 0.5 + least(later_cards * rounds_per_card, later_cards * per_card))
-        future.choice = has_turn * (player.hand_size + 2)
-        future.bitcoins = least(float(player.capacity), player.bitcoins + player.mining[0] * future.mine_phases)
-        best = most(best, future.bitcoins * flag(seat != state.active))
 
-    own = outlook.seats[state.active]
-    to_spare = own.deck_size - state.seats[state.active].mining[0] - 1 - style.pessimism
-    outlook.actions = least(clamp(0.5 + to_spare * per_card, 0.0, 1.0) + most(0.0, own.mine_phases - 1.0), _HORIZON)
-    outlook.mine_phases, outlook.best_rival = own.mine_phases, best
+@kernel
+def size_up_rivals(state: State, style: Style, outlook: Outlook) -> None:
+    own = _final_bitcoins(state.seats[state.active], outlook.mine_phases)
+    best, second = 0.0, own - style.safe_lead
+    for step in range(1, MAX_SEATS):
+        seat = seat_after(state.active, step)
+        rival = outlook.rivals[seat]
+        rival.mine_phases = _mine_phases(style, outlook, seat)
+        rival.bitcoins = _final_bitcoins(state.seats[seat], rival.mine_phases)
+        best, second = most(best, rival.bitcoins), most(second, least(best, rival.bitcoins))
+    outlook.to_beat = second
+    outlook.top = most(best, own + style.head_start)
 
 
 @kernel
@@ -103,15 +128,18 @@ def _unseen_copies(state: State, rules: Rules, cards: int) -> int:
 def count_cards(state: State, rules: Rules, style: Style, outlook: Outlook) -> None:
     """From the cards not yet seen: how likely an attack is, and what a blocker is worth."""
     me, player = state.active, state.seats[state.active]
-    unseen, openings = state.deck_size - player.hand_size - player.bitcoins - player.lost_count, 0.0
-    for seat in range(MAX_SEATS):
+    unseen, openings, rivals_room = state.deck_size, 0, 0
+    for step in range(1, MAX_SEATS):
+        seat = seat_after(me, step)
         other = state.seats[seat]
         unseen += other.hand_size + other.bitcoins + other.lost_count
-        openings += outlook.seats[seat].choice * bit_count(other.attacks_on[me])
-    fear = clamp(1.0 + style.lead_fear * (outlook.seats[me].bitcoins - outlook.best_rival), 0.2, 2.0)
-    outlook.block_chance = _unseen_copies(state, rules, rules.blockers) / unseen
-    attacks = _unseen_copies(state, rules, rules.attacks) / (unseen * max(1, bit_count(rules.attacks)))
-    outlook.attack_chance = fear * attacks
+        openings += outlook.choices[seat] * bit_count(other.attacks_on[me])
+        rivals_room = max(rivals_room, other.capacity)
+    fear = clamp(1.0 + style.lead_fear * (player.capacity - rivals_room), 0.2, 2.0)
+    kinds = max(1, bit_count(rules.attacks))
+    share = 1.0 / (unseen * kinds)
+    outlook.block_chance = share * (kinds * _unseen_copies(state, rules, rules.blockers))
+    outlook.attack_chance = share * (fear * _unseen_copies(state, rules, rules.attacks))
     outlook.danger = outlook.attack_chance * openings
     outlook.exposure = 1.0 - style.shield * flag(player.in_hand & rules.blockers != 0)
     open_bitcoins = player.bitcoins - rules.lock_at * (player.holder_count - bit_count(player.unlocked))
@@ -127,9 +155,9 @@ def price_skills(state: State, rules: Rules, style: Style, outlook: Outlook) -> 
     leads = state.seats[state.active].leads
     defence = style.defence * outlook.attack_chance * outlook.exposure
     for skill in range(SKILLS):
-        shut = 0.0
+        shut = 0
         for seat in range(MAX_SEATS):
-            shut += outlook.seats[seat].choice * flag(leads[seat, skill] == -1)
+            shut += outlook.choices[seat] * (leads[seat, skill] == -1)
         outlook.skill_worth[skill] = defence * shut + style.study * outlook.actions
     offence = style.offence + style.offence_only_rival * flag(rules.players == 2)
     if offence:

@@ -7,6 +7,7 @@ from sim.kernels import kernel, lowest_bit
 from strategies.empire.outlook import Outlook, clamp, flag, least, most
 from strategies.empire.style import Style
 
+DECISIVE = 1e6
 _MOST_BLOCKED = 0.9
 
 
@@ -77,9 +78,13 @@ def loss_to_attack(holder: Holder, place: int, mine_phases: float) -> float:
 @kernel
 def strike_worth(state: State, rules: Rules, style: Style, outlook: Outlook, rival: int, place: int) -> float:
     """An attack that lands on a rival's holder."""
-    holder, future = state.seats[rival].holders[place], outlook.seats[rival]
+    holder, future = state.seats[rival].holders[place], outlook.rivals[rival]
     aim = style.hit_anyone + style.hit_only_rival * flag(rules.players == 2)
-    aim += most(0.0, style.hit_leader - style.hit_falloff * (outlook.best_rival - future.bitcoins))
+    aim += most(0.0, style.hit_leader - style.hit_falloff * (outlook.top - future.bitcoins))
     # Without Anarchy, a captured Exchange waits a turn to be built.
     loot = clamp(outlook.mine_phases - flag(not rules.anarchy), 0.0, float(holder.capacity))
-    return aim * loss_to_attack(holder, place, future.mine_phases) + style.loot * loot * flag(place != CHARACTER)
+    loss = loss_to_attack(holder, place, future.mine_phases)
+    # Near the end, what counts is how far the attack closes the gap to the winner.
+    urgency = most(0.0, 1.0 - style.overtake_fade * outlook.actions)
+    closed = urgency * clamp(future.bitcoins - outlook.to_beat, 0.0, loss)
+    return aim * loss + style.overtake * closed + style.loot * loot * flag(place != CHARACTER)

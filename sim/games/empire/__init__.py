@@ -74,6 +74,5 @@ GAME = Game(
     narrate=narrate,
     audit=audit,
     hidden=redeal.HIDDEN,
-    hidden_at_times=redeal.HIDDEN_AFTER_AN_ATTACK,
     view=redeal.view,
 )

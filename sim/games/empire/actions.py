@@ -33,7 +33,7 @@ def apply(state: State, rules: Rules, move: int) -> None:
         end_game(state, rules, Ending.OBLITERATED)
         return
     if action == Action.STORE:
-        _store(player, card, target_of(move))
+        _store(rules, player, card, target_of(move))
     elif action == Action.BUILD:
         _build(state, rules, player, card)
     elif action == Action.LEARN:
@@ -58,7 +58,7 @@ def apply(state: State, rules: Rules, move: int) -> None:
 def _draw(state: State, rules: Rules, player: Seat, move: int) -> None:
     card = card_of(move)
     if action_of(move) == Action.TAKE:
-        remove_coin(player, target_of(move), card)
+        remove_coin(rules, player, target_of(move), card)
     else:
         card = top_card(state, player)
         announce(Event.DREW, state.active, card)
@@ -69,9 +69,9 @@ def _draw(state: State, rules: Rules, player: Seat, move: int) -> None:
 
 
 @kernel
-def _store(player: Seat, card: int, place: int) -> None:
+def _store(rules: Rules, player: Seat, card: int, place: int) -> None:
     remove_from_hand(player, card)
-    add_coin(player, place, card)
+    add_coin(rules, player, place, card)
     lose_sight_of_hand(player, player.holders[place])
 
 

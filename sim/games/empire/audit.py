@@ -44,20 +44,21 @@ def audit(state: State, rules: Rules) -> Iterator[str]:
 
 def _claims(rules: Rules, player: Seat, printed: Array) -> dict[str, object]:
     holders = player.holders[: player.holder_count]
-    coins = _counts(card for holder in holders for card in holder.coins[: holder.count])
-    suspected = _counts(card for holder in holders if holder.suspects for card in holder.coins[: holder.count])
-    suspected += player.hand - player.shown + (player.lost if player.lost_suspects else 0)
+    coins = np.sum([holder.coins for holder in holders], axis=0)
+    lost = player.held - player.hand - coins
+    suspected = player.hand - player.shown + (lost if player.lost_suspects else 0)
+    suspected += sum(holder.coins for holder in holders if holder.suspects)
     learned_skills = sum(player.learned[card] * rules.cards[card].skills for card in np.flatnonzero(player.learned))
     locked = [holder for place, holder in enumerate(holders) if not has(player.unlocked, place)]
     room = np.array([holder.capacity - holder.count for holder in holders])
     return {
-        "no count is negative": min(player.hand.min(), player.learned.min(), player.lost.min()) >= 0,
+        "no count is negative": min(player.hand.min(), player.learned.min(), coins.min(), lost.min()) >= 0,
         "the hand's totals are right": (player.in_hand, player.hand_size) == (_mask(player.hand), player.hand.sum()),
-        "held cards are hand, Bitcoins and lost ones": (player.held == player.hand + coins + player.lost).all(),
-        "Bitcoins are counted right": (player.bitcoins, player.lost_count) == (coins.sum(), player.lost.sum()),
+        "Bitcoins are counted right": (player.bitcoins, player.lost_count) == (coins.sum(), lost.sum()),
         "storage is within capacity": all(holder.suspects <= holder.count <= holder.capacity for holder in holders),
         "free room is listed right": (player.with_room, player.capacity) == (_mask(room), room.sum() + coins.sum()),
-        "stored faces are listed right": all(h.faces == _mask(_counts(h.coins[: h.count])) for h in holders),
+        "stored faces are listed right": all((h.faces, h.count) == (_mask(h.coins), h.coins.sum()) for h in holders),
+        "what may lock is listed right": player.ripe == _mask(np.array([h.count >= rules.lock_at for h in holders])),
         "the mining schedule is right": player.mining.tolist() == [(room > turn).sum() for turn in range(MAX_STORAGE)],
         "locked Exchanges keep their Bitcoins": all(holder.count >= rules.lock_at for holder in locked),
         "the Character is unlocked": has(player.unlocked, CHARACTER),

@@ -14,7 +14,7 @@ from sim.games.empire.state import (
     Seat,
     State,
 )
-from sim.games.empire.zones import if_positive
+from sim.games.empire.zones import attacks_with_a_target, has, seat_after
 from sim.kernels import bit_count, kernel, lowest_bit
 from sim.records import Array
 
@@ -94,29 +94,30 @@ def meltdowns_of(rules: Rules, player: Seat) -> int:
 
 
 @kernel
-def _offer(moves: Array, count: int, cards: int, action: int, target: int, rival: int, batch: int = 1) -> int:
-    """Add one move for each of `cards`.
+def _offer(moves: Array, count: int, move: int, shift: int, options: int, batch: int) -> int:
+    """Add `move` once for each bit of `options`, as its card or its target.
 
     Moves are written `batch` at a time and the surplus is overwritten later, since a loop that mostly runs just
     once is far faster than one of varying length.
     """
-    end, move = count + bit_count(cards), move_of(action, 0, target, rival)
+    end = count + bit_count(options)
     while True:
         for place in range(batch):
-            moves[count + place] = move | lowest_bit(cards | 1 << MAX_CARD_ROWS) << _CARD_SHIFT
-            cards &= cards - 1
-        if not cards:
+            moves[count + place] = move | lowest_bit(options | 1 << MAX_CARD_ROWS) << shift
+            options &= options - 1
+        if not options:
             return end
         count += batch
 
 
 @kernel
-def _offer_on_each(moves: Array, count: int, cards: int, action: int, targets: int, rival: int, batch: int = 1) -> int:
-    targets &= if_positive(cards)
-    while targets:
-        count = _offer(moves, count, cards, action, lowest_bit(targets), rival, batch)
-        targets &= targets - 1
-    return count
+def _offer_cards(moves: Array, count: int, action: int, cards: int, target: int, batch: int) -> int:
+    return _offer(moves, count, move_of(action, 0, target), _CARD_SHIFT, cards, batch)
+
+
+@kernel
+def _offer_targets(moves: Array, count: int, action: int, card: int, targets: int, rival: int) -> int:
+    return _offer(moves, count, move_of(action, card, 0, rival), _TARGET_SHIFT, targets, _FEW)
 
 
 @kernel
@@ -125,7 +126,7 @@ def _draws(state: State, player: Seat, moves: Array) -> int:
     count, places = 1, 0 if state.stalled else player.unlocked
     while places:
         place = lowest_bit(places)
-        count = _offer(moves, count, player.holders[place].faces, Action.TAKE, place, 0, _FEW)
+        count = _offer_cards(moves, count, Action.TAKE, player.holders[place].faces, place, _FEW)
         places &= places - 1
     return count
 
@@ -134,30 +135,34 @@ def _draws(state: State, player: Seat, moves: Array) -> int:
 def _uses(state: State, rules: Rules, moves: Array, cards: int) -> int:
     """Pass, or build or learn one of `cards`."""
     moves[0] = move_of(Action.PASS)
-    count = _offer(moves, 1, cards & rules.exchanges, Action.BUILD, 0, 0)
-    return _offer(moves, count, cards & learnable_cards(state, rules), Action.LEARN, 0, 0, _FEW)
+    count = _offer_cards(moves, 1, Action.BUILD, cards & rules.exchanges, 0, 1)
+    return _offer_cards(moves, count, Action.LEARN, cards & learnable_cards(state, rules), 0, _FEW)
 
 
 @kernel
 def _actions(state: State, rules: Rules, player: Seat, moves: Array) -> int:
     hand = player.in_hand
     count = _uses(state, rules, moves, hand)
-    count = _offer_on_each(moves, count, hand, Action.STORE, player.with_room, 0, _SEVERAL)
-    victims = prey = 0
-    for rival in range(MAX_SEATS):
-        victims |= 1 << rival & if_positive(hand & player.attacks_on[rival])
-        prey |= 1 << rival & if_positive(state.seats[rival].any_learned)
-    prey &= ~(1 << state.active) & if_positive(hand & rules.head_hunters)
-    while victims:
-        rival = lowest_bit(victims)
-        victims &= victims - 1
-        cards = hand & player.attacks_on[rival]
-        count = _offer_on_each(moves, count, cards, Action.ATTACK, state.seats[rival].unlocked, rival)
-    while prey:
-        rival = lowest_bit(prey)
-        prey &= prey - 1
-        cards = hand & rules.head_hunters
-        count = _offer_on_each(moves, count, cards, Action.HUNT, state.seats[rival].any_learned, rival)
+    places = player.with_room
+    while places:
+        count = _offer_cards(moves, count, Action.STORE, hand, lowest_bit(places), _SEVERAL)
+        places &= places - 1
+    # Rivals come clockwise, so that a script that takes the first of equal moves picks on no seat in particular.
+    cards = hand & attacks_with_a_target(player)
+    while cards:
+        card = lowest_bit(cards)
+        cards &= cards - 1
+        for step in range(1, MAX_SEATS):
+            rival = seat_after(state.active, step)
+            targets = state.seats[rival].unlocked * has(player.attacks_on[rival], card)
+            count = _offer_targets(moves, count, Action.ATTACK, card, targets, rival)
+    cards = hand & rules.head_hunters
+    while cards:
+        card = lowest_bit(cards)
+        cards &= cards - 1
+        for step in range(1, MAX_SEATS):
+            rival = seat_after(state.active, step)
+            count = _offer_targets(moves, count, Action.HUNT, card, state.seats[rival].any_learned, rival)
     if rules.nakamoto_obliterate and meltdowns_of(rules, player) >= rules.meltdowns_to_obliterate:
         moves[count] = move_of(Action.OBLITERATE)
         count += 1
@@ -167,7 +172,7 @@ def _actions(state: State, rules: Rules, player: Seat, moves: Array) -> int:
 @kernel
 def _defences(state: State, rules: Rules, player: Seat, moves: Array) -> int:
     moves[0] = move_of(Action.ALLOW)
-    count = _offer(moves, 1, player.in_hand & rules.blockers, Action.BLOCK, 0, 0)
+    count = _offer_cards(moves, 1, Action.BLOCK, player.in_hand & rules.blockers, 0, 1)
     if not rules.knives_out or state.attack.is_hunt:
         return count
     attacker = state.attack.attacker
@@ -176,9 +181,12 @@ def _defences(state: State, rules: Rules, player: Seat, moves: Array) -> int:
         cards = rules.attacks
     elif rules.counter_attack == CounterAttack.SKULLDUGGERY_REFLECTS:
         cards |= rules.blockers
-    return _offer_on_each(
-        moves, count, player.in_hand & cards, Action.COUNTER, state.seats[attacker].unlocked, attacker
-    )
+    cards &= player.in_hand
+    targets = state.seats[attacker].unlocked
+    while cards:
+        count = _offer_targets(moves, count, Action.COUNTER, lowest_bit(cards), targets, attacker)
+        cards &= cards - 1
+    return count
 
 
 @kernel

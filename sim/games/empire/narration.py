@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from sim.game import Step
 from sim.games.empire.moves import Action, action_of, card_of, rival_of, target_of
 from sim.games.empire.state import CHARACTER, SKILL_NAMES, Ending, Event, Phase
+from sim.games.empire.zones import has
 
 _ENDINGS = {
     Ending.MINED: "The last card is mined: the game is over.",
@@ -78,8 +79,10 @@ class _Narrator:
                 yield f"  {names[seat]} mines {cards[card]} onto {_holder(place)}, which now holds {count}."
             case (Event.DREW, seat, card):
                 yield f"  {names[seat]} draws {cards[card]}."
-            case (Event.LOCKED, seat, place):
-                yield f"  {_holder(place)} of {names[seat]} locks."
+            case (Event.LOCKED, seat, places):
+                for place in range(int(places).bit_length()):
+                    if has(places, place):
+                        yield f"  {_holder(place)} of {names[seat]} locks."
             case (Event.WIPED, seat, count):
                 yield f"  {names[seat]} loses {_bitcoins(count)}."
             case (Event.CAPTURED, seat, card):

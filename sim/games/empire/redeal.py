@@ -2,14 +2,13 @@
 
 from typing import Annotated, Any
 
-from sim.games.empire.state import MAX_DECK, Rules, Seat, State
+from sim.games.empire.state import MAX_CARD_ROWS, MAX_DECK, Rules, Seat, State
 from sim.games.empire.zones import add_to_hand
 from sim.kernels import kernel
 from sim.records import Array, Record
 from sim.streams import Stream, below
 
 HIDDEN = ("deck", "seats.hand", "seats.in_hand", "seats.held", "seats.holders.coins", "seats.holders.faces")
-HIDDEN_AFTER_AN_ATTACK = ("seats.lost",)
 
 
 class _Pile(Record):
@@ -55,7 +54,7 @@ def _redeal_rival(rules: Rules, player: Seat, unseen: _Pile, stream: Stream) -> 
     hand_size, suspects = player.hand_size, _Pile()
     player.in_hand = player.hand_size = 0
     for card in range(rules.card_rows):
-        player.hand[card] = player.lost[card] = 0
+        player.hand[card] = 0
         player.held[card] = player.shown[card]
         for _ in range(player.shown[card]):
             add_to_hand(player, card)
@@ -70,13 +69,16 @@ def _redeal_rival(rules: Rules, player: Seat, unseen: _Pile, stream: Stream) -> 
     while player.hand_size < hand_size:
         add_to_hand(player, _deal(player, suspects, stream))
     for coin in range(player.lost_count):
-        player.lost[_deal(player, suspects if coin < player.lost_suspects else unseen, stream)] += 1
+        _deal(player, suspects if coin < player.lost_suspects else unseen, stream)
     for place in range(player.holder_count):
         holder = player.holders[place]
         holder.faces = 0
+        for card in range(MAX_CARD_ROWS):
+            holder.coins[card] = 0
         for coin in range(holder.count):
-            holder.coins[coin] = _deal(player, suspects if coin < holder.suspects else unseen, stream)
-            holder.faces |= 1 << holder.coins[coin]
+            card = _deal(player, suspects if coin < holder.suspects else unseen, stream)
+            holder.coins[card] += 1
+            holder.faces |= 1 << card
 
 
 @kernel
@@ -88,5 +90,5 @@ def _deal(player: Seat, pile: _Pile, stream: Stream) -> int:
 
 def view(state: State, rules: Rules, seat: int) -> dict[str, Any]:
     player = state.seats[seat]
-    coins = [holder.coins[: holder.count] for holder in player.holders[: player.holder_count]]
-    return {"hand": player.hand, "in_hand": player.in_hand, "held": player.held, "lost": player.lost, "coins": coins}
+    coins = [holder.coins for holder in player.holders[: player.holder_count]]
+    return {"hand": player.hand, "in_hand": player.in_hand, "held": player.held, "coins": coins}

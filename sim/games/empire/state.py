@@ -54,7 +54,7 @@ class Event(IntEnum):
     NO_TOKENS = 11
 
 
-# The members of the next four follow the order of their setting's choices.
+# The members of the next five follow the order of their setting's choices.
 class MoreSkills(IntEnum):
     SAME_SKILL = 0
     TOTAL = 1
@@ -76,6 +76,11 @@ class CounterAttack(IntEnum):
     ALL_RESOLVE = 1
     NO_SKILL_TEST = 2
     SKULLDUGGERY_REFLECTS = 3
+
+
+class MatchEnd(IntEnum):
+    SOLE_LEADER = 0
+    JOINT_LEADERS = 1
 
 
 class Printed(Record):
@@ -102,6 +107,7 @@ class Rules(GameRules):
     lock_timing: Int8
     satoshi_purge: Int8
     counter_attack: Int8
+    match_ends_early: Int8
 
     # The cards that have each ability.
     exchanges: Int64
@@ -129,7 +135,7 @@ class Holder(Record):
     capacity: Int8
     count: Int8
     suspects: Int8  # how many of the Bitcoins may be `traced` cards
-    coins: Annotated[Array, "i1", (MAX_STORAGE,)]  # private: the faces of the first `count`
+    coins: ByCard  # private
 
 
 class Seat(Record):
@@ -137,8 +143,7 @@ class Seat(Record):
 
     in_hand: Int64  # private
     hand: ByCard  # private
-    lost: ByCard  # private: Bitcoins discarded face down
-    held: ByCard  # private: hand, Bitcoins and lost Bitcoins together
+    held: ByCard  # private: hand, Bitcoins and those lost face down, together
     hand_size: Int8
     lost_count: Int8
 
@@ -161,6 +166,7 @@ class Seat(Record):
     mining: Annotated[Array, "i1", (MAX_STORAGE,)]  # what each coming Mine phase takes, if nothing else changes
     unlocked: int  # a bit for each such holder
     with_room: int  # likewise
+    ripe: int  # likewise: those with enough Bitcoins to lock
     doomed: Int64  # a bit for each target of an attack that has landed but is not yet resolved
     holder_count: Int8
     holders: Annotated[list[Holder], (1 + MAX_EXCHANGES,)]  # the Character, then Exchanges from the oldest

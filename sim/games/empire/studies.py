@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sim.game import Card, Cast, Knob, Trait
 from sim.games.empire.state import MAX_STORAGE, SKILL_NAMES
-from sim.games.empire.tables import MAX_SKILL
+from sim.games.empire.tables import MAX_SKILL, build_rules
 from sim.rules.ruleset import Row, RuleSet
 
 _KNOB_REACH = 2
@@ -49,15 +49,22 @@ def knobs(ruleset: RuleSet) -> list[Knob]:
 def unused(ruleset: RuleSet, players: int) -> Iterator[str]:
     """Characters outside the pool are not listed, since any of them can be asked for by name."""
     yield from (f"cards.{row['name']}" for row in ruleset.tables["cards"] if not row["count"])
+    yield from ("stall_rounds", "max_games")  # the simulator's own guards, which say nothing about the game
     if not ruleset["to_the_moon"]:
-        yield from ("moon_tokens", "play_for_places", "max_games")
+        yield from ("moon_tokens", "play_for_places")
     if not ruleset["to_the_moon"] or ruleset["play_for_places"]:
         yield "match_ends_early"
     if not (ruleset["to_the_moon"] and ruleset["nakamoto_obliterate"]):
         yield "obliterate_wins"
     if not ruleset["nakamoto_obliterate"]:
         yield "meltdowns_to_obliterate"
-    if not ruleset["knives_out"]:
+    rules = build_rules(ruleset, players)
+    in_deck = sum(1 << card for card, copies in enumerate(rules.copies) if copies)
+    if not (in_deck & rules.purgers and in_deck & rules.meltdowns):
+        yield "satoshi_purge"
+    if not in_deck & rules.attacks:
+        yield from ("more_skills", "discarded_bitcoins")
+    if not (ruleset["knives_out"] and in_deck & rules.attacks):
         yield "counter_attack"
     if not ruleset["anarchy"]:
         yield "anarchy_allows"

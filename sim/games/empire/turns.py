@@ -1,7 +1,7 @@
 """The course of play: dealing, mining, locking, the end of a game, and matches To The Moon."""
 
 from sim.game import NO_CARD
-from sim.games.empire.state import CHARACTER, NOBODY, SKILLS, Ending, Event, LockTiming, Phase, Rules, State
+from sim.games.empire.state import CHARACTER, NOBODY, SKILLS, Ending, Event, LockTiming, MatchEnd, Phase, Rules, State
 from sim.games.empire.zones import add_coin, add_holder, compare_skills, draw_to_hand, has, left_of, top_card
 from sim.kernels import announce, bit_count, clear_record, kernel, lowest_bit
 from sim.records import Array
@@ -60,7 +60,7 @@ def _mine(state: State, rules: Rules) -> None:
     places = player.with_room
     while places and state.deck_size > 0:
         place, card = lowest_bit(places), top_card(state, player)
-        add_coin(player, place, card)
+        add_coin(rules, player, place, card)
         announce(Event.MINED, state.turn, card, place, player.holders[place].count)
         places &= places - 1
     if rules.lock_timing == LockTiming.AT_ONCE:
@@ -70,14 +70,10 @@ def _mine(state: State, rules: Rules) -> None:
 @kernel
 def _lock_exchanges(state: State, rules: Rules) -> None:
     player = state.seats[state.turn]
-    exchanges = player.unlocked & ~(1 << CHARACTER)
-    while exchanges:
-        place = lowest_bit(exchanges)
-        exchanges &= exchanges - 1
-        if player.holders[place].count >= rules.lock_at:
-            player.unlocked ^= 1 << place
-            state.tallies[state.turn].exchanges_locked += 1
-            announce(Event.LOCKED, state.turn, place)
+    exchanges = player.ripe & player.unlocked & ~(1 << CHARACTER)
+    player.unlocked ^= exchanges
+    state.tallies[state.turn].exchanges_locked += bit_count(exchanges)
+    announce(Event.LOCKED, state.turn, exchanges)
 
 
 @kernel
@@ -115,8 +111,8 @@ def end_game(state: State, rules: Rules, ending: int) -> None:
         state.over = True
     elif state.games >= rules.max_games:
         state.over = True
-        state.capped = not _leader_is_out_of_reach(state, rules)
-    elif _leader_is_out_of_reach(state, rules) and not rules.play_for_places:
+        state.capped = not _match_is_decided(state, rules)
+    elif _match_is_decided(state, rules) and not rules.play_for_places:
         state.over = True
     else:
         _clear_table(state, rules)
@@ -138,12 +134,16 @@ def _award_tokens(state: State, rules: Rules) -> None:
 
 
 @kernel
-def _leader_is_out_of_reach(state: State, rules: Rules) -> bool:
-    first = second = 0
+def _match_is_decided(state: State, rules: Rules) -> bool:
+    most = leaders = chasers = 0
+    for seat in range(rules.players):
+        most = max(most, state.tallies[seat].tokens)
     for seat in range(rules.players):
         tokens = state.tallies[seat].tokens
-        first, second = max(first, tokens), max(second, min(first, tokens))
-    return first > second + state.tokens_left
+        leaders += tokens == most
+        chasers += tokens < most <= tokens + state.tokens_left
+    most_leaders = rules.players - 1 if rules.match_ends_early == MatchEnd.JOINT_LEADERS else 1
+    return chasers == 0 and leaders <= most_leaders
 
 
 @kernel

@@ -1,15 +1,18 @@
-"""Moving cards between deck, hand, storage and table, with the running totals and what the others saw.
+"""Moving cards between deck, hand, storage and table, with the running totals and what the others saw."""
 
-A place that a Bitcoin leaves is zeroed, or its face would outlive a redeal.
-"""
-
-from sim.games.empire.state import MAX_STORAGE, SKILLS, Holder, MoreSkills, Rules, Seat, State
+from sim.games.empire.state import MAX_CARD_ROWS, MAX_SEATS, MAX_STORAGE, SKILLS, Holder, MoreSkills, Rules, Seat, State
 from sim.kernels import clear_record, copy_record, kernel, lowest_bit
 
 
 @kernel
 def left_of(rules: Rules, seat: int) -> int:
     return seat + 1 if seat + 1 < rules.players else 0
+
+
+@kernel
+def seat_after(seat: int, steps: int) -> int:
+    """Clockwise round a full table. Seats that nobody takes are all zeros."""
+    return (seat + steps) % MAX_SEATS
 
 
 @kernel
@@ -99,41 +102,38 @@ def lose_sight_of_hand(player: Seat, holder: Holder) -> None:
 
 
 @kernel
-def add_coin(player: Seat, place: int, card: int) -> None:
+def add_coin(rules: Rules, player: Seat, place: int, card: int) -> None:
     holder = player.holders[place]
-    holder.coins[holder.count] = card
+    holder.coins[card] += 1
     holder.faces |= 1 << card
     holder.count += 1
     player.bitcoins += 1
     player.mining[holder.capacity - holder.count] -= 1
     player.with_room ^= int(holder.count == holder.capacity) << place
+    player.ripe |= int(holder.count == rules.lock_at) << place
 
 
 @kernel
-def remove_coin(player: Seat, place: int, card: int) -> None:
+def remove_coin(rules: Rules, player: Seat, place: int, card: int) -> None:
     holder = player.holders[place]
     player.mining[holder.capacity - holder.count] += 1
     player.with_room |= 1 << place
     player.bitcoins -= 1
-    taken = faces = repeated = 0
-    for coin in range(holder.count):
-        face = 1 << holder.coins[coin]
-        faces, repeated = faces | face, repeated | faces & face
-        taken = coin if holder.coins[coin] == card else taken
-    holder.faces = faces & ~(1 << card) | repeated
+    player.ripe ^= int(holder.count == rules.lock_at) << place
+    holder.coins[card] -= 1
+    holder.faces ^= int(holder.coins[card] == 0) << card
     holder.count -= 1
-    holder.coins[taken] = holder.coins[holder.count]
-    holder.coins[holder.count] = 0
     holder.suspects = min(holder.suspects, holder.count)
 
 
 @kernel
 def discard_coins(player: Seat, place: int) -> None:
     holder = player.holders[place]
-    for coin in range(holder.count):
-        player.lost[holder.coins[coin]] += 1
-        player.mining[holder.capacity - 1 - coin] += 1
-        holder.coins[coin] = 0
+    for card in range(MAX_CARD_ROWS):
+        holder.coins[card] = 0
+    for turn in range(holder.capacity - holder.count, holder.capacity):
+        player.mining[turn] += 1
+    player.ripe &= ~(1 << place)
     player.with_room |= int(holder.capacity > 0) << place
     player.bitcoins -= holder.count
     player.lost_count += holder.count
@@ -167,6 +167,7 @@ def remove_empty_holder(player: Seat, place: int) -> None:
         player.mining[turn] -= 1
     player.unlocked = _close_gap(player.unlocked, place)
     player.with_room = _close_gap(player.with_room, place)
+    player.ripe = _close_gap(player.ripe, place)
     player.doomed = _close_gap(player.doomed, place)
     player.holder_count -= 1
     for later in range(place, player.holder_count):
@@ -183,6 +184,14 @@ def change_learned(state: State, rules: Rules, seat: int, card: int, copies: int
     for skill in range(SKILLS):
         player.skills[skill] += copies * rules.cards[card].skills[skill]
     compare_skills(state, rules, seat, rules.players)
+
+
+@kernel
+def attacks_with_a_target(player: Seat) -> int:
+    cards = 0
+    for rival in range(MAX_SEATS):
+        cards |= player.attacks_on[rival]
+    return cards
 
 
 @kernel

@@ -23,8 +23,8 @@ def test_each_script_beats_random(strategy):
 
 
 @pytest.mark.parametrize("rival", ["builder", "raider"])
-def test_balanced_beats_a_table_of_either_other_script(rival):
-    assert win_rates(match_of("empire", ["balanced", rival, rival, rival]), GAMES)[0] > 0.25 + MARGIN
+def test_either_other_script_loses_at_a_table_of_balanced(rival):
+    assert win_rates(match_of("empire", [rival, "balanced", "balanced", "balanced"]), GAMES)[0] < 0.25 - MARGIN
 
 
 def test_raider_attacks_most_and_builder_least():
@@ -87,3 +87,21 @@ def test_a_blank_card_is_the_one_stored():
 def test_an_overpowered_card_is_played_first(ability, action):
     table = seated("Carl", "Vernon", cells={"cards.Head Hunter.ability": ability}).give(0, EXCHANGE, HACK, HUNTER)
     assert chooses(table, action, HUNTER)
+
+
+@pytest.mark.parametrize("seat", range(3))
+def test_of_two_equal_targets_the_next_player_is_attacked_whatever_the_seat(seat):
+    table = seated(*("Bruce" if other == seat else "Carl" for other in range(3))).give(seat, LAWSUIT)
+    table.state.turn = table.state.active = seat
+    for other in range(3):
+        table.store(other, 3).exchange(other, 2)
+    attacks = [move for move in table.play.legal() if action_of(move) == Action.ATTACK]
+    assert table.play.choose(moves=attacks) == table.move(Action.ATTACK, LAWSUIT, 1, (seat + 1) % 3)
+
+
+@pytest.mark.parametrize(("overtake", "action"), [(0, Action.STORE), (1, Action.ATTACK)])
+def test_the_last_action_goes_to_an_attack_that_overtakes_the_leader(overtake, action):
+    style = {"overtake": overtake, "hit_leader": 0, "safe_lead": 1}
+    table = seated("Bruce", "Carl", "Vernon", strategy=("balanced", style)).give(0, LAWSUIT).store(0, 2).exchange(0, 2)
+    table.store(1, 3).exchange(1, 3, locked=True).store(2, 2).deck(1)
+    assert action_of(table.play.choose()) == action

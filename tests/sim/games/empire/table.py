@@ -52,7 +52,7 @@ class Table:
     def store(self, seat, coins, place=0):
         """`coins` is a list of names, or a number."""
         for name in [None] * coins if isinstance(coins, int) else coins:
-            zones.add_coin(self.seats[seat], place, self._pull(seat, name))
+            zones.add_coin(self.rules, self.seats[seat], place, self._pull(seat, name))
         return self
 
     def exchange(self, seat, coins=0, locked=False):

@@ -47,5 +47,5 @@ def test_a_captured_card_that_is_played_is_no_longer_known():
 def test_discarded_bitcoins_are_known_to_their_owner_alone():
     table = Table("Bruce", "Carl").give(0, LAWSUIT).store(1, [SATOSHI]).do(Action.ATTACK, LAWSUIT, 0, 1)
     satoshi = table.names.index(SATOSHI)
-    assert all(world.seats[1].lost[satoshi] for world in redeals(table, 1))
+    assert all(world.seats[1].held[satoshi] for world in redeals(table, 1))
     assert any(satoshi in world.deck for world in redeals(table, 0))

@@ -6,8 +6,9 @@ from sim.contract import check_contract
 from sim.games.empire import GAME, Action
 from sim.playthrough import tell
 from sim.rules.defaults import changed, default_rules
+from sim.rules.provenance import notice
 from sim.rules.ruleset import RuleError
-from tests.sim.games.empire.table import HACK, LAWSUIT, Table
+from tests.sim.games.empire.table import HACK, LAWSUIT, SMEAR, Table
 from tests.support import match_of, start_game
 
 RULES = default_rules(GAME)
@@ -60,9 +61,23 @@ def test_blanking_a_trait_changes_one_skill():
         assert len(changed(RULES, trait.blank).values().items() - RULES.values().items()) == 1
 
 
-def test_guesses_about_rules_not_in_play_are_unused():
-    assert {"counter_attack", "anarchy_allows", "max_games"} <= set(GAME.unused(RULES, 4))
-    assert not list(GAME.unused(changed(RULES, BONUS | {"to_the_moon": True}), 4))
+@pytest.mark.parametrize(
+    ("changes", "guesses"),
+    [
+        ({}, "satoshi_purge, discarded_bitcoins"),
+        ({"cards.Satoshi Nakamoto.count": 0}, "discarded_bitcoins"),
+        ({f"cards.{name}.count": 0 for name in (LAWSUIT, HACK, SMEAR)} | {"knives_out": True}, "satoshi_purge"),
+        ({"to_the_moon": True}, "satoshi_purge, discarded_bitcoins, match_ends_early"),
+        (BONUS, "satoshi_purge, counter_attack, discarded_bitcoins, anarchy_allows"),
+        (
+            {"to_the_moon": True, "play_for_places": True, "nakamoto_obliterate": True},
+            "satoshi_purge, discarded_bitcoins, obliterate_wins",
+        ),
+    ],
+)
+def test_the_notice_holds_the_guessed_rules_in_play_and_no_stand_in_values(changes, guesses):
+    (line,) = notice(GAME, changed(RULES, changes), 4)
+    assert line.startswith("Guessed rules") and line.endswith(f": {guesses}.")
 
 
 @pytest.mark.parametrize(

@@ -146,6 +146,14 @@ def test_a_match_ends_when_a_sole_leader_cannot_be_caught(results, is_over):
     assert match_after(results).state.over == is_over
 
 
+@pytest.mark.parametrize(
+    ("results", "players", "is_over"),
+    [([[0, 1]] * 3, 4, True), ([[0, 1]] * 2, 4, False), ([[0, 1]] * 3, 2, False), ([[0]] * 4, 4, True)],
+)
+def test_level_leaders_whom_nobody_can_catch_end_a_match_under_the_other_ruling(results, players, is_over):
+    assert match_after(results, players, match_ends_early="joint-leaders").state.over == is_over
+
+
 def test_each_winner_takes_a_token_and_the_dealer_moves_left():
     play = match_after([[0, 2]])
     assert [tally.tokens for tally in play.state.tallies] == [1, 0, 1, 0]
