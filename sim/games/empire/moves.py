@@ -36,7 +36,7 @@ class Action(IntEnum):
 
 
 _CARD_SHIFT, _TARGET_SHIFT, _RIVAL_SHIFT, _PART = 6, 12, 18, 63
-_FEW, _SEVERAL = 3, 4  # batch sizes for `_offer`
+_PAIR, _FEW, _SEVERAL = 2, 3, 4  # batch sizes for `_offer`
 # A card may be built, learned, stored on or played against each holder, or played against each learned card.
 MAX_MOVES = 2 + _SEVERAL + MAX_CARD_ROWS * (2 + MAX_SEATS + MAX_EXCHANGES + (MAX_SEATS - 1) * MAX_CARD_ROWS)
 
@@ -117,7 +117,7 @@ def _offer_cards(moves: Array, count: int, action: int, cards: int, target: int,
 
 @kernel
 def _offer_targets(moves: Array, count: int, action: int, card: int, targets: int, rival: int) -> int:
-    return _offer(moves, count, move_of(action, card, 0, rival), _TARGET_SHIFT, targets, _FEW)
+    return _offer(moves, count, move_of(action, card, 0, rival), _TARGET_SHIFT, targets, _PAIR)
 
 
 @kernel
