@@ -59,19 +59,18 @@ def test_every_crash_happens_and_full_trust_only_sometimes(routes):
     assert 0.1 < (routes.games["trust_level"] == 4).mean() < 0.9
 
 
-def gain_from_pumping(changes):
-    """In win rate, over the same player without the pump."""
-    pumping, plain = (
-        win_rates(
-            match_of(NAME, [("balanced", {"pump": pump, "bitcoin_trust": 0.8}), *["balanced"] * 3], changes), GAMES
-        )[0]
-        for pump in (1, 0)
-    )
-    return pumping - plain
+def pumper(changes, pump=1):
+    """The win rate and the Bitcoin sales in a game of one such player among three `balanced`."""
+    seats = [("balanced", {"pump": pump, "bitcoin_trust": 0.8}), "balanced", "balanced", "balanced"]
+    chunk = match_of(NAME, seats, changes).play(0, GAMES, watch=True)
+    own = chunk.players["strategy"] == 0
+    return chunk.players["win"][own].mean(), chunk.kind_uses[:, :, Kind.SELL_BITCOIN][own].mean()
 
 
 def test_the_pump_wins_when_the_fees_let_it_and_not_otherwise():
-    assert gain_from_pumping(PUMP_FEES) > 0.05 > gain_from_pumping({})
+    wins, sales = pumper(PUMP_FEES)
+    assert wins > 0.35 and sales > pumper(PUMP_FEES, pump=0)[1]
+    assert pumper({})[0] < 0.25
 
 
 @pytest.mark.parametrize(
