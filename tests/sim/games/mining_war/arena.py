@@ -15,7 +15,6 @@ from sim.rules.defaults import changed, default_rules
 from sim.rules.draft import Draft
 from sim.strategy import Player
 from strategies.catalog import strategies_of
-from strategies.mining_war import STRATEGIES
 
 HEADER = ["name", "type", "cost", "health", "damage", "range", "speed", "ability"]
 # Beside the rulebook's three, the tests have cards of their own, so that the stand-in pool is free to change.
@@ -49,9 +48,7 @@ def deck_rows(name, counts):
 
 
 def match_on(ruleset, strategies):
-    """Scripts have their declared parameters, so that tuning changes no test."""
-    known = strategies_of("mining-war") | {strategy.name: strategy for strategy in STRATEGIES}
-    found = [known[name] for name in strategies]
+    found = [strategies_of("mining-war")[name] for name in strategies]
     return Match(GAME, ruleset, [Player(s.name, s, s.default_values()) for s in found], fixed_seats=True)
 
 
