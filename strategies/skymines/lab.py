@@ -1,75 +1,73 @@
 """Research: which plans to take, where to put them, and when to turn one face down."""
 
-from typing import Annotated
-
+from sim.games.skymines.cards import open_slots
 from sim.games.skymines.components import Plan, Rules
 from sim.games.skymines.research import last_screen_for, meets, reach
 from sim.games.skymines.state import Seat, State
-from sim.games.skymines.terms import (
-    FACE_DOWN,
-    NOTHING,
-    RESOURCES,
-    SLOTS,
-    Category,
-    Gain,
-    Kind,
-    Move,
-    PlanRewards,
-    kind_of,
-    subject_of,
-)
-from sim.kernels import kernel, lowest_bit
+from sim.games.skymines.terms import FACE_DOWN, NOTHING, Category, Gain, Kind, Move, PlanRewards, kind_of, subject_of
+from sim.kernels import bit_count, clear_record, copy_record, kernel, lowest_bit
 from sim.records import Array, Record
-from strategies.skymines.outlook import WORTHLESS, Outlook, plans_waiting, reward_worth
+from strategies.skymines.forecast import (
+    Batch,
+    Strength,
+    add_hand,
+    add_rows_and_slots,
+    cards_for,
+    further_cards_for,
+    join,
+)
+from strategies.skymines.outlook import WORTHLESS, Outlook, plans_waiting, price_shares, reward_worth
 from strategies.skymines.params import Style
 
-_OUT_OF_REACH = 4.0
+# A need for any resource is easier than one for a named resource, by this part of a card.
+_FREE_CHOICE = 0.4
 
 
-class _Strength(Record):
-    """The player's best card of each category, and best two together."""
+class _Queue(Record):
+    """The last run of waiting plans that one upload could cover, which a new plan would join."""
 
-    one: Annotated[Array, "i2", (len(Category),)]
-    two: Annotated[Array, "i2", (len(Category),)]
-
-
-@kernel
-def _count_in(rules: Rules, strength: _Strength, card: int) -> None:
-    category, counts = rules.cards[card].category, rules.cards[card].counts
-    if category != NOTHING:
-        strength.two[category] = max(strength.two[category], strength.one[category] + counts)
-        strength.one[category] = max(strength.one[category], counts)
+    hand: Strength
+    owned: Strength
+    batch: Batch
+    room: int
+    is_first: bool
 
 
 @kernel
-def _size_up(rules: Rules, seat: Seat, strength: _Strength) -> None:
-    for place in range(seat.hand_size):
-        _count_in(rules, strength, seat.hand[place])
-    for row in range(SLOTS):
-        for place in range(seat.row_size[row]):
-            _count_in(rules, strength, seat.rows[row, place])
-        if seat.played[row] != NOTHING:
-            _count_in(rules, strength, seat.played[row])
-    for resource in range(RESOURCES):
-        strength.one[Category.ANY_RESOURCE] = max(strength.one[Category.ANY_RESOURCE], strength.one[resource])
-        strength.two[Category.ANY_RESOURCE] = max(strength.two[Category.ANY_RESOURCE], strength.two[resource])
+def _line_up(state: State, rules: Rules, seat: Seat, start: int, end: int, queue: _Queue) -> None:
+    """The plans after screen `start`, of which those taken this turn will lie last, up to screen `end`."""
+    add_hand(rules, seat, queue.hand)
+    copy_record(queue.owned, queue.hand)
+    add_rows_and_slots(rules, seat, queue.owned)
+    queue.room, queue.is_first = bit_count(open_slots(rules, seat)) - 1, True
+    for screen in range(start + 1, end + 1):
+        taken = state.turn.plans_taken - 1 - (end - screen)
+        plan = seat.screens[screen] if taken < 0 else state.turn.plans[taken]
+        if plan >= 0:
+            join(queue.owned, queue.batch, rules.plans[plan])
+            if queue.batch.cards > queue.room:
+                clear_record(queue.batch)
+                join(queue.owned, queue.batch, rules.plans[plan])
+                queue.is_first = False
 
 
 @kernel
-def _cards_tied_up(rules: Rules, strength: _Strength, plan: Plan, neighbour: int, fit: float) -> float:
-    """Needs that the plan before it shares come almost free."""
-    total = 0.0
+def _cards_tied_up(style: Style, queue: _Queue, plan: Plan) -> float:
+    """Needs that the plans before it share come almost free."""
+    alone, further, missing = 0.0, 0, 0
     for need in range(plan.need_count):
-        category, amount = plan.need[need], plan.amount[need]
-        cards = 1.0 if amount <= strength.one[category] else 2.0 if amount <= strength.two[category] else _OUT_OF_REACH
-        if category == Category.ANY_RESOURCE:
-            cards -= 0.4
-        elif neighbour >= 0:
-            for other in range(rules.plans[neighbour].need_count):
-                if rules.plans[neighbour].need[other] == category:
-                    cards -= fit
-        total += cards
-    return total
+        alone += cards_for(queue.owned, plan, need) - _FREE_CHOICE * (plan.need[need] == Category.ANY_RESOURCE)
+        further += further_cards_for(queue.owned, queue.batch, plan, need)
+        missing += queue.hand.two[plan.need[need]] < plan.amount[need]
+    joining = style.fit * (further - alone) + style.readiness * missing * queue.is_first
+    return alone + (style.overspill if queue.batch.cards + further > queue.room else joining)
+
+
+@kernel
+def would_run_out(rules: Rules, seat: Seat) -> bool:
+    """Whether an upload now would be stopped by an empty screen."""
+    end = reach(rules, seat, seat.uploaded)
+    return end < rules.screens and seat.screens[end + 1] == NOTHING
 
 
 @kernel
@@ -84,16 +82,15 @@ def _uploads_left(rules: Rules, seat: Seat) -> int:
 
 @kernel
 def choose_offer(state: State, rules: Rules, seat: Seat, moves: Array, style: Style, outlook: Outlook) -> int:
-    turn, strength = state.turn, _Strength()
+    turn, queue = state.turn, _Queue()
     screen = min(rules.screens, seat.uploaded + plans_waiting(state, rules, seat))
-    neighbour = seat.screens[screen] if screen > seat.uploaded else NOTHING
-    if turn.plans_taken:
-        neighbour = turn.plans[turn.plans_taken - 1]
     uploads = _uploads_left(rules, seat)
     demand = max(0.0, min(1.0, outlook.wanted_plans + uploads))
-    is_next = uploads > 0 and reach(rules, seat, seat.uploaded) + turn.plans_taken >= screen
+    reached = reach(rules, seat, seat.uploaded) if uploads else int(seat.uploaded)
+    is_next = uploads > 0 and reached + turn.plans_taken >= screen
     if demand > 0:
-        _size_up(rules, seat, strength)
+        price_shares(state, rules, seat, style, outlook)
+        _line_up(state, rules, seat, reached, screen, queue)
     best, best_worth, offer = moves[0], WORTHLESS, 0
     for move in moves:
         worth = 0.0
@@ -105,10 +102,10 @@ def choose_offer(state: State, rules: Rules, seat: Seat, moves: Array, style: St
             coins = state.supplement[offer] - rules.plan_points[plan.stack] * rules.point_coins
             worth = coins * outlook.gain[Gain.COINS] - 0.01
             if demand > 0 and screen < last_screen_for(rules, subject_of(move)):
-                entered = outlook.screen + reward_worth(state, seat, outlook, plan.reward)
-                chance = 1.0 - style.ease * _cards_tied_up(rules, strength, plan, neighbour, style.fit)
+                chance = 1.0 - style.ease * _cards_tied_up(style, queue, plan)
                 if is_next and meets(rules, seat, plan):
                     chance = max(chance, 0.5) + style.timing
+                entered = outlook.screen + reward_worth(state, seat, outlook, plan.reward)
                 worth += demand * max(entered * chance, 0.3 * (outlook.screen - rules.flip_cost))
         if worth > best_worth:
             best, best_worth = move, worth
@@ -121,14 +118,25 @@ def choose_screen(state: State, rules: Rules, seat: Seat, moves: Array) -> int:
     for move in moves:
         if seat.screens[subject_of(move)] == NOTHING:
             return move
-    strength = _Strength()
-    _size_up(rules, seat, strength)
-    best, hardest = moves[0], 0.0
+    owned = Strength()
+    add_hand(rules, seat, owned)
+    add_rows_and_slots(rules, seat, owned)
+    best, hardest = moves[0], 0
     for move in moves:
-        plan = seat.screens[subject_of(move)]
-        cards = 0.0 if plan == FACE_DOWN else _cards_tied_up(rules, strength, rules.plans[plan], NOTHING, 0.0)
+        plan, cards = seat.screens[subject_of(move)], 0
+        for need in range(0 if plan == FACE_DOWN else rules.plans[plan].need_count):
+            cards += cards_for(owned, rules.plans[plan], need)
         if cards >= hardest:
             best, hardest = move, cards
+    return best
+
+
+@kernel
+def furthest_upload(moves: Array) -> int:
+    best = moves[0]
+    for move in moves:
+        if kind_of(move) == Move.UPLOAD and (kind_of(best) != Move.UPLOAD or move > best):
+            best = move
     return best
 
 
@@ -136,9 +144,7 @@ def choose_screen(state: State, rules: Rules, seat: Seat, moves: Array) -> int:
 def choose_upload(state: State, rules: Rules, seat: Seat, moves: Array, style: Style, outlook: Outlook) -> int:
     """Upload as far as possible, after turning down the plan in the way if the screens behind it repay that."""
     blocked = reach(rules, seat, seat.uploaded) + 1
-    best, best_worth = moves[0], WORTHLESS
     for move in moves:
-        worth = float(subject_of(move)) if kind_of(move) == Move.UPLOAD else -1.0
         if kind_of(move) == Move.FLIP and subject_of(move) == blocked:
             end = reach(rules, seat, blocked)
             gained = (end - blocked + 1) * outlook.screen
@@ -149,6 +155,4 @@ def choose_upload(state: State, rules: Rules, seat: Seat, moves: Array, style: S
                     gained += reward_worth(state, seat, outlook, rules.plans[seat.screens[screen]].reward)
             if gained > rules.flip_cost * outlook.gain[Gain.COINS] + style.reluctance * outlook.rounds_left:
                 return move
-        if worth > best_worth:
-            best, best_worth = move, worth
-    return best
+    return furthest_upload(moves)

@@ -6,21 +6,21 @@ from sim.games.skymines.cards import open_slots
 from sim.games.skymines.components import Rules
 from sim.games.skymines.rewards import amount_of
 from sim.games.skymines.state import Seat, State
-from sim.games.skymines.terms import COMPANIES, GAINS, NOTHING, RESOURCES, THRESHOLDS, Gain, Kind
+from sim.games.skymines.terms import COMPANIES, GAINS, NOTHING, RESOURCES, THRESHOLDS, Category, Gain, Kind, Perk
 from sim.games.skymines.tracks import track_of
 from sim.kernels import bit_count, kernel
 from sim.records import Array, Record
-from sim.rules.effects import Ability
+from sim.rules.effects import NONE, Ability
 from strategies.skymines.params import Style
 
 WORTHLESS = -1e9
 _SHORT_OF_CASH = 4
 _ENERGY_PER_OUTPOST = 1.7
+_NEXT_PLANS = 3
 
 
 class Outlook(Record):
     rounds_left: int  # after this one
-    ahead: float  # the part of the game still to come
     price: Annotated[Array, "f8", (COMPANIES,)]  # of a share, at the end
     gain: Annotated[Array, "f8", (GAINS,)]  # one unit of each
     screen: float
@@ -28,12 +28,17 @@ class Outlook(Record):
 
 
 @kernel
-def price_shares(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook) -> None:
-    """Fill in the worth of coins, shares and steps."""
+def price_coins(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook) -> None:
+    """Comes before all other pricing."""
     outlook.rounds_left = rules.rounds - state.round
-    outlook.ahead = (outlook.rounds_left + 0.3) / rules.rounds
-    is_short = seat.coins < _SHORT_OF_CASH and outlook.rounds_left > 0
-    outlook.gain[Gain.COINS] = 1.0 + (style.thrift if is_short else 0.0)
+    is_short = (seat.coins < _SHORT_OF_CASH) & (outlook.rounds_left > 0)
+    outlook.gain[Gain.COINS] = 1.0 + style.thrift * is_short
+
+
+@kernel
+def price_shares(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook) -> None:
+    """Fill in the worth of shares and steps."""
+    growth = style.growth * (outlook.rounds_left + 0.3) / rules.rounds
     best, all_steps = 0.0, 1
     for company in range(COMPANIES):
         all_steps += state.companies[company].steps
@@ -41,7 +46,7 @@ def price_shares(state: State, rules: Rules, seat: Seat, style: Style, outlook: 
     for company in range(COMPANIES):
         holder = state.companies[company]
         backing = max(0.0, 1.0 - style.herd + for_each_step * holder.steps)
-        uncovered = min(1.0, style.growth * outlook.ahead * backing)
+        uncovered = min(1.0, growth * backing)
         expected = holder.value + uncovered * (rules.stations[company].all_icons - holder.value)
         outlook.price[company] = style.shares * expected
         outlook.gain[company] = _step_worth(state, rules, seat, style, outlook, company)
@@ -53,21 +58,20 @@ def price_shares(state: State, rules: Rules, seat: Seat, style: Style, outlook: 
 def _step_worth(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, company: int) -> float:
     """The mean over the stretch of track that the player can still hope to cover."""
     track, position = track_of(state, rules, company), seat.position[company]
-    if position == track.length:
-        return 0.0
     end = min(track.length, position + 5 + outlook.rounds_left)
     worth = (track.shares[end] - track.shares[position]) * outlook.price[company]
     worth -= track.tolls_paid[end] - track.tolls_paid[position]
     for level in range(THRESHOLDS):
-        if position <= track.threshold_after[level] < end:
-            worth += track.threshold_coins[level] + style.track_bonus * track.upgrades[level] * outlook.rounds_left
-    worth = max(0.0, worth) / (end - position)
+        is_crossed = (position <= track.threshold_after[level]) & (track.threshold_after[level] < end)
+        bonus = style.track_bonus * track.upgrades[level] * outlook.rounds_left
+        worth += is_crossed * (track.threshold_coins[level] + bonus)
+    worth = max(0.0, worth) / max(1, end - position)
     return worth if track.toll[position] <= seat.coins else 0.3 * worth
 
 
 @kernel
-def price_all(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook) -> None:
-    price_shares(state, rules, seat, style, outlook)
+def price_lab(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook) -> None:
+    """Fill in the worth of helium, research and the first turn."""
     slot = style.slot * outlook.rounds_left
     helium = float(rules.overflow_coins)
     if seat.helium < rules.tank_end:
@@ -105,7 +109,8 @@ def reward_worth(state: State, seat: Seat, outlook: Outlook, reward: Ability) ->
     worth = 0.0
     for clause in range(reward.count):
         effect = reward.effects[clause]
-        worth += outlook.gain[effect.what] * amount_of(state, seat, effect)
+        is_fixed = effect.test == NONE and effect.per == NONE
+        worth += outlook.gain[effect.what] * (effect.amount if is_fixed else amount_of(state, seat, effect))
     return worth
 
 
@@ -128,13 +133,17 @@ def outpost_worth(state: State, rules: Rules, style: Style, company: int) -> flo
 
 
 class CardValues(Record):
-    """What `play_worth` and `purchase_worth` need beyond the outlook."""
+    """What `play_worth` and `owning_worth` need beyond the outlook."""
 
     unit: Annotated[Array, "f8", (len(Kind),)]
-    upload: float
+    bonus: Annotated[Array, "f8", (len(Kind),)]  # from the tracks, for each card played
+    upload: Annotated[Array, "f8", (len(Kind),)]
     plays: float
     geologist: float
     par: float
+    needed: Annotated[Array, "i1", (len(Kind),)]  # the most that one of the next plans asks for
+    lacking: Annotated[Array, "i1", (len(Kind),)]  # the same, or 0 if a hand card meets it
+    supply: float
 
 
 @kernel
@@ -150,7 +159,9 @@ def price_cards(state: State, rules: Rules, seat: Seat, style: Style, outlook: O
     for company in range(COMPANIES):
         stake = max(stake, seat.shares[company] if state.companies[company].in_station else 0)
     values.unit[Kind.ENERGY] = style.energy * (sector + style.shares * (0.5 + 0.3 * stake)) / _ENERGY_PER_OUTPOST
-    values.upload = style.scientists * outlook.screen
+    values.bonus[Kind.FIELD] = seat.perks[Perk.HELIUM] * outlook.gain[Gain.HELIUM]
+    values.bonus[Kind.RESEARCH] = seat.perks[Perk.RESEARCH] * outlook.gain[Gain.RESEARCH]
+    values.upload[Kind.RESEARCH] = style.scientists * outlook.screen
     values.geologist = style.geologists
     values.plays = style.reuse * (outlook.rounds_left + 0.5) if outlook.rounds_left else 0.0
     # Rows come back one a round, so filling n slots every round takes n + n(n + 1)/2 cards.
@@ -159,22 +170,35 @@ def price_cards(state: State, rules: Rules, seat: Seat, style: Style, outlook: O
 
 
 @kernel
+def note_needs(rules: Rules, seat: Seat, style: Style, outlook: Outlook, values: CardValues) -> None:
+    """The resources and energy that an upload in a later round will want."""
+    if outlook.rounds_left == 0 or outlook.screen == 0:
+        return
+    values.supply = style.supply * outlook.screen
+    for screen in range(seat.uploaded + 1, min(seat.uploaded + _NEXT_PLANS, rules.screens) + 1):
+        if seat.screens[screen] >= 0:
+            plan = rules.plans[seat.screens[screen]]
+            for need in range(plan.need_count):
+                kind = plan.need[need]
+                if kind <= Category.ENERGY:
+                    values.lacking[kind] = values.needed[kind] = max(values.needed[kind], plan.amount[need])
+    for place in range(seat.hand_size):
+        card = rules.cards[seat.hand[place]]
+        values.lacking[card.kind] *= card.counts < values.lacking[card.kind]
+
+
+@kernel
 def play_worth(state: State, rules: Rules, seat: Seat, outlook: Outlook, values: CardValues, card: int) -> float:
     """One play of the card, leaving out uploads."""
     printed = rules.cards[card]
-    worth = printed.value * values.unit[printed.kind] + reward_worth(state, seat, outlook, printed.reward)
-    if printed.kind == Kind.FIELD:
-        worth += seat.perks[Kind.FIELD] * outlook.gain[Gain.HELIUM]
-    elif printed.kind == Kind.RESEARCH:
-        worth += seat.perks[Kind.RESEARCH] * outlook.gain[Gain.RESEARCH]
-    return worth
+    worth = printed.value * values.unit[printed.kind] + values.bonus[printed.kind]
+    return worth + reward_worth(state, seat, outlook, printed.reward) if printed.reward.count else worth
 
 
 @kernel
 def card_worth(state: State, rules: Rules, seat: Seat, outlook: Outlook, values: CardValues, card: int) -> float:
     """One play of the card in a later round."""
-    upload = values.upload if rules.cards[card].kind == Kind.RESEARCH else 0.0
-    return play_worth(state, rules, seat, outlook, values, card) + upload
+    return play_worth(state, rules, seat, outlook, values, card) + values.upload[rules.cards[card].kind]
 
 
 @kernel
@@ -182,4 +206,5 @@ def owning_worth(state: State, rules: Rules, seat: Seat, outlook: Outlook, value
     printed = rules.cards[card]
     edge = max(0.0, card_worth(state, rules, seat, outlook, values, card) - values.par)
     edge *= values.geologist if printed.kind == Kind.FIELD else 1.0
-    return values.plays * edge + printed.shares * outlook.price[printed.company]
+    supply = values.supply * ((0 < values.lacking[printed.kind]) & (values.lacking[printed.kind] <= printed.counts))
+    return values.plays * edge + supply + printed.shares * outlook.price[printed.company]

@@ -40,11 +40,12 @@ class _Options(Record):
 
     count: int
     card: Annotated[Array, "i1", (MOST_CARDS,)]
-    category: Annotated[Array, "i1", (MOST_CARDS,)]
+    category: Annotated[Array, "i1", (MOST_CARDS,)]  # a boost is a scientist who counts 0
     counts: Annotated[Array, "i1", (MOST_CARDS,)]
     worth: Annotated[Array, "f8", (MOST_CARDS,)]
-    resource_pile: Annotated[Array, "f8", (_LARGEST_PILE + 1,)]
-    energy_pile: Annotated[Array, "f8", (_LARGEST_PILE + 1,)]
+    bargain: Annotated[Array, "f8", (_LARGEST_PILE + 1,)]  # by price
+    pile: Annotated[Array, "f8", (CATEGORIES, _LARGEST_PILE + 1)]
+    bonus: Annotated[Array, "f8", (CATEGORIES,)]  # from the tracks, for the first card
     promise: Annotated[Array, "f8", (MOST_CARDS,)]  # its half of what a second card of its resource would add
 
 
@@ -53,8 +54,8 @@ class _Offered(Record):
 
 
 class _BestTwo(Record):
-    first: Annotated[Array, "i1", (RESOURCES,)]
-    second: Annotated[Array, "i1", (RESOURCES,)]
+    first: Annotated[Array, "i1", (CATEGORIES,)]
+    second: Annotated[Array, "i1", (CATEGORIES,)]
 
 
 class _Draft(Record):
@@ -78,7 +79,7 @@ def _list_options(
         card, option = seat.hand[place], options.count
         printed = rules.cards[card]
         if offered[card] and printed.kind != Kind.NONE and option < MOST_CARDS:
-            options.card[option], options.category[option] = card, printed.category
+            options.card[option], options.category[option] = card, min(printed.kind, CATEGORIES - 1)
             options.counts[option] = printed.counts
             options.worth[option] = play_worth(state, rules, seat, outlook, values, card)
             options.count += 1
@@ -99,9 +100,8 @@ def _price_piles(
     unit, best_two, dearest = values.unit[Kind.TITANIUM], _BestTwo(), 0
     for option in range(options.count):
         category, counts = options.category[option], options.counts[option]
-        if 0 <= category < RESOURCES:
-            best_two.second[category] = max(best_two.second[category], min(best_two.first[category], counts))
-            best_two.first[category] = max(best_two.first[category], counts)
+        best_two.second[category] = max(best_two.second[category], min(best_two.first[category], counts))
+        best_two.first[category] = max(best_two.first[category], counts)
     for resource in range(RESOURCES):
         dearest = max(dearest, start.totals[resource] + best_two.first[resource] + best_two.second[resource])
     for space in range(rules.display_size):
@@ -109,84 +109,91 @@ def _price_piles(
             price = max(1, price_at(state, rules, seat, space))
             if price <= min(dearest, _LARGEST_PILE):
                 bargain = owning_worth(state, rules, seat, outlook, values, state.display[space]) - price * unit
-                options.resource_pile[price] = max(options.resource_pile[price], bargain)
+                options.bargain[price] = max(options.bargain[price], bargain)
     best = 0.0
     for total in range(_LARGEST_PILE + 1):
-        best = max(best, options.resource_pile[total])
-        majority = style.pile * unit * max(0, min(total, 7) - 2)
-        options.resource_pile[total], options.energy_pile[total] = style.shopping * best + majority, majority
+        best = max(best, options.bargain[total])
+        options.pile[Category.ENERGY, total] = majority = style.pile * unit * max(0, min(total, 7) - 2)
+        for resource in range(RESOURCES):
+            options.pile[resource, total] = style.shopping * best + majority
+    for category in range(Category.SCIENTISTS):
+        options.bonus[category] = seat.perks[category] * values.unit[category]
     for option in range(options.count):
         category, own = options.category[option], min(_LARGEST_PILE, options.counts[option])
-        if 0 <= category < RESOURCES:
-            partner = best_two.second[category] if own == best_two.first[category] else best_two.first[category]
-            pair = min(_LARGEST_PILE, own + partner)
-            options.promise[option] = 0.5 * (options.resource_pile[pair] - options.resource_pile[own])
+        partner = best_two.second[category] if own == best_two.first[category] else best_two.first[category]
+        gain = options.pile[category, min(_LARGEST_PILE, own + partner)] - options.pile[category, own]
+        options.promise[option] = 0.5 * gain * (category < RESOURCES)
 
 
 @kernel
-def _added_worth(seat: Seat, values: CardValues, options: _Options, draft: _Draft, option: int) -> float:
+def _save_for_plans(style: Style, outlook: Outlook, values: CardValues, options: _Options) -> None:
+    """With no upload this round, the smallest card that meets each coming need had better stay in the hand."""
+    for kind in range(Kind.ENERGY + 1):
+        kept = NOTHING
+        for option in range(options.count if values.needed[kind] else 0):
+            if options.category[option] == kind and options.counts[option] >= values.needed[kind]:
+                if kept == NOTHING or options.counts[option] < options.counts[kept]:
+                    kept = option
+        if kept != NOTHING:
+            options.worth[kept] -= style.saving * outlook.screen
+
+
+@kernel
+def _added_worth(options: _Options, draft: _Draft, option: int) -> float:
     category = options.category[option]
-    if category == NOTHING or category == Category.SCIENTISTS:
-        return options.worth[option]
     before = min(_LARGEST_PILE, draft.totals[category])
     after = min(_LARGEST_PILE, before + options.counts[option])
-    if category == Category.ENERGY:
-        pile = options.energy_pile[after] - options.energy_pile[before]
-    else:
-        pile = options.resource_pile[after] - options.resource_pile[before]
-    return options.worth[option] + pile + (0.0 if before else seat.perks[category] * values.unit[category])
+    pile = options.pile[category, after] - options.pile[category, before]
+    return options.worth[option] + pile + options.bonus[category] * (before == 0)
 
 
 @kernel
-def _pick(seat: Seat, values: CardValues, options: _Options, draft: _Draft, option: int) -> None:
-    draft.worth += _added_worth(seat, values, options, draft, option)
+def _pick(options: _Options, draft: _Draft, option: int) -> None:
+    draft.worth += _added_worth(options, draft, option)
     draft.unpicked &= ~(1 << option)
     draft.slots -= 1
-    if options.category[option] != NOTHING:
-        draft.totals[options.category[option]] += options.counts[option]
+    draft.totals[options.category[option]] += options.counts[option]
 
 
 @kernel
-def _fill(seat: Seat, values: CardValues, options: _Options, draft: _Draft) -> None:
+def _fill(options: _Options, draft: _Draft) -> None:
     while draft.slots and draft.unpicked:
         best, best_worth, rest = 0, WORTHLESS, draft.unpicked
         while rest:
             option = lowest_bit(rest)
-            worth = _added_worth(seat, values, options, draft, option)
-            if draft.slots > 1 and options.promise[option] and not draft.totals[options.category[option]]:
-                worth += options.promise[option]
+            worth = _added_worth(options, draft, option)
+            worth += options.promise[option] * ((draft.slots > 1) & (draft.totals[options.category[option]] == 0))
             if worth > best_worth:
                 best, best_worth = option, worth
             rest &= rest - 1
-        _pick(seat, values, options, draft, best)
+        _pick(options, draft, best)
 
 
 @kernel
-def _provide(seat: Seat, values: CardValues, options: _Options, draft: _Draft, plan: Plan) -> bool:
+def _provide(options: _Options, draft: _Draft, plan: Plan) -> bool:
     """Pick cards, largest first, until the plan's needs are met. False if hand or slots run out."""
     claimed = 0
     for need in range(plan.need_count):
         wanted = plan.need[need]
         categories = ((1 << RESOURCES) - 1) & ~claimed if wanted == Category.ANY_RESOURCE else 1 << wanted
         while True:
-            best, best_total, met = NOTHING, 0, NOTHING
+            met = 0
             for category in range(CATEGORIES):
-                if categories >> category & 1 and draft.totals[category] >= plan.amount[need]:
-                    met = category
-            if met != NOTHING:
-                claimed |= 1 << met
+                met |= (draft.totals[category] >= plan.amount[need]) << category
+            if met & categories:
+                claimed |= 1 << lowest_bit(met & categories)
                 break
-            rest = draft.unpicked if draft.slots else 0
+            best, best_total, rest = NOTHING, 0, draft.unpicked if draft.slots else 0
             while rest:
                 option = lowest_bit(rest)
-                category = options.category[option]
-                if category != NOTHING and categories >> category & 1:
-                    if draft.totals[category] + options.counts[option] > best_total:
-                        best, best_total = option, draft.totals[category] + options.counts[option]
+                category, counts = options.category[option], options.counts[option]
+                total = (draft.totals[category] + counts) * (categories >> category & (counts > 0))
+                if total > best_total:
+                    best, best_total = option, total
                 rest &= rest - 1
             if best == NOTHING:
                 return False
-            _pick(seat, values, options, draft, best)
+            _pick(options, draft, best)
     return True
 
 
@@ -196,14 +203,14 @@ def _draft_uploads(
     rules: Rules,
     seat: Seat,
     outlook: Outlook,
-    values: CardValues,
     options: _Options,
     draft: _Draft,
     best: _Draft,
 ) -> None:
     """With a research scientist in `draft`, provide for one more screen after another and keep the best draft."""
     may_flip = seat.coins >= rules.flip_cost
-    trial = _Draft()
+    trial, filled = _Draft(), _Draft()
+    filled_from, filling = NOTHING, 0.0
     for screen in range(seat.uploaded + 1, rules.screens + 1):
         plan = seat.screens[screen]
         if plan == NOTHING:
@@ -211,7 +218,7 @@ def _draft_uploads(
         copy_record(trial, draft)
         if plan == FACE_DOWN:
             draft.worth += outlook.screen
-        elif _provide(seat, values, options, trial, rules.plans[plan]):
+        elif _provide(options, trial, rules.plans[plan]):
             copy_record(draft, trial)
             draft.worth += outlook.screen + reward_worth(state, seat, outlook, rules.plans[plan].reward)
         elif may_flip:
@@ -219,10 +226,21 @@ def _draft_uploads(
             draft.worth += outlook.screen - rules.flip_cost
         else:
             return
-        copy_record(trial, draft)
-        _fill(seat, values, options, trial)
-        if trial.worth > best.worth:
-            copy_record(best, trial)
+        # A plan that took no new card leaves the other slots as they were filled.
+        if draft.unpicked != filled_from:
+            copy_record(filled, draft)
+            _fill(options, filled)
+            filled_from, filling = draft.unpicked, filled.worth - draft.worth
+        if draft.worth + filling > best.worth:
+            best.unpicked, best.worth = filled.unpicked, draft.worth + filling
+
+
+@kernel
+def is_whole_hand_played(state: State, rules: Rules, seat: Seat, move: int) -> bool:
+    """With a slot for every card and no links, this move will do if it plans a card that has an action."""
+    if rules.linked_slots or kind_of(move) != Move.PLAN or rules.cards[subject_of(move)].kind == Kind.NONE:
+        return False
+    return seat.hand_size <= bit_count(open_slots(rules, seat) >> state.slot)
 
 
 @kernel
@@ -267,18 +285,18 @@ def _best_left_out(
             has_scientist |= card.kind == Kind.RESEARCH
             if card.category != NOTHING:
                 start.totals[card.category] += card.counts
+    scientist = NOTHING
+    for option in range(0 if has_scientist else options.count):
+        if rules.cards[options.card[option]].kind == Kind.RESEARCH:
+            if scientist == NOTHING or options.worth[option] > options.worth[scientist]:
+                scientist = option
     _price_piles(state, rules, seat, style, outlook, values, options, start)
+    if not has_scientist and scientist == NOTHING:
+        _save_for_plans(style, outlook, values, options)
     copy_record(best, start)
-    _fill(seat, values, options, best)
-    if not has_scientist:
-        scientist = NOTHING
-        for option in range(options.count):
-            if rules.cards[options.card[option]].kind == Kind.RESEARCH:
-                if scientist == NOTHING or options.worth[option] > options.worth[scientist]:
-                    scientist = option
-        if scientist != NOTHING:
-            _pick(seat, values, options, start, scientist)
-            has_scientist = True
-    if has_scientist:
-        _draft_uploads(state, rules, seat, outlook, values, options, start, best)
+    _fill(options, best)
+    if scientist != NOTHING:
+        _pick(options, start, scientist)
+    if has_scientist or scientist != NOTHING:
+        _draft_uploads(state, rules, seat, outlook, options, start, best)
     return best.unpicked

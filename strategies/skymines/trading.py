@@ -68,17 +68,37 @@ def choose_purchase(state: State, rules: Rules, seat: Seat, moves: Array, outloo
 
 
 @kernel
-def best_cash_bargain(
-    state: State, rules: Rules, seat: Seat, outlook: Outlook, values: CardValues, coins: int
+def best_bargain(
+    state: State, rules: Rules, seat: Seat, outlook: Outlook, values: CardValues, budget: int, unit: float
 ) -> float:
+    """The most to be gained by a purchase with `budget` coins or resources, each worth `unit`."""
     best = 0.0
     for space in range(rules.display_size):
         if state.display[space] != NOTHING:
             price = price_at(state, rules, seat, space)
-            if price <= coins:
+            if price <= budget:
                 worth = owning_worth(state, rules, seat, outlook, values, state.display[space])
-                best = max(best, worth - price * outlook.gain[Gain.COINS])
+                best = max(best, worth - price * unit)
     return best
+
+
+@kernel
+def is_better_split(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, values: CardValues) -> bool:
+    """Cards kept for a second action make a second purchase, and earn the permanent bonus again."""
+    turn, step = state.turn, outlook.gain[Gain.STEPS]
+    kept, bonus = seat.totals[turn.resource], seat.perks[turn.resource]
+    together = now = later = 0.0
+    for space in range(rules.display_size):
+        if state.display[space] != NOTHING:
+            price = price_at(state, rules, seat, space)
+            if price <= turn.units + kept:
+                bargain = owning_worth(state, rules, seat, outlook, values, state.display[space]) - price * step
+                together = max(together, bargain)
+                if price <= turn.units and bargain > now:
+                    now, bargain = bargain, now
+                if price <= kept + bonus:
+                    later = max(later, bargain)
+    return now + style.splitting * later + bonus * step > together
 
 
 @kernel

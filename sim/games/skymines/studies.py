@@ -69,8 +69,10 @@ def knobs(ruleset: RuleSet) -> list[Knob]:
 
 
 def unused(ruleset: RuleSet, players: int) -> Iterator[str]:
+    tiles = {row["tile"] for row in ruleset.tables["spaces"]}
     for row in ruleset.tables["cards"]:
-        if (not row["copies"] and row["deck"] != TILE) or row["deck"] in SEAT_DECKS[players:]:
+        in_box = row["name"] in tiles if row["deck"] == TILE else row["copies"]
+        if not in_box or row["deck"] in SEAT_DECKS[players:]:
             yield f"cards.{row['name']}"
     presets = [row["track"] for row in ruleset.tables["companies"]]
     if all(presets):

@@ -3,11 +3,25 @@ import pytest
 
 from sim.contract import check_contract
 from sim.games.skymines import Move
+from sim.games.skymines.terms import NOTHING
 from tests.sim.games.skymines.table import ASTROGO, MINERVA, TAWAC, Table
 from tests.support import match_of, win_rates
 
 NAMES = ["balanced", "shareholder", "researcher", "helium"]
 CATEGORIES = ["cash", "astrogo", "tawac", "skymine", "minerva", "tank", "research"]
+NO_MARKERS = {"markers": "0 0 0"}
+# Tests of single choices have their own values, so that tuning the defaults cannot change them.
+STYLE = dict(  # noqa: C408
+    shares=1.25, helium=1.22, research=1.31, growth=0.41, loyalty=0.05, rivalry=1.14, track_bonus=1.52, slot=0.2,
+    thrift=1.1, reuse=0.47, par=0.47, pile=0.12, shopping=0.1, pace=2.73, ease=0.4, patience=3.92,
+    first_player=8.16, reserve=0.78, herd=0.57, energy=1.12, scientists=1.21, plans=0.05, reluctance=1.43,
+    ousting=0.25, timing=0.41, fit=0.6, geologists=1.15, tiles=0.73, majorities=0.82, haste=5.4, overspill=0.3,
+    readiness=0.5, opening=1.0, recall=1.2, guest=0.5, supply=0.7, saving=0.7, urgency=0.5, splitting=0.7,
+)  # fmt: skip
+
+
+def scripted(changes=None, **style):
+    return Table(changes, strategy="balanced", **STYLE | style)
 
 
 def lower_bound(rate, games):
@@ -56,13 +70,13 @@ def planned(table):
 
 def test_slots_are_planned_for_the_next_plans():
     changes = {f"plans.{name}.needs": "carbon 1; minerals 1" for name in ("B01", "B02", "B03")}
-    table = Table(changes, strategy="balanced")
+    table = scripted(changes)
     table.lay_plans("B01", "B02", "B03")
     assert {"Researcher", "Carbon 1"} < planned(table)
 
 
 def test_slots_are_planned_for_a_purchase():
-    table = Table({"cards.A Carbon 2.value": 20, "cards.A Carbon 2.cost": 3}, strategy="balanced")
+    table = scripted({"cards.A Carbon 2.value": 20, "cards.A Carbon 2.cost": 3})
     table.lay_plans(None)
     table.show("A Carbon 2")
     assert {"Minerals 1", "Minerals 2"} < planned(table)
@@ -71,7 +85,7 @@ def test_slots_are_planned_for_a_purchase():
 def test_an_overpowered_card_is_bought_and_a_blank_one_is_not():
     changes = {"cards.A Carbon 2.ability": "coins 20", "cards.A Titanium 2.value": 0}
     for cards, kind in ((["A Titanium 2", "A Carbon 2"], (Move.BUY, "A Carbon 2")), (["A Titanium 2"], None)):
-        table = Table(changes, strategy="balanced").reveal(["Carbon 2"])
+        table = scripted(changes).reveal(["Carbon 2"])
         table.show(*cards)
         choice = table.do(Move.RESOURCES, "Carbon 2").choice()
         assert choice == kind if kind else choice[0] == Move.STEP
@@ -79,20 +93,77 @@ def test_an_overpowered_card_is_bought_and_a_blank_one_is_not():
 
 @pytest.mark.parametrize("company", [ASTROGO, TAWAC, MINERVA])
 def test_a_player_expands_the_company_that_they_own(company):
-    table = Table({"markers": "0 0 0"}, strategy="balanced").reveal(["D Energy 4"])
+    table = scripted(NO_MARKERS).reveal(["D Energy 4"])
     table.put_marker(company, 15)
     assert table.choice() == (Move.EXPAND, company)
 
 
 def test_the_upload_comes_before_the_cards_that_it_needs():
-    table = Table({"markers": "0 0 0"}, strategy="balanced").reveal(["Minerals 2", "Researcher"])
+    table = scripted(NO_MARKERS).reveal(["Minerals 2", "Researcher"])
     assert table.choice() == (Move.RESEARCH, "Researcher")
 
 
 def test_the_richest_row_comes_back_and_the_best_card_joins_the_next_richest():
-    table = Table({"markers": "0 0 0"}, strategy="balanced").reveal(["C Carbon 4", "Carbon 1"])
+    table = scripted(NO_MARKERS).reveal(["C Carbon 4", "Carbon 1"])
     table.give("C Titanium 4", "C Minerals 4", row=3)
     table.give("B Minerals 3", row=1)
     table.me.face_up = 0
     assert table.choice() == (Move.DROP_OUT, 3)
     assert table.do(Move.DROP_OUT, 3).choice() == (Move.COLLECT, 1)
+
+
+@pytest.mark.parametrize(
+    ("opening", "choice"), [(2.0, (Move.MARKER, "Research Grant")), (0.0, (Move.RESEARCH, "Researcher"))]
+)
+def test_plans_are_fetched_before_an_upload_that_would_run_out(opening, choice):
+    table = scripted(opening=opening, patience=15, first_player=0).reveal(["Minerals 2", "Researcher"])
+    assert table.choice() == choice
+
+
+@pytest.mark.parametrize(("urgency", "kind"), [(1.0, Move.RESOURCES), (0.0, Move.MARKER)])
+def test_a_great_bargain_comes_before_a_marker(urgency, kind):
+    table = scripted({"cards.A Carbon 3.ability": "coins 20"}, urgency=urgency, patience=0).reveal(["B Carbon 3"])
+    table.show("A Carbon 3")
+    assert table.choice()[0] == kind
+
+
+@pytest.mark.parametrize(("position", "kind"), [(0, Move.RESOURCES), (15, Move.STEP)])
+def test_a_pile_is_split_to_earn_the_permanent_bonus_twice(position, kind):
+    table = scripted().reveal(["Titanium 1", "Titanium 2"])
+    table.show()
+    table.put_marker(ASTROGO, position)
+    assert table.do(Move.RESOURCES, "Titanium 1").choice()[0] == kind
+
+
+@pytest.mark.parametrize("needs", ["titanium", "carbon"])
+def test_the_row_that_meets_the_next_plan_comes_back(needs):
+    table = scripted(NO_MARKERS | {"plans.A01.needs": f"{needs} 4"}).reveal()
+    table.give("C Titanium 4", row=1)
+    table.give("C Carbon 4", row=2)
+    table.lay_plans("A01")
+    assert table.choice() == (Move.DROP_OUT, 1 if needs == "titanium" else 2)
+
+
+@pytest.mark.parametrize("needs", ["Titanium", "Minerals"])
+def test_the_card_that_the_next_plan_lacks_is_bought(needs):
+    table = scripted({"plans.A01.needs": f"{needs} 3"}).reveal(["Carbon 2"])
+    table.show("B Titanium 3", "B Minerals 3")
+    table.lay_plans("A01")
+    assert table.do(Move.RESOURCES, "Carbon 2").choice() == (Move.BUY, f"B {needs} 3")
+
+
+@pytest.mark.parametrize(("saving", "is_played"), [(2.5, False), (0.0, True)])
+def test_with_no_scientist_the_card_for_the_next_plan_stays_in_hand(saving, is_played):
+    table = scripted({"cards.Researcher.kind": "none", "plans.A01.needs": "carbon 3"}, saving=saving)
+    table.give("B Carbon 3")
+    table.lay_plans("A01")
+    assert ("B Carbon 3" in planned(table)) == is_played
+
+
+@pytest.mark.parametrize(("first", "taken"), [("A01", "A02"), ("A05", "A06")])
+def test_a_plan_is_taken_that_shares_its_needs_with_an_earlier_one(first, taken):
+    table = scripted(readiness=0).reveal([])
+    table.lay_plans(first, "A07")
+    table.state.offers[: table.state.offer_count] = NOTHING
+    table.state.offers[:2] = [table.id("plans", name) for name in ("A02", "A06")]
+    assert table.do(Move.MARKER, "First Player").choice() == (Move.TAKE_PLAN, taken)

@@ -20,14 +20,14 @@ _TABLE_OF = {
 
 
 @functools.cache
-def _match(changes, players, strategy, token):
-    seats, tokens = [strategy] * players, [token] * players
+def _match(changes, players, strategy, token, style):
+    seats, tokens = [(strategy, dict(style))] * players, [token] * players
     return match_of("skymines", seats, PLAIN | dict(changes), characters=tokens, fixed_seats=True)
 
 
 class Table:
-    def __init__(self, changes=None, players=4, strategy="random", token="Aristarchus"):
-        self.play = Playthrough(_match(tuple((changes or {}).items()), players, strategy, token))
+    def __init__(self, changes=None, players=4, strategy="random", token="Aristarchus", **style):
+        self.play = Playthrough(_match(tuple((changes or {}).items()), players, strategy, token, tuple(style.items())))
         self.state, self.rules, self.ruleset = self.play.state, self.play.rules, self.play.match.ruleset
         self.seats = self.state.seats[:players]
         self.me = self.seats[0]

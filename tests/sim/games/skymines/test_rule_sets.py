@@ -1,4 +1,5 @@
 from collections import Counter
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 from sim.contract import check_contract
 from sim.games.skymines import GAME, Move
 from sim.playthrough import tell
+from sim.records import pack
 from sim.rules.defaults import changed, default_rules
 from sim.rules.ruleset import RuleError
 from sim.streams import Stream
@@ -94,6 +96,10 @@ def test_cards_and_tracks_out_of_play_are_unused():
     assert not set(GAME.unused(changed(RULES, {"companies.Tawac.track": "A1"}), 4))
 
 
+def test_a_tile_that_no_space_gives_is_unused():
+    assert set(GAME.unused(changed(RULES, {"spaces.Field Tile.tile": ""}), 4)) == {"cards.Guest Geologist"}
+
+
 def test_a_redeal_hides_the_others_planned_cards_until_the_reveal():
     table, stream = Table(players=2).do(Move.PLAN, "Titanium 2", "Researcher", "Energy 2"), Stream()
 
@@ -103,6 +109,21 @@ def test_a_redeal_hides_the_others_planned_cards_until_the_reveal():
     assert len(worlds(1)) > 1 and len(worlds(0)) == 1
     table.do(Move.LEAVE_EMPTY)
     assert len(worlds(1)) == 1
+
+
+@pytest.mark.parametrize("changes", [{}, {"linked_slots": True}])
+def test_a_redeal_keeps_no_trace_of_planned_cards_or_of_the_order_of_deck_and_stacks(changes):
+    full = Table(changes).do(Move.PLAN, "Titanium 2", "Researcher", "Energy 2")
+    short = Table(changes).do(Move.PLAN, "Carbon 1")
+    while short.state.active == 0:
+        short.do(Move.LEAVE_EMPTY)
+    state, rules = short.state, short.rules
+    piles = [(state.deck, max(state.deck_top, start), end) for start, end in pairwise(rules.letter_start)]
+    piles += [(state.plan_stacks, top, end) for top, end in zip(state.stack_top, rules.stack_start[1:], strict=True)]
+    for pile, start, end in piles:
+        pile[start:end] = pile[start:end][::-1].copy()
+    assert pack(full.state).tobytes() != pack(state).tobytes()
+    assert pack(full.play.redealt(1, Stream())).tobytes() == pack(short.play.redealt(1, Stream())).tobytes()
 
 
 @pytest.mark.parametrize("changes", [{}, SWITCHED])
