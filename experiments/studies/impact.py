@@ -29,6 +29,7 @@ _DEFAULT_DECISIONS = 6e8
 _ITEMS_PER_TASK = 12
 _MOST_ROUNDS = 8
 _FEWEST_USES = 30
+_GAMES_TO_CALL_UNUSED = 1000
 CARD, TRAIT, MOVE = "card", "trait", "kind of move"
 
 
@@ -147,7 +148,7 @@ class Impact(Experiment):
     def _is_open(self, row: Row) -> bool:
         if row["n"] and self.half_interval and (row["low"] is None or row["high"] - row["worth"] > self.half_interval):
             return True
-        return row["verdict"] == "undecided" or (row["verdict"] == "unused" and row["games"] < 5000)
+        return row["verdict"] == "undecided"
 
     def _rows(self, plan: Plan, items: Sequence[_Item], tally: Tally) -> list[Row]:
         band, z = self.band * tally.fair, z_for(len(items) * _MOST_ROUNDS)
@@ -162,7 +163,8 @@ class Impact(Experiment):
                 # It is its own blank.
                 worth, verdict = Estimate(0.0, 0.0), "dead"
             else:
-                verdict = _verdict(worth.interval(z), band, peers) if naive.bottom else "unused"
+                is_unused = not naive.bottom and naive.games >= _GAMES_TO_CALL_UNUSED
+                verdict = "unused" if is_unused else _verdict(worth.interval(z), band, peers)
             rows.append(
                 {
                     "kind": item.kind,
@@ -222,7 +224,7 @@ def impact_findings(rows: Sequence[Row]) -> Iterator[str]:
         yield f"Dead, doing no more for a player than a blank would: {named(by_verdict['dead'])}."
     if by_verdict["harmful"]:
         yield f"These players do better without: {named(by_verdict['harmful'])}."
-    if unused := [row for row in rows if not row["n"]]:
+    if unused := [row for row in rows if row["verdict"] == "unused"]:
         yield f"Never used by these players: {named(unused)}."
     if undecided := sum(row["verdict"] == "undecided" for row in rows):
         yield f"{undecided} of {len(rows)} are undecided; more --games would settle them."

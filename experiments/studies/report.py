@@ -112,8 +112,8 @@ class Report(Experiment):
             severity = 4 * row["worth"] * row["use_rate"] * (1 - row["use_rate"])
             yield _finding(finding, size, sure, self._look("impact", main.count), severity / 2)
         for words, rows in (
-            ("no better than a blank", [row for row in tables["impact"] if row["verdict"] == "dead" and row["n"]]),
-            ("never used by these players", [row for row in tables["impact"] if not row["n"]]),
+            ("no better than a blank", [row for row in tables["impact"] if row["verdict"] == "dead"]),
+            ("never used by these players", [row for row in tables["impact"] if row["verdict"] == "unused"]),
         ):
             if cards := [row["name"] for row in rows if row["kind"] == "card"]:
                 finding = f"Some cards are {words}: {', '.join(cards[:5])}{', ...' * (len(cards) > 5)}."

@@ -22,6 +22,7 @@ from numba.core.typing.typeof import typeof_impl
 
 from sim.errors import InputError
 from sim.native import primitives
+from sim.native.indexing import ForwardIndexing
 from sim.native.machine import ENTRY_SYMBOL, checks_bounds, is_users, target_machine
 from sim.records import RecordClass
 
@@ -64,6 +65,7 @@ def _lower(function: Callable[..., Any], arguments: tuple[Any, ...], returns: An
             flags,
             {},
             library=_Unoptimised(function.__qualname__),
+            pipeline_class=compiler.Compiler if is_users(function) else ForwardIndexing,
         )
     finally:
         del _in_progress[function]
