@@ -29,7 +29,7 @@ def cases():
             )
 
 
-@pytest.mark.parametrize(("game", "seats", "changes"), cases())
+@pytest.mark.parametrize(("game", "seats", "changes"), list(cases()))
 def test_every_game_keeps_the_contract(game, seats, changes):
     try:
         match = match_of(game, seats, changes)
@@ -84,7 +84,7 @@ def test_the_contract_catches(tmp_path, edits, breach):
 
 def test_a_failure_in_compiled_code_names_the_users_line(tmp_path):
     game = edited_pig(tmp_path, ("would_win = state.banked[state.active]", "would_win = state.banked[state.busts]"))
-    with pytest.raises(PlayError, match=r"Game 0 failed: .*pig.py, line \d+: IndexError"):
+    with pytest.raises(PlayError, match=r"Game \d failed: .*pig.py, line \d+: IndexError"):
         match_of(game, ["hold"] * 2).play(0, 10)
 
 

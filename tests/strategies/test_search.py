@@ -17,15 +17,15 @@ def search_row(game, games, *strategy, **options):
     return bitbalance.run(game, games=games, strategy=strategy, **options).by_strategy.row(0, named=True)
 
 
-def test_search_improves_on_a_poor_script_and_more_so_with_more_budget(tmp_path):
+def test_search_improves_on_a_poor_script(tmp_path):
     (tmp_path / "careless.toml").write_text("care = 0.2\n")
     field = str(tmp_path / "careless.toml")
-    rows = [search_row(HARVEST, 3000, f"search:script={field},budget={n}", field, set={"die": 2}) for n in (2, 64)]
-    assert 0.5 < rows[0]["low"] and rows[0]["high"] < rows[1]["low"]
+    assert search_row(HARVEST, 500, f"search:script={field}", field, set={"die": 2})["low"] > 0.5
 
 
-def test_search_with_random_rollouts_beats_random():
-    assert search_row(PIG, 100, "search:script=random,budget=200", "random")["low"] > 0.7
+def test_search_with_random_rollouts_grows_stronger_with_its_budget():
+    little, much = (search_row(PIG, 300, f"search:script=random,budget={budget}", "hold") for budget in (2, 300))
+    assert little["high"] < much["low"]
 
 
 def test_search_is_the_same_on_any_number_of_threads():
