@@ -224,7 +224,7 @@ command(
     "bitbalance ladder empire",
     playing(
         "Games for each pairing.",
-        option("--budgets", type=int, metavar="N", help="How many doubling budgets of search.  [default: 3]"),
+        option("--budgets", type=int, metavar="N", help="Budgets of search, doubling up to its default.  [default: 3]"),
         SEARCH_GAMES,
     ),
 )

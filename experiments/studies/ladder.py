@@ -97,9 +97,9 @@ class Ladder(Experiment):
         return study
 
     def _searchers(self, plan: Plan, script: Player) -> list[Player]:
-        """Budgets that double up to the default, or from a quarter of it if there are more than three."""
-        lowest = search_defaults(plan.game)["budget"] / 2 ** min(self.budgets - 1, 2)
-        budgets = [max(int(lowest * 2**step), 2) for step in range(self.budgets)]
+        """Budgets that double up to the default."""
+        lowest = search_defaults(plan.game)["budget"] / 2 ** (self.budgets - 1)
+        budgets = sorted({max(int(lowest * 2**step), 2) for step in range(self.budgets)})
         return [
             replace(script, label=f"search:budget={n}", search=make_search(plan.game, {"budget": n})) for n in budgets
         ]
