@@ -3,6 +3,7 @@
 import numpy as np
 
 from sim.games.age_of_bitcoin.components import Rules
+from sim.games.age_of_bitcoin.moves import is_open
 from sim.games.age_of_bitcoin.portfolio import era_of, investment_cost, learning_cost, machine_cost, sale_price
 from sim.games.age_of_bitcoin.state import (
     MAX_COLUMNS,
@@ -30,16 +31,20 @@ from strategies.age_of_bitcoin.trading import (
     Deal,
     bitcoin_given_up,
     cash_in_rate,
-    crash_exposure,
     crash_worth,
+    full_storage_loss,
     guess_purchase,
     guess_sale,
     plan_trade,
+    proceeds_worth,
 )
 from strategies.age_of_bitcoin.units import POINT, clamp, points, quotient, weighted
 
 # Each action in a round raises the bar for the next, so that no two players trade back and forth for ever.
 _TIRING = points(0.01)
+# For the same reason, a player stalls only for so many actions in a round.
+_PATIENT_ACTIONS = 8
+_LAST_ROUND_HASTE = 0.3  # the share of `tokens_first` that is left when cash has no later use
 
 # The moves on offer fit one word: a bit for each kind, and for the two boards a bit for each slot.
 _SLOTS = ROWS * MAX_COLUMNS
@@ -69,7 +74,8 @@ def choose_action(state: State, rules: Rules, seat: Seat, style: Style, outlook:
     for move in moves:
         choice.offers |= 1 << (_FIRST_BIT[kind_of(move)] + slot_of(move))
     choice.best = LAST_RESORT + rank(0, Kind.REST, True) if _is_offered(choice, Kind.REST) else WORST
-    choice.bar = points(style.least_gain) + _TIRING * seat.actions_taken + purse(seat, outlook, seat.cash)
+    choice.bar = points(style.least_gain) + _TIRING * seat.actions_taken + outlook.purse
+    choice.bar -= _staying_worth(state, rules, seat, style, outlook)
     if seat.actions_taken + 1 >= rules.action_cap:
         choice.bar = -NOTHING
     if style.pump > 0:
@@ -89,11 +95,41 @@ def choose_action(state: State, rules: Rules, seat: Seat, style: Style, outlook:
 
 
 @kernel
-def _weigh(seat: Seat, outlook: Outlook, choice: Choice, move: int, gain: int, cost: int) -> None:
-    """Anything that beats keeping the cash is worth doing, but the best use of it comes first."""
+def _is_last_action(state: State, rules: Rules) -> bool:
+    return (state.rested == rules.players - 1) & (state.actions_alone + 2 > rules.last_player_actions)
+
+
+@kernel
+def _staying_worth(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook) -> int:
+    """Resting ends the round, so a small loss is worth taking while there is money left for a card."""
+    means = seat.cash
+    for asset in range(Asset.INVESTMENT):
+        means += seat.held[asset] * outlook.price[asset]
+    # Cards of Era I cost about half as much.
+    could_buy = (room(seat, Asset.INVESTMENT) > 0) & (means * (2 - era_of(state, rules)) >= rules.typical_price)
+    is_barred = not is_open(state, rules, seat, Asset.INVESTMENT)
+    worth = points(style.patience) * (could_buy & is_barred) + points(style.lingering) * (
+        seat.cash > rules.typical_price
+    )
+    return worth * ((seat.actions_taken < _PATIENT_ACTIONS) & (not _is_last_action(state, rules)))
+
+
+@kernel
+def _weigh(seat: Seat, outlook: Outlook, choice: Choice, move: int, gain: int, cost: int, priority: int = 0) -> None:
+    """Anything that beats keeping the cash is worth doing, but the best use of it comes first.
+
+    `priority` brings a move forward without making it any more worth doing.
+    """
     gain += purse(seat, outlook, seat.cash - cost)
     is_wanted = gain - cost * outlook.spare_dollar > choice.bar
-    choice.best = max(choice.best, rank(gain - cost * outlook.dollar, move, is_wanted))
+    choice.best = max(choice.best, rank(gain - cost * outlook.dollar + priority, move, is_wanted))
+
+
+@kernel
+def _weigh_sale(outlook: Outlook, choice: Choice, move: int, gain: int) -> None:
+    """`_weigh` for a move that costs nothing."""
+    gain += outlook.purse
+    choice.best = max(choice.best, rank(gain, move, gain > choice.bar))
 
 
 @kernel
@@ -106,26 +142,26 @@ def _topped_up(seat: Seat, outlook: Outlook, gain: int, cost: int) -> tuple[int,
 
 @kernel
 def _weigh_trades(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, choice: Choice) -> None:
+    priority = points(style.tokens_first if outlook.later else _LAST_ROUND_HASTE * style.tokens_first)
     for asset in range(Asset.GOLD if style.pump > 0 else Asset.BITCOIN, Asset.INVESTMENT):
         buy, sell = Kind.BUY_BITCOIN + 2 * asset, Kind.SELL_BITCOIN + 2 * asset
         if not _is_offered(choice, buy) | _is_offered(choice, sell):
             continue
         spite, exposure = (
             crash_worth(state, rules, style, asset),
-            crash_exposure(state, rules, seat, style, outlook, asset),
+            full_storage_loss(state, rules, seat, style, outlook, asset),
         )
         if _is_offered(choice, buy):
             gain, cost = guess_purchase(state, rules, seat, outlook, asset, exposure)
-            _weigh(seat, outlook, choice, buy, gain + spite, cost)
+            _weigh(seat, outlook, choice, buy, gain + spite, cost, priority)
         if _is_offered(choice, sell):
-            _weigh(seat, outlook, choice, sell, guess_sale(state, rules, seat, outlook, asset, exposure) + spite, 0)
+            _weigh_sale(outlook, choice, sell, guess_sale(state, rules, seat, outlook, asset, exposure) + spite)
 
 
 @kernel
 def _weigh_pumping(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, choice: Choice) -> None:
     """A pump pays only at certain amounts. It needs another action between its halves, which is worth a small loss."""
-    is_last_action = state.rested == rules.players - 1 and state.actions_alone + 2 > rules.last_player_actions
-    is_waiting = seat.action == Asset.BITCOIN and not is_last_action
+    is_waiting = seat.action == Asset.BITCOIN and not _is_last_action(state, rules)
     deal, waiting_for = Deal(), 0
     for kind in (Kind.BUY_BITCOIN, Kind.SELL_BITCOIN):
         if is_waiting or _is_offered(choice, kind):
@@ -166,12 +202,15 @@ def _weigh_investments(state: State, rules: Rules, seat: Seat, style: Style, out
     of_any = _one_more_card(outlook, seat.held[Asset.INVESTMENT]) + crash_worth(state, rules, style, Asset.INVESTMENT)
     # An early card can be sold when its income has dried up.
     resale, dollar = style.resale * (outlook.later > 1), points(rules.points_per_dollar)
+    # Tokens can wait for a later round, but the income of an early card cannot.
+    head_start = points(style.head_start) * (outlook.later > 1)
     while slots:
         slot = lowest_bit(slots)
         slots &= slots - 1
         index = state.investments.slots[slot]
         card = rules.cards[unsigned(index)]
         gain = of_any + printed_worth(style, outlook, card)
+        gain += head_start * (card.points + card.income + card.ability.count > 0)
         gain += weighted(resale, max(0, (card.price - rules.sale_penalty) * dollar - POINT * card.points))
         if has_more_worth(seat, card):
             gain += further_worth(state, rules, seat, style, outlook, index, False)
@@ -189,15 +228,19 @@ def _weigh_sales(
     upgrade = points(style.investments * rules.typical_points + style.upgrade) - rules.typical_price * outlook.dollar
     rate = cash_in_rate(seat, outlook, Asset.INVESTMENT)
     placing = _one_more_card(outlook, seat.held[Asset.INVESTMENT] - 1)
-    least = choice.bar - purse(seat, outlook, seat.cash)
     for move in moves:
         if kind_of(move) == Kind.SELL_INVESTMENT:
             index = detail_of(move)
             card, price = rules.cards[index], sale_price(state, rules, index, rules.sale_penalty)
             has_time = (outlook.later > 0) | (has_company & (seat.cash + price >= rules.typical_price))
-            gain = price * outlook.dollar + upgrade if has_time & is_full else price * rate - placing
+            if has_time & is_full:
+                gain = price * outlook.dollar + upgrade
+            else:
+                gain = proceeds_worth(seat, outlook, price, rate) - placing
             gain -= printed_worth(style, outlook, card)
             # An ability without a drawback can only be a further reason to keep the card.
-            if (gain > least) | card.has_drawback | (not _is_offered(choice, Kind.REST)):
-                gain -= further_worth(state, rules, seat, style, outlook, index, True)
-                _weigh(seat, outlook, choice, move, gain, 0)
+            could_win = rank(gain + outlook.purse, move, gain + outlook.purse > choice.bar) > choice.best
+            if could_win | card.has_drawback:
+                if has_more_worth(seat, card):
+                    gain -= further_worth(state, rules, seat, style, outlook, index, True)
+                _weigh_sale(outlook, choice, move, gain)

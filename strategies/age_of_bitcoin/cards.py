@@ -40,13 +40,13 @@ def _mined_worth(seat: Seat, outlook: Outlook) -> int:
 
 
 @kernel
-def _lucky_faces(rules: Rules, seat: Seat, machines: int) -> int:
+def lucky_faces(rules: Rules, seat: Seat, machines: int) -> int:
     return clamp(rules.mining_faces[unsigned(machines)] - seat.perks[Perk.MINING_ROLL], 0, rules.die_sides)
 
 
 @kernel
 def machine_worth(rules: Rules, seat: Seat, style: Style, outlook: Outlook) -> int:
-    better = _lucky_faces(rules, seat, seat.machines + 1) - _lucky_faces(rules, seat, seat.machines)
+    better = lucky_faces(rules, seat, seat.machines + 1) - lucky_faces(rules, seat, seat.machines)
     to_buy = rules.machines_for_sale - seat.machines
     set_share = quotient(POINT * rules.machine_points, to_buy) * (to_buy <= 1 + outlook.later)
     return weighted(
@@ -99,7 +99,8 @@ def _unit_worth(state: State, rules: Rules, seat: Seat, style: Style, outlook: O
         return times * outlook.piece[what - Gain.BITCOIN] * (0.9 if room(seat, what - Gain.BITCOIN) > 0 else 0.3)
     if what <= Gain.INVESTMENT_TRUST:
         asset = what - Gain.BITCOIN_TRUST
-        return times * part(min(WHOLE, spaces_wanted(rules, seat, outlook, asset)), space_worth(style, outlook, asset))
+        wanted = min(WHOLE, spaces_wanted(rules, seat, style, outlook, asset))
+        return times * part(wanted, space_worth(style, outlook, asset))
     if what == Gain.EXPERIENCE:
         return times * experience_worth(rules, seat, style, outlook, 1, step_worth(rules, seat, style, outlook))
     if what == Gain.GLOBAL_TRUST:

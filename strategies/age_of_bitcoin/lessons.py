@@ -8,9 +8,9 @@ from sim.kernels import kernel
 from sim.records import Array, Int64, Record
 from strategies.age_of_bitcoin.outlook import Outlook, printed_income
 from strategies.age_of_bitcoin.style import Style
-from strategies.age_of_bitcoin.units import POINT, WHOLE, clamp, part, points, quotient, share, weighted
+from strategies.age_of_bitcoin.units import WHOLE, clamp, part, points, quotient, share, weighted
 
-_SPENT_ON_ONE_ASSET = share(0.6)
+_SPENT_ON_TOKENS = share(0.6)  # of either kind
 
 
 class Needs(Record):
@@ -29,10 +29,11 @@ def space_worth(style: Style, outlook: Outlook, asset: int) -> int:
 
 
 @kernel
-def spaces_wanted(rules: Rules, seat: Seat, outlook: Outlook, asset: int) -> int:
+def spaces_wanted(rules: Rules, seat: Seat, style: Style, outlook: Outlook, asset: int) -> int:
     """New spaces count as far as the money left will fill them, after those already free. `WHOLE` is one space."""
     budget = seat.cash + outlook.later * max(0, printed_income(rules, seat))
-    fillable = quotient(_SPENT_ON_ONE_ASSET * budget, outlook.price[asset]) - WHOLE * room(seat, asset)
+    spent = share(style.card_budget) if asset == Asset.INVESTMENT else _SPENT_ON_TOKENS
+    fillable = quotient(spent * budget, outlook.price[asset]) - WHOLE * room(seat, asset)
     return clamp(fillable, 0, WHOLE * (rules.max_trust - seat.trust[asset]))
 
 
@@ -47,7 +48,7 @@ def global_step_worth(state: State, rules: Rules, seat: Seat, style: Style, outl
 def find_needs(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, needs: Needs) -> None:
     for asset in range(ASSETS):
         needs.space[asset] = space_worth(style, outlook, asset)
-        needs.most[asset] = part(spaces_wanted(rules, seat, outlook, asset), needs.space[asset])
+        needs.most[asset] = part(spaces_wanted(rules, seat, style, outlook, asset), needs.space[asset])
     needs.global_step = global_step_worth(state, rules, seat, style, outlook)
 
 
@@ -71,7 +72,7 @@ def _climb_worth(rules: Rules, seat: Seat, style: Style, outlook: Outlook, steps
     sheet = rules.characters[seat.character]
     now, then = unsigned(seat.level), unsigned(sheet.level_at[unsigned(seat.experience + steps)])
     gain, income = sheet.points[then] - sheet.points[now], sheet.income[then] - sheet.income[now]
-    return weighted(style.experience, POINT * gain + income * outlook.income)
+    return points(style.experience) * gain + weighted(style.wages, income * outlook.income)
 
 
 @kernel

@@ -40,9 +40,12 @@ class Outlook(Record):
     late_dollar: Int64  # of a dollar received in a later round
     income: Int64  # of a dollar of income in every round left
     upkeep_risk: Int64  # at stake in being unable to pay maintenance
+    purse: Int64  # of the cash in hand
     level_pegging: Int64  # where `_AHEAD` has a lead of 0
     for_first: Int64  # for each unit of the chance of passing the best rival in a majority
     for_second: Int64
+    token_majorities: Int64  # the share of their majorities that tokens are credited with
+    cashing_in: Int64  # the share of its worth that a piece bought with the proceeds of a sale counts for
     first: Annotated[Array, "i8", (ASSETS + 1,)]  # the best rival's holding
     second: Annotated[Array, "i8", (ASSETS + 1,)]
     price: Annotated[Array, "i8", (ASSETS,)]
@@ -80,10 +83,13 @@ def look(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook)
         for asset in range(ASSETS):
             outlets += room(seat, asset) * outlook.price[asset]
         outlook.spare_dollar = kept
-        outlook.dollar = max(kept, quotient(spent * clamp(outlets, 0, seat.cash + 1), seat.cash + 1))
+        usable = quotient(spent * clamp(outlets, 0, seat.cash + 1), seat.cash + 1)
+        outlook.dollar = max(kept, weighted(style.last_cash, usable))
+        outlook.cashing_in = share(style.cashing_in)
         # A card sold now cannot be replaced.
         outlook.upkeep_risk = weighted(1 + rules.typical_points, outlook.upkeep_risk)
         _size_up_purses(state, rules, seat, outlook)
+    outlook.purse = purse(seat, outlook, seat.cash)
 
 
 @kernel
@@ -94,6 +100,7 @@ def _size_up_rivals(state: State, rules: Rules, style: Style, outlook: Outlook) 
     weight = int(style.majorities * _MAJORITY_WEIGHT[unsigned(outlook.later)])
     outlook.for_first = weight * (rules.majority_points[0] - rules.majority_points[1])
     outlook.for_second = weight * rules.majority_points[1]
+    outlook.token_majorities = share(style.early_majorities) if outlook.later else WHOLE
     doubt = SEATS - 1 + outlook.later if outlook.later else max(0, rules.players - 1 - state.rested)
     outlook.level_pegging = doubt * len(_LEADS) + MAX_TRUST
 

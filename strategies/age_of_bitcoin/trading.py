@@ -8,10 +8,11 @@ from sim.games.age_of_bitcoin.portfolio import bitcoin_cost, gold_cost
 from sim.games.age_of_bitcoin.state import ASSETS, MAX_TRUST, Asset, Kind, Market, Seat, State, room, unsigned
 from sim.kernels import copy_record, kernel
 from sim.records import Array, Int64, Record
+from strategies.age_of_bitcoin.cards import lucky_faces
 from strategies.age_of_bitcoin.outlook import Outlook, crash_chance, majority, purse
 from strategies.age_of_bitcoin.ranking import NOTHING, WORST, option_of, rank
 from strategies.age_of_bitcoin.style import Style
-from strategies.age_of_bitcoin.units import clamp, part, points, quotient, weighted
+from strategies.age_of_bitcoin.units import WHOLE, clamp, part, points, quotient, weighted
 
 ANY_AMOUNT = -1
 _NO_TRADE = WORST + rank(0, 0, True)
@@ -29,15 +30,19 @@ class Deal(Record):
 
 @kernel
 def _holding_worth(outlook: Outlook, asset: int, held: int) -> int:
-    return held * outlook.piece[asset] + majority(outlook, asset, held)
+    return held * outlook.piece[asset] + part(outlook.token_majorities, majority(outlook, asset, held))
 
 
 @kernel
-def crash_exposure(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, asset: int) -> int:
-    """What a crash threatens while storage is full."""
+def full_storage_loss(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, asset: int) -> int:
+    """What full storage puts at risk: the token that a crash would force out, and the one that could be mined."""
     fetches = outlook.price[asset] - rules.crash_price_drop * rules.price_step - rules.forced_token_penalty
     loss = clamp(outlook.piece[asset] - fetches * outlook.spare_dollar, 0, outlook.piece[asset])
-    return weighted(style.caution, part(crash_chance(state, rules, asset), loss)) * (seat.trust[asset] > 1)
+    forced_out = weighted(style.caution, part(crash_chance(state, rules, asset), loss)) * (seat.trust[asset] > 1)
+    if asset == Asset.GOLD:
+        return forced_out
+    mining_chance = quotient(WHOLE, rules.die_sides) * lucky_faces(rules, seat, seat.machines)
+    return forced_out + weighted(style.mining_room, part(mining_chance, outlook.piece[asset]))
 
 
 @kernel
@@ -57,6 +62,12 @@ def _sale_loss(seat: Seat, outlook: Outlook, asset: int, tokens: int, exposure: 
 @kernel
 def _net_worth(seat: Seat, outlook: Outlook, gain: int, cost: int) -> int:
     return gain - cost * outlook.spare_dollar + purse(seat, outlook, seat.cash - cost)
+
+
+@kernel
+def proceeds_worth(seat: Seat, outlook: Outlook, proceeds: int, dollar: int) -> int:
+    """Beyond its dollars, a sale can cover maintenance or win the cash majority."""
+    return proceeds * dollar + purse(seat, outlook, seat.cash + proceeds) - outlook.purse
 
 
 @kernel
@@ -88,8 +99,8 @@ def guess_sale(state: State, rules: Rules, seat: Seat, outlook: Outlook, asset: 
         proceeds = bitcoin_proceeds(state.market, rules, held)
     else:
         first, proceeds = state.gold_price, held * state.gold_price
-    one = first * dollar - _sale_loss(seat, outlook, asset, 1, exposure)
-    return max(one, proceeds * dollar - _sale_loss(seat, outlook, asset, held, exposure))
+    one = proceeds_worth(seat, outlook, first, dollar) - _sale_loss(seat, outlook, asset, 1, exposure)
+    return max(one, proceeds_worth(seat, outlook, proceeds, dollar) - _sale_loss(seat, outlook, asset, held, exposure))
 
 
 @kernel
@@ -100,7 +111,7 @@ def _plan_purchase(
     held = seat.held[asset]
     trial = Market()
     copy_record(trial, state.market)
-    exposure = crash_exposure(state, rules, seat, style, outlook, asset)
+    exposure = full_storage_loss(state, rules, seat, style, outlook, asset)
     best, cost = _NO_TRADE, 0
     deal.gains[0] = NOTHING
     for tokens in range(1, room(seat, asset) + 1):
@@ -137,7 +148,7 @@ def _plan_sale(
     state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, asset: int, amounts: int, deal: Deal
 ) -> None:
     held = seat.held[asset]
-    exposure = crash_exposure(state, rules, seat, style, outlook, asset)
+    exposure = full_storage_loss(state, rules, seat, style, outlook, asset)
     dollar = cash_in_rate(seat, outlook, asset)
     trial = Market()
     copy_record(trial, state.market)
@@ -145,7 +156,7 @@ def _plan_sale(
     deal.gains[0] = NOTHING
     for tokens in range(1, held + 1):
         proceeds += state.gold_price if asset == Asset.GOLD else return_token(trial, rules)
-        gain = proceeds * dollar - _sale_loss(seat, outlook, asset, tokens, exposure)
+        gain = proceeds_worth(seat, outlook, proceeds, dollar) - _sale_loss(seat, outlook, asset, tokens, exposure)
         if style.pump > 0 and asset == Asset.BITCOIN:
             gain += weighted(style.pump, _next_pump(rules, seat, trial, held - tokens) * dollar)
         deal.gains[tokens] = gain
@@ -170,7 +181,7 @@ def cash_in_rate(seat: Seat, outlook: Outlook, sold: int) -> int:
     for asset in range(ASSETS):
         price = outlook.price[asset]
         if (asset != sold) & (room(seat, asset) * price > seat.cash):
-            rate = max(rate, int(0.85 * outlook.piece[asset] / price))
+            rate = max(rate, quotient(part(outlook.cashing_in, outlook.piece[asset]), price))
     return rate
 
 

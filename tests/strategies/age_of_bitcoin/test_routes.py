@@ -15,7 +15,8 @@ from tests.support import match_of, win_rates
 NAMES = [strategy.name for strategy in STRATEGIES]
 ROUTES = NAMES[1:]
 GAMES = 2500
-PUMP_FEES = {"bitcoin_fees": "0 0 0 0 0 0 0 8 8 8 8 8"}
+# Such fees make everyone rich enough to empty a second column of investments.
+PUMP_FEES = {"bitcoin_fees": "0 0 0 0 0 0 0 8 8 8 8 8", "investment_columns": 1}
 
 
 @pytest.fixture(scope="module")
@@ -109,6 +110,43 @@ def test_cash_is_spent_down_in_the_last_round():
     assert kind_of(choice(table, Kind.REST, Kind.BUY_GOLD)) == Kind.BUY_GOLD
     table.do(Kind.BUY_GOLD)
     assert choice(table) == move_of(Kind.AMOUNT, 4)
+
+
+def choices_with_and_without(parameter, arrange, *moves):
+    tables = [seated(), seated(("balanced", {parameter: 0}))]
+    return [choice(table, *moves, *(arrange(table) or [])) for table in tables]
+
+
+def test_a_small_loss_beats_resting_while_the_investment_action_is_barred():
+    def arrange(table):
+        table.me.action, table.me.cash, table.state.gold_price = INVESTMENT, 15, 8
+
+    assert choices_with_and_without("patience", arrange, Kind.REST, Kind.BUY_GOLD) == [Kind.BUY_GOLD, Kind.REST]
+
+
+def test_a_small_loss_beats_resting_with_the_price_of_a_card_in_hand():
+    def arrange(table):
+        table.me.cash, table.state.gold_price = 25, 10
+
+    assert choices_with_and_without("lingering", arrange, Kind.REST, Kind.BUY_GOLD) == [Kind.BUY_GOLD, Kind.REST]
+
+
+def test_tokens_are_bought_before_cards():
+    def arrange(table):
+        table.state.gold_price = 6
+        return [table.offer("Single House")]
+
+    chosen = choices_with_and_without("tokens_first", arrange, Kind.BUY_GOLD)
+    assert [kind_of(move) for move in chosen] == [Kind.BUY_GOLD, Kind.BUY_INVESTMENT]
+
+
+def test_a_bitcoin_space_is_left_free_for_the_machines():
+    tables = [seated(("balanced", {"mining_room": weight})) for weight in (2, 0)]
+    for table in tables:
+        table.me.machines, table.me.cash, table.me.trust[BITCOIN] = 4, 40, 2
+        table.state.round, table.market.price, table.rules.mining_faces[4] = 3, 4, 5
+        table.do(Kind.BUY_BITCOIN)
+    assert [choice(table) for table in tables] == [move_of(Kind.AMOUNT, 1), move_of(Kind.AMOUNT, 2)]
 
 
 def test_a_forced_sale_gives_up_the_weaker_card():
