@@ -11,7 +11,6 @@ from experiments.tally import Tally
 from experiments.workers import Workers
 from sim.records import Array
 from sim.strategy import Player, params_of
-from strategies.catalog import tunable
 
 LONE = "the lone player"
 _SELECTION_FACTOR = 6
@@ -24,6 +23,8 @@ class Arena:
     workers: Workers
     plans: Sequence[Plan]
     character: str | None = None
+    every_param: bool = False
+    """Also move those that are not marked tunable."""
 
     def seated(self, plan: Plan, player: Player, purpose: str) -> Plan:
         plan = plan.with_lone(replace(player, label=LONE)).reseeded(purpose)
@@ -49,11 +50,12 @@ class Arena:
 
 
 class Space:
-    """A player's tunable parameters, each scaled to run from 0 to 1."""
+    """The parameters that may move, each scaled to run from 0 to 1."""
 
-    def __init__(self, player: Player, character: str | None) -> None:
-        self.player = replace(player, values=player.values_for(character), by_character={})
-        self.params = {name: params_of(player.strategy.params)[name] for name in tunable(player.strategy)}
+    def __init__(self, player: Player, arena: Arena) -> None:
+        self.player = replace(player, values=player.values_for(arena.character), by_character={})
+        declared = params_of(player.strategy.params)
+        self.params = {name: param for name, param in declared.items() if param.tunable or arena.every_param}
 
     def point(self) -> Array:
         values = self.player.values
@@ -69,7 +71,7 @@ class Space:
 
 def scout(arena: Arena, start: Player, games: int, probes: int) -> Player:
     """Tries far-off settings, since an exploit usually needs a few parameters at their limits."""
-    space = Space(start, arena.character)
+    space = Space(start, arena)
     if not space.params:
         return start
     chance, size = np.random.default_rng(arena.plans[0].seed), len(space.params)
@@ -87,7 +89,7 @@ def optimise(arena: Arena, start: Player, games: int, generations: int, step: fl
     """CMA-ES. Candidates of one generation share games; `start` is kept unless something beats it on other games."""
     from cmaes import CMA
 
-    space = Space(start, arena.character)
+    space = Space(start, arena)
     if not space.params:
         return start
     bounds = np.tile([0.0, 1.0], (len(space.params), 1))

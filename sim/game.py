@@ -28,6 +28,12 @@ class GameRules(Record):
     players: Int8
 
 
+@kernel
+def left_of(rules: GameRules, seat: int) -> int:
+    """The next seat clockwise."""
+    return seat + 1 if seat + 1 < rules.players else 0
+
+
 @dataclass(frozen=True)
 class Measure:
     """What a recorded field means. An array field is a path, with one column for each round."""

@@ -108,6 +108,9 @@ def _drop_worse_half(root: _Root) -> None:
 
 @kernel
 def _best_candidate(root: _Root, deals: int, caution: float) -> int:
+    if caution > 0 and deals < 2:
+        # One deal says nothing of the noise.
+        return 0
     best, best_score = 0, 0.0
     for candidate in root.alive[1 : root.alive_count]:
         mean = root.gain[candidate] / deals

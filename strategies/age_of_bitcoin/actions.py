@@ -17,7 +17,6 @@ from sim.games.age_of_bitcoin.state import (
     move_of,
     room,
     slot_of,
-    unsigned,
 )
 from sim.kernels import kernel, lowest_bit
 from sim.records import Array, Int64, Record
@@ -183,7 +182,7 @@ def _weigh_learning(state: State, rules: Rules, seat: Seat, style: Style, outloo
         slot = lowest_bit(slots)
         slots &= slots - 1
         index = state.learning.slots[slot]
-        card = rules.learning[unsigned(index)]
+        card = rules.learning[index]
         gain = best_lesson_worth(needs, card) + experience_worth(rules, seat, style, outlook, card.experience, each)
         cost = learning_cost(state, rules, seat, slot)
         if cost > seat.cash:
@@ -208,7 +207,7 @@ def _weigh_investments(state: State, rules: Rules, seat: Seat, style: Style, out
         slot = lowest_bit(slots)
         slots &= slots - 1
         index = state.investments.slots[slot]
-        card = rules.cards[unsigned(index)]
+        card = rules.cards[index]
         gain = of_any + printed_worth(style, outlook, card)
         gain += head_start * (card.points + card.income + card.ability.count > 0)
         gain += weighted(resale, max(0, (card.price - rules.sale_penalty) * dollar - POINT * card.points))

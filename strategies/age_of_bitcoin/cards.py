@@ -4,7 +4,7 @@ import numpy as np
 
 from sim.games.age_of_bitcoin.abilities import count
 from sim.games.age_of_bitcoin.components import Card, Rules
-from sim.games.age_of_bitcoin.state import MAX_PERKS, Asset, Seat, State, room, unsigned
+from sim.games.age_of_bitcoin.state import MAX_PERKS, Asset, Seat, State, room
 from sim.games.age_of_bitcoin.vocabulary import Count, Gain, Perk, Trigger
 from sim.kernels import kernel
 from sim.rules.effects import NONE, Effect, passes
@@ -41,7 +41,7 @@ def _mined_worth(seat: Seat, outlook: Outlook) -> int:
 
 @kernel
 def lucky_faces(rules: Rules, seat: Seat, machines: int) -> int:
-    return clamp(rules.mining_faces[unsigned(machines)] - seat.perks[Perk.MINING_ROLL], 0, rules.die_sides)
+    return clamp(rules.mining_faces[machines] - seat.perks[Perk.MINING_ROLL], 0, rules.die_sides)
 
 
 @kernel

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from sim.games.age_of_bitcoin.components import LearningCard, Rules
-from sim.games.age_of_bitcoin.state import ASSETS, LESSONS, Asset, Lesson, Seat, State, room, unsigned
+from sim.games.age_of_bitcoin.state import ASSETS, LESSONS, Asset, Lesson, Seat, State, room
 from sim.kernels import kernel
 from sim.records import Array, Int64, Record
 from strategies.age_of_bitcoin.outlook import Outlook, printed_income
@@ -70,7 +70,7 @@ def best_lesson_worth(needs: Needs, card: LearningCard) -> int:
 @kernel
 def _climb_worth(rules: Rules, seat: Seat, style: Style, outlook: Outlook, steps: int) -> int:
     sheet = rules.characters[seat.character]
-    now, then = unsigned(seat.level), unsigned(sheet.level_at[unsigned(seat.experience + steps)])
+    now, then = seat.level, sheet.level_at[seat.experience + steps]
     gain, income = sheet.points[then] - sheet.points[now], sheet.income[then] - sheet.income[now]
     return points(style.experience) * gain + weighted(style.wages, income * outlook.income)
 

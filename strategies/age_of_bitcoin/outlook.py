@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from sim.games.age_of_bitcoin.components import MAX_TRACK, Rules
-from sim.games.age_of_bitcoin.state import ASSETS, MAX_TRUST, ROUNDS, SEATS, Asset, Seat, State, room, unsigned
+from sim.games.age_of_bitcoin.state import ASSETS, MAX_TRUST, ROUNDS, SEATS, Asset, Seat, State, room
 from sim.kernels import kernel
 from sim.records import Array, Int64, Record
 from strategies.age_of_bitcoin.style import Style
@@ -54,13 +54,13 @@ class Outlook(Record):
 
 @kernel
 def printed_income(rules: Rules, seat: Seat) -> int:
-    return rules.characters[seat.character].income[unsigned(seat.level)] + seat.card_income
+    return rules.characters[seat.character].income[seat.level] + seat.card_income
 
 
 @kernel
 def look(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook) -> None:
     later = outlook.later = ROUNDS - 1 - state.round
-    outlook.price[Asset.BITCOIN] = state.market.price + rules.bitcoin_fees[unsigned(state.market.tokens)]
+    outlook.price[Asset.BITCOIN] = state.market.price + rules.bitcoin_fees[state.market.tokens]
     outlook.price[Asset.GOLD], outlook.price[Asset.INVESTMENT] = state.gold_price, rules.typical_price
     outlook.piece[Asset.BITCOIN] = share(style.bitcoin) * _bitcoin_points(state, rules, later)
     outlook.piece[Asset.GOLD] = points(style.gold) * rules.gold_points
@@ -97,7 +97,7 @@ def _size_up_rivals(state: State, rules: Rules, style: Style, outlook: Outlook) 
     one, two, three = _rival(state, 1).held, _rival(state, 2).held, _rival(state, 3).held
     for asset in range(ASSETS):
         _note_leaders(outlook, asset, one[asset], two[asset], three[asset])
-    weight = int(style.majorities * _MAJORITY_WEIGHT[unsigned(outlook.later)])
+    weight = int(style.majorities * _MAJORITY_WEIGHT[outlook.later])
     outlook.for_first = weight * (rules.majority_points[0] - rules.majority_points[1])
     outlook.for_second = weight * rules.majority_points[1]
     outlook.token_majorities = share(style.early_majorities) if outlook.later else WHOLE
@@ -108,7 +108,7 @@ def _size_up_rivals(state: State, rules: Rules, style: Style, outlook: Outlook) 
 @kernel
 def _rival(state: State, number: int) -> Seat:
     """Rivals 1 to 3 are the other seats. An empty one holds nothing."""
-    return state.seats[unsigned(state.active ^ number)]
+    return state.seats[state.active ^ number]
 
 
 @kernel
@@ -137,7 +137,7 @@ def _size_up_purses(state: State, rules: Rules, seat: Seat, outlook: Outlook) ->
 
 @kernel
 def _placing(outlook: Outlook, over_first: int, over_second: int) -> int:
-    first, second = unsigned(outlook.level_pegging + over_first), unsigned(outlook.level_pegging + over_second)
+    first, second = outlook.level_pegging + over_first, outlook.level_pegging + over_second
     return outlook.for_first * _AHEAD[first] + outlook.for_second * _AHEAD[second]
 
 
@@ -164,14 +164,14 @@ def purse(seat: Seat, outlook: Outlook, cash: int) -> int:
 @kernel
 def crash_chance(state: State, rules: Rules, track: int) -> int:
     """Before this round is over."""
-    return _CRASH[unsigned(rules.players - state.rested), unsigned(rules.fomo_top[track] - state.fomo[track])]
+    return _CRASH[rules.players - state.rested, rules.fomo_top[track] - state.fomo[track]]
 
 
 @kernel
 def _bitcoin_points(state: State, rules: Rules, later: int) -> int:
     """The WP to expect of a token, with `WHOLE` as 1."""
     is_locked = state.global_trust >= rules.locked_from
-    full_trust = _FULL_TRUST[unsigned(later), unsigned(state.trust_level + is_locked)]
+    full_trust = _FULL_TRUST[later, state.trust_level + is_locked]
     return WHOLE * rules.bitcoin_points + full_trust * (rules.bitcoin_pair_points - 2 * rules.bitcoin_points) // 2
 
 
@@ -180,7 +180,7 @@ def _speculate(state: State, rules: Rules, outlook: Outlook, asset: int, trading
     """Blend a token's WP with what it will sell for, going by the icons and the crash ahead on its track."""
     marker, top = state.fomo[asset], rules.fomo_top[asset]
     reach = min(top, marker + _STEPS_AHEAD)
-    steps = rules.icons_up_to[asset, unsigned(reach)] - rules.icons_up_to[asset, unsigned(marker)]
+    steps = rules.icons_up_to[asset, reach] - rules.icons_up_to[asset, marker]
     steps -= rules.crash_price_drop * ((marker < top) & (reach == top))
     usual = opening + state.inflation + 1
     today = state.gold_price if asset == Asset.GOLD else state.market.price

@@ -18,7 +18,8 @@ class Style(Params):
     cash: float = param(0.84, 0, 2, "Weight on the WP of cash left at the end")
     bitcoin: float = param(1.14, 0, 2, "Weight on the WP of Bitcoin")
     gold: float = param(1.15, 0, 2, "Weight on the WP of gold")
-    investments: float = param(1.15, 0, 2, "Weight on the WP of investments")
+    # The yardstick of the other weights, which would all drift together if it were tuned too.
+    investments: float = param(1.15, 0, 2, "Weight on the WP of investments", tunable=False)
     income: float = param(0.74, 0, 2, "Weight on the income of investments")
     resale: float = param(0.71, 0, 2, "Weight on what an early card will sell for beyond its WP")
     head_start: float = param(1.17, 0, 2, "WP for any card that yields something, before the last two rounds")

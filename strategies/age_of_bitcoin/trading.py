@@ -5,7 +5,7 @@ from typing import Annotated
 from sim.games.age_of_bitcoin.components import Rules
 from sim.games.age_of_bitcoin.market import bitcoin_proceeds, return_token, take_token
 from sim.games.age_of_bitcoin.portfolio import bitcoin_cost, gold_cost
-from sim.games.age_of_bitcoin.state import ASSETS, MAX_TRUST, Asset, Kind, Market, Seat, State, room, unsigned
+from sim.games.age_of_bitcoin.state import ASSETS, MAX_TRUST, Asset, Kind, Market, Seat, State, room
 from sim.kernels import copy_record, kernel
 from sim.records import Array, Int64, Record
 from strategies.age_of_bitcoin.cards import lucky_faces
@@ -79,9 +79,7 @@ def guess_purchase(
     if asset == Asset.BITCOIN:
         price = bitcoin_cost(rules, seat, state.market)
         deepest = max(0, state.market.tokens - room(seat, asset))
-        each = max(
-            0, price + (rules.bitcoin_fees[deepest] - rules.bitcoin_fees[unsigned(state.market.tokens - 1)]) // 2
-        )
+        each = max(0, price + (rules.bitcoin_fees[deepest] - rules.bitcoin_fees[state.market.tokens - 1]) // 2)
     most = max(1, min(room(seat, asset), quotient(seat.cash, max(1, each))))
     one, many = _purchase_gain(seat, outlook, asset, 1, exposure), _purchase_gain(seat, outlook, asset, most, exposure)
     cost = price + (most - 1) * each
@@ -94,7 +92,7 @@ def guess_sale(state: State, rules: Rules, seat: Seat, outlook: Outlook, asset: 
     """The gain of selling one token, or all that go before the price drops."""
     dollar, held = cash_in_rate(seat, outlook, asset), seat.held[asset]
     if asset == Asset.BITCOIN:
-        first = state.market.price + rules.seller_fees[unsigned(state.market.tokens)]
+        first = state.market.price + rules.seller_fees[state.market.tokens]
         held = min(held, rules.market_size - state.market.tokens)
         proceeds = bitcoin_proceeds(state.market, rules, held)
     else:

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from sim.games.age_of_bitcoin.state import unsigned
 from sim.kernels import kernel
 
 _SHARE_BITS = 8
@@ -35,7 +34,7 @@ def weighted(weight: float, worth: int) -> int:
 @kernel
 def quotient(amount: int, divisor: int) -> int:
     """For numbers that are not negative, which spares the sign tests of `//`."""
-    return int(np.int64(unsigned(amount) // unsigned(divisor)))
+    return int(np.int64((amount) // (divisor)))
 
 
 @kernel

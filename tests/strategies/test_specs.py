@@ -1,8 +1,10 @@
 import pytest
 
 import bitbalance
+from sim.catalog import find_game, game_names
 from sim.errors import InputError
-from strategies.specs import parse_spec, player_from_json, player_to_json
+from sim.rules.defaults import default_rules
+from strategies.specs import default_spec, parse_spec, player_from_json, player_to_json
 from tests.support import HARVEST, PIG
 
 SCRIPT = """
@@ -77,3 +79,9 @@ def test_check_catches_a_bad_script(tmp_path, body, message):
 def test_a_forbidden_move_is_only_denied_to_the_first_player():
     rates = dict(bitbalance.run(PIG, games=200, forbid="HOLD").by_strategy["name", "win_rate"].rows())
     assert rates == {"hold without HOLD": 0, "hold": 1}
+
+
+@pytest.mark.parametrize("game", game_names())
+def test_the_default_strategy_ships_tuned_on_todays_rules(game):
+    player = parse_spec(game, default_spec(game))
+    assert player.tuned_on == default_rules(find_game(game)).digest()

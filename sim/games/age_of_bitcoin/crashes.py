@@ -3,7 +3,7 @@
 from sim.games.age_of_bitcoin.abilities import fire, gain_cash, review_perks
 from sim.games.age_of_bitcoin.components import PriceIcons, Rules
 from sim.games.age_of_bitcoin.market import move_global_trust, move_price, return_token
-from sim.games.age_of_bitcoin.state import TOP_TRUST_LEVEL, Asset, Cause, Job, Seat, State, room, schedule, unsigned
+from sim.games.age_of_bitcoin.state import TOP_TRUST_LEVEL, Asset, Cause, Job, Seat, State, room, schedule
 from sim.games.age_of_bitcoin.vocabulary import Perk, Trigger
 from sim.kernels import announce, kernel
 
@@ -22,7 +22,7 @@ def raise_fomo(state: State, rules: Rules, track: int, steps: int, cause: int) -
     end = state.fomo[track] = min(top, start + steps)
     if rules.price_icons != PriceIcons.TRADING_ONLY or cause != Cause.EVENT:
         passed = max(start, end - 1) if rules.price_icons == PriceIcons.FINAL_SPACE else start
-        icons = rules.icons_up_to[track, unsigned(end)] - rules.icons_up_to[track, unsigned(passed)]
+        icons = rules.icons_up_to[track, end] - rules.icons_up_to[track, passed]
         if track <= Asset.GOLD:
             move_price(state, rules, track, -icons if cause == Cause.SALE and rules.selling_lowers_price else icons)
     if (start < top) & (end == top):

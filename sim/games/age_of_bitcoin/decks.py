@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sim.games.age_of_bitcoin.state import EMPTY, MAX_COLUMNS, ROWS, Deck, Display, unsigned
+from sim.games.age_of_bitcoin.state import EMPTY, MAX_COLUMNS, ROWS, Deck, Display
 from sim.kernels import kernel
 from sim.streams import below
 
@@ -18,7 +18,7 @@ def fill(deck: Deck, count: int) -> None:
 
 @kernel
 def discard(deck: Deck, card: int) -> None:
-    deck.cards[unsigned(deck.left + deck.discarded)] = card
+    deck.cards[deck.left + deck.discarded] = card
     deck.discarded += 1
 
 
@@ -29,10 +29,10 @@ def draw(deck: Deck) -> int:
         deck.left, deck.discarded = deck.discarded, 0
         if deck.left == 0:
             return EMPTY
-    drawn, last = unsigned(below(deck.chance, deck.left)), deck.left - 1
+    drawn, last = below(deck.chance, deck.left), deck.left - 1
     card = deck.cards[drawn]
-    deck.cards[drawn] = deck.cards[unsigned(last)]
-    deck.cards[unsigned(last)] = deck.cards[unsigned(last + deck.discarded)]
+    deck.cards[drawn] = deck.cards[last]
+    deck.cards[last] = deck.cards[last + deck.discarded]
     deck.left = last
     return card
 
@@ -40,7 +40,7 @@ def draw(deck: Deck) -> int:
 @kernel
 def row_of(slot: int) -> int:
     """0 is the bottom row."""
-    return int(_ROW_OF[unsigned(slot)])
+    return int(_ROW_OF[slot])
 
 
 @kernel
@@ -48,7 +48,7 @@ def slide_down(display: Display, slot: int) -> int:
     """Close up the column over a card that has left, and give the slot that is now empty."""
     bottom = slot - row_of(slot)
     for row in range(ROWS - 1):
-        display.slots[unsigned(bottom + row)] = display.slots[unsigned(bottom + row + (bottom + row >= slot))]
+        display.slots[bottom + row] = display.slots[bottom + row + (bottom + row >= slot)]
     display.slots[bottom + ROWS - 1] = EMPTY
     return bottom + ROWS - 1
 
@@ -57,7 +57,7 @@ def slide_down(display: Display, slot: int) -> int:
 def replace(display: Display, slot: int) -> None:
     """Slide down and draw a new card, into the lowest gap if an empty deck has left several."""
     gap = slide_down(display, slot)
-    while display.slots[gap - 1] == EMPTY and row_of(gap) > 0:
+    while row_of(gap) > 0 and display.slots[gap - 1] == EMPTY:
         gap -= 1
     display.slots[gap] = draw(display.deck)
 

@@ -26,7 +26,6 @@ from sim.games.age_of_bitcoin.state import (
     State,
     move_of,
     room,
-    unsigned,
 )
 from sim.kernels import copy_record, kernel, lowest_bit
 from sim.records import Array
@@ -35,7 +34,7 @@ from sim.records import Array
 @kernel
 def _add(moves: Array, count: int, move: int, is_legal: bool) -> int:
     """Writes the move either way, which saves a branch that is hard to predict."""
-    moves[unsigned(count)] = move
+    moves[count] = move
     return count + is_legal
 
 
@@ -89,9 +88,9 @@ def _investment_moves(state: State, rules: Rules, seat: Seat, in_bitcoin: int, m
             most = _means(state, rules, seat, in_bitcoin, row) - investment_markup(state, rules, seat, row)
             for column in range(state.investments.columns):
                 slot = column * ROWS + row
-                card = state.investments.slots[unsigned(slot)]
+                card = state.investments.slots[slot]
                 if card != EMPTY:
-                    can_buy = price_for(seat, rules.cards[unsigned(card)]) <= most
+                    can_buy = price_for(seat, rules.cards[card]) <= most
                     count = _add(moves, count, move_of(Kind.BUY_INVESTMENT, card, slot), can_buy)
     return _sales(seat, Kind.SELL_INVESTMENT, moves, count)
 
@@ -103,8 +102,8 @@ def _learning_moves(state: State, rules: Rules, seat: Seat, in_bitcoin: int, mov
         for row in range(ROWS):
             most = _means(state, rules, seat, in_bitcoin, row) - learning_markup(rules, seat, row)
             slot = column * ROWS + row
-            card = state.learning.slots[unsigned(slot)]
-            can_buy = rules.learning[unsigned(card)].price <= most
+            card = state.learning.slots[slot]
+            can_buy = rules.learning[card].price <= most
             count = _add(moves, count, move_of(Kind.LEARN, card, slot), may_learn & can_buy)
     return count
 

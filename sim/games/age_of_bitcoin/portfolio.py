@@ -3,7 +3,7 @@
 from sim.games.age_of_bitcoin.abilities import add_up_perks, gain_cash, has_hook
 from sim.games.age_of_bitcoin.components import Card, Rules
 from sim.games.age_of_bitcoin.decks import discard, row_of
-from sim.games.age_of_bitcoin.state import Asset, Market, Seat, State, unsigned
+from sim.games.age_of_bitcoin.state import Asset, Market, Seat, State
 from sim.games.age_of_bitcoin.vocabulary import Perk, Trigger
 from sim.kernels import announce, kernel, lowest_bit
 
@@ -32,7 +32,7 @@ def learning_markup(rules: Rules, seat: Seat, row: int) -> int:
 
 @kernel
 def learning_cost(state: State, rules: Rules, seat: Seat, slot: int) -> int:
-    card = rules.learning[unsigned(state.learning.slots[slot])]
+    card = rules.learning[state.learning.slots[slot]]
     return max(0, card.price + learning_markup(rules, seat, row_of(slot)))
 
 
@@ -53,7 +53,7 @@ def price_for(seat: Seat, card: Card) -> int:
 
 @kernel
 def investment_cost(state: State, rules: Rules, seat: Seat, slot: int) -> int:
-    card = rules.cards[unsigned(state.investments.slots[slot])]
+    card = rules.cards[state.investments.slots[slot]]
     return max(0, price_for(seat, card) + investment_markup(state, rules, seat, row_of(slot)))
 
 

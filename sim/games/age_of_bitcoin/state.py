@@ -6,8 +6,6 @@ No deck has an order: a draw takes a random card of those left. So the state hol
 from enum import IntEnum
 from typing import Annotated
 
-import numpy as np
-
 from sim.game import GameState
 from sim.kernels import kernel
 from sim.records import Array, Int8, Int16, Record
@@ -227,12 +225,6 @@ def detail_of(move: int) -> int:
 @kernel
 def slot_of(move: int) -> int:
     return (move >> _KIND_BITS) & ((1 << _SLOT_BITS) - 1)
-
-
-@kernel
-def unsigned(index: int) -> np.uint64:
-    """A subscript that compiled code need not test for counting from the end."""
-    return np.uint64(index)
 
 
 @kernel

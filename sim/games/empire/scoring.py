@@ -1,8 +1,8 @@
 """The result of a game or match, its recorded measures, and the standing part-way through."""
 
-from sim.game import GameRow, PlayerRow, measure
+from sim.game import GameRow, PlayerRow, left_of, measure
 from sim.games.empire.state import CHARACTER, MAX_STORAGE, Phase, Rules, State
-from sim.games.empire.zones import has, left_of
+from sim.games.empire.zones import has
 from sim.kernels import kernel, lowest_bit
 from sim.records import Int8, Int16
 

@@ -5,11 +5,6 @@ from sim.kernels import clear_record, copy_record, kernel, lowest_bit
 
 
 @kernel
-def left_of(rules: Rules, seat: int) -> int:
-    return seat + 1 if seat + 1 < rules.players else 0
-
-
-@kernel
 def seat_after(seat: int, steps: int) -> int:
     """Clockwise round a full table. Seats that nobody takes are all zeros."""
     return (seat + steps) % MAX_SEATS

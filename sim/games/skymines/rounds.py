@@ -1,5 +1,6 @@
 """The course of a round: planning, the order of turns, dropping out and preparation."""
 
+from sim.game import left_of
 from sim.games.skymines.cards import add_to_row, open_slots, refill_display, retrieve_row, turn_face_up
 from sim.games.skymines.components import Rules
 from sim.games.skymines.markers import take_back_markers
@@ -7,11 +8,6 @@ from sim.games.skymines.research import add_supplement_coins, reveal_special_pla
 from sim.games.skymines.state import Seat, State
 from sim.games.skymines.terms import CATEGORIES, NOTHING, PLACES, SLOTS, Phase
 from sim.kernels import announce, clear_record, kernel, lowest_bit
-
-
-@kernel
-def _left_of(rules: Rules, seat: int) -> int:
-    return seat + 1 if seat + 1 < rules.players else 0
 
 
 @kernel
@@ -34,7 +30,7 @@ def plan_next_slot(state: State, rules: Rules, seat: Seat) -> None:
 
 @kernel
 def finish_planning(state: State, rules: Rules) -> None:
-    state.active = _left_of(rules, state.active)
+    state.active = left_of(rules, state.active)
     state.slot = lowest_bit(open_slots(rules, state.seats[state.active]))
     if state.active == state.first_player:
         _reveal(state, rules)
@@ -55,7 +51,7 @@ def _reveal(state: State, rules: Rules) -> None:
 def pass_turn(state: State, rules: Rules) -> None:
     clear_record(state.turn)
     for _ in range(rules.players):
-        state.active = _left_of(rules, state.active)
+        state.active = left_of(rules, state.active)
         if not state.seats[state.active].dropped_out:
             state.phase = Phase.ACTION
             return

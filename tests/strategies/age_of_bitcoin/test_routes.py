@@ -15,8 +15,7 @@ from tests.support import match_of, win_rates
 NAMES = [strategy.name for strategy in STRATEGIES]
 ROUTES = NAMES[1:]
 GAMES = 2500
-# Such fees make everyone rich enough to empty a second column of investments.
-PUMP_FEES = {"bitcoin_fees": "0 0 0 0 0 0 0 8 8 8 8 8", "investment_columns": 1}
+PUMP_FEES = {"bitcoin_fees": "0 0 0 0 0 0 0 8 8 8 8 8"}
 
 
 @pytest.fixture(scope="module")
