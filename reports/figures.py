@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from experiments.study import Row
-from reports.blocks import Chart, distinct, plain, where
+from reports.blocks import GUESS_NOTE, Chart, distinct, plain, where
 
 # Okabe and Ito's palette. Markers and dashes differ too, for print.
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999", "#F0E442")
@@ -46,6 +46,8 @@ def draw(chart: Chart, caption: str = "") -> Figure:
         figure = Figure(figsize=(_WIDTH, 3.3), layout="constrained")
         _KINDS[chart.kind](figure.subplots(), chart.rows, **chart.options)
         figure.suptitle(textwrap.fill(chart.title, 56), fontsize=11, fontweight="bold")
+        if any(row.get("guessed") for row in chart.rows):
+            caption = f"{caption} {GUESS_NOTE}"
         if caption:
             figure.set_figheight(figure.get_figheight() + 0.2)
             figure.supxlabel(textwrap.fill(caption, 85), fontsize=7.5, color="#555555")
