@@ -37,7 +37,7 @@ def openspiel(name: str, *arguments: Any) -> float:
     return max(getattr(openspiel, name)(*arguments) for _ in range(REPEATS))
 
 
-def speed(game: str, seconds: float = 2, **options: Any) -> dict[str, float]:
+def speed(game: str, seconds: float = 1.5, **options: Any) -> dict[str, float]:
     """A whole `run`: rules loaded, games played, tallied and written to Parquet."""
     import bitbalance
 
