@@ -148,12 +148,13 @@ def tune(
     against: str | None = None,
     per_character: bool = False,
     from_scratch: bool = False,
+    rounds: int | None = None,
     generations: int | None = None,
     **options: Unpack[Shared],
 ) -> Results:
     """Optimise a strategy's parameters against a field, and write `strategy.toml`."""
     own = {"against": against, "per_character": per_character, "from_scratch": from_scratch, "generations": generations}
-    return _play("tune", game, options, **own)
+    return _play("tune", game, options, rounds=rounds, **own)
 
 
 def exploit(game: Location, *, generations: int | None = None, **options: Unpack[Shared]) -> Results:

@@ -51,7 +51,7 @@ MACHINES = [
     option("--threads", type=int, metavar="N", help="How many cores to use.  [default: all]"),
     option("--scheduler", metavar="ADDRESS", help="Play on the Dask cluster at tcp://HOST:PORT."),
 ]
-GENERATIONS = option("--generations", type=int, metavar="N", help="Rounds of the optimiser.")
+GENERATIONS = option("--generations", type=int, metavar="N", help="Generations of the optimiser.")
 SEARCH_GAMES = option("--search-games", type=_Count(), help="Games for each table that holds search.")
 
 
@@ -237,6 +237,7 @@ command(
         option("--against", metavar="SPEC", help="The field.  [default: the game's default strategy]"),
         option("--per-character", is_flag=True, help="Also tune for each character."),
         option("--from-scratch", is_flag=True, help="Leave out the shipped tuning, in the start and the field."),
+        option("--rounds", type=int, metavar="N", help="Tune N times, against earlier answers and other scripts too."),
         GENERATIONS,
     ),
 )

@@ -14,6 +14,7 @@ from sim.strategy import Player, params_of
 
 LONE = "the lone player"
 _SELECTION_FACTOR = 6
+_FIRST_STEP = 0.15  # of each parameter's range
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Arena:
     character: str | None = None
     every_param: bool = False
     """Also move those that are not marked tunable."""
+    sparring: Sequence[Plan] = ()
+    """Further tables, which together get as many games as `plans` and count as much."""
 
     def seated(self, plan: Plan, player: Player, purpose: str) -> Plan:
         plan = plan.with_lone(replace(player, label=LONE)).reseeded(purpose)
@@ -39,6 +42,11 @@ class Arena:
 
     def scores(self, players: Sequence[Player], games: int, purpose: str) -> list[float]:
         """Win rates as multiples of the fair share."""
+        if self.sparring:
+            each = max(games * len(self.plans) // len(self.sparring), 1)
+            main = replace(self, sparring=()).scores(players, games, purpose)
+            further = replace(self, plans=self.sparring, sparring=()).scores(players, each, f"{purpose}, sparring")
+            return [(one + other) / 2 for one, other in zip(main, further, strict=True)]
         return [
             float(np.mean([tally.ratio("strategy", LONE).value / tally.fair for tally in tallies]))
             for tallies in self.tallies(players, games, purpose)
@@ -85,7 +93,7 @@ def scout(arena: Arena, start: Player, games: int, probes: int) -> Player:
     return arena.best([start, *leaders], max(games // 2, 1), f"choosing a start for {start.strategy.name}")
 
 
-def optimise(arena: Arena, start: Player, games: int, generations: int, step: float = 0.15) -> Player:
+def optimise(arena: Arena, start: Player, games: int, generations: int, step: float = _FIRST_STEP) -> Player:
     """CMA-ES. Candidates of one generation share games; `start` is kept unless something beats it on other games."""
     from cmaes import CMA
 
@@ -105,6 +113,29 @@ def optimise(arena: Arena, start: Player, games: int, generations: int, step: fl
     # Averaging the late means takes out some of the noise that the last one carries.
     finalists = [space.at(np.mean(means[-late:], axis=0)) for late in (1, max(generations // 3, 1))]
     return arena.best([start, *finalists], games, f"choosing a tuning of {start.strategy.name}")
+
+
+def next_round(arena: Arena, answer: Player, rivals: Sequence[Player], number: int) -> Arena:
+    """Tables of the latest answer, on new games. The tables so far become sparring tables, as do those of `rivals`."""
+    plans = [plan.with_lone(answer, answer) for plan in arena.plans]
+    sparring = [*arena.sparring, *arena.plans, *(plan.with_lone(answer, rival) for rival in rivals for plan in plans)]
+    return replace(
+        arena,
+        plans=[plan.reseeded(f"round {number}") for plan in plans],
+        sparring=[plan.reseeded(f"round {number}, table {index}") for index, plan in enumerate(sparring)],
+    )
+
+
+def optimise_in_rounds(
+    arena: Arena, start: Player, rivals: Sequence[Player], games: int, generations: int, rounds: int
+) -> tuple[Player, Arena]:
+    """The last answer and its arena. One best answer may only prey on its field, so each must face those before it."""
+    answer = optimise(arena, start, games, generations)
+    for number in range(2, rounds + 1):
+        arena = next_round(arena, answer, rivals if number == 2 else (), number)
+        # Ever finer steps let the answers settle rather than chase each other.
+        answer = optimise(arena, answer, games, generations, _FIRST_STEP / number)
+    return answer, arena
 
 
 def optimise_by_character(arena: Arena, start: Player, games: int, generations: int) -> Player:

@@ -10,11 +10,11 @@ from experiments.options import whole_number
 from experiments.plan import Plan
 from experiments.study import Row, Study, percent, rate_words
 from experiments.tally import Tally
-from experiments.tuning import LONE, Arena, default_games, optimise, optimise_by_character
+from experiments.tuning import LONE, Arena, default_games, optimise_by_character, optimise_in_rounds
 from experiments.workers import Workers
 from sim.errors import InputError
 from sim.strategy import Player, params_of
-from strategies.catalog import strategies_of, tunable, untuned_player
+from strategies.catalog import default_player, strategies_of, tunable, untuned_player
 from strategies.files import strategy_file
 from strategies.specs import default_spec, parse_spec
 
@@ -28,6 +28,7 @@ class Tune(Experiment):
     per_character: bool = False
     from_scratch: bool = False
     generations: int = 30
+    rounds: int = 1
 
     @functools.cached_property
     def start(self) -> Player:
@@ -44,9 +45,16 @@ class Tune(Experiment):
             field = untuned_player(strategies_of(self.source)[field.strategy.name])
         return [plan.with_lone(self.start, field) for plan in self.plans]
 
+    @functools.cached_property
+    def rivals(self) -> list[Player]:
+        """The game's other scripts."""
+        scripts = [s for s in strategies_of(self.source).values() if s.script and s.name != self.start.strategy.name]
+        return [untuned_player(s) if self.from_scratch else default_player(self.source, s) for s in scripts]
+
     def check(self) -> None:
         super().check()
         whole_number("generations", self.generations, 1, 10_000)
+        whole_number("rounds", self.rounds, 1, 100)
         if self.start.search or not tunable(self.start.strategy):
             raise InputError(f"{self.start.label} has no parameters to tune. Name a script with --strategy.")
         if self.per_character and not self.fields[0].match.cast.pool:
@@ -56,9 +64,9 @@ class Tune(Experiment):
         plan = self.fields[0]
         games = int(self.games or default_games(plan))
         arena = Arena(workers, self.fields, plan.characters[0] if plan.characters else None)
-        tuned = optimise(arena, self.start, games, self.generations)
+        tuned, last_arena = optimise_in_rounds(arena, self.start, self.rivals, games, self.generations, self.rounds)
         if self.per_character:
-            tuned = optimise_by_character(arena, tuned, games, max(self.generations // 3, 1))
+            tuned = optimise_by_character(last_arena, tuned, games, max(self.generations // 3, 1))
         confirming = self.games_or(plan, 0) if self.precision else games * CONFIRMATION_FACTOR
         before, after = arena.tallies([self.start, tuned], confirming, "confirming on fresh games")
         rows: list[Row] = [
@@ -76,9 +84,26 @@ class Tune(Experiment):
             findings.append("Nothing beat the starting values, so strategy.toml keeps them.")
         content = strategy_file(tuned, plan.game.name, plan.ruleset.digest(), self.command(self.kind))
         tables = {"results": rows, "parameters": list(parameter_rows(self.start, tuned))}
+        if self.rounds > 1 and self.rivals:
+            tables["challengers"] = self.challenges(workers, tuned, confirming)
+            best = max(tables["challengers"], key=lambda row: row["win_rate"] * row["players"])
+            findings.append(
+                f"At a table of the tuned {self.start.strategy.name}, the best of the other scripts is {best['name']}: "
+                f"with {best['players']} players it wins {rate_words(best)}."
+            )
         study = Study(self.kind, findings, {"params": dict(tuned.values)}, tables, {"strategy.toml": content})
         study.context = self.context(self.fields)
         return study
+
+    def challenges(self, workers: Workers, tuned: Player, games: int) -> list[Row]:
+        """How each of the other scripts does alone at a table of `tuned`."""
+        arena = Arena(workers, [plan.with_lone(tuned, tuned) for plan in self.fields])
+        found = arena.tallies(self.rivals, games, "challenging the tuning")
+        return [
+            lone_row(tally, self.band) | {"name": rival.label}
+            for rival, tallies in zip(self.rivals, found, strict=True)
+            for tally in tallies
+        ]
 
 
 def lone_row(tally: Tally, tolerance: float) -> Row:

@@ -64,6 +64,7 @@ def test_json_is_one_object_on_standard_output(invoke, tmp_path):
         (["replay", ".", "0"], "no manifest.json"),
         (["report", "./nowhere"], "no manifest.json"),
         (["tune", PIG, "--strategy", "random"], "no parameters"),
+        (["tune", PIG, "--rounds", "0"], "rounds"),
         (["balance", HARVEST, "--adjust", "die=9"], "a range such as"),
     ],
 )
