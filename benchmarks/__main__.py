@@ -7,10 +7,13 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from benchmarks import probes
-from benchmarks.probes import PIG, best_seconds, probe
+from benchmarks.probes import probe
+from benchmarks.timing import Comparison, in_turns, seconds
 
 COMMAND = str(Path(sys.executable).with_name("bitbalance"))
 # Game, options for `random`, and the targets for `random` and for the default strategy.
@@ -31,15 +34,14 @@ def quietly(*words: str, cache: Path | None = None) -> str:
 
 
 def games() -> None:
-    baseline = probe(probes.openspiel, "crazy_eights_decisions_per_second")
-    print(f"Baseline: {baseline / 1e6:.2f} M decisions/s.\n")
-    print("| Game | Players | Games/s | Decisions/s | Against the baseline | Target |\n|---|---|--:|--:|--:|--:|")
+    print("| Game | Players | Games/s | Decisions/s | Baseline | Ratio | Target |\n|---|---|--:|--:|--:|--:|--:|")
     for game, for_random, *targets in GAMES:
         for options, target in zip((for_random | {"strategy": "random"}, {}), targets, strict=True):
-            found = probe(probes.speed, game, **options)
+            compared, length = probe(probes.decisions_against_baseline, game, **options)
+            found = Comparison(*compared)
             players = ", ".join(f"`{value}`" for value in reversed(options.values())) or "default"
-            rates = f"{found['games']:,.0f} | {found['decisions'] / 1e6:.1f} M | {found['decisions'] / baseline:.1f}×"
-            print(f"| `{game}` | {players} | {rates} | {target}× |", flush=True)
+            rates = f"{found.ours / length:,.0f} | {found.ours / 1e6:.1f} M | {found.theirs / 1e6:.1f} M"
+            print(f"| `{game}` | {players} | {rates} | {found} | {target}× |", flush=True)
     print()
 
 
@@ -47,28 +49,24 @@ def cold() -> None:
     print("| Game | First run, compiling included |\n|---|--:|")
     for game, *_ in GAMES:
         with tempfile.TemporaryDirectory() as cache:
-            seconds = best_seconds(lambda g=game: quietly(COMMAND, "run", g, "--games", "100", cache=Path(cache)), 1)
-        print(f"| `{game}` | {seconds:.0f} s |", flush=True)
+            taken = seconds(partial(quietly, COMMAND, "run", game, "--games", "100", cache=Path(cache)))
+        print(f"| `{game}` | {taken:.0f} s |", flush=True)
     print()
 
 
 def pig() -> Iterator[Row]:
-    ours, theirs = probe(probes.speed, PIG, strategy="random")["games"], probe(probes.openspiel, "pig_games_per_second")
-    yield "Random Pig, games/s against OpenSpiel's", f"{ours / theirs:.1f}× ({ours:,.0f} to {theirs:,.0f})", "≥ 10×"
-    ours, theirs = (
-        probe(probes.pig_simulations_per_second, 1000),
-        probe(probes.openspiel, "pig_simulations_per_second", 1000),
-    )
-    yield (
-        "`search` on Pig, simulations/s against `MCTSBot`",
-        f"{ours / theirs:.1f}× ({ours:,.0f} to {theirs:,.0f})",
-        "≥ 5×",
-    )
+    played, searched = Comparison(*probe(probes.pig_games)), Comparison(*probe(probes.pig_simulations, 1000))
+    yield f"Random Pig, {played.ours:,.0f} games/s, against OpenSpiel's", str(played), "≥ 10×"
+    yield f"`search` on Pig, {searched.ours:,.0f} simulations/s, against `MCTSBot`", str(searched), "≥ 5×"
+
+
+def time_ratio(first: dict[str, Any], second: dict[str, Any], rounds: int) -> str:
+    return str(Comparison(*probe(probes.time_against, first, second, rounds, cores=2)))
 
 
 def threads() -> Iterator[Row]:
-    one, two = (probe(probes.command_seconds, "run", "hackers", games=400_000, threads=n, cores=n) for n in (1, 2))
-    yield "Two threads against one", f"{one / two:.2f}×", "≥ 1.8×"
+    one, two = ({"games": 400_000, "threads": count} for count in (1, 2))
+    yield "Two threads against one", time_ratio(one, two, 5), "≥ 1.8×"
 
 
 def memory() -> Iterator[Row]:
@@ -79,19 +77,20 @@ def memory() -> Iterator[Row]:
 
 
 def start() -> Iterator[Row]:
-    imports = best_seconds(lambda: quietly(sys.executable, "-c", "import numba, polars"), 7)
-    runs = {game: best_seconds(lambda g=game: quietly(COMMAND, "run", g, "--games", "1000"), 7) for game, *_ in GAMES}
-    told = ", ".join(f"`{game}` {seconds / imports:.1f}×" for game, seconds in runs.items())
-    yield f"A warm 1,000-game run against `import numba, polars` ({imports:.2f} s)", told, "≤ 2×"
+    imports = partial(quietly, sys.executable, "-c", "import numba, polars")
+    for game, *_ in GAMES:
+        run = partial(quietly, COMMAND, "run", game, "--games", "1000")
+        run()
+        found = in_turns(partial(seconds, run), partial(seconds, imports))
+        yield f"1,000 warm games of `{game}`, {found.ours:.2f} s, against `import numba, polars`", str(found), "≤ 2×"
 
 
 def sweep() -> Iterator[Row]:
     def vary(points: int) -> str:
         return f"decision_cap=2001..{2000 + points}"
 
-    run = probe(probes.command_seconds, "run", "hackers", games=2_000_000, cores=2)
-    swept = probe(probes.command_seconds, "sweep", "hackers", vary=vary(100), games=20_000, cores=2)
-    yield "A 100-point sweep's time against one run of 2M games", f"{swept / run:.2f}×", "≤ 1.2×"
+    swept = {"command": "sweep", "vary": vary(100), "games": 20_000}
+    yield "A 100-point sweep's time against one run of 2M games", time_ratio(swept, {"games": 2 * 10**6}, 3), "≤ 1.2×"
     few, many = (probe(probes.peak_memory, "sweep", "hackers", vary=vary(n), games=20_000, cores=2) for n in (10, 100))
     yield "Its peak memory against 10 points", f"{many / few:.2f}×", "≤ 1.25×"
     compiled = quietly(COMMAND, "sweep", "hackers", "--vary", vary(100), "--games", "10").count("Compiling")
@@ -119,9 +118,8 @@ def cluster() -> Iterator[Row]:
         with Client(scheduler_file=str(file), timeout=60) as client:
             client.wait_for_workers(2, timeout=60)
         address = json.loads(file.read_text())["address"]
-        there = probe(probes.command_seconds, "run", "hackers", games=10**6, scheduler=address, cores=2)
-    here = probe(probes.command_seconds, "run", "hackers", games=10**6, threads=2, cores=2)
-    yield "Two one-thread Dask workers against two threads", f"{here / there:.2f}×", "≥ 0.8×"
+        ratio = time_ratio({"games": 10**6, "threads": 2}, {"games": 10**6, "scheduler": address}, 3)
+    yield "Two one-thread Dask workers against two threads", ratio, "≥ 0.8×"
 
 
 def main(names: list[str]) -> None:

@@ -5,6 +5,8 @@ import time
 
 import pyspiel
 
+from benchmarks.timing import Gauge
+
 _DEALS = 100
 _GAMES_TO_MEASURE_LENGTH = 20
 
@@ -34,18 +36,18 @@ def _seconds_to_search(states: list[pyspiel.State], rollouts: int, simulations: 
     return time.perf_counter() - began
 
 
-def crazy_eights_decisions_per_second(rollouts: int = 400) -> float:
+def crazy_eights_decisions(rollouts: int = 200) -> Gauge:
     """MCTSBot cannot start at a chance node, so the first deal is made outside the clock, in OpenSpiel's favour."""
     game, chance = pyspiel.load_game("crazy_eights", {"players": 4}), random.Random(0)
     deals = [_play_chance(game.new_initial_state(), chance) for _ in range(_DEALS)]
     decisions = sum(_decisions(deal, chance) for deal in deals for _ in range(_GAMES_TO_MEASURE_LENGTH))
-    return decisions / _GAMES_TO_MEASURE_LENGTH * rollouts / _seconds_to_search(deals, rollouts, 1)
+    return lambda: decisions / _GAMES_TO_MEASURE_LENGTH * rollouts / _seconds_to_search(deals, rollouts, 1)
 
 
-def pig_games_per_second(games: int = 100_000) -> float:
-    return games / _seconds_to_search([pyspiel.load_game("pig").new_initial_state()], games, 1)
+def pig_games(games: int = 40_000) -> Gauge:
+    return lambda: games / _seconds_to_search([pyspiel.load_game("pig").new_initial_state()], games, 1)
 
 
-def pig_simulations_per_second(simulations: int, searches: int = 60) -> float:
+def pig_simulations(simulations: int, searches: int = 25) -> Gauge:
     states = [pyspiel.load_game("pig").new_initial_state()] * searches
-    return simulations * searches / _seconds_to_search(states, 1, simulations)
+    return lambda: simulations * searches / _seconds_to_search(states, 1, simulations)

@@ -5,14 +5,15 @@ import os
 import resource
 import subprocess
 import sys
-import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from benchmarks.timing import Comparison, Gauge, in_turns, seconds
+
 ROOT = Path(__file__).parent.parent
 PIG = str(ROOT / "examples" / "pig.py")
-REPEATS = 3
+_SECONDS_A_RUN = 1.2
 
 
 def probe(function: Callable[..., Any], *arguments: Any, cores: int = 1, **options: Any) -> Any:
@@ -21,39 +22,61 @@ def probe(function: Callable[..., Any], *arguments: Any, cores: int = 1, **optio
     return json.loads(done.stdout)
 
 
-def best_seconds(work: Callable[[], Any], repeats: int = REPEATS) -> float:
-    """The fastest of a few: other load on the machine only ever adds time."""
-    times = []
-    for _ in range(repeats):
-        began = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - began)
-    return min(times)
-
-
-def openspiel(name: str, *arguments: Any) -> float:
-    from benchmarks import openspiel
-
-    return max(getattr(openspiel, name)(*arguments) for _ in range(REPEATS))
-
-
-def speed(game: str, seconds: float = 1.5, **options: Any) -> dict[str, float]:
+def _games_per_second(game: str, **options: Any) -> Gauge:
     """A whole `run`: rules loaded, games played, tallied and written to Parquet."""
     import bitbalance
 
-    games = 5000
-    while (taken := best_seconds(lambda n=games: bitbalance.run(game, games=n, **options), 2)) < seconds / 4:
-        games *= 4
-    games = int(games * seconds / taken)
-    taken = best_seconds(lambda: bitbalance.run(game, games=games, **options))
-    decisions = bitbalance.run(game, games=min(games, 50_000), **options).games["decisions"].mean()
-    return {"games": games / taken, "decisions": games * decisions / taken}
+    def rate(games: int) -> float:
+        return games / seconds(lambda: bitbalance.run(game, games=games, **options))
+
+    bitbalance.run(game, games=1, **options)
+    games = 1000
+    for _ in range(3):
+        games = int(rate(games) * _SECONDS_A_RUN)
+    return lambda: rate(games)
 
 
-def command_seconds(name: str, game: str, **options: Any) -> float:
+def decisions_against_baseline(game: str, **options: Any) -> tuple[Comparison, float]:
+    """Also gives the decisions in a game."""
+    import bitbalance
+    from benchmarks import openspiel
+
+    length = bitbalance.run(game, games=5000, **options).games["decisions"].mean()
+    games = _games_per_second(game, **options)
+    return in_turns(lambda: games() * length, openspiel.crazy_eights_decisions()), length
+
+
+def pig_games() -> Comparison:
+    from benchmarks import openspiel
+
+    return in_turns(_games_per_second(PIG, strategy="random"), openspiel.pig_games())
+
+
+def pig_simulations(budget: int, searches: int = 300) -> Comparison:
+    """From the opening position on both sides."""
+    from benchmarks import openspiel
+    from experiments.options import Options
+    from sim.playthrough import Playthrough
+
+    (plan,) = Options(game=PIG, strategy=f"search:script=random,budget={budget},grow=1").plans
+    play = Playthrough(plan.match)
+    play.choose()
+
+    def rate() -> float:
+        return budget * searches / seconds(lambda: [play.choose() for _ in range(searches)])
+
+    return in_turns(rate, openspiel.pig_simulations(budget))
+
+
+def time_against(first: dict[str, Any], second: dict[str, Any], rounds: int) -> Comparison:
+    """The time of one command against another's. Each is the options of a command on Hackers, by default `run`."""
     import bitbalance
 
-    return best_seconds(lambda: getattr(bitbalance, name)(game, **options), 2)
+    def gauge(command: str = "run", **options: Any) -> Gauge:
+        getattr(bitbalance, command)("hackers", **options | {"games": 100})
+        return lambda: seconds(lambda: getattr(bitbalance, command)("hackers", **options))
+
+    return in_turns(gauge(**first), gauge(**second), rounds)
 
 
 def peak_memory(name: str, game: str, **options: Any) -> float:
@@ -61,17 +84,6 @@ def peak_memory(name: str, game: str, **options: Any) -> float:
 
     getattr(bitbalance, name)(game, **options)
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-
-
-def pig_simulations_per_second(budget: int, searches: int = 300) -> float:
-    """From the opening position, as on OpenSpiel's side."""
-    from experiments.options import Options
-    from sim.playthrough import Playthrough
-
-    (plan,) = Options(game=PIG, strategy=f"search:script=random,budget={budget},grow=1").plans
-    play = Playthrough(plan.match)
-    play.choose()
-    return budget * searches / best_seconds(lambda: [play.choose() for _ in range(searches)])
 
 
 if __name__ == "__main__":
