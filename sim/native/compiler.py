@@ -26,6 +26,9 @@ from sim.native.indexing import ForwardIndexing
 from sim.native.machine import ENTRY_SYMBOL, checks_bounds, is_users, target_machine
 from sim.records import RecordClass
 
+# LLVM turns plain loops into calls of these. Every process has them, so they are no reason to load Numba.
+_C_LIBRARY = frozenset(("bcmp", "memchr", "memcmp", "memcpy", "memmove", "memset", "strlen", "wcslen"))
+
 
 class _Unoptimised(codegen.JITCodeLibrary):
     def __init__(self, name: str) -> None:
@@ -180,8 +183,8 @@ def compile_entry(function: Callable[..., Any], arguments: tuple[Any, ...], may_
     builder.getModulePassManager().run(module, builder)
     if any(variable.name.startswith("numba.dynamic") for variable in module.global_variables):
         raise InputError(f"{function.__name__} uses a global object that is too large to compile in.")
-    outside = [f.name for f in module.functions if f.is_declaration and not f.name.startswith("llvm.")]
-    return machine.emit_object(module), bool(outside)
+    outside = {f.name for f in module.functions if f.is_declaration and not f.name.startswith("llvm.")}
+    return machine.emit_object(module), bool(outside - _C_LIBRARY)
 
 
 def _explain(function: Callable[..., Any], error: Exception) -> str:
