@@ -8,7 +8,7 @@ from sim.game import MAX_CARDS, MAX_CHARACTERS, MAX_KINDS, MAX_PLAYERS, NO_CARD,
 from sim.kernels import call_at, clear_record, copy_record, kernel
 from sim.records import Array, Int8, Int16, Int64, Record
 from sim.strategy import MAX_PARAMS, Node, SearchParams
-from sim.streams import Stream, below, fork, reseed, shuffle, start
+from sim.streams import Stream, below, fork, next_fraction, part_of, reseed, shuffle, start
 
 _CHECKPOINTS = 64
 
@@ -45,6 +45,13 @@ class Seating(Record):
     entrant: Annotated[Array, "i8", (MAX_PLAYERS,)]
     character: Annotated[Array, "i8", (MAX_PLAYERS,)]
     streams: Annotated[list[Stream], (MAX_PLAYERS,)]
+
+
+class _Guesses(Record):
+    """A random player draws one decision ahead, so that its move need not wait for the generator."""
+
+    is_random: Annotated[Array, "i1", (MAX_PLAYERS,)]
+    fraction: Annotated[Array, "i8", (MAX_PLAYERS,)]
 
 
 class _Undealt(Record):
@@ -103,6 +110,15 @@ def take_seats(lineup: Lineup, players: int, number: int, seating: Seating, stat
             copy_record(for_characters, for_entrants)
         shuffle(for_entrants, seating.entrant, players)
         shuffle(for_characters, seating.character, players)
+
+
+@kernel
+def _draw_ahead(entrants: Any, seating: Seating, guesses: _Guesses) -> None:
+    for seat in range(len(entrants)):
+        entrant = entrants[seating.entrant[seat]]
+        guesses.is_random[seat] = not (entrant.script or entrant.search or entrant.restricted)
+        if guesses.is_random[seat]:
+            guesses.fraction[seat] = next_fraction(seating.streams[seat])
 
 
 @kernel
@@ -175,12 +191,17 @@ def loop_of(game: Game) -> Loop:
         share_win(game_row, player_rows)
 
     @kernel
-    def choose(state: Any, rules: Any, entrants: Any, seating: Seating, moves: Array, nodes: Any) -> int:
+    def choose(
+        state: Any, rules: Any, entrants: Any, seating: Seating, guesses: _Guesses, moves: Array, nodes: Any
+    ) -> int:
         seat = state.active
         entrant, stream = entrants[seating.entrant[seat]], seating.streams[seat]
         count = legal(state, rules, moves)
         if count <= 0:
             raise ValueError("no legal move")
+        if guesses.is_random[seat] and count > 1:
+            fraction, guesses.fraction[seat] = guesses.fraction[seat], next_fraction(stream)
+            return moves[part_of(fraction, count)]
         while count > 1:
             if entrant.search:
                 move = call_at(entrant.search, state, rules, moves[:count], entrant, seating.character, stream, nodes)
@@ -229,7 +250,7 @@ def loop_of(game: Game) -> Loop:
         trace: Array,
     ) -> int:
         """Play the games with these `numbers`. `uses`, `midgame` and `trace` are filled unless empty."""
-        state, seating, standings = new_state(), Seating(), _Standings()
+        state, seating, guesses, standings = new_state(), Seating(), _Guesses(), _Standings()
         players = rules.players
         uses_per_game = len(uses) // len(game_rows)
         for index in range(len(game_rows)):
@@ -237,11 +258,12 @@ def loop_of(game: Game) -> Loop:
             # Stays negative if this game fails, which tells the caller which one did.
             game_row.decisions = -1
             take_seats(lineup, players, numbers[index], seating, state)
+            _draw_ahead(entrants, seating, guesses)
             setup(state, rules, seating.character)
             standings.stride, standings.count = 1, 0
             decisions = 0
             while not state.over and decisions < max_decisions:
-                move = choose(state, rules, entrants, seating, moves, nodes)
+                move = choose(state, rules, entrants, seating, guesses, moves, nodes)
                 if uses_per_game:
                     game_uses = uses[index * uses_per_game : (index + 1) * uses_per_game]
                     watch(state, rules, move, decisions, standings, game_uses)

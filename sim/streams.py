@@ -41,9 +41,20 @@ def fork(child: Stream, parent: Stream) -> None:
 
 
 @kernel
+def next_fraction(stream: Stream) -> int:
+    """So many parts in 2**32."""
+    return int(np.int64(next_bits(stream) >> 32))
+
+
+@kernel
+def part_of(fraction: int, limit: int) -> int:
+    return fraction * limit >> 32
+
+
+@kernel
 def below(stream: Stream, limit: int) -> int:
     """A whole number from 0 to `limit - 1`, for limits up to 2**31."""
-    return int(np.int64(next_bits(stream) >> 32) * limit) >> 32
+    return part_of(next_fraction(stream), limit)
 
 
 @kernel
