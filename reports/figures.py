@@ -58,6 +58,8 @@ def encode(figure: Figure, file_format: str) -> bytes:
     content = io.BytesIO()
     with _styled():
         figure.savefig(content, format=file_format, dpi=150, metadata={"Date": None} if file_format == "svg" else None)
+    # Laying out costs as much as drawing, and serves every format.
+    figure.set_layout_engine(None)
     return content.getvalue()
 
 

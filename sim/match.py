@@ -4,6 +4,7 @@ import copy
 import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -63,16 +64,21 @@ class Match:
         fixed_seats: bool = False,
     ) -> None:
         self.game, self.ruleset = game, ruleset
-        self.rules = build_rules(game, ruleset, len(players))
+        rules = build_rules(game, ruleset, len(players))
         self.cast = game.cast(ruleset, len(players))
         self.cards = [card.name for card in game.cards(ruleset)]
         if len(self.cast.names) > MAX_CHARACTERS or len(self.cards) > MAX_CARDS or len(game.kinds) > MAX_KINDS:
             raise InputError(f"Allowed: {MAX_CHARACTERS} characters, {MAX_CARDS} cards, {MAX_KINDS} kinds of move.")
         try:
-            self.packed_rules = pack(self.rules)
+            self.packed_rules = pack(rules)
         except OverflowError as error:
             raise InputError(f"A value of the rule set is too large: {error}.") from error
         self._seat(players, seed, characters, fixed_seats, tied=False)
+
+    @functools.cached_property
+    def rules(self) -> Any:
+        """For play in Python. Built again when wanted, since a sweep holds many matches and this form is large."""
+        return build_rules(self.game, self.ruleset, len(self.players))
 
     def reseated(
         self, players: Sequence[Player], seed: int, characters: Sequence[str], fixed_seats: bool, tied: bool

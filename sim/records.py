@@ -30,6 +30,10 @@ class Field:
     record: "type[Record] | None"
     note: Any
 
+    @property
+    def is_number(self) -> bool:
+        return not (self.record or self.shape)
+
     def zero(self) -> Any:
         if self.record:
             return [self.record() for _ in range(self.shape[0])] if self.shape else self.record()
@@ -51,7 +55,10 @@ class Record(metaclass=RecordClass):
     """Base of every record. `Cls()` is all zeros; inside a kernel it lives until that kernel returns."""
 
     def __init__(self) -> None:
-        for field in fields_of(type(self)):
+        numbers, compounds = _blank_of(type(self))
+        for name, zero in numbers:
+            setattr(self, name, zero)
+        for field in compounds:
             setattr(self, field.name, field.zero())
 
     def clone(self) -> Self:
@@ -65,6 +72,13 @@ def fields_of(cls: type[Record]) -> tuple[Field, ...]:
     notes = {name: note for base in reversed(cls.__mro__) for name, note in vars(base).get("_notes", {}).items()}
     hints = typing.get_type_hints(cls, include_extras=True)
     return tuple(_field(cls, name, hint, notes.get(name)) for name, hint in hints.items())
+
+
+@functools.cache
+def _blank_of(cls: type[Record]) -> tuple[list[tuple[str, Any]], list[Field]]:
+    """The zeros that all instances can share, and the other fields. A rules record holds thousands of small ones."""
+    fields = fields_of(cls)
+    return [(f.name, f.zero()) for f in fields if f.is_number], [f for f in fields if not f.is_number]
 
 
 def _field(cls: type, name: str, hint: Any, note: Any) -> Field:
