@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 from bitbalance import running
 from bitbalance.progress import show_messages
 from bitbalance.results import Results
+from experiments.folder import MANIFEST
 from experiments.options import Changes, Options, tolerance_fraction, whole_number
 from experiments.studies.catalog import make_experiment, named_options
 from experiments.study import Study
 from sim.catalog import find_game, game_names, is_file
 from sim.errors import InputError, PlayError, fold
+from sim.files import check_unused
 
 if TYPE_CHECKING:
     from experiments.replay import Replay
@@ -189,11 +191,10 @@ def report(game: Location, *, effort: str | None = None, **options: Unpack[Share
     name, out = os.fspath(game), options.get("out")
     page = Path(out) if out and Path(out).suffix.lower() == ".html" else None
     if page:
-        if page.exists():
-            raise InputError(f"{page} already exists. Choose a new name, so that nothing is overwritten.")
+        check_unused(page)
         out = options["out"] = None
     is_game = is_file(name) or fold(name) in map(fold, game_names())
-    if Path(name, "manifest.json").exists() or (not is_game and (Path(name).exists() or os.sep in name)):
+    if Path(name, MANIFEST).exists() or (not is_game and (Path(name).exists() or os.sep in name)):
         if unused := [key for key in options if key not in ("out", "tolerance")] + ["effort"] * bool(effort):
             raise InputError(f"A stored folder is drawn without playing, so it takes no {', '.join(unused)}.")
         tolerance = tolerance_fraction(options["tolerance"]) if "tolerance" in options else None

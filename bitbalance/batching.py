@@ -10,11 +10,10 @@ from bitbalance.results import Results
 from bitbalance.running import draw, execute_in, stored_study
 from experiments.batch import find_batch_file, folder_for, read_batch
 from experiments.experiment import Experiment
-from experiments.folder import MANIFEST, holds_work, locked, read_manifest, write_manifest
+from experiments.folder import MANIFEST, holds_work, locked, other_work, partial_until_done, read_manifest
 from experiments.study import Row, Study
 from reports.page import PAGE, index_html
 from reports.sections import setup_line
-from sim.errors import InputError
 from sim.files import write_whole
 
 log = logging.getLogger("bitbalance")
@@ -26,19 +25,17 @@ def run_batch(path: Path, out: Any, dry_run: bool, overrides: Mapping[str, Any])
     # A batch has a lasting home even from Python, since it skips what an earlier call has done.
     folder = Path(out) if out is not None else Path("runs", path.stem)
     if holds_work(folder) and not ((folder / MANIFEST).exists() and read_manifest(folder)["kind"] == "batch"):
-        raise InputError(f"{folder} already holds other work. Choose a new or empty folder.")
+        raise other_work(folder)
     rows: list[Row] = []
     study = Study("batch", tables={"experiments": rows}, context={"title": batch.title})
     if dry_run:
         rows += [_planned(name, experiment, folder) for name, experiment in batch.experiments.items()]
         return Results(study)
-    with locked(folder):
-        write_manifest(folder, {"kind": "batch", "status": "partial"})
+    with locked(folder), partial_until_done(folder, {"kind": "batch"}):
         for name, experiment in batch.experiments.items():
             rows.append(_played(name, experiment, folder))
             write_whole(folder / "index.html", index_html(study))
         study.save(folder)
-        write_manifest(folder, {"kind": "batch", "status": "complete"})
     return Results(study, folder)
 
 

@@ -12,7 +12,7 @@ from experiments.runs import StoredRun
 from experiments.studies.run import runs_in, summarise
 from experiments.study import Study, frame_of
 from sim.errors import InputError, did_you_mean, pick
-from sim.files import write_whole
+from sim.files import check_unused, write_whole
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -119,8 +119,8 @@ class Results:
 
         if "command" not in self._study.context:
             raise InputError(f"{self._study.kind} has no page.")
-        if path is not None and Path(path).exists():
-            raise InputError(f"{path} already exists. Choose a new name, so that nothing is overwritten.")
+        if path is not None:
+            check_unused(Path(path))
         html = page_html(self._detailed)
         if path is not None:
             write_whole(Path(path), html)

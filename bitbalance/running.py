@@ -13,7 +13,7 @@ from typing import Any
 from bitbalance.progress import meter
 from bitbalance.results import Results
 from experiments.experiment import Experiment
-from experiments.folder import holds_work, locked, new_folder, read_manifest
+from experiments.folder import holds_work, locked, new_folder, other_work, read_manifest
 from experiments.studies.run import runs_in, summarise
 from experiments.study import Study, read_study
 from sim.errors import InputError
@@ -86,7 +86,7 @@ def redraw(folder: Path, out: Path | None, tolerance: float | None) -> Results:
     if study.kind == "batch":
         raise InputError(f"{folder} is a batch. Open its index.html, or name one experiment's folder.")
     if out and holds_work(out):
-        raise InputError(f"{out} already holds other work. Choose a new or empty folder.")
+        raise other_work(out)
     with locked(out or folder):
         draw(study, out or folder)
     return Results(study, folder)

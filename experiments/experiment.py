@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from experiments.estimates import Z95
-from experiments.folder import check_free, locked, write_manifest
+from experiments.folder import check_free, locked, partial_until_done
 from experiments.journal import Journal
 from experiments.options import Options
 from experiments.plan import Plan
@@ -96,14 +96,12 @@ class Experiment(Options):
         return Cluster(self.scheduler)
 
     def fill(self, folder: Path, workers: Workers, draw: Draw) -> Study:
-        manifest = {**self.identity(), "size": self.size()}
-        write_manifest(folder, {"status": "partial", **manifest})
-        with contextlib.closing(Journal(folder / "chunks.sqlite")) as workers.journal:
-            study = self.perform(workers, folder)
-        study.context = self.context(self.plans) | {"games_played": workers.games_played} | study.context
-        study.save(folder)
-        draw(study, folder)
-        write_manifest(folder, {"status": "complete", **manifest})
+        with partial_until_done(folder, {**self.identity(), "size": self.size()}):
+            with contextlib.closing(Journal(folder / "chunks.sqlite")) as workers.journal:
+                study = self.perform(workers, folder)
+            study.context = self.context(self.plans) | {"games_played": workers.games_played} | study.context
+            study.save(folder)
+            draw(study, folder)
         return study
 
     def size(self) -> dict[str, Any]:

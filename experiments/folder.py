@@ -33,6 +33,13 @@ def write_manifest(folder: Path, manifest: Mapping[str, Any]) -> None:
     write_whole(folder / MANIFEST, json.dumps({"format_version": FORMAT_VERSION, **manifest}, indent=1))
 
 
+@contextlib.contextmanager
+def partial_until_done(folder: Path, manifest: Mapping[str, Any]) -> Iterator[None]:
+    write_manifest(folder, {"status": "partial", **manifest})
+    yield
+    write_manifest(folder, {"status": "complete", **manifest})
+
+
 def new_folder(parent: Path, stem: str) -> Path:
     parent.mkdir(parents=True, exist_ok=True)
     for number in itertools.count(1):
@@ -47,12 +54,16 @@ def holds_work(folder: Path) -> bool:
     return folder.exists() and (not folder.is_dir() or any(path.name not in ours for path in folder.iterdir()))
 
 
+def other_work(folder: Path) -> InputError:
+    return InputError(f"{folder} already holds other work. Choose a new or empty folder.")
+
+
 def check_free(folder: Path, identity: Mapping[str, Any], resume: bool) -> dict[str, Any] | None:
     """The manifest of the work to go on with, if there is any."""
     if not holds_work(folder):
         return None
     if not (folder / MANIFEST).is_file():
-        raise InputError(f"{folder} already holds other work. Choose a new or empty folder.")
+        raise other_work(folder)
     if not resume:
         raise InputError(f"{folder} already holds results. Choose another folder, or add --resume to go on with them.")
     stored = read_manifest(folder)

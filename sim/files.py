@@ -61,6 +61,11 @@ def check_version(version: object, path: Path) -> None:
         raise InputError(f"{path} has format version {version!r}; this bitbalance reads version {FORMAT_VERSION}.")
 
 
+def check_unused(path: Path) -> None:
+    if path.exists():
+        raise InputError(f"{path} already exists. Choose a new name, so that nothing is overwritten.")
+
+
 def write_whole(path: Path, content: bytes | str) -> None:
     """After a crash or a full disk, `path` is either as it was or complete."""
     draft = path.with_name(f".{path.name}.tmp")

@@ -35,6 +35,11 @@ def clear_record(record: Record) -> None:
     overwrite(record, type(record)())
 
 
+@kernel
+def has(mask: int, member: int) -> bool:
+    return mask >> member & 1 != 0
+
+
 @primitive
 def lowest_bit(mask: int) -> int:
     """The position of the lowest set bit of a mask that is not 0."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from experiments.breakdowns import character_tables, detail_tables
 from experiments.experiment import Draw, Experiment
-from experiments.folder import read_manifest, write_manifest
+from experiments.folder import MANIFEST, partial_until_done, read_manifest
 from experiments.plan import Plan
 from experiments.runs import StoredRun, identity_of, play_run
 from experiments.study import Study, merged, percent, rate_words, who
@@ -37,14 +37,12 @@ class Run(Experiment):
         """A run's parts are its journal, and its page is left to `report`, so that a short run stays quick."""
         if len(self.plans) == 1:
             return summarise([self.play(self.plans[0], folder, workers)])
-        manifest = {**self.identity(), "size": self.size()}
-        write_manifest(folder, {"status": "partial", **manifest})
-        runs = [self.play(plan, count_folder(folder, plan.count), workers) for plan in self.plans]
-        write_manifest(folder, {"status": "complete", **manifest})
+        with partial_until_done(folder, {**self.identity(), "size": self.size()}):
+            runs = [self.play(plan, count_folder(folder, plan.count), workers) for plan in self.plans]
         return summarise(runs)
 
     def play(self, plan: Plan, folder: Path, workers: Workers) -> StoredRun:
-        asked_before = read_manifest(folder)["games"] if (folder / "manifest.json").exists() else None
+        asked_before = read_manifest(folder)["games"] if (folder / MANIFEST).exists() else None
         games = self.cap_or(asked_before or default_games(plan))
         noted = {"tolerance": self.band, "command": self.command("run"), "size": self.size()}
         return play_run(plan, games, folder, workers, self.half_interval, **noted)
@@ -54,7 +52,7 @@ def runs_in(folder: Path) -> list[StoredRun]:
     """The run that a folder is, or the runs for each player count that it holds."""
     if read_manifest(folder)["kind"] == "run":
         return [StoredRun(folder)]
-    return [StoredRun(path.parent) for path in sorted(folder.glob("?-players/manifest.json"))]
+    return [StoredRun(path.parent) for path in sorted(folder.glob(f"?-players/{MANIFEST}"))]
 
 
 def summarise(runs: Sequence[StoredRun], *, detailed: bool = False, tolerance: float | None = None) -> Study:

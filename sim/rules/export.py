@@ -9,7 +9,7 @@ from typing import Any
 import tomli_w
 
 from sim.errors import InputError
-from sim.files import FORMAT_VERSION, csv_text, write_whole
+from sim.files import FORMAT_VERSION, check_unused, csv_text, write_whole
 from sim.game import Game
 from sim.rules.columns import Column, Words
 from sim.rules.effects import CONDITIONS, GRAMMAR, EffectTerm, Term, Vocabulary
@@ -21,8 +21,8 @@ Grid = list[list[Any]]
 
 
 def export_rules(game: Game, ruleset: RuleSet, path: Path) -> None:
-    if path.exists() and not (path.is_dir() and not any(path.iterdir())):
-        raise InputError(f"{path} already exists. Choose a new name, so that nothing is overwritten.")
+    if not path.is_dir() or any(path.iterdir()):
+        check_unused(path)
     tables = {name: table_grid(ruleset, name) for name in ruleset.tables}
     if path.suffix.lower() == ".xlsx":
         write_whole(path, _workbook({GUIDE: guide_grid(ruleset), SETTINGS: settings_grid(ruleset), **tables}))

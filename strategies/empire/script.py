@@ -4,8 +4,8 @@ from typing import Annotated
 
 from sim.games.empire.moves import Action, action_of, card_of, move_of, rival_of, target_of
 from sim.games.empire.state import MAX_CARD_ROWS, Phase, Rules, State
-from sim.games.empire.zones import attacks_with_a_target, has
-from sim.kernels import kernel, lowest_bit
+from sim.games.empire.zones import attacks_with_a_target
+from sim.kernels import has, kernel, lowest_bit
 from sim.records import Array, Record
 from sim.streams import Stream
 from strategies.empire.drawing import choose_draw, is_sure_to_build, worth_taking

@@ -2,8 +2,7 @@
 
 from sim.game import NO_CARD
 from sim.games.empire.state import CHARACTER, SKILLS, Holder, Rules, State
-from sim.games.empire.zones import has
-from sim.kernels import kernel, lowest_bit
+from sim.kernels import has, kernel, lowest_bit
 from strategies.empire.outlook import Outlook, clamp, flag, least, most
 from strategies.empire.style import Style
 

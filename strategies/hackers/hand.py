@@ -10,12 +10,11 @@ from sim.games.hackers.state import (
     State,
     action_of,
     card_of,
-    has,
     second_of,
 )
 from sim.games.hackers.supply import cards_left
 from sim.games.hackers.turns import copies_among
-from sim.kernels import bit_count, kernel, lowest_bit
+from sim.kernels import bit_count, has, kernel, lowest_bit
 from sim.records import Int64, Record
 from strategies.hackers.habits import Habits
 

@@ -1,8 +1,8 @@
 """Most turns are a choice among ordinary cards. Weighing only those is much quicker."""
 
-from sim.games.hackers.state import MASTER, Rules, Seat, Skill, State, has
+from sim.games.hackers.state import MASTER, Rules, Seat, Skill, State
 from sim.games.hackers.supply import cards_left
-from sim.kernels import bit_count, kernel, lowest_bit
+from sim.kernels import bit_count, has, kernel, lowest_bit
 from strategies.hackers.habits import Habits
 from strategies.hackers.hand import Shape, cover_value, read_hand
 from strategies.hackers.odds import Count, count_cards

@@ -13,11 +13,10 @@ from sim.games.hackers.state import (
     State,
     action_of,
     card_of,
-    has,
     second_of,
     skill_of,
 )
-from sim.kernels import kernel, lowest_bit
+from sim.kernels import has, kernel, lowest_bit
 from sim.records import Array, Record
 from strategies.hackers.hand import cards_after, turn_enders, turn_keepers
 from strategies.hackers.outcomes import can_follow

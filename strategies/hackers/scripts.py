@@ -10,11 +10,10 @@ from sim.games.hackers.state import (
     State,
     action_of,
     card_of,
-    has,
     move_of,
     second_of,
 )
-from sim.kernels import bit_count, kernel
+from sim.kernels import bit_count, has, kernel
 from sim.records import Array
 from sim.streams import Stream, below, uniform
 from strategies.hackers.draft import pick_skill

@@ -10,7 +10,6 @@ from sim.games.empire.zones import (
     change_learned,
     discard_coins,
     draw_to_hand,
-    has,
     lose_sight_of_hand,
     remove_coin,
     remove_empty_holder,
@@ -19,7 +18,7 @@ from sim.games.empire.zones import (
     reveal_and_discard,
     top_card,
 )
-from sim.kernels import announce, kernel, lowest_bit
+from sim.kernels import announce, has, kernel, lowest_bit
 
 
 @kernel

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from sim.games.empire.state import CHARACTER, MAX_CARD_ROWS, MAX_STORAGE, SKILLS, Rules, Seat, State
-from sim.games.empire.zones import has, skill_lead
+from sim.games.empire.zones import skill_lead
+from sim.kernels import has
 from sim.records import Array
 
 

@@ -14,8 +14,8 @@ from sim.games.empire.state import (
     Seat,
     State,
 )
-from sim.games.empire.zones import attacks_with_a_target, has, seat_after
-from sim.kernels import bit_count, kernel, lowest_bit
+from sim.games.empire.zones import attacks_with_a_target, seat_after
+from sim.kernels import bit_count, has, kernel, lowest_bit
 from sim.records import Array
 
 

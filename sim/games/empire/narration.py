@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sim.game import Step
 from sim.games.empire.moves import Action, action_of, card_of, rival_of, target_of
 from sim.games.empire.state import CHARACTER, SKILL_NAMES, Ending, Event, Phase
-from sim.games.empire.zones import has
+from sim.kernels import has
 
 _ENDINGS = {
     Ending.MINED: "The last card is mined: the game is over.",

@@ -2,8 +2,7 @@
 
 from sim.game import GameRow, PlayerRow, left_of, measure
 from sim.games.empire.state import CHARACTER, MAX_STORAGE, Phase, Rules, State
-from sim.games.empire.zones import has
-from sim.kernels import kernel, lowest_bit
+from sim.kernels import has, kernel, lowest_bit
 from sim.records import Int8, Int16
 
 ENDINGS = ("last card mined", "last card drawn", "obliterated")

@@ -2,8 +2,8 @@
 
 from sim.game import NO_CARD, left_of
 from sim.games.empire.state import CHARACTER, NOBODY, SKILLS, Ending, Event, LockTiming, MatchEnd, Phase, Rules, State
-from sim.games.empire.zones import add_coin, add_holder, compare_skills, draw_to_hand, has, top_card
-from sim.kernels import announce, bit_count, clear_record, kernel, lowest_bit
+from sim.games.empire.zones import add_coin, add_holder, compare_skills, draw_to_hand, top_card
+from sim.kernels import announce, bit_count, clear_record, has, kernel, lowest_bit
 from sim.records import Array
 from sim.streams import shuffle
 

@@ -11,11 +11,6 @@ def seat_after(seat: int, steps: int) -> int:
 
 
 @kernel
-def has(cards: int, card: int) -> bool:
-    return (cards >> card) & 1 != 0
-
-
-@kernel
 def if_positive(number: int) -> int:
     """A mask of all ones or all zeros. Unlike an `if`, it gives the processor nothing to guess wrong."""
     return -number >> 63

@@ -15,10 +15,9 @@ from sim.games.hackers.state import (
     Rules,
     Skill,
     Trigger,
-    has,
 )
 from sim.games.hackers.tables import MAX_ATTACK, Arrow, Code, Power
-from sim.kernels import copy_record
+from sim.kernels import copy_record, has
 from sim.rules.effects import Ability, Effect
 from sim.rules.ruleset import Problem, Row, RuleSet
 
@@ -59,6 +58,12 @@ def has_draft(ruleset: RuleSet) -> bool:
 
 def printed_cards(ruleset: RuleSet) -> list[Printed]:
     """In the order of `Rules.cards`: the master code, the plain cards, the coded cards."""
+    if Printed not in ruleset.memo:
+        ruleset.memo[Printed] = _read_cards(ruleset)
+    return ruleset.memo[Printed]
+
+
+def _read_cards(ruleset: RuleSet) -> list[Printed]:
     plain = {}
     for row in ruleset.tables["cards"]:
         copies = row["copies"] - sum(coded["copies"] for coded in coded_rows(ruleset) if coded["face"] == row["name"])
@@ -183,11 +188,13 @@ def _relate(rules: Rules, position: int, printed: list[Printed]) -> None:
 
 def _fill_altered_answers(rules: Rules, requirement: int, printed: list[Printed], values: range) -> None:
     wanted = {value for value in values if printed[requirement].is_met_by(value)}
+    by_number = dict.fromkeys(range(1, MAX_NUMBER + 1), 0)
+    for place, card in enumerate(printed):
+        if place != MASTER:
+            by_number[card.number] |= 1 << place
     for amount in range(1, MAX_NUMBER):
         rules.altered_answers[requirement, amount] = sum(
-            1 << place
-            for place, card in enumerate(printed)
-            if place != MASTER and (card.number + amount in wanted or card.number - amount in wanted)
+            cards for number, cards in by_number.items() if number + amount in wanted or number - amount in wanted
         )
 
 

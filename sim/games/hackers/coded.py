@@ -1,9 +1,9 @@
 """The coded cards: malicious code and the firewall, alterations, and backdoors."""
 
 from sim.games.hackers.access import allow_discards, gain_access, may_discard
-from sim.games.hackers.state import MAX_NUMBER, News, Rules, Seat, State, Trigger, has, skill_of
+from sim.games.hackers.state import MAX_NUMBER, News, Rules, Seat, State, Trigger, skill_of
 from sim.games.hackers.supply import discard, discard_hand, draw, put_on_pile, take
-from sim.kernels import announce, kernel, lowest_bit
+from sim.kernels import announce, has, kernel, lowest_bit
 
 
 @kernel

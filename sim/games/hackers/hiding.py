@@ -3,9 +3,9 @@
 from typing import Any
 
 from sim.games.hackers.opening import deal_skills
-from sim.games.hackers.state import Phase, Rules, Seat, State, has
+from sim.games.hackers.state import Phase, Rules, Seat, State
 from sim.games.hackers.supply import give
-from sim.kernels import kernel, lowest_bit
+from sim.kernels import has, kernel, lowest_bit
 from sim.streams import Stream, shuffle
 
 

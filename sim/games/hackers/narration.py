@@ -19,9 +19,9 @@ from sim.games.hackers.state import (
     Phase,
     action_of,
     card_of,
-    has,
     second_of,
 )
+from sim.kernels import has
 
 
 def narrate(step: Step) -> Iterator[str]:

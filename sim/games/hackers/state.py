@@ -222,10 +222,5 @@ def second_of(move: int) -> int:
 
 
 @kernel
-def has(mask: int, member: int) -> bool:
-    return mask >> member & 1 != 0
-
-
-@kernel
 def skill_of(state: State, rules: Rules, seat: int) -> Skill:
     return rules.skills[state.seats[seat].skill]

@@ -2,7 +2,7 @@
 
 from sim.game import NO_CARD
 from sim.games.empire import Action, Phase, action_of, move_of, zones
-from sim.kernels import clear_record
+from sim.kernels import clear_record, has
 from tests.support import start_game
 
 EXCHANGE, LAWSUIT, HACK, SMEAR = "Exchange", "Lawsuit", "Hack", "Smear Campaign"
@@ -109,7 +109,7 @@ class Table:
         return [holder.count for holder in self.seats[seat].holders[: self.seats[seat].holder_count]]
 
     def is_locked(self, seat, place):
-        return not zones.has(self.seats[seat].unlocked, place)
+        return not has(self.seats[seat].unlocked, place)
 
     def wins(self):
         return [row.win for row in self.play.result()[1]]
