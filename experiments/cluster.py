@@ -1,17 +1,43 @@
 """Runs tasks on a Dask cluster."""
 
+import contextlib
 import logging
 import uuid
+from collections.abc import Iterator
 from typing import Any
 
 import sim
 from experiments.parcel import pack_plan, unpack_plan
 from experiments.workers import Task
-from sim.errors import InputError
+from sim.errors import InputError, quote
 
 log = logging.getLogger("bitbalance")
 _CONNECT_SECONDS = 5
 _FIRST_WORKER_SECONDS = 30
+
+
+def _check_address(address: str) -> None:
+    """Dask's client, given a malformed address, hangs for a while and then prints a traceback."""
+    from distributed.comm import get_address_host_port
+
+    with contextlib.suppress(ValueError, TypeError):
+        host, port = get_address_host_port(address)
+        if host and 0 < port < 2**16:
+            return
+    raise InputError(f"scheduler: found {quote(address)}; allowed: an address such as tcp://HOST:8786.")
+
+
+@contextlib.contextmanager
+def _losses_explained() -> Iterator[None]:
+    from distributed import CancelledError, KilledWorker
+    from distributed.client import ClosedClientError
+
+    try:
+        yield
+    except (CancelledError, ClosedClientError) as error:
+        raise ConnectionError("Lost the connection to the Dask scheduler.") from error
+    except KilledWorker as error:
+        raise ConnectionError("One worker after another died on the same chunk. Their logs may say why.") from error
 
 
 class Cluster:
@@ -20,6 +46,7 @@ class Cluster:
             from distributed import Client
         except ImportError as error:
             raise InputError("--scheduler needs Dask. Install bitbalance with its extra: '.[cluster]'.") from error
+        _check_address(address)
         try:
             self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
@@ -50,11 +77,21 @@ class Cluster:
                 raise InputError(f"The worker {worker} has bitbalance version {version}, not {sim.__version__}.")
 
     def submit(self, task: Task) -> Any:
-        key = f"bitbalance-{uuid.uuid4().hex}"
-        return self._client.submit(_Call(task), key=key)
+        with _losses_explained():
+            return self._client.submit(_Call(task), key=f"bitbalance-{uuid.uuid4().hex}")
+
+    def result(self, future: Any) -> Any:
+        with _losses_explained():
+            return future.result()
 
     def close(self) -> None:
-        self._client.close()
+        # A client that is still trying to reconnect logs its own cancellation, with a traceback.
+        own_log = logging.getLogger("distributed.client")
+        was_disabled, own_log.disabled = own_log.disabled, True
+        try:
+            self._client.close()
+        finally:
+            own_log.disabled = was_disabled
 
 
 class _Call:

@@ -36,6 +36,7 @@ class Pool(Protocol):
     size: int
 
     def submit(self, task: Task) -> Any: ...
+    def result(self, future: Any) -> Any: ...
     def close(self) -> None: ...
 
 
@@ -50,6 +51,9 @@ class Threads:
             # Compile on the main thread, where Ctrl-C can stop it.
             _ = plan.match.compiled
         return self._executor.submit(task.function, task.plans, *task.arguments)
+
+    def result(self, future: Any) -> Any:
+        return future.result()
 
     def close(self) -> None:
         self._executor.shutdown(wait=False, cancel_futures=True)
@@ -69,7 +73,7 @@ class Workers:
         def oldest() -> Any:
             task, future, result = waiting.popleft()
             if future is not None:
-                result = future.result()
+                result = self.pool.result(future)
                 if journal:
                     journal.write(task.key(), result)
             self.games_played += task.games

@@ -37,11 +37,11 @@ def cluster(tmp_path_factory):
             stack.callback(process.kill)
             return process
 
-        start("scheduler", "--port", "0")
+        scheduler = start("scheduler", "--port", "0")
         workers = [start("worker", "--nthreads", "1", "--no-nanny") for _ in range(2)]
         with Client(scheduler_file=str(folder / "scheduler.json"), timeout=120, set_as_default=False) as client:
             client.wait_for_workers(2, timeout=120)
-        yield json.loads((folder / "scheduler.json").read_text())["address"], workers
+        yield json.loads((folder / "scheduler.json").read_text())["address"], workers, scheduler
 
 
 def test_a_study_on_a_cluster_equals_the_local_one(cluster):
@@ -57,7 +57,7 @@ def test_a_worker_on_another_version_is_refused(cluster, monkeypatch):
 
 
 def test_a_run_that_loses_a_worker_equals_the_plain_run(cluster, tmp_path):
-    address, workers = cluster
+    address, workers, _ = cluster
     process = command("run", PIG, "--games", 1_500_000, "--scheduler", address, "--out", tmp_path, wait=False)
     while not list(tmp_path.glob("games/*.parquet")) and process.poll() is None:
         time.sleep(0.005)
@@ -65,6 +65,18 @@ def test_a_run_that_loses_a_worker_equals_the_plain_run(cluster, tmp_path):
     assert bitbalance.load(tmp_path).summary["partial"]
     assert process.communicate() and process.returncode == 0
     assert bitbalance.load(tmp_path).players.equals(bitbalance.run(PIG, games=1_500_000).players)
+
+
+def test_a_run_that_loses_its_scheduler_says_how_to_go_on(cluster, tmp_path):
+    address, _, scheduler = cluster
+    process = command("run", PIG, "--games", 10**9, "--scheduler", address, "--out", tmp_path, wait=False)
+    while not list(tmp_path.glob("games/*.parquet")) and process.poll() is None:
+        time.sleep(0.005)
+    scheduler.kill()
+    errors = process.communicate()[1]
+    assert process.returncode == 1 and "Lost the connection" in errors and "--resume" in errors
+    assert "Traceback" not in errors, errors
+    assert bitbalance.load(tmp_path).summary["partial"]
 
 
 def test_a_plan_carries_the_users_files_with_it(tmp_path):
@@ -86,6 +98,12 @@ def test_an_unreachable_scheduler_is_a_clear_error(tmp_path):
         closed.bind(("127.0.0.1", 0))
         done = command("run", PIG, "--scheduler", f"tcp://127.0.0.1:{closed.getsockname()[1]}", cwd=tmp_path)
     assert done.returncode == 2 and "Cannot reach" in done.stderr and "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize("address", ["scheduler", "http://127.0.0.1:8787", "tcp://127.0.0.1:99999", "tcp://:1"])
+def test_a_malformed_address_is_refused_without_connecting(address):
+    with pytest.raises(bitbalance.InputError, match="allowed: an address such as"):
+        bitbalance.run(PIG, scheduler=address)
 
 
 def test_a_worker_with_other_game_code_refuses_the_plan():
