@@ -98,6 +98,11 @@ class Ratio:
         return max(0.0, min(rate, centre - half)), min(1.0, max(rate, centre + half))
 
 
+def share_interval(count: int, games: int) -> tuple[float, float]:
+    """For something that happens in a game or does not."""
+    return Ratio(games, count, games, count, count, games).rate_interval()
+
+
 def paired_difference(before: Ratio, after: Ratio, cross: Iterable[float]) -> Estimate:
     """`after - before`, for two ratios over the same game numbers."""
     unpaired = before.variance + after.variance

@@ -68,6 +68,16 @@ def _short(label: Any, width: int = 26) -> str:
     return text if len(text) <= width else f"{text[: width - 11]}…{text[-10:]}"
 
 
+def _name_rows(axes: Axes, labels: Sequence[Any]) -> None:
+    """From the top down. A long name takes two lines of smaller type."""
+    names = [_short(label, 48) for label in labels]
+    axes.set_yticks(range(len(names)), [textwrap.fill(name, 28, max_lines=2, placeholder="…") for name in names])
+    for tick in axes.get_yticklabels():
+        if "\n" in tick.get_text():
+            tick.set(size=8.5, linespacing=0.85)
+    axes.set_ylim(len(names) - 0.5, -0.5)
+
+
 def _set_height(axes: Axes, inches: float) -> None:
     assert isinstance(axes.figure, Figure)
     axes.figure.set_figheight(inches)
@@ -111,8 +121,8 @@ def intervals(
             axes.plot([100 * row["low"], 100 * row["high"]], [height] * 2, color=style["color"], linewidth=1.4)
         (handles[groups[group]],) = axes.plot([100 * row[value]], [height], markersize=5, linestyle="", **style)
     _mark_reference(axes, line, band, vertical=True)
-    axes.set_yticks(range(len(labels)), map(_short, labels))
-    axes.set(xlabel=axis, ylim=(len(labels) - 0.5, -0.5))
+    _name_rows(axes, labels)
+    axes.set(xlabel=axis)
     axes.grid(axis="y")
     if series:
         _legend(axes, list(handles.values()), list(handles))
@@ -209,8 +219,8 @@ def stacks(axes: Axes, rows: Sequence[Row], part: str, value: str, axis: str) ->
         style = {"color": _style(index)["color"], "hatch": "//" * (index // len(_COLOURS)), "edgecolor": "white"}
         handles.append(axes.barh(range(len(labels)), sizes, left=ends[side], **style))
         ends[side] += sizes
-    axes.set_yticks(range(len(labels)), map(_short, labels))
-    axes.set(xlabel=axis, ylim=(len(labels) - 0.5, -0.5))
+    _name_rows(axes, labels)
+    axes.set(xlabel=axis)
     _legend(axes, handles, [name.replace("_", " ") for name in parts])
 
 

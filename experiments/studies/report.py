@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from experiments.drama import drama_tables
+from experiments.estimates import share_interval
 from experiments.experiment import RULE_OPTIONS, Experiment
 from experiments.measuring import measure
 from experiments.options import Options
@@ -121,10 +122,12 @@ class Report(Experiment):
                 yield _finding(finding, f"{len(cards)} cards", sure, self._look("impact", main.count), 0.01)
         for name, limit, words in (("capped", _STALL_LIMIT, "never finish"), ("ties", _TIE_LIMIT, "end in a tie")):
             row = max(tables["outcomes"], key=lambda row: row[name] / row["games"])
-            if (share := row[name] / row["games"]) > limit:
+            share, (low, high) = row[name] / row["games"], share_interval(row[name], row["games"])
+            if low > limit:
                 finding = f"With {row['players']} players, many games {words}."
                 look = self._look("run", row["players"])
-                yield _finding(finding, f"{percent(share)} of games", f"{row['games']:,} games", look, share / 2)
+                sure = f"95% interval {percent(low)} to {percent(high)}, from {row['games']:,} games"
+                yield _finding(finding, f"{percent(share)} of games", sure, look, share / 2)
         for row in tables["halfway"][:1]:
             if row["low"] > 1 / main.count + _RUNAWAY_LIMIT * (1 - 1 / main.count):
                 finding, look = "The halfway leader is rarely caught.", self._look("run", main.count)

@@ -163,7 +163,7 @@ def report(study: Study) -> Iterator[Section]:
     *first, length = run(study)
     halfway = Table("Leaders and comebacks", study.tables["halfway"], {"": "name", **RATE_COLUMNS})
     stories: list[Block] = [
-        Story(f"The {row['name']} game: number {row['game']}, {row['decisions']} decisions", row["text"].splitlines())
+        Story(f"{row['name'].capitalize()}: game {row['game']}, {row['decisions']} decisions", row["text"].splitlines())
         for row in study.tables["examples"]
     ]
     skill = [replace(section, intro=" ".join(study.facts["ladder_findings"])) for section in ladder(study)]

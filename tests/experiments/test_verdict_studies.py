@@ -63,3 +63,9 @@ def test_a_character_with_a_large_bonus_is_the_reports_first_finding():
 def test_identical_characters_raise_no_character_finding():
     findings = " ".join(bitbalance.report(HARVEST, games=20_000, players=4).findings)
     assert not any(name in findings for name in ("Ash", "Birch", "Cedar", "Elm"))
+
+
+def test_a_few_tied_games_make_no_finding_but_many_do():
+    few, many = (bitbalance.report("empire", games=games, players=4) for games in (3, 200))
+    assert few.summary["ties"] == 1 and not any("tie" in finding for finding in few.findings)
+    assert "With 4 players, many games end in a tie." in many.findings
