@@ -3,7 +3,6 @@
 import numpy as np
 
 from sim.games.age_of_bitcoin.components import Rules
-from sim.games.age_of_bitcoin.moves import is_open
 from sim.games.age_of_bitcoin.portfolio import era_of, investment_cost, learning_cost, machine_cost, sale_price
 from sim.games.age_of_bitcoin.state import (
     MAX_COLUMNS,
@@ -20,30 +19,26 @@ from sim.games.age_of_bitcoin.state import (
 )
 from sim.kernels import kernel, lowest_bit
 from sim.records import Array, Int64, Record
-from strategies.age_of_bitcoin.cards import further_worth, has_more_worth, machine_worth, printed_worth
+from strategies.age_of_bitcoin.cards import further_worth, has_more_worth, machine_worth, printed_worth, promise
 from strategies.age_of_bitcoin.lessons import Needs, best_lesson_worth, experience_worth, find_needs, step_worth
-from strategies.age_of_bitcoin.outlook import Outlook, majority, purse
-from strategies.age_of_bitcoin.ranking import LAST_RESORT, NOTHING, WORST, option_of, rank
+from strategies.age_of_bitcoin.outlook import Outlook, card_money, cash_worth
+from strategies.age_of_bitcoin.patience import staying_worth
+from strategies.age_of_bitcoin.ranking import LAST_RESORT, NOTHING, WORST, option_of, rank, worth_of
+from strategies.age_of_bitcoin.shopping import last_space_loss, one_more_card
 from strategies.age_of_bitcoin.style import Style
 from strategies.age_of_bitcoin.trading import (
     ANY_AMOUNT,
-    Deal,
+    best_purchase,
+    best_sale,
+    best_trade,
     bitcoin_given_up,
-    cash_in_rate,
     crash_worth,
     full_storage_loss,
-    guess_purchase,
-    guess_sale,
-    plan_trade,
-    proceeds_worth,
 )
-from strategies.age_of_bitcoin.units import POINT, clamp, points, quotient, weighted
+from strategies.age_of_bitcoin.units import clamp, points, quotient, weighted
 
 # Each action in a round raises the bar for the next, so that no two players trade back and forth for ever.
-_TIRING = points(0.01)
-# For the same reason, a player stalls only for so many actions in a round.
-_PATIENT_ACTIONS = 8
-_LAST_ROUND_HASTE = 0.3  # the share of `tokens_first` that is left when cash has no later use
+_TIRING = points(0.02)
 
 # The moves on offer fit one word: a bit for each kind, and for the two boards a bit for each slot.
 _SLOTS = ROWS * MAX_COLUMNS
@@ -53,7 +48,8 @@ _FIRST_BIT[[Kind.BUY_INVESTMENT, Kind.LEARN]] = len(Kind), len(Kind) + _SLOTS
 
 class Choice(Record):
     offers: Int64
-    bar: Int64  # what an action has to be worth
+    bar: Int64  # what an action has to be worth for its own sake
+    waiting_bar: Int64  # and as a way to stay in the round
     best: Int64  # a `rank`
 
 
@@ -73,62 +69,35 @@ def choose_action(state: State, rules: Rules, seat: Seat, style: Style, outlook:
     for move in moves:
         choice.offers |= 1 << (_FIRST_BIT[kind_of(move)] + slot_of(move))
     choice.best = LAST_RESORT + rank(0, Kind.REST, True) if _is_offered(choice, Kind.REST) else WORST
-    choice.bar = points(style.least_gain) + _TIRING * seat.actions_taken + outlook.purse
-    choice.bar -= _staying_worth(state, rules, seat, style, outlook)
-    if seat.actions_taken + 1 >= rules.action_cap:
-        choice.bar = -NOTHING
+    choice.bar = _TIRING * seat.actions_taken
+    choice.waiting_bar = choice.bar - staying_worth(state, rules, seat, style, outlook)
     if style.pump > 0:
-        _weigh_pumping(state, rules, seat, style, outlook, choice)
+        choice.waiting_bar -= _pump_to_wait_for(state, rules, seat, style, outlook)
+    if seat.actions_taken + 1 >= rules.action_cap:
+        choice.waiting_bar = -NOTHING
     _weigh_trades(state, rules, seat, style, outlook, choice)
     if _is_offered(choice, Kind.BUY_MACHINE):
-        gain = machine_worth(rules, seat, style, outlook)
-        _weigh(seat, outlook, choice, Kind.BUY_MACHINE, gain, machine_cost(rules, seat))
+        gain = machine_worth(rules, seat, style, outlook) + cash_worth(seat, outlook, -machine_cost(rules, seat))
+        _weigh(choice, Kind.BUY_MACHINE, gain)
     if _slots_offered(choice, Kind.LEARN):
         _weigh_learning(state, rules, seat, style, outlook, choice)
     if _slots_offered(choice, Kind.BUY_INVESTMENT):
         _weigh_investments(state, rules, seat, style, outlook, choice)
-    # Until Era II, a card earns its keep.
-    if (era_of(state, rules) > 0 or choice.best == WORST) and _is_offered(choice, Kind.SELL_INVESTMENT):
+    if _is_offered(choice, Kind.SELL_INVESTMENT):
         _weigh_sales(state, rules, seat, style, outlook, choice, moves)
     return option_of(choice.best)
 
 
 @kernel
-def _is_last_action(state: State, rules: Rules) -> bool:
-    return (state.rested == rules.players - 1) & (state.actions_alone + 2 > rules.last_player_actions)
+def _weigh(choice: Choice, move: int, gain: int, priority: int = 0) -> None:
+    """`priority` brings forward a move that is worth making for its own sake."""
+    choice.best = max(choice.best, rank(gain + priority * (gain > choice.bar), move, gain > choice.waiting_bar))
 
 
 @kernel
-def _staying_worth(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook) -> int:
-    """Resting ends the round, so a small loss is worth taking while there is money left for a card."""
-    means = seat.cash
-    for asset in range(Asset.INVESTMENT):
-        means += seat.held[asset] * outlook.price[asset]
-    # Cards of Era I cost about half as much.
-    could_buy = (room(seat, Asset.INVESTMENT) > 0) & (means * (2 - era_of(state, rules)) >= rules.typical_price)
-    is_barred = not is_open(state, rules, seat, Asset.INVESTMENT)
-    worth = points(style.patience) * (could_buy & is_barred) + points(style.lingering) * (
-        seat.cash > rules.typical_price
-    )
-    return worth * ((seat.actions_taken < _PATIENT_ACTIONS) & (not _is_last_action(state, rules)))
-
-
-@kernel
-def _weigh(seat: Seat, outlook: Outlook, choice: Choice, move: int, gain: int, cost: int, priority: int = 0) -> None:
-    """Anything that beats keeping the cash is worth doing, but the best use of it comes first.
-
-    `priority` brings a move forward without making it any more worth doing.
-    """
-    gain += purse(seat, outlook, seat.cash - cost)
-    is_wanted = gain - cost * outlook.spare_dollar > choice.bar
-    choice.best = max(choice.best, rank(gain - cost * outlook.dollar + priority, move, is_wanted))
-
-
-@kernel
-def _weigh_sale(outlook: Outlook, choice: Choice, move: int, gain: int) -> None:
-    """`_weigh` for a move that costs nothing."""
-    gain += outlook.purse
-    choice.best = max(choice.best, rank(gain, move, gain > choice.bar))
+def _weigh_card(style: Style, choice: Choice, move: int, gain: int, priority: int = 0) -> None:
+    """A rival may take the card, so the better it is, the less it can wait."""
+    _weigh(choice, move, gain, priority + weighted(style.urgency, gain))
 
 
 @kernel
@@ -141,43 +110,37 @@ def _topped_up(seat: Seat, outlook: Outlook, gain: int, cost: int) -> tuple[int,
 
 @kernel
 def _weigh_trades(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, choice: Choice) -> None:
-    priority = points(style.tokens_first if outlook.later else _LAST_ROUND_HASTE * style.tokens_first)
-    for asset in range(Asset.GOLD if style.pump > 0 else Asset.BITCOIN, Asset.INVESTMENT):
+    for asset in range(Asset.INVESTMENT):
         buy, sell = Kind.BUY_BITCOIN + 2 * asset, Kind.SELL_BITCOIN + 2 * asset
         if not _is_offered(choice, buy) | _is_offered(choice, sell):
             continue
-        spite, exposure = (
-            crash_worth(state, rules, style, asset),
-            full_storage_loss(state, rules, seat, style, outlook, asset),
-        )
+        spite = crash_worth(state, rules, style, asset)
+        risk = full_storage_loss(state, rules, seat, style, outlook, asset)
         if _is_offered(choice, buy):
-            gain, cost = guess_purchase(state, rules, seat, outlook, asset, exposure)
-            _weigh(seat, outlook, choice, buy, gain + spite, cost, priority)
+            gain = worth_of(best_purchase(state, rules, seat, style, outlook, asset, risk, ANY_AMOUNT))
+            priority = points(style.tokens_first + style.bitcoin_first * (asset == Asset.BITCOIN))
+            _weigh(choice, buy, gain + spite, priority)
         if _is_offered(choice, sell):
-            _weigh_sale(outlook, choice, sell, guess_sale(state, rules, seat, outlook, asset, exposure) + spite)
+            gain = worth_of(best_sale(state, rules, seat, style, outlook, asset, risk, ANY_AMOUNT))
+            _weigh(choice, sell, gain + spite, points(style.selling_first))
 
 
 @kernel
-def _weigh_pumping(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, choice: Choice) -> None:
-    """A pump pays only at certain amounts. It needs another action between its halves, which is worth a small loss."""
-    is_waiting = seat.action == Asset.BITCOIN and not _is_last_action(state, rules)
-    deal, waiting_for = Deal(), 0
+def _pump_to_wait_for(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook) -> int:
+    """A pump needs another action between its halves, which is worth a small loss."""
+    if seat.action != Asset.BITCOIN or not outlook.has_time:
+        return 0
+    best = 0
     for kind in (Kind.BUY_BITCOIN, Kind.SELL_BITCOIN):
-        if is_waiting or _is_offered(choice, kind):
-            plan_trade(state, rules, seat, style, outlook, kind, ANY_AMOUNT, deal)
-            gain = deal.gain + crash_worth(state, rules, style, Asset.BITCOIN)
-            if is_waiting:
-                waiting_for = max(waiting_for, gain - deal.cost * outlook.dollar)
-            else:
-                _weigh(seat, outlook, choice, kind, gain, deal.cost)
-    choice.bar -= weighted(0.5 * style.pump, waiting_for)
+        best = max(best, worth_of(best_trade(state, rules, seat, style, outlook, kind, ANY_AMOUNT)))
+    return weighted(0.5 * style.pump, best)
 
 
 @kernel
 def _weigh_learning(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, choice: Choice) -> None:
     slots, needs = _slots_offered(choice, Kind.LEARN), Needs()
     find_needs(state, rules, seat, style, outlook, needs)
-    each = step_worth(rules, seat, style, outlook)
+    each, priority = step_worth(rules, seat, style, outlook), points(style.learning_first) * (outlook.later > 0)
     while slots:
         slot = lowest_bit(slots)
         slots &= slots - 1
@@ -187,36 +150,24 @@ def _weigh_learning(state: State, rules: Rules, seat: Seat, style: Style, outloo
         cost = learning_cost(state, rules, seat, slot)
         if cost > seat.cash:
             gain, cost = _topped_up(seat, outlook, gain, cost)
-        _weigh(seat, outlook, choice, move_of(Kind.LEARN, index, slot), gain, cost)
-
-
-@kernel
-def _one_more_card(outlook: Outlook, held: int) -> int:
-    return majority(outlook, Asset.INVESTMENT, held + 1) - majority(outlook, Asset.INVESTMENT, held)
+        _weigh_card(style, choice, move_of(Kind.LEARN, index, slot), gain + cash_worth(seat, outlook, -cost), priority)
 
 
 @kernel
 def _weigh_investments(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, choice: Choice) -> None:
     slots = _slots_offered(choice, Kind.BUY_INVESTMENT)
-    of_any = _one_more_card(outlook, seat.held[Asset.INVESTMENT]) + crash_worth(state, rules, style, Asset.INVESTMENT)
-    # An early card can be sold when its income has dried up.
-    resale, dollar = style.resale * (outlook.later > 1), points(rules.points_per_dollar)
-    # Tokens can wait for a later round, but the income of an early card cannot.
-    head_start = points(style.head_start) * (outlook.later > 1)
+    of_any = crash_worth(state, rules, style, Asset.INVESTMENT)
+    of_any -= last_space_loss(state, rules, seat, style, outlook) * (room(seat, Asset.INVESTMENT) == 1)
     while slots:
         slot = lowest_bit(slots)
         slots &= slots - 1
-        index = state.investments.slots[slot]
-        card = rules.cards[index]
-        gain = of_any + printed_worth(style, outlook, card)
-        gain += head_start * (card.points + card.income + card.ability.count > 0)
-        gain += weighted(resale, max(0, (card.price - rules.sale_penalty) * dollar - POINT * card.points))
-        if has_more_worth(seat, card):
-            gain += further_worth(state, rules, seat, style, outlook, index, False)
-        cost = investment_cost(state, rules, seat, slot)
+        gain, cost = of_any + outlook.card[slot], investment_cost(state, rules, seat, slot)
         if cost > seat.cash:
             gain, cost = _topped_up(seat, outlook, gain, cost)
-        _weigh(seat, outlook, choice, move_of(Kind.BUY_INVESTMENT, index, slot), gain, cost)
+        # This is what the money was kept for.
+        gain += card_money(outlook, seat.cash) - card_money(outlook, seat.cash - cost)
+        move = move_of(Kind.BUY_INVESTMENT, state.investments.slots[slot], slot)
+        _weigh_card(style, choice, move, gain + cash_worth(seat, outlook, -cost))
 
 
 @kernel
@@ -224,22 +175,25 @@ def _weigh_sales(
     state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, choice: Choice, moves: Array
 ) -> None:
     is_full, has_company = room(seat, Asset.INVESTMENT) == 0, state.rested < rules.players - 1
+    is_late, relief = era_of(state, rules) > 0, last_space_loss(state, rules, seat, style, outlook) * is_full
+    # Until Era II a card earns its keep, unless a crash is about to take one.
+    if not is_late and relief == 0 and choice.best != WORST:
+        return
     upgrade = points(style.investments * rules.typical_points + style.upgrade) - rules.typical_price * outlook.dollar
-    rate = cash_in_rate(seat, outlook, Asset.INVESTMENT)
-    placing = _one_more_card(outlook, seat.held[Asset.INVESTMENT] - 1)
+    placing = one_more_card(outlook, seat.held[Asset.INVESTMENT] - 1)
     for move in moves:
         if kind_of(move) == Kind.SELL_INVESTMENT:
             index = detail_of(move)
             card, price = rules.cards[index], sale_price(state, rules, index, rules.sale_penalty)
-            has_time = (outlook.later > 0) | (has_company & (seat.cash + price >= rules.typical_price))
-            if has_time & is_full:
+            can_replace = (outlook.later > 0) | (has_company & (seat.cash + price >= rules.typical_price))
+            if can_replace & is_full & is_late:
                 gain = price * outlook.dollar + upgrade
             else:
-                gain = proceeds_worth(seat, outlook, price, rate) - placing
-            gain -= printed_worth(style, outlook, card)
+                gain = cash_worth(seat, outlook, price) - placing
+            gain += relief - printed_worth(outlook.rates, card)
+            gain -= promise(rules, outlook.rates, card) >> (card.era != is_late)  # half, for a card of the era before
             # An ability without a drawback can only be a further reason to keep the card.
-            could_win = rank(gain + outlook.purse, move, gain + outlook.purse > choice.bar) > choice.best
-            if could_win | card.has_drawback:
+            if (rank(gain, move, gain > choice.waiting_bar) > choice.best) | card.has_drawback:
                 if has_more_worth(seat, card):
                     gain -= further_worth(state, rules, seat, style, outlook, index, True)
-                _weigh_sale(outlook, choice, move, gain)
+                _weigh(choice, move, gain)

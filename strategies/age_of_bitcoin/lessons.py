@@ -6,11 +6,15 @@ from sim.games.age_of_bitcoin.components import LearningCard, Rules
 from sim.games.age_of_bitcoin.state import ASSETS, LESSONS, Asset, Lesson, Seat, State, room
 from sim.kernels import kernel
 from sim.records import Array, Int64, Record
-from strategies.age_of_bitcoin.outlook import Outlook, printed_income
+from strategies.age_of_bitcoin.outlook import Outlook, crash_chance
 from strategies.age_of_bitcoin.style import Style
 from strategies.age_of_bitcoin.units import WHOLE, clamp, part, points, quotient, share, weighted
 
 _SPENT_ON_TOKENS = share(0.6)  # of either kind
+_RAISED_FROM_TOKENS = share(0.75)
+_COVER = share(0.6)  # WP for a spare token space when a crash is sure; a card's is worth twice that
+# How far experience counts by the level that it reaches at once, rather than as a step towards the top.
+_AT_ONCE, _AT_ONCE_IN_LAST_ROUND = share(0.15), share(0.5)
 
 
 class Needs(Record):
@@ -18,20 +22,23 @@ class Needs(Record):
 
     space: Annotated[Array, "i8", (ASSETS,)]  # the worth of a new space
     most: Annotated[Array, "i8", (ASSETS,)]  # and of all that are wanted
+    cover: Annotated[Array, "i8", (ASSETS,)]  # of the first, as cover against a crash
     global_step: Int64
 
 
 @kernel
 def space_worth(style: Style, outlook: Outlook, asset: int) -> int:
     if outlook.later == 0:
-        return max(0, outlook.piece[asset] - outlook.price[asset] * outlook.dollar)
-    return points((style.bitcoin_trust, style.gold_trust, style.investment_trust)[asset])
+        return points(style.last_space) * outlook.has_time * (asset == Asset.INVESTMENT)
+    weight = style.late_trust if outlook.later == 1 else 1.0
+    return points(weight * (style.bitcoin_trust, style.gold_trust, style.investment_trust)[asset])
 
 
 @kernel
 def spaces_wanted(rules: Rules, seat: Seat, style: Style, outlook: Outlook, asset: int) -> int:
     """New spaces count as far as the money left will fill them, after those already free. `WHOLE` is one space."""
-    budget = seat.cash + outlook.later * max(0, printed_income(rules, seat))
+    other_tokens = outlook.in_tokens - seat.held[asset] * outlook.price[asset] * (asset != Asset.INVESTMENT)
+    budget = seat.cash + outlook.later * max(0, outlook.wage) + part(_RAISED_FROM_TOKENS, other_tokens)
     spent = share(style.card_budget) if asset == Asset.INVESTMENT else _SPENT_ON_TOKENS
     fillable = quotient(spent * budget, outlook.price[asset]) - WHOLE * room(seat, asset)
     return clamp(fillable, 0, WHOLE * (rules.max_trust - seat.trust[asset]))
@@ -49,6 +56,8 @@ def find_needs(state: State, rules: Rules, seat: Seat, style: Style, outlook: Ou
     for asset in range(ASSETS):
         needs.space[asset] = space_worth(style, outlook, asset)
         needs.most[asset] = part(spaces_wanted(rules, seat, style, outlook, asset), needs.space[asset])
+        is_exposed = (room(seat, asset) == 0) & (seat.trust[asset] > 1) & (seat.trust[asset] < rules.max_trust)
+        needs.cover[asset] = _COVER * crash_chance(state, rules, asset) * is_exposed * (1 + (asset == Asset.INVESTMENT))
     needs.global_step = global_step_worth(state, rules, seat, style, outlook)
 
 
@@ -56,7 +65,8 @@ def find_needs(state: State, rules: Rules, seat: Seat, style: Style, outlook: Ou
 def lesson_worth(needs: Needs, card: LearningCard, lesson: int) -> int:
     steps, is_global = card.lessons[lesson], lesson == Lesson.BITCOIN_AND_GLOBAL
     asset = lesson * (not is_global)
-    return min(needs.space[asset] * steps, needs.most[asset]) + needs.global_step * steps * is_global
+    spaces = min(needs.space[asset] * steps, needs.most[asset]) + needs.cover[asset] * (steps > 0)
+    return spaces + needs.global_step * steps * is_global
 
 
 @kernel
@@ -84,6 +94,7 @@ def step_worth(rules: Rules, seat: Seat, style: Style, outlook: Outlook) -> int:
 
 @kernel
 def experience_worth(rules: Rules, seat: Seat, style: Style, outlook: Outlook, steps: int, each: int) -> int:
-    """`each` is the `step_worth`. In the last round only the level reached counts."""
+    """`each` is the `step_worth`."""
     steps = min(steps, rules.characters[seat.character].top_experience - seat.experience)
-    return steps * each if outlook.later else _climb_worth(rules, seat, style, outlook, steps)
+    at_once = _AT_ONCE if outlook.later else _AT_ONCE_IN_LAST_ROUND if outlook.has_time else WHOLE
+    return steps * each + part(at_once, _climb_worth(rules, seat, style, outlook, steps) - steps * each)

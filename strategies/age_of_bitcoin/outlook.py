@@ -1,42 +1,63 @@
-"""What a player makes of the table before choosing: what cash, tokens and majorities are worth."""
+"""What a player makes of the table before choosing: what cash and majorities are worth."""
 
 from typing import Annotated
 
 import numpy as np
 
 from sim.games.age_of_bitcoin.components import MAX_TRACK, Rules
-from sim.games.age_of_bitcoin.state import ASSETS, MAX_TRUST, ROUNDS, SEATS, Asset, Seat, State, room
+from sim.games.age_of_bitcoin.state import (
+    ASSETS,
+    MAX_COLUMNS,
+    MAX_TRUST,
+    ROUNDS,
+    ROWS,
+    SEATS,
+    Asset,
+    Phase,
+    Seat,
+    State,
+)
 from sim.kernels import kernel
 from sim.records import Array, Int64, Record
 from strategies.age_of_bitcoin.style import Style
-from strategies.age_of_bitcoin.units import POINT, WHOLE, clamp, part, points, quotient, share, weighted
+from strategies.age_of_bitcoin.units import WHOLE, chances, clamp, part, points, share, weighted
 
 CASH = ASSETS  # its place among the majorities
-_STEPS_AHEAD = 3  # of a FOMO track, that a trader looks at
-_PULL_TO_USUAL_PRICE = share(0.3)
 _DOLLARS_AS_A_PIECE = 4
-
-
-def _chances(table: Array) -> Array:
-    return np.rint(WHOLE * np.clip(table, 0, 1)).astype(np.int64)
-
+_TRUST_IN_CASH_MAJORITY = share(0.7)  # what the rivals will keep is only a guess
 
 # Of ending ahead of a rival, by how much play is left and by today's lead. A tie is less than even.
 _LEADS = np.arange(-MAX_TRUST, MAX_TRUST + 1)
 _DOUBT = np.array([1.2 + 0.5 * acting for acting in range(SEATS)] + [2.2 + 1.5 * later for later in range(1, ROUNDS)])
-_AHEAD = _chances(0.4 + _LEADS / _DOUBT[:, None]).ravel()
-# Of ending at the top level of global trust, by the rounds left, and by today's level or else its being locked.
-_FULL_TRUST = _chances(np.outer(1 + 0.15 * np.arange(ROUNDS), [0, 0.02, 0.08, 0.25, 0.7, 1]))
+_AHEAD = chances(0.4 + _LEADS / _DOUBT[:, None]).ravel()
 # Of a crash before the round is over, by the players still acting and the steps left on the track.
 _STEPS_LEFT, _STEPS_TO_COME = np.arange(MAX_TRACK + 1), 1.2 + 0.5 * np.arange(SEATS + 1)
-_CRASH = _chances((0.5 + 0.3 * (_STEPS_TO_COME[:, None] - _STEPS_LEFT)) * (_STEPS_LEFT > 0))
+_CRASH = chances((0.5 + 0.3 * (_STEPS_TO_COME[:, None] - _STEPS_LEFT)) * (_STEPS_LEFT > 0))
+# The same once the player has raised the marker.
+_CRASH_AFTER = np.where(_STEPS_LEFT == 1, WHOLE, _CRASH[:, np.maximum(0, _STEPS_LEFT - 1)])
 _MAJORITY_WEIGHT = WHOLE * (1 - 0.12 * np.arange(ROUNDS))  # by the rounds left
+
+
+class CardRates(Record):
+    """The worth of each unit of what is printed on an investment."""
+
+    point: Int64
+    typical_points: Int64
+    prize_point: Int64  # more, for each WP beyond those
+    income: Int64
+    maintenance: Int64
+    head_start: Int64  # of any card that yields something
+    tag_appeal: Int64
+    resale: Int64  # the share of its price beyond its WP that counts
+    price: Int64
 
 
 class Outlook(Record):
     later: Int64  # rounds after this one
-    dollar: Int64  # the worth of a dollar, given what else it could buy
-    spare_dollar: Int64  # the same when nothing else is wanted: in the last round, little
+    has_time: Int64  # 1 if the player may take another action after this one, else 0
+    wage: Int64  # the printed income, in dollars
+    in_tokens: Int64  # about the dollars that all the player's tokens would fetch
+    dollar: Int64  # the worth of a dollar, to which `purse` adds
     late_dollar: Int64  # of a dollar received in a later round
     income: Int64  # of a dollar of income in every round left
     upkeep_risk: Int64  # at stake in being unable to pay maintenance
@@ -45,51 +66,45 @@ class Outlook(Record):
     for_first: Int64  # for each unit of the chance of passing the best rival in a majority
     for_second: Int64
     token_majorities: Int64  # the share of their majorities that tokens are credited with
-    cashing_in: Int64  # the share of its worth that a piece bought with the proceeds of a sale counts for
+    wish: Int64  # the gain from the best investment within the player's means
+    wish_cost: Int64
+    saving: Int64  # the worth of having that much cash
+    reserve: Int64  # the cash for one such card in each free space
+    reserved_dollar: Int64  # the extra worth of a dollar towards that
+    rates: CardRates
     first: Annotated[Array, "i8", (ASSETS + 1,)]  # the best rival's holding
     second: Annotated[Array, "i8", (ASSETS + 1,)]
     price: Annotated[Array, "i8", (ASSETS,)]
-    piece: Annotated[Array, "i8", (ASSETS,)]  # the worth of a token, or of a typical card
+    piece: Annotated[Array, "i8", (ASSETS - 1,)]  # the worth of a token
+    card: Annotated[Array, "i8", (ROWS * MAX_COLUMNS,)]  # the worth of each investment for sale
 
 
 @kernel
-def printed_income(rules: Rules, seat: Seat) -> int:
+def _printed_income(rules: Rules, seat: Seat) -> int:
     return rules.characters[seat.character].income[seat.level] + seat.card_income
 
 
 @kernel
 def look(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook) -> None:
     later = outlook.later = ROUNDS - 1 - state.round
+    actions_alone = state.actions_alone + (state.phase == Phase.TURN)
+    outlook.has_time = (state.rested < rules.players - 1) | (actions_alone < rules.last_player_actions)
     outlook.price[Asset.BITCOIN] = state.market.price + rules.bitcoin_fees[state.market.tokens]
     outlook.price[Asset.GOLD], outlook.price[Asset.INVESTMENT] = state.gold_price, rules.typical_price
-    outlook.piece[Asset.BITCOIN] = share(style.bitcoin) * _bitcoin_points(state, rules, later)
-    outlook.piece[Asset.GOLD] = points(style.gold) * rules.gold_points
-    outlook.piece[Asset.INVESTMENT] = points(rules.typical_points)
+    outlook.wage = _printed_income(rules, seat)
+    for asset in range(Asset.INVESTMENT):
+        outlook.in_tokens += seat.held[asset] * outlook.price[asset]
     _size_up_rivals(state, rules, style, outlook)
     kept, spent = points(style.cash * rules.points_per_kept_dollar), points(style.thrift * rules.points_per_dollar)
     early = weighted(style.early_cash, spent)
-    outlook.late_dollar = spent + early * max(0, later - 1) // 2
+    outlook.late_dollar = spent + (early * max(0, later - 1) >> 1)
     outlook.income = later * outlook.late_dollar + kept
     outlook.upkeep_risk = share(style.upkeep) * crash_chance(state, rules, Asset.INVESTMENT)
-    if later:
-        # The more cash in hand, the less the last of it will buy.
-        plenty = min(seat.cash, 3 * rules.typical_price) - rules.typical_price
-        per_dollar = points(0.5 * style.plenty * rules.per_typical_price)
-        outlook.dollar = outlook.spare_dollar = spent + early * later - plenty * per_dollar * spent // POINT
-        _speculate(state, rules, outlook, Asset.BITCOIN, style.bitcoin_trading, rules.bitcoin_price)
-        _speculate(state, rules, outlook, Asset.GOLD, style.gold_trading, rules.gold_price)
-    else:
-        outlets = 0
-        for asset in range(ASSETS):
-            outlets += room(seat, asset) * outlook.price[asset]
-        outlook.spare_dollar = kept
-        usable = quotient(spent * clamp(outlets, 0, seat.cash + 1), seat.cash + 1)
-        outlook.dollar = max(kept, weighted(style.last_cash, usable))
-        outlook.cashing_in = share(style.cashing_in)
+    outlook.dollar = spent + early * later if later else kept
+    if later == 0:
         # A card sold now cannot be replaced.
         outlook.upkeep_risk = weighted(1 + rules.typical_points, outlook.upkeep_risk)
-        _size_up_purses(state, rules, seat, outlook)
-    outlook.purse = purse(seat, outlook, seat.cash)
+        _size_up_purses(state, rules, outlook)
 
 
 @kernel
@@ -121,18 +136,18 @@ def _note_leaders(outlook: Outlook, asset: int, one: int, two: int, three: int) 
 def _final_cash(state: State, rules: Rules, number: int) -> int:
     """A rival who is still acting will spend most of what is in hand."""
     rival = _rival(state, number)
-    cash = (rival.cash >> 2 * (not rival.resting)) + printed_income(rules, rival)
+    cash = (rival.cash >> 2 * (not rival.resting)) + _printed_income(rules, rival)
     return max(0, cash) * (state.active ^ number < rules.players)
 
 
 @kernel
-def _size_up_purses(state: State, rules: Rules, seat: Seat, outlook: Outlook) -> None:
+def _size_up_purses(state: State, rules: Rules, outlook: Outlook) -> None:
     """The cash to keep in the last round to draw level with the two richest rivals."""
     _note_leaders(
         outlook, CASH, _final_cash(state, rules, 1), _final_cash(state, rules, 2), _final_cash(state, rules, 3)
     )
-    outlook.first[CASH] -= printed_income(rules, seat)
-    outlook.second[CASH] -= printed_income(rules, seat)
+    outlook.first[CASH] -= outlook.wage
+    outlook.second[CASH] -= outlook.wage
 
 
 @kernel
@@ -153,36 +168,38 @@ def _as_pieces(dollars: int) -> int:
 
 
 @kernel
+def card_money(outlook: Outlook, cash: int) -> int:
+    """The worth of being able to pay for the investments that the player wants."""
+    return outlook.saving * (cash >= outlook.wish_cost) + outlook.reserved_dollar * min(cash, outlook.reserve)
+
+
+@kernel
 def purse(seat: Seat, outlook: Outlook, cash: int) -> int:
-    """What ending the round with so much cash is worth beyond its dollars: maintenance covered, and the majority."""
-    worth = outlook.upkeep_risk * (cash >= seat.card_maintenance)
+    """What so much cash is worth beyond its dollars: cards within reach, maintenance covered, and the majority."""
+    worth = card_money(outlook, cash) + outlook.upkeep_risk * (cash >= seat.card_maintenance)
     if outlook.later == 0:
-        worth += _placing(outlook, _as_pieces(cash - outlook.first[CASH]), _as_pieces(cash - outlook.second[CASH]))
+        placing = _placing(outlook, _as_pieces(cash - outlook.first[CASH]), _as_pieces(cash - outlook.second[CASH]))
+        worth += part(_TRUST_IN_CASH_MAJORITY, placing)
     return worth
+
+
+@kernel
+def cash_worth(seat: Seat, outlook: Outlook, dollars: int) -> int:
+    """Of receiving so many dollars, or of paying them if they are negative."""
+    return dollars * outlook.dollar + purse(seat, outlook, seat.cash + dollars) - outlook.purse
+
+
+@kernel
+def steps_left(state: State, rules: Rules, track: int) -> int:
+    return rules.fomo_top[track] - state.fomo[track]
 
 
 @kernel
 def crash_chance(state: State, rules: Rules, track: int) -> int:
     """Before this round is over."""
-    return _CRASH[rules.players - state.rested, rules.fomo_top[track] - state.fomo[track]]
+    return _CRASH[rules.players - state.rested, steps_left(state, rules, track)]
 
 
 @kernel
-def _bitcoin_points(state: State, rules: Rules, later: int) -> int:
-    """The WP to expect of a token, with `WHOLE` as 1."""
-    is_locked = state.global_trust >= rules.locked_from
-    full_trust = _FULL_TRUST[later, state.trust_level + is_locked]
-    return WHOLE * rules.bitcoin_points + full_trust * (rules.bitcoin_pair_points - 2 * rules.bitcoin_points) // 2
-
-
-@kernel
-def _speculate(state: State, rules: Rules, outlook: Outlook, asset: int, trading: float, opening: int) -> None:
-    """Blend a token's WP with what it will sell for, going by the icons and the crash ahead on its track."""
-    marker, top = state.fomo[asset], rules.fomo_top[asset]
-    reach = min(top, marker + _STEPS_AHEAD)
-    steps = rules.icons_up_to[asset, reach] - rules.icons_up_to[asset, marker]
-    steps -= rules.crash_price_drop * ((marker < top) & (reach == top))
-    usual = opening + state.inflation + 1
-    today = state.gold_price if asset == Asset.GOLD else state.market.price
-    coming = WHOLE * (outlook.price[asset] + steps * rules.price_step) + _PULL_TO_USUAL_PRICE * (usual - today)
-    outlook.piece[asset] += weighted(trading, part(coming, outlook.dollar) - outlook.piece[asset])
+def crash_chance_after_trading(state: State, rules: Rules, track: int) -> int:
+    return _CRASH_AFTER[rules.players - state.rested, steps_left(state, rules, track)]

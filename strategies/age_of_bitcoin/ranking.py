@@ -25,3 +25,9 @@ def rank(worth: int, option: int, is_wanted: bool) -> int:
 @kernel
 def option_of(ranking: int) -> int:
     return _LAST_OPTION - (ranking & _LAST_OPTION)
+
+
+@kernel
+def worth_of(ranking: int) -> int:
+    """Of an option that is wanted."""
+    return ranking >> _OPTION_BITS

@@ -4,33 +4,39 @@ from sim.games.age_of_bitcoin.actions import pending_cost
 from sim.games.age_of_bitcoin.components import Rules
 from sim.games.age_of_bitcoin.market import bitcoin_proceeds
 from sim.games.age_of_bitcoin.portfolio import sale_price
-from sim.games.age_of_bitcoin.state import Kind, Phase, Seat, State, detail_of, kind_of, move_of
+from sim.games.age_of_bitcoin.state import Asset, Kind, Phase, Seat, State, detail_of, kind_of, move_of, room
 from sim.kernels import kernel
 from sim.records import Array
 from sim.streams import Stream
 from strategies.age_of_bitcoin.actions import choose_action
-from strategies.age_of_bitcoin.cards import further_worth, printed_worth
+from strategies.age_of_bitcoin.cards import find_rates, further_worth, printed_worth
+from strategies.age_of_bitcoin.forecast import value_tokens
 from strategies.age_of_bitcoin.lessons import Needs, find_needs, lesson_worth
-from strategies.age_of_bitcoin.outlook import Outlook, look, purse
+from strategies.age_of_bitcoin.outlook import Outlook, cash_worth, look, purse
 from strategies.age_of_bitcoin.ranking import WORST, option_of, rank
+from strategies.age_of_bitcoin.shopping import browse
 from strategies.age_of_bitcoin.style import Style
-from strategies.age_of_bitcoin.trading import Deal, bitcoin_given_up, plan_trade
+from strategies.age_of_bitcoin.trading import best_trade, bitcoin_given_up
 
 
 @kernel
 def play(state: State, rules: Rules, moves: Array, style: Style, stream: Stream) -> int:
     seat, outlook = state.seats[state.active], Outlook()
     look(state, rules, seat, style, outlook)
+    value_tokens(state, rules, style, outlook)
+    find_rates(rules, style, outlook)
+    if (state.phase <= Phase.AMOUNT) & (room(seat, Asset.INVESTMENT) > 0):
+        browse(state, rules, seat, style, outlook)
+    outlook.purse = purse(seat, outlook, seat.cash)
     if state.phase == Phase.TURN:
         return choose_action(state, rules, seat, style, outlook, moves)
     if state.phase == Phase.LESSON:
         return _choose_lesson(state, rules, seat, style, outlook, moves)
     if state.phase == Phase.AMOUNT:
-        amounts, deal = 0, Deal()
+        amounts = 0
         for move in moves:
             amounts |= 1 << detail_of(move)
-        plan_trade(state, rules, seat, style, outlook, state.pending, amounts, deal)
-        return move_of(Kind.AMOUNT, deal.tokens)
+        return move_of(Kind.AMOUNT, option_of(best_trade(state, rules, seat, style, outlook, state.pending, amounts)))
     best = WORST
     for move in moves:
         if state.phase == Phase.PAYMENT:
@@ -56,12 +62,12 @@ def _choose_lesson(state: State, rules: Rules, seat: Seat, style: Style, outlook
 @kernel
 def _payment_worth(state: State, rules: Rules, seat: Seat, outlook: Outlook, tokens: int) -> int:
     cash = max(0, pending_cost(state, rules) - bitcoin_proceeds(state.market, rules, tokens))
-    return purse(seat, outlook, seat.cash - cash) - cash * outlook.dollar - bitcoin_given_up(seat, outlook, tokens)
+    return cash_worth(seat, outlook, -cash) - bitcoin_given_up(seat, outlook, tokens)
 
 
 @kernel
 def _forced_sale_worth(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, card: int) -> int:
-    loss = printed_worth(style, outlook, rules.cards[card]) + further_worth(
+    loss = printed_worth(outlook.rates, rules.cards[card]) + further_worth(
         state, rules, seat, style, outlook, card, True
     )
-    return sale_price(state, rules, card, rules.forced_sale_penalty) * outlook.spare_dollar - loss
+    return sale_price(state, rules, card, rules.forced_sale_penalty) * outlook.dollar - loss

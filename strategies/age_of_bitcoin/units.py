@@ -3,12 +3,17 @@
 import numpy as np
 
 from sim.kernels import kernel
+from sim.records import Array
 
 _SHARE_BITS = 8
 WHOLE = 1 << _SHARE_BITS
 """A share, chance or weight of 1."""
 POINT = WHOLE * WHOLE
 """The worth of 1 WP."""
+
+
+def chances(table: Array) -> Array:
+    return np.rint(WHOLE * np.clip(table, 0, 1)).astype(np.int64)
 
 
 @kernel
@@ -34,7 +39,7 @@ def weighted(weight: float, worth: int) -> int:
 @kernel
 def quotient(amount: int, divisor: int) -> int:
     """For numbers that are not negative, which spares the sign tests of `//`."""
-    return int(np.int64((amount) // (divisor)))
+    return int(np.int64(np.uint64(amount) // np.uint64(divisor)))
 
 
 @kernel

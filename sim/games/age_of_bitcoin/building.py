@@ -33,6 +33,7 @@ def build_rules(ruleset: RuleSet, players: int) -> Rules:
     _build_boards(side, rules)
     _build_cards(ruleset, rules)
     _build_scoring(rules)
+    _build_tag_appeal(rules)
     for index, row in enumerate(ruleset.tables["characters"]):
         character = rules.characters[index]
         _build_character(row, character)
@@ -106,6 +107,18 @@ def _build_scoring(rules: Rules) -> None:
     )
     rules.points_per_kept_dollar = 1 / rules.cash_per_point
     rules.points_per_dollar = max(rules.points_per_kept_dollar, *rates)
+
+
+def _build_tag_appeal(rules: Rules) -> None:
+    late_cards = [rules.cards[card] for card in rules.era_cards[-1, : rules.era_size[-1]]]
+    appeal = [0.0] * rules.tag_count
+    for card in late_cards:
+        for effect in card.ability.effects[: card.ability.count]:
+            if effect.trigger == Trigger.GAME_END and effect.per >= Count.TAG:
+                appeal[effect.per - Count.TAG] += effect.amount / (effect.each + effect.other_count) / len(late_cards)
+    for card in rules.cards[: rules.investment_count]:
+        total = sum(points for tag, points in enumerate(appeal) if card.tags >> tag & 1)
+        card.tag_appeal = round(100 * max(-1, min(1, total)))
 
 
 def _is_group_bonus(effect: Effect) -> bool:

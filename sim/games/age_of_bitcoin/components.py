@@ -45,6 +45,7 @@ class Card(Record):
     points: Int16
     income: Int16
     maintenance: Int16
+    tag_appeal: Int16  # hundredths of a WP that its tags add to an average Era II card, for strategies
     era: Int8  # from 0
     has_drawback: bool  # its ability may do its owner harm
     ability: Ability

@@ -5,11 +5,15 @@ from itertools import permutations
 import numpy as np
 import pytest
 
+from sim.catalog import find_game
 from sim.contract import check_contract
-from sim.games.age_of_bitcoin import Kind, kind_of
+from sim.games.age_of_bitcoin import Kind, kind_of, slot_of
 from sim.games.age_of_bitcoin.state import move_of
+from sim.match import Match
+from sim.rules.defaults import default_rules
 from strategies.age_of_bitcoin import STRATEGIES
-from tests.sim.games.age_of_bitcoin.table import BITCOIN, GOLD, INVESTMENT, MIDDLE, NAME, Table
+from strategies.specs import parse_spec
+from tests.sim.games.age_of_bitcoin.table import BITCOIN, BOTTOM, GOLD, INVESTMENT, MIDDLE, NAME, Table
 from tests.support import match_of, win_rates
 
 NAMES = [strategy.name for strategy in STRATEGIES]
@@ -47,6 +51,13 @@ def test_no_route_is_hopeless_and_none_hits_the_cap(routes):
     assert not routes.games["capped"].any()
 
 
+@pytest.mark.parametrize("name", ROUTES)
+def test_no_route_beats_the_fair_share_at_a_table_of_the_shipped_default(name):
+    route, default = (parse_spec(NAME, spec) for spec in (name, "balanced"))
+    game = find_game(NAME)
+    assert win_rates(Match(game, default_rules(game), [route, default, default, default]), GAMES)[0] < 0.25
+
+
 def test_each_route_makes_the_most_of_its_own_move(routes):
     uses = np.array([routes.kind_uses[routes.players["strategy"] == route].mean(axis=0) for route in range(4)])
     own = [Kind.BUY_BITCOIN, Kind.BUY_GOLD, Kind.BUY_INVESTMENT, Kind.BUY_MACHINE]
@@ -61,7 +72,7 @@ def test_every_crash_happens_and_full_trust_only_sometimes(routes):
 
 def pumper(changes, pump=1):
     """The win rate and the Bitcoin sales in a game of one such player among three `balanced`."""
-    seats = [("balanced", {"pump": pump, "bitcoin_trust": 0.8}), "balanced", "balanced", "balanced"]
+    seats = [("balanced", {"pump": pump, "bitcoin_trust": 1.2}), "balanced", "balanced", "balanced"]
     chunk = match_of(NAME, seats, changes).play(0, GAMES, watch=True)
     own = chunk.players["strategy"] == 0
     return chunk.players["win"][own].mean(), chunk.kind_uses[:, :, Kind.SELL_BITCOIN][own].mean()
@@ -74,12 +85,13 @@ def test_the_pump_wins_when_the_fees_let_it_and_not_otherwise():
 
 
 @pytest.mark.parametrize(
-    "gift", [{"points": 6}, {"income": 8}, {"ability": "6 WP"}, {"ability": "when you rest, gain $9"}]
+    "gift", [{"points": 9}, {"income": 8}, {"ability": "7 WP"}, {"ability": "when you rest, gain $9"}]
 )
 def test_a_strong_card_is_wanted_however_it_is_worded(gift):
     table = seated(changes={f"investments.Mall.{column}": value for column, value in gift.items()})
     move = table.offer("Mall", MIDDLE)
-    assert choice(table) == move
+    cards = [option for option in table.play.legal() if kind_of(option) == Kind.BUY_INVESTMENT]
+    assert len(cards) == 6 and choice(table, Kind.REST, *cards) == move
 
 
 def test_a_blank_card_is_not_wanted():
@@ -111,32 +123,78 @@ def test_cash_is_spent_down_in_the_last_round():
     assert choice(table) == move_of(Kind.AMOUNT, 4)
 
 
-def choices_with_and_without(parameter, arrange, *moves):
-    tables = [seated(), seated(("balanced", {parameter: 0}))]
+def choices_with_and_without(parameter, arrange, *moves, **others):
+    tables = [seated(("balanced", others)), seated(("balanced", others | {parameter: 0}))]
     return [choice(table, *moves, *(arrange(table) or [])) for table in tables]
 
 
-def test_a_small_loss_beats_resting_while_the_investment_action_is_barred():
+REASONS_TO_STAY = ("eagerness", "holding_on", "lingering", "company")
+
+
+@pytest.mark.parametrize("reason", REASONS_TO_STAY)
+def test_each_reason_to_stay_makes_a_small_loss_better_than_resting(reason):
     def arrange(table):
-        table.me.action, table.me.cash, table.state.gold_price = INVESTMENT, 15, 8
+        table.state.gold_price, table.me.machines = 8, 3
+        table.rules.machine_prices[3], table.rules.machine_points, table.rules.mining_faces[:] = 1, 0, 0
+        table.offer("Coffee Shop")
+        table.me.action = GOLD if reason == "holding_on" else INVESTMENT
+        table.me.held[GOLD] = 3
+        table.near_crash(GOLD)
 
-    assert choices_with_and_without("patience", arrange, Kind.REST, Kind.BUY_GOLD) == [Kind.BUY_GOLD, Kind.REST]
+    others = {name: 0 for name in REASONS_TO_STAY if name != reason}
+    moves = [Kind.BUY_MACHINE, Kind.REST]
+    assert choices_with_and_without(reason, arrange, *moves, **others) == moves
 
 
-def test_a_small_loss_beats_resting_with_the_price_of_a_card_in_hand():
-    def arrange(table):
-        table.me.cash, table.state.gold_price = 25, 10
-
-    assert choices_with_and_without("lingering", arrange, Kind.REST, Kind.BUY_GOLD) == [Kind.BUY_GOLD, Kind.REST]
+def test_the_last_player_does_not_wait_with_the_last_action():
+    table = seated()
+    table.state.rested = 3
+    table.rules.machine_prices[0], table.rules.machine_points = 1, 0
+    assert choice(table, Kind.REST, Kind.BUY_MACHINE) == Kind.BUY_MACHINE
+    table.state.actions_alone = 1
+    assert choice(table, Kind.REST, Kind.BUY_MACHINE) == Kind.REST
 
 
 def test_tokens_are_bought_before_cards():
     def arrange(table):
         table.state.gold_price = 6
-        return [table.offer("Single House")]
+        return [table.offer("Coffee Shop")]
 
     chosen = choices_with_and_without("tokens_first", arrange, Kind.BUY_GOLD)
     assert [kind_of(move) for move in chosen] == [Kind.BUY_GOLD, Kind.BUY_INVESTMENT]
+
+
+def test_just_enough_gold_is_sold_to_pay_for_a_fine_card():
+    tables = [seated(("balanced", {"saving": weight}), {"investments.Mall.points": 20}) for weight in (0.3, 0)]
+    for table in tables:
+        table.me.cash, table.me.held[GOLD], table.state.gold_price = 0, 3, 7
+        table.me.trust[GOLD] = 6
+        table.offer("Mall")
+        table.do(Kind.SELL_GOLD)
+    assert [choice(table) for table in tables] == [move_of(Kind.AMOUNT, 2), move_of(Kind.AMOUNT, 1)]
+
+
+def test_of_two_like_cards_the_one_whose_tag_later_cards_count_is_bought():
+    twin = {"price": 6, "points": 1, "income": 0, "maintenance": 0}
+    changes = {f"investments.{name}.{key}": twin[key] for name in ("Savings Bond", "Comic Books") for key in twin}
+
+    def chosen(weight):
+        table = seated(("balanced", {"tags": weight}), changes)
+        return slot_of(choice(table, table.offer("Savings Bond"), table.offer("Comic Books", MIDDLE)))
+
+    # The Collectible lies in the dearer row.
+    assert (chosen(2), chosen(0)) == (MIDDLE, BOTTOM)
+
+
+def test_the_last_investment_space_stays_free_when_filling_it_would_set_off_the_crash():
+    def arrange(table):
+        table.give("Mall")
+        table.me.trust[INVESTMENT], table.state.round = 2, 4
+        table.near_crash(INVESTMENT)
+        return [table.offer("Beach Villa")]
+
+    chosen = choices_with_and_without("card_caution", arrange, Kind.REST, **dict.fromkeys(REASONS_TO_STAY, 0))
+    assert [kind_of(move) for move in chosen] == [Kind.REST, Kind.BUY_INVESTMENT]
 
 
 def test_a_bitcoin_space_is_left_free_for_the_machines():
