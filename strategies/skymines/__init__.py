@@ -11,20 +11,20 @@ STRATEGIES = (
         "Climbs company tracks and expands the companies that it owns.",
         script,
         Style,
-        {"shares": 1.45, "helium": 1.05, "research": 1.1},
+        {"shares": 2.1, "helium": 1.3, "research": 1.15},
     ),
     Strategy(
         "researcher",
         "Collects plans that fit together and plans its slots to upload them.",
         script,
         Style,
-        {"shares": 1.1, "helium": 1.05, "research": 1.7},
+        {"shares": 1.35, "helium": 1.3, "research": 1.9},
     ),
     Strategy(
         "helium",
         "Fills the tank with field scientists and helium sectors.",
         script,
         Style,
-        {"shares": 1.1, "helium": 1.65, "research": 1.1},
+        {"shares": 1.35, "helium": 2.2, "research": 1.15},
     ),
 )

@@ -30,11 +30,11 @@ class Batch(Record):
 
 @kernel
 def _count_in(rules: Rules, strength: Strength, card: int) -> None:
-    category, counts = rules.cards[card].category, rules.cards[card].counts
-    if category != NOTHING:
-        strength.two[category] = max(strength.two[category], strength.one[category] + counts)
-        strength.one[category] = max(strength.one[category], counts)
-        strength.can_upload |= rules.cards[card].kind == Kind.RESEARCH
+    # A card of no category counts 0, so any will do for it.
+    category, counts = max(0, rules.cards[card].category), rules.cards[card].counts
+    strength.two[category] = max(strength.two[category], strength.one[category] + counts)
+    strength.one[category] = max(strength.one[category], counts)
+    strength.can_upload |= rules.cards[card].kind == Kind.RESEARCH
 
 
 @kernel
@@ -52,12 +52,18 @@ def add_hand(rules: Rules, seat: Seat, strength: Strength) -> None:
 
 
 @kernel
-def add_rows_and_slots(rules: Rules, seat: Seat, strength: Strength) -> None:
+def add_rows(rules: Rules, seat: Seat, strength: Strength) -> None:
     for row in range(SLOTS):
         for place in range(seat.row_size[row]):
             _count_in(rules, strength, seat.rows[row, place])
-        if seat.played[row] != NOTHING:
-            _count_in(rules, strength, seat.played[row])
+    _pool_resources(strength)
+
+
+@kernel
+def add_slots(rules: Rules, seat: Seat, strength: Strength) -> None:
+    for slot in range(SLOTS):
+        if seat.played[slot] != NOTHING:
+            _count_in(rules, strength, seat.played[slot])
     _pool_resources(strength)
 
 
@@ -98,8 +104,8 @@ def join(strength: Strength, batch: Batch, plan: Plan) -> None:
 
 @kernel
 def uploads_with_row(rules: Rules, seat: Seat, at_hand: Strength, row: int) -> int:
-    """Screens that the next round should bring, if this row joins the cards at hand."""
-    strength, batch, screen = Strength(), Batch(), seat.uploaded
+    """Plans that the next round should meet, if this row joins the cards at hand and one plan may be turned down."""
+    strength, batch, before = Strength(), Batch(), Batch()
     copy_record(strength, at_hand)
     for place in range(seat.row_size[row]):
         _count_in(rules, strength, seat.rows[row, place])
@@ -107,13 +113,18 @@ def uploads_with_row(rules: Rules, seat: Seat, at_hand: Strength, row: int) -> i
         return 0
     _pool_resources(strength)
     room = bit_count(open_slots(rules, seat)) - (0 if strength.has_guest else 1)
+    screen, flips = seat.uploaded, 0
     while screen < rules.screens and seat.screens[screen + 1] != NOTHING:
         if seat.screens[screen + 1] != FACE_DOWN:
+            copy_record(before, batch)
             join(strength, batch, rules.plans[seat.screens[screen + 1]])
-        if batch.cards > room:
-            break
+            if batch.cards > room:
+                if flips:
+                    break
+                copy_record(batch, before)
+                flips = 1
         screen += 1
-    return screen - seat.uploaded
+    return screen - seat.uploaded - flips
 
 
 @kernel

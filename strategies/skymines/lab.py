@@ -4,29 +4,29 @@ from sim.games.skymines.cards import open_slots
 from sim.games.skymines.components import Plan, Rules
 from sim.games.skymines.research import last_screen_for, meets, reach
 from sim.games.skymines.state import Seat, State
-from sim.games.skymines.terms import FACE_DOWN, NOTHING, Category, Gain, Kind, Move, PlanRewards, kind_of, subject_of
+from sim.games.skymines.terms import FACE_DOWN, NOTHING, Gain, Kind, Move, PlanRewards, kind_of, subject_of
 from sim.kernels import bit_count, clear_record, copy_record, kernel, lowest_bit
 from sim.records import Array, Record
 from strategies.skymines.forecast import (
     Batch,
     Strength,
     add_hand,
-    add_rows_and_slots,
+    add_rows,
+    add_slots,
     cards_for,
     further_cards_for,
     join,
 )
-from strategies.skymines.outlook import WORTHLESS, Outlook, plans_waiting, price_shares, reward_worth
+from strategies.skymines.outlook import WORTHLESS, Outlook, plans_waiting, price_lab, reward_worth
 from strategies.skymines.params import Style
 
-# A need for any resource is easier than one for a named resource, by this part of a card.
-_FREE_CHOICE = 0.4
+_COVERING = 0.5  # part of its worth that a plan keeps if it covers another
 
 
 class _Queue(Record):
     """The last run of waiting plans that one upload could cover, which a new plan would join."""
 
-    hand: Strength
+    soon: Strength  # the hand and the rows, since the cards in play miss the next round
     owned: Strength
     batch: Batch
     room: int
@@ -36,9 +36,10 @@ class _Queue(Record):
 @kernel
 def _line_up(state: State, rules: Rules, seat: Seat, start: int, end: int, queue: _Queue) -> None:
     """The plans after screen `start`, of which those taken this turn will lie last, up to screen `end`."""
-    add_hand(rules, seat, queue.hand)
-    copy_record(queue.owned, queue.hand)
-    add_rows_and_slots(rules, seat, queue.owned)
+    add_hand(rules, seat, queue.soon)
+    add_rows(rules, seat, queue.soon)
+    copy_record(queue.owned, queue.soon)
+    add_slots(rules, seat, queue.owned)
     queue.room, queue.is_first = bit_count(open_slots(rules, seat)) - 1, True
     for screen in range(start + 1, end + 1):
         taken = state.turn.plans_taken - 1 - (end - screen)
@@ -52,22 +53,25 @@ def _line_up(state: State, rules: Rules, seat: Seat, start: int, end: int, queue
 
 
 @kernel
-def _cards_tied_up(style: Style, queue: _Queue, plan: Plan) -> float:
-    """Needs that the plans before it share come almost free."""
-    alone, further, missing = 0.0, 0, 0
+def _difficulty(style: Style, queue: _Queue, plan: Plan) -> float:
+    """In screens. Needs that the plans before it share come almost free."""
+    cards = further = missing = units = 0
     for need in range(plan.need_count):
-        alone += cards_for(queue.owned, plan, need) - _FREE_CHOICE * (plan.need[need] == Category.ANY_RESOURCE)
+        cards += cards_for(queue.owned, plan, need)
+        units += plan.amount[need]
         further += further_cards_for(queue.owned, queue.batch, plan, need)
-        missing += queue.hand.two[plan.need[need]] < plan.amount[need]
-    joining = style.fit * (further - alone) + style.readiness * missing * queue.is_first
-    return alone + (style.overspill if queue.batch.cards + further > queue.room else joining)
+        missing += queue.soon.two[plan.need[need]] < plan.amount[need]
+    joining = style.overspill if queue.batch.cards + further > queue.room else style.fit * further
+    return style.ease * cards - style.daring * units + joining + style.readiness * missing * queue.is_first
 
 
 @kernel
-def would_run_out(rules: Rules, seat: Seat) -> bool:
-    """Whether an upload now would be stopped by an empty screen."""
+def screens_for_a_point(rules: Rules, seat: Seat, style: Style) -> float:
+    """Just before an upload, which a new plan lengthens by filling an empty screen or covering one in the way."""
     end = reach(rules, seat, seat.uploaded)
-    return end < rules.screens and seat.screens[end + 1] == NOTHING
+    if end == rules.screens:
+        return 0.0
+    return style.opening if seat.screens[end + 1] == NOTHING else style.unblocking
 
 
 @kernel
@@ -85,12 +89,14 @@ def choose_offer(state: State, rules: Rules, seat: Seat, moves: Array, style: St
     turn, queue = state.turn, _Queue()
     screen = min(rules.screens, seat.uploaded + plans_waiting(state, rules, seat))
     uploads = _uploads_left(rules, seat)
-    demand = max(0.0, min(1.0, outlook.wanted_plans + uploads))
+    demand = max(0.0, min(1.0, outlook.wanted_plans + uploads)) * (screen < rules.screens)
     reached = reach(rules, seat, seat.uploaded) if uploads else int(seat.uploaded)
-    is_next = uploads > 0 and reached + turn.plans_taken >= screen
+    is_next = uploads > 0 and reached + turn.plans_taken >= screen and screen < rules.screens
+    is_blocked = uploads > 0 and turn.plans_taken == 0 and reached < screen
     if demand > 0:
-        price_shares(state, rules, seat, style, outlook)
         _line_up(state, rules, seat, reached, screen, queue)
+    # A dear plan may cost the player a second one.
+    further_point = style.scarcity * outlook.screen * max(0.0, min(1.0, outlook.wanted_plans - 1.0))
     best, best_worth, offer = moves[0], WORTHLESS, 0
     for move in moves:
         worth = 0.0
@@ -98,15 +104,17 @@ def choose_offer(state: State, rules: Rules, seat: Seat, moves: Array, style: St
             # Moves usually come in the order of the display, so the search goes on where it stopped.
             while state.offers[offer] != subject_of(move):
                 offer = offer + 1 if offer + 1 < state.offer_count else 0
-            plan = rules.plans[subject_of(move)]
-            coins = state.supplement[offer] - rules.plan_points[plan.stack] * rules.point_coins
-            worth = coins * outlook.gain[Gain.COINS] - 0.01
-            if demand > 0 and screen < last_screen_for(rules, subject_of(move)):
-                chance = 1.0 - style.ease * _cards_tied_up(style, queue, plan)
-                if is_next and meets(rules, seat, plan):
-                    chance = max(chance, 0.5) + style.timing
-                entered = outlook.screen + reward_worth(state, seat, outlook, plan.reward)
-                worth += demand * max(entered * chance, 0.3 * (outlook.screen - rules.flip_cost))
+            plan, last = rules.plans[subject_of(move)], last_screen_for(rules, subject_of(move))
+            reward = reward_worth(state, seat, outlook, plan.reward)
+            if demand > 0 and screen < last:
+                screens = style.appetite - _difficulty(style, queue, plan)
+                worth = demand * max(0.0, screens * outlook.screen + style.rewards * reward)
+            if (is_next or is_blocked) and (screen if is_next else reached) < last and meets(rules, seat, plan):
+                worth = max(worth, style.timing * (1.0 if is_next else _COVERING) * outlook.screen + reward)
+            points = rules.plan_points[plan.stack]
+            worth += (state.supplement[offer] - points * rules.point_coins) * outlook.gain[Gain.COINS]
+            # Coins win a tie.
+            worth -= further_point * max(0, points - 1) + 0.01
         if worth > best_worth:
             best, best_worth = move, worth
     return best
@@ -114,13 +122,19 @@ def choose_offer(state: State, rules: Rules, seat: Seat, moves: Array, style: St
 
 @kernel
 def choose_screen(state: State, rules: Rules, seat: Seat, moves: Array) -> int:
-    """The first empty screen; with none, cover the plan that is hardest to meet."""
+    """Where this round's upload would stop, if the plan lets it go on; else a gap, or else over the hardest plan."""
+    if _uploads_left(rules, seat) and meets(rules, seat, rules.plans[state.turn.plans[state.turn.plans_placed]]):
+        blocked = reach(rules, seat, seat.uploaded) + 1
+        for move in moves:
+            if subject_of(move) == blocked:
+                return move
     for move in moves:
         if seat.screens[subject_of(move)] == NOTHING:
             return move
     owned = Strength()
     add_hand(rules, seat, owned)
-    add_rows_and_slots(rules, seat, owned)
+    add_rows(rules, seat, owned)
+    add_slots(rules, seat, owned)
     best, hardest = moves[0], 0
     for move in moves:
         plan, cards = seat.screens[subject_of(move)], 0
@@ -132,7 +146,7 @@ def choose_screen(state: State, rules: Rules, seat: Seat, moves: Array) -> int:
 
 
 @kernel
-def furthest_upload(moves: Array) -> int:
+def _furthest_upload(moves: Array) -> int:
     best = moves[0]
     for move in moves:
         if kind_of(move) == Move.UPLOAD and (kind_of(best) != Move.UPLOAD or move > best):
@@ -146,6 +160,7 @@ def choose_upload(state: State, rules: Rules, seat: Seat, moves: Array, style: S
     blocked = reach(rules, seat, seat.uploaded) + 1
     for move in moves:
         if kind_of(move) == Move.FLIP and subject_of(move) == blocked:
+            price_lab(state, rules, seat, style, outlook)
             end = reach(rules, seat, blocked)
             gained = (end - blocked + 1) * outlook.screen
             if outlook.rounds_left == 0:
@@ -155,4 +170,4 @@ def choose_upload(state: State, rules: Rules, seat: Seat, moves: Array, style: S
                     gained += reward_worth(state, seat, outlook, rules.plans[seat.screens[screen]].reward)
             if gained > rules.flip_cost * outlook.gain[Gain.COINS] + style.reluctance * outlook.rounds_left:
                 return move
-    return furthest_upload(moves)
+    return _furthest_upload(moves)

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from sim.games.skymines.cards import open_slots, price_at
+from sim.games.skymines.cards import affordable, filled_places, open_slots, price_at
 from sim.games.skymines.components import Plan, Rules
 from sim.games.skymines.state import Seat, State
 from sim.games.skymines.terms import (
@@ -10,9 +10,9 @@ from sim.games.skymines.terms import (
     FACE_DOWN,
     MAX_CARD_KINDS,
     NOTHING,
-    PLACES,
     RESOURCES,
     Category,
+    Gain,
     Kind,
     Move,
     kind_of,
@@ -20,40 +20,31 @@ from sim.games.skymines.terms import (
     subject_of,
 )
 from sim.kernels import bit_count, copy_record, kernel, lowest_bit
-from sim.records import Array, Record
-from strategies.skymines.outlook import (
-    WORTHLESS,
-    CardValues,
-    Outlook,
-    owning_worth,
-    play_worth,
-    reward_worth,
-)
+from sim.records import Array, Int64, Record
+from strategies.skymines.card_values import CardValues, note_needs, owning_worth, play_worth, price_owning, price_plays
+from strategies.skymines.outlook import WORTHLESS, Outlook, price_coins, price_lab, price_shares, reward_worth
 from strategies.skymines.params import Style
 from strategies.skymines.rows import MOST_CARDS, card_for_linked_slot
 
 _LARGEST_PILE = 11
+_NO_MAJORITY, _SURE_MAJORITY = 2, 7  # units
+_KINDS = len(Kind)
 
 
 class _Options(Record):
-    """The hand cards on offer, and what a pile of one resource could buy."""
+    """The hand cards on offer. A mask over them has a bit for each place in the hand."""
 
-    count: int
-    card: Annotated[Array, "i1", (MOST_CARDS,)]
+    offered: Annotated[Array, "i1", (MAX_CARD_KINDS,)]
     category: Annotated[Array, "i1", (MOST_CARDS,)]  # a boost is a scientist who counts 0
     counts: Annotated[Array, "i1", (MOST_CARDS,)]
     worth: Annotated[Array, "f8", (MOST_CARDS,)]
-    bargain: Annotated[Array, "f8", (_LARGEST_PILE + 1,)]  # by price
-    pile: Annotated[Array, "f8", (CATEGORIES, _LARGEST_PILE + 1)]
-    bonus: Annotated[Array, "f8", (CATEGORIES,)]  # from the tracks, for the first card
-    promise: Annotated[Array, "f8", (MOST_CARDS,)]  # its half of what a second card of its resource would add
+    of: Annotated[Array, "i8", (CATEGORIES,)]
+    researchers: Int64
 
 
-class _Offered(Record):
-    cards: Annotated[Array, "i1", (MAX_CARD_KINDS,)]
-
-
-class _BestTwo(Record):
+class _Piles(Record):
+    bargain: Annotated[Array, "f8", (_LARGEST_PILE + 1,)]  # the best purchase for each total
+    needed: Annotated[Array, "i1", (_KINDS,)]
     first: Annotated[Array, "i1", (CATEGORIES,)]
     second: Annotated[Array, "i1", (CATEGORIES,)]
 
@@ -61,8 +52,9 @@ class _BestTwo(Record):
 class _Draft(Record):
     """A way to fill the slots that are left."""
 
-    unpicked: Annotated[int, "i8"]  # a mask over the options
+    unpicked: Int64
     slots: int
+    has_scientist: bool
     worth: float
     totals: Annotated[Array, "i2", (CATEGORIES,)]
 
@@ -70,19 +62,104 @@ class _Draft(Record):
 @kernel
 def _list_options(
     state: State, rules: Rules, seat: Seat, moves: Array, outlook: Outlook, values: CardValues, options: _Options
-) -> None:
-    offered = _Offered().cards
+) -> int:
+    """Returns the mask of those that have an action."""
     for move in moves:
-        if kind_of(move) == Move.PLAN:
-            offered[subject_of(move)] = True
-    for place in range(seat.hand_size):
-        card, option = seat.hand[place], options.count
+        options.offered[subject_of(move)] |= kind_of(move) == Move.PLAN
+    usable = 0
+    for option in range(min(seat.hand_size, MOST_CARDS)):
+        card = seat.hand[option]
         printed = rules.cards[card]
-        if offered[card] and printed.kind != Kind.NONE and option < MOST_CARDS:
-            options.card[option], options.category[option] = card, min(printed.kind, CATEGORIES - 1)
-            options.counts[option] = printed.counts
-            options.worth[option] = play_worth(state, rules, seat, outlook, values, card)
-            options.count += 1
+        category = min(printed.kind, CATEGORIES - 1)
+        bit = (options.offered[card] & (printed.kind != Kind.NONE)) << option
+        options.category[option], options.counts[option] = category, printed.counts
+        options.worth[option] = play_worth(state, rules, seat, outlook, values, card)
+        options.of[category] |= bit * (printed.counts > 0)
+        options.researchers |= bit * (printed.kind == Kind.RESEARCH)
+        usable |= bit
+    return usable
+
+
+@kernel
+def _pick(options: _Options, draft: _Draft, option: int) -> None:
+    draft.worth += options.worth[option]
+    draft.unpicked &= ~(1 << option)
+    draft.slots -= 1
+    draft.totals[options.category[option]] += options.counts[option]
+
+
+@kernel
+def _provide(options: _Options, draft: _Draft, plan: Plan) -> bool:
+    """Pick cards, largest first, until the plan's needs are met. False if hand or slots run out."""
+    claimed = NOTHING
+    for need in range(plan.need_count):
+        category, amount = int(plan.need[need]), plan.amount[need]
+        if category == Category.ANY_RESOURCE:
+            category = _nearest_resource(options, draft, amount, claimed)
+        claimed = category
+        while draft.totals[category] < amount:
+            among = draft.unpicked & options.of[category]
+            if among == 0 or draft.slots == 0:
+                return False
+            _pick(options, draft, _best_among(options, among))
+    return True
+
+
+@kernel
+def _best_among(options: _Options, among: int) -> int:
+    best = lowest_bit(among)
+    among &= among - 1
+    while among:
+        best = lowest_bit(among) if options.worth[lowest_bit(among)] > options.worth[best] else best
+        among &= among - 1
+    return best
+
+
+@kernel
+def _nearest_resource(options: _Options, draft: _Draft, amount: int, claimed: int) -> int:
+    """One that already meets the amount, or else the one that a further card takes furthest."""
+    for resource in range(RESOURCES):
+        if (draft.totals[resource] >= amount) & (resource != claimed):
+            return resource
+    best, best_total = 0, -1
+    for resource in range(RESOURCES):
+        among = draft.unpicked & options.of[resource]
+        total = draft.totals[resource] + options.counts[_best_among(options, among)] if among else 0
+        if total > best_total and resource != claimed:
+            best, best_total = resource, total
+    return best
+
+
+@kernel
+def _draft_uploads(
+    state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, options: _Options, best: _Draft
+) -> None:
+    """Provide for one more screen after another, and leave the best draft in `best`."""
+    draft, trial = _Draft(), _Draft()
+    copy_record(draft, best)
+    if not draft.has_scientist:
+        _pick(options, draft, _best_among(options, options.researchers))
+        draft.has_scientist = True
+    may_flip = seat.coins >= rules.flip_cost
+    for screen in range(seat.uploaded + 1, rules.screens + 1):
+        plan, worth = seat.screens[screen], outlook.screen
+        if plan == NOTHING:
+            return
+        if outlook.rounds_left == 0:
+            worth = rules.research_coins[screen] - rules.research_coins[screen - 1]
+        if plan != FACE_DOWN:
+            copy_record(trial, draft)
+            if _provide(options, trial, rules.plans[plan]):
+                copy_record(draft, trial)
+                worth += reward_worth(state, seat, outlook, rules.plans[plan].reward)
+            elif may_flip:
+                may_flip = False
+                worth -= style.caution * rules.flip_cost * outlook.gain[Gain.COINS]
+            else:
+                return
+        draft.worth += worth
+        if draft.worth > best.worth:
+            copy_record(best, draft)
 
 
 @kernel
@@ -93,179 +170,31 @@ def _price_piles(
     style: Style,
     outlook: Outlook,
     values: CardValues,
-    options: _Options,
-    start: _Draft,
+    piles: _Piles,
+    dearest: int,
 ) -> None:
-    """What a total of one kind is worth beyond its units: a purchase, and the hope of a majority."""
-    unit, best_two, dearest = values.unit[Kind.TITANIUM], _BestTwo(), 0
-    for option in range(options.count):
-        category, counts = options.category[option], options.counts[option]
-        best_two.second[category] = max(best_two.second[category], min(best_two.first[category], counts))
-        best_two.first[category] = max(best_two.first[category], counts)
-    for resource in range(RESOURCES):
-        dearest = max(dearest, start.totals[resource] + best_two.first[resource] + best_two.second[resource])
-    for space in range(rules.display_size):
-        if state.display[space] != NOTHING:
-            price = max(1, price_at(state, rules, seat, space))
-            if price <= min(dearest, _LARGEST_PILE):
-                bargain = owning_worth(state, rules, seat, outlook, values, state.display[space]) - price * unit
-                options.bargain[price] = max(options.bargain[price], bargain)
-    best = 0.0
-    for total in range(_LARGEST_PILE + 1):
-        best = max(best, options.bargain[total])
-        options.pile[Category.ENERGY, total] = majority = style.pile * unit * max(0, min(total, 7) - 2)
-        for resource in range(RESOURCES):
-            options.pile[resource, total] = style.shopping * best + majority
-    for category in range(Category.SCIENTISTS):
-        options.bonus[category] = seat.perks[category] * values.unit[category]
-    for option in range(options.count):
-        category, own = options.category[option], min(_LARGEST_PILE, options.counts[option])
-        partner = best_two.second[category] if own == best_two.first[category] else best_two.first[category]
-        gain = options.pile[category, min(_LARGEST_PILE, own + partner)] - options.pile[category, own]
-        options.promise[option] = 0.5 * gain * (category < RESOURCES)
+    price_shares(state, style, outlook)
+    price_owning(rules, seat, style, outlook, values)
+    spaces = affordable(state, seat, min(dearest, _LARGEST_PILE))
+    while spaces:
+        space = lowest_bit(spaces)
+        price = max(1, price_at(state, rules, seat, space))
+        worth = owning_worth(state, rules, seat, outlook, values, state.display[space])
+        piles.bargain[price] = max(piles.bargain[price], style.shopping * (worth - price * values.unit[Kind.TITANIUM]))
+        spaces &= spaces - 1
+    for total in range(_LARGEST_PILE):
+        piles.bargain[total + 1] = max(piles.bargain[total + 1], piles.bargain[total])
 
 
 @kernel
-def _save_for_plans(style: Style, outlook: Outlook, values: CardValues, options: _Options) -> None:
-    """With no upload this round, the smallest card that meets each coming need had better stay in the hand."""
-    for kind in range(Kind.ENERGY + 1):
-        kept = NOTHING
-        for option in range(options.count if values.needed[kind] else 0):
-            if options.category[option] == kind and options.counts[option] >= values.needed[kind]:
-                if kept == NOTHING or options.counts[option] < options.counts[kept]:
-                    kept = option
-        if kept != NOTHING:
-            options.worth[kept] -= style.saving * outlook.screen
+def _pile_worth(style: Style, piles: _Piles, category: int, total: int) -> float:
+    """Beyond its units: a purchase, and the hope of a majority."""
+    majority = style.pile * max(0, min(total, _SURE_MAJORITY) - _NO_MAJORITY)
+    return (majority + piles.bargain[min(total, _LARGEST_PILE)]) * (category < RESOURCES)
 
 
 @kernel
-def _added_worth(options: _Options, draft: _Draft, option: int) -> float:
-    category = options.category[option]
-    before = min(_LARGEST_PILE, draft.totals[category])
-    after = min(_LARGEST_PILE, before + options.counts[option])
-    pile = options.pile[category, after] - options.pile[category, before]
-    return options.worth[option] + pile + options.bonus[category] * (before == 0)
-
-
-@kernel
-def _pick(options: _Options, draft: _Draft, option: int) -> None:
-    draft.worth += _added_worth(options, draft, option)
-    draft.unpicked &= ~(1 << option)
-    draft.slots -= 1
-    draft.totals[options.category[option]] += options.counts[option]
-
-
-@kernel
-def _fill(options: _Options, draft: _Draft) -> None:
-    while draft.slots and draft.unpicked:
-        best, best_worth, rest = 0, WORTHLESS, draft.unpicked
-        while rest:
-            option = lowest_bit(rest)
-            worth = _added_worth(options, draft, option)
-            worth += options.promise[option] * ((draft.slots > 1) & (draft.totals[options.category[option]] == 0))
-            if worth > best_worth:
-                best, best_worth = option, worth
-            rest &= rest - 1
-        _pick(options, draft, best)
-
-
-@kernel
-def _provide(options: _Options, draft: _Draft, plan: Plan) -> bool:
-    """Pick cards, largest first, until the plan's needs are met. False if hand or slots run out."""
-    claimed = 0
-    for need in range(plan.need_count):
-        wanted = plan.need[need]
-        categories = ((1 << RESOURCES) - 1) & ~claimed if wanted == Category.ANY_RESOURCE else 1 << wanted
-        while True:
-            met = 0
-            for category in range(CATEGORIES):
-                met |= (draft.totals[category] >= plan.amount[need]) << category
-            if met & categories:
-                claimed |= 1 << lowest_bit(met & categories)
-                break
-            best, best_total, rest = NOTHING, 0, draft.unpicked if draft.slots else 0
-            while rest:
-                option = lowest_bit(rest)
-                category, counts = options.category[option], options.counts[option]
-                total = (draft.totals[category] + counts) * (categories >> category & (counts > 0))
-                if total > best_total:
-                    best, best_total = option, total
-                rest &= rest - 1
-            if best == NOTHING:
-                return False
-            _pick(options, draft, best)
-    return True
-
-
-@kernel
-def _draft_uploads(
-    state: State,
-    rules: Rules,
-    seat: Seat,
-    outlook: Outlook,
-    options: _Options,
-    draft: _Draft,
-    best: _Draft,
-) -> None:
-    """With a research scientist in `draft`, provide for one more screen after another and keep the best draft."""
-    may_flip = seat.coins >= rules.flip_cost
-    trial, filled = _Draft(), _Draft()
-    filled_from, filling = NOTHING, 0.0
-    for screen in range(seat.uploaded + 1, rules.screens + 1):
-        plan = seat.screens[screen]
-        if plan == NOTHING:
-            return
-        copy_record(trial, draft)
-        if plan == FACE_DOWN:
-            draft.worth += outlook.screen
-        elif _provide(options, trial, rules.plans[plan]):
-            copy_record(draft, trial)
-            draft.worth += outlook.screen + reward_worth(state, seat, outlook, rules.plans[plan].reward)
-        elif may_flip:
-            may_flip = False
-            draft.worth += outlook.screen - rules.flip_cost
-        else:
-            return
-        # A plan that took no new card leaves the other slots as they were filled.
-        if draft.unpicked != filled_from:
-            copy_record(filled, draft)
-            _fill(options, filled)
-            filled_from, filling = draft.unpicked, filled.worth - draft.worth
-        if draft.worth + filling > best.worth:
-            best.unpicked, best.worth = filled.unpicked, draft.worth + filling
-
-
-@kernel
-def is_whole_hand_played(state: State, rules: Rules, seat: Seat, move: int) -> bool:
-    """With a slot for every card and no links, this move will do if it plans a card that has an action."""
-    if rules.linked_slots or kind_of(move) != Move.PLAN or rules.cards[subject_of(move)].kind == Kind.NONE:
-        return False
-    return seat.hand_size <= bit_count(open_slots(rules, seat) >> state.slot)
-
-
-@kernel
-def choose_plan(
-    state: State, rules: Rules, seat: Seat, moves: Array, style: Style, outlook: Outlook, values: CardValues
-) -> int:
-    """Choose cards for all the slots that are left, and play one of them."""
-    options = _Options()
-    _list_options(state, rules, seat, moves, outlook, values, options)
-    if options.count == 0:
-        return moves[len(moves) - 1]
-    slots = open_slots(rules, seat) >> state.slot << state.slot
-    picked = (1 << options.count) - 1
-    if options.count > bit_count(slots):
-        picked &= ~_best_left_out(state, rules, seat, style, outlook, values, options, bit_count(slots))
-    if rules.linked_slots:
-        cards = options.card[: options.count]
-        option = card_for_linked_slot(state, rules, seat, outlook, values, cards, picked, slots)
-    else:
-        option = lowest_bit(picked)
-    return move_of(Move.PLAN, options.card[option])
-
-
-@kernel
-def _best_left_out(
+def _fill(
     state: State,
     rules: Rules,
     seat: Seat,
@@ -273,30 +202,80 @@ def _best_left_out(
     outlook: Outlook,
     values: CardValues,
     options: _Options,
-    slots: int,
-) -> int:
-    """Draft with and without an upload in mind, and return the options that the best draft leaves in the hand."""
-    start, best = _Draft(), _Draft()
-    start.unpicked, start.slots = (1 << options.count) - 1, slots
-    has_scientist = False
-    for place in range(PLACES):
-        if seat.played[place] != NOTHING:
-            card = rules.cards[seat.played[place]]
-            has_scientist |= card.kind == Kind.RESEARCH
-            if card.category != NOTHING:
-                start.totals[card.category] += card.counts
-    scientist = NOTHING
-    for option in range(0 if has_scientist else options.count):
-        if rules.cards[options.card[option]].kind == Kind.RESEARCH:
-            if scientist == NOTHING or options.worth[option] > options.worth[scientist]:
-                scientist = option
-    _price_piles(state, rules, seat, style, outlook, values, options, start)
-    if not has_scientist and scientist == NOTHING:
-        _save_for_plans(style, outlook, values, options)
-    copy_record(best, start)
-    _fill(options, best)
-    if scientist != NOTHING:
-        _pick(options, start, scientist)
-    if has_scientist or scientist != NOTHING:
-        _draft_uploads(state, rules, seat, outlook, options, start, best)
-    return best.unpicked
+    draft: _Draft,
+    count: int,
+) -> None:
+    """Pick so many cards for their own sake."""
+    piles, rest, dearest = _Piles(), draft.unpicked, 0
+    while rest:
+        category, counts = options.category[lowest_bit(rest)], options.counts[lowest_bit(rest)]
+        piles.second[category] = max(piles.second[category], min(piles.first[category], counts))
+        piles.first[category] = max(piles.first[category], counts)
+        rest &= rest - 1
+    for resource in range(RESOURCES):
+        more = piles.first[resource] + piles.second[resource] * (draft.slots > 1)
+        # One card alone is no pile to plan for.
+        if more and draft.totals[resource] + more > piles.first[resource]:
+            dearest = max(dearest, draft.totals[resource] + more)
+    if dearest:
+        _price_piles(state, rules, seat, style, outlook, values, piles, dearest)
+    saving = style.saving * outlook.screen
+    if outlook.rounds_left and not draft.has_scientist:
+        note_needs(rules, seat, piles.needed)
+    for _ in range(count):
+        best, best_worth, rest = 0, WORTHLESS, draft.unpicked
+        while rest:
+            option = lowest_bit(rest)
+            category, own = options.category[option], options.counts[option]
+            before = draft.totals[category]
+            alone = _pile_worth(style, piles, category, before + own)
+            partner = piles.second[category] if own == piles.first[category] else piles.first[category]
+            paired = _pile_worth(style, piles, category, before + own + partner * (draft.slots > 1))
+            worth = options.worth[option] + 0.5 * (alone + paired) - _pile_worth(style, piles, category, before)
+            worth += (before == 0) * (category <= Category.ENERGY) * seat.perks[category] * values.unit[category]
+            # With no upload now, the last card that meets a coming need had better stay in the hand.
+            needed = piles.needed[category]
+            worth -= saving * ((partner < needed) & (needed <= own) & (before < needed))
+            if worth > best_worth:
+                best, best_worth = option, worth
+            rest &= rest - 1
+        _pick(options, draft, best)
+
+
+@kernel
+def _start_draft(rules: Rules, seat: Seat, draft: _Draft) -> None:
+    places = filled_places(seat)
+    while places:
+        card = rules.cards[seat.played[lowest_bit(places)]]
+        draft.has_scientist |= card.kind == Kind.RESEARCH
+        draft.totals[max(0, card.category)] += card.counts
+        places &= places - 1
+
+
+@kernel
+def choose_plan(state: State, rules: Rules, seat: Seat, moves: Array, style: Style) -> int:
+    """The cards that an upload needs come first, then those that are worth most."""
+    slots = open_slots(rules, seat) >> state.slot << state.slot
+    if seat.hand_size <= bit_count(slots) and not rules.linked_slots:
+        if kind_of(moves[0]) == Move.PLAN and rules.cards[subject_of(moves[0])].kind != Kind.NONE:
+            return moves[0]
+    outlook, values, options, draft = Outlook(), CardValues(), _Options(), _Draft()
+    price_coins(state, rules, seat, style, outlook)
+    price_lab(state, rules, seat, style, outlook)
+    price_plays(rules, seat, style, outlook, values)
+    values.unit[Kind.ENERGY] *= style.drive
+    usable = _list_options(state, rules, seat, moves, outlook, values, options)
+    if usable == 0:
+        return moves[len(moves) - 1]
+    draft.unpicked, draft.slots = usable, min(bit_count(slots), bit_count(usable))
+    _start_draft(rules, seat, draft)
+    if draft.has_scientist or options.researchers:
+        _draft_uploads(state, rules, seat, style, outlook, options, draft)
+    # Without links the order of the cards is of no account, so one card is enough for now.
+    wanted = draft.slots if rules.linked_slots else int(draft.unpicked == usable)
+    if wanted:
+        _fill(state, rules, seat, style, outlook, values, options, draft, wanted)
+    picked = usable & ~draft.unpicked
+    if rules.linked_slots:
+        return move_of(Move.PLAN, seat.hand[card_for_linked_slot(state, rules, seat, picked, slots)])
+    return move_of(Move.PLAN, seat.hand[lowest_bit(picked)])

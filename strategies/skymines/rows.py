@@ -5,16 +5,19 @@ from typing import Annotated
 from sim.games.skymines.cards import open_slots
 from sim.games.skymines.components import Rules
 from sim.games.skymines.state import Seat, State
-from sim.games.skymines.terms import NOTHING, SLOTS, Gain, Kind, Move, kind_of, move_of, subject_of
-from sim.kernels import bit_count, kernel, lowest_bit
+from sim.games.skymines.terms import NOTHING, SLOTS, Kind, Move, kind_of, move_of, subject_of
+from sim.kernels import bit_count, copy_record, kernel, lowest_bit
 from sim.records import Array, Record
+from strategies.skymines.card_values import CardValues, play_worth
 from strategies.skymines.forecast import Strength, add_claimed_tiles, add_hand, uploads_with_row
-from strategies.skymines.outlook import WORTHLESS, CardValues, Outlook, card_worth
+from strategies.skymines.outlook import WORTHLESS, Outlook
 from strategies.skymines.params import Style
 
 MOST_CARDS = 40  # of a hand that planning looks at
-_UPLOAD_UNITS = 3
-_COIN_UNITS = 0.6
+_LATER_ROUNDS = 0.55  # weight on what a row brings after the next round
+_ENERGY_IN_ROWS = 0.45  # energy buys no cards, and a tile can stand in for it
+# For rough worths, in resource units.
+_CARD_UNITS, _ENERGY_UNITS, _REWARD_UNITS, _UPLOAD_UNITS, _FIELD_UNITS = 0.6, 0.75, 0.8, 1.15, 5.5
 
 
 class _Ranking(Record):
@@ -35,61 +38,98 @@ def _rank(worths: Array, among: int, item: int) -> int:
 
 @kernel
 def _ranked(worths: Array, among: int, rank: int) -> int:
-    rest = among
-    while rest & (rest - 1) and _rank(worths, among, lowest_bit(rest)) != min(rank, bit_count(among) - 1):
-        rest &= rest - 1
-    return lowest_bit(rest)
+    """The item with this rank, or the last."""
+    while True:
+        best, rest = lowest_bit(among), among & (among - 1)
+        while rest:
+            best = lowest_bit(rest) if worths[lowest_bit(rest)] > worths[best] else best
+            rest &= rest - 1
+        among &= ~(1 << best)
+        if rank == 0 or among == 0:
+            return best
+        rank -= 1
+
+
+class _Best(Record):
+    """The worths of the best few cards, from the highest."""
+
+    worth: Annotated[Array, "f8", (SLOTS,)]
 
 
 @kernel
-def row_worth(state: State, rules: Rules, seat: Seat, outlook: Outlook, values: CardValues, row: int) -> float:
-    worth = 0.0
-    for place in range(seat.row_size[row]):
-        worth += card_worth(state, rules, seat, outlook, values, seat.rows[row, place])
-    return worth
+def _count_among_best(best: _Best, worth: float) -> None:
+    for place in range(SLOTS):
+        best.worth[place], worth = max(best.worth[place], worth), min(best.worth[place], worth)
 
 
 @kernel
 def choose_row_to_take(
     state: State, rules: Rules, seat: Seat, moves: Array, style: Style, outlook: Outlook, values: CardValues
 ) -> int:
-    """The richest, counting the screens that its cards would let the next round upload."""
-    at_hand = Strength()
+    """The one that makes the next round's slots and uploads worth most, and leaves most for the rounds after."""
+    at_hand, in_hand, with_row = Strength(), _Best(), _Best()
     add_hand(rules, seat, at_hand)
     add_claimed_tiles(rules, seat, at_hand)
+    values.unit[Kind.ENERGY] *= _ENERGY_IN_ROWS
+    for place in range(seat.hand_size):
+        _count_among_best(in_hand, play_worth(state, rules, seat, outlook, values, seat.hand[place]))
+    slots, later = bit_count(open_slots(rules, seat)), _LATER_ROUNDS * (outlook.rounds_left > 1)
     best, best_worth = moves[0], WORTHLESS
     for move in moves:
         if kind_of(move) == Move.DROP_OUT:
-            worth = row_worth(state, rules, seat, outlook, values, subject_of(move))
-            worth += style.recall * outlook.screen * uploads_with_row(rules, seat, at_hand, subject_of(move))
+            row, worth = subject_of(move), 0.0
+            if seat.row_size[row]:
+                copy_record(with_row, in_hand)
+                for place in range(seat.row_size[row]):
+                    card = play_worth(state, rules, seat, outlook, values, seat.rows[row, place])
+                    _count_among_best(with_row, card)
+                    worth += later * card
+                for place in range(slots):
+                    worth += with_row.worth[place]
+                worth += style.recall * outlook.screen * uploads_with_row(rules, seat, at_hand, row)
             if worth > best_worth:
                 best, best_worth = move, worth
     return best
 
 
 @kernel
-def card_for_linked_slot(
-    state: State, rules: Rules, seat: Seat, outlook: Outlook, values: CardValues, cards: Array, picked: int, slots: int
-) -> int:
-    """The better cards go under the richer rows, except that the richest is about to be taken back."""
-    worths = _Ranking()
-    for row in range(SLOTS):
-        worths.row[row] = row_worth(state, rules, seat, outlook, values, row)
-    worths.row[_ranked(worths.row, open_slots(rules, seat), 0)] = 0.0
-    for option, card in enumerate(cards):
-        worths.card[option] = card_worth(state, rules, seat, outlook, values, card)
-    return _ranked(worths.card, picked, _rank(worths.row, slots, state.slot))
-
-
-@kernel
 def _rough_worth(rules: Rules, seat: Seat, card: int) -> float:
     """In resource units. Rows are arranged so often that pricing the whole position would not pay."""
     printed = rules.cards[card]
-    worth = float(printed.value + _UPLOAD_UNITS * ((printed.kind == Kind.RESEARCH) & (seat.uploaded < rules.screens)))
-    for clause in range(printed.reward.count):
-        effect = printed.reward.effects[clause]
-        worth += effect.amount * (_COIN_UNITS if effect.what == Gain.COINS or effect.what == Gain.RESEARCH else 1.0)
+    worth = printed.value * (_ENERGY_UNITS if printed.kind == Kind.ENERGY else 1.0) + _CARD_UNITS
+    worth += _UPLOAD_UNITS * ((printed.kind == Kind.RESEARCH) & (seat.uploaded < rules.screens))
+    worth += _FIELD_UNITS * (printed.kind == Kind.FIELD)
+    return worth + _REWARD_UNITS * (printed.reward.amount[0] + printed.reward.amount[1] + printed.reward.rest.count)
+
+
+@kernel
+def _rough_row_worth(rules: Rules, seat: Seat, row: int) -> float:
+    worth = 0.0
+    for place in range(seat.row_size[row]):
+        worth += _rough_worth(rules, seat, seat.rows[row, place])
     return worth
+
+
+@kernel
+def weakest_card(rules: Rules, seat: Seat, moves: Array) -> int:
+    best, least = moves[0], -WORTHLESS
+    for move in moves:
+        worth = _rough_worth(rules, seat, subject_of(move))
+        if worth < least:
+            best, least = move, worth
+    return best
+
+
+@kernel
+def card_for_linked_slot(state: State, rules: Rules, seat: Seat, picked: int, slots: int) -> int:
+    """The better cards go under the richer rows, except that the richest is about to be taken back."""
+    worths = _Ranking()
+    for row in range(SLOTS):
+        worths.row[row] = _rough_row_worth(rules, seat, row)
+    worths.row[_ranked(worths.row, open_slots(rules, seat), 0)] = 0.0
+    for place in range(min(seat.hand_size, MOST_CARDS)):
+        worths.card[place] = _rough_worth(rules, seat, seat.hand[place])
+    return _ranked(worths.card, picked, _rank(worths.row, slots, state.slot))
 
 
 @kernel
@@ -97,14 +137,11 @@ def choose_row(state: State, rules: Rules, seat: Seat, moves: Array) -> int:
     """The better cards join the richer rows, which come back sooner."""
     if state.round + 1 >= rules.rounds:
         return moves[0]
-    worths, rows, slots = _Ranking(), 0, 0
+    own, better = _rough_worth(rules, seat, seat.played[state.slot]), 0
+    for slot in range(state.slot + 1, SLOTS):
+        better += seat.played[slot] != NOTHING and _rough_worth(rules, seat, seat.played[slot]) > own
+    worths, rows = _Ranking().row, 0
     for move in moves:
-        row = subject_of(move)
-        rows |= 1 << row
-        for place in range(seat.row_size[row]):
-            worths.row[row] += _rough_worth(rules, seat, seat.rows[row, place])
-    for slot in range(SLOTS):
-        if seat.played[slot] != NOTHING:
-            slots |= 1 << slot
-            worths.card[slot] = _rough_worth(rules, seat, seat.played[slot])
-    return move_of(Move.COLLECT, _ranked(worths.row, rows, _rank(worths.card, slots, state.slot)))
+        rows |= 1 << subject_of(move)
+        worths[subject_of(move)] = _rough_row_worth(rules, seat, subject_of(move))
+    return move_of(Move.COLLECT, _ranked(worths, rows, better))

@@ -1,84 +1,94 @@
 """Spending resources and coins: purchases, steps, tolls and sales."""
 
-from sim.games.skymines.cards import cheapest_space, price_at
+from sim.games.skymines.cards import affordable, price_at
 from sim.games.skymines.components import Rules
 from sim.games.skymines.state import Seat, State
-from sim.games.skymines.terms import NOTHING, THRESHOLDS, Gain, Move, Phase, kind_of, subject_of
+from sim.games.skymines.terms import NOTHING, RESOURCES, THRESHOLDS, Gain, Move, Phase, kind_of, move_of, subject_of
 from sim.games.skymines.tracks import track_of
-from sim.kernels import kernel
+from sim.kernels import kernel, lowest_bit
 from sim.records import Array
-from strategies.skymines.outlook import WORTHLESS, CardValues, Outlook, owning_worth
+from strategies.skymines.card_values import CardValues, owning_worth
+from strategies.skymines.outlook import WORTHLESS, Outlook
 from strategies.skymines.params import Style
+
+_FILLER = 1.5  # coins for each unit and play
 
 
 @kernel
 def _last_steps_worth(state: State, rules: Rules, seat: Seat, outlook: Outlook, company: int, steps: int) -> float:
     """In the last round only shares that these steps reach count: the best return for each step taken."""
     track, position = track_of(state, rules, company), seat.position[company]
-    best, threshold_coins = WORTHLESS, 0
-    for end in range(position + 1, min(track.length, position + steps) + 1):
-        tolls = track.tolls_paid[end] - track.tolls_paid[position]
-        if tolls > seat.coins + threshold_coins:
-            break
+    best, end, last = 0.0, int(position), min(track.length, position + steps)
+    while track.to_share[end] and end + track.to_share[end] <= last:
+        end += track.to_share[end]
+        coins = track.tolls_paid[position] - track.tolls_paid[end]
         for level in range(THRESHOLDS):
-            threshold_coins += track.threshold_coins[level] if track.threshold_after[level] == end - 1 else 0
+            after = track.threshold_after[level]
+            coins += track.threshold_coins[level] * ((position <= after) & (after < end))
+        if seat.coins + coins < 0:
+            break
         shares = track.shares[end] - track.shares[position]
-        best = max(best, (shares * outlook.price[company] + threshold_coins - tolls) / (end - position))
-    return best
+        best = max(best, (shares * outlook.price[company] + coins) / (end - position))
+    if best > 0:
+        return best
+    passes = (position == track.threshold_after[0]) | (position == track.threshold_after[1])
+    return float(passes - track.toll[position])
 
 
 @kernel
-def step_worth(
-    state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, company: int, steps: int
-) -> float:
-    if outlook.rounds_left == 0:
-        return _last_steps_worth(state, rules, seat, outlook, company, steps) + 0.1 * outlook.gain[company]
-    progress = seat.position[company] / track_of(state, rules, company).length
-    return outlook.gain[company] * (1.0 + style.loyalty * progress)
-
-
-@kernel
-def choose_step(state: State, rules: Rules, seat: Seat, moves: Array, style: Style, outlook: Outlook) -> int:
+def choose_step(state: State, rules: Rules, seat: Seat, moves: Array, outlook: Outlook) -> int:
     """Also answers a toll."""
+    later = 0  # steps that the face-up resources will bring
+    for resource in range(RESOURCES):
+        later += seat.totals[resource]
     best, best_worth = moves[0], WORTHLESS
     for move in moves:
         kind, company = kind_of(move), subject_of(move)
         worth = 0.0 if kind == Move.STOP else -1.0
         if kind == Move.STEP or kind == Move.PAY_TOLL:
-            steps = state.turn.units if kind == Move.STEP else state.turn.steps[company]
-            worth = step_worth(state, rules, seat, style, outlook, company, steps)
+            worth = outlook.gain[company]
+            if outlook.rounds_left == 0:
+                steps = state.turn.units if kind == Move.STEP else state.turn.steps[company]
+                worth = 0.1 * worth + _last_steps_worth(state, rules, seat, outlook, company, steps + later)
         if worth > best_worth:
             best, best_worth = move, worth
     return best
 
 
 @kernel
+def _is_among(wanted: int, moves: Array) -> bool:
+    found = False
+    for move in moves:
+        found |= move == wanted
+    return found
+
+
+@kernel
 def choose_purchase(state: State, rules: Rules, seat: Seat, moves: Array, outlook: Outlook, values: CardValues) -> int:
     """The best bargain, or NOTHING if the coins or steps are worth more."""
-    unit = outlook.gain[Gain.COINS] if state.phase == Phase.BUYING else outlook.gain[Gain.STEPS]
+    with_coins = state.phase == Phase.BUYING
+    unit = outlook.gain[Gain.COINS] if with_coins else outlook.gain[Gain.STEPS]
+    spaces = affordable(state, seat, seat.coins if with_coins else state.turn.units)
     best, best_worth = NOTHING, 0.0
-    for move in moves:
-        if kind_of(move) == Move.BUY:
-            worth = owning_worth(state, rules, seat, outlook, values, subject_of(move))
-            if worth > best_worth:
-                worth -= unit * price_at(state, rules, seat, cheapest_space(state, rules, subject_of(move)))
-                if worth > best_worth:
-                    best, best_worth = move, worth
+    while spaces:
+        space = lowest_bit(spaces)
+        card = state.display[space]
+        worth = owning_worth(state, rules, seat, outlook, values, card) - unit * price_at(state, rules, seat, space)
+        if worth > best_worth and _is_among(move_of(Move.BUY, card), moves):
+            best, best_worth = move_of(Move.BUY, card), worth
+        spaces &= spaces - 1
     return best
 
 
 @kernel
-def best_bargain(
-    state: State, rules: Rules, seat: Seat, outlook: Outlook, values: CardValues, budget: int, unit: float
-) -> float:
-    """The most to be gained by a purchase with `budget` coins or resources, each worth `unit`."""
-    best = 0.0
-    for space in range(rules.display_size):
-        if state.display[space] != NOTHING:
-            price = price_at(state, rules, seat, space)
-            if price <= budget:
-                worth = owning_worth(state, rules, seat, outlook, values, state.display[space])
-                best = max(best, worth - price * unit)
+def best_bargain(state: State, rules: Rules, seat: Seat, outlook: Outlook, values: CardValues, coins: int) -> float:
+    """The most to be gained by a purchase with these coins."""
+    best, spaces = 0.0, affordable(state, seat, coins)
+    while spaces:
+        space = lowest_bit(spaces)
+        worth = owning_worth(state, rules, seat, outlook, values, state.display[space])
+        best = max(best, worth - outlook.gain[Gain.COINS] * price_at(state, rules, seat, space))
+        spaces &= spaces - 1
     return best
 
 
@@ -88,26 +98,35 @@ def is_better_split(state: State, rules: Rules, seat: Seat, style: Style, outloo
     turn, step = state.turn, outlook.gain[Gain.STEPS]
     kept, bonus = seat.totals[turn.resource], seat.perks[turn.resource]
     together = now = later = 0.0
-    for space in range(rules.display_size):
-        if state.display[space] != NOTHING:
-            price = price_at(state, rules, seat, space)
-            if price <= turn.units + kept:
-                bargain = owning_worth(state, rules, seat, outlook, values, state.display[space]) - price * step
-                together = max(together, bargain)
-                if price <= turn.units and bargain > now:
-                    now, bargain = bargain, now
-                if price <= kept + bonus:
-                    later = max(later, bargain)
+    spaces = affordable(state, seat, turn.units + kept)
+    while spaces:
+        space = lowest_bit(spaces)
+        price = price_at(state, rules, seat, space)
+        bargain = owning_worth(state, rules, seat, outlook, values, state.display[space]) - price * step
+        together = max(together, bargain)
+        if price <= turn.units and bargain > now:
+            now, bargain = bargain, now
+        later = max(later, bargain * (price <= kept + bonus))
+        spaces &= spaces - 1
     return now + style.splitting * later + bonus * step > together
 
 
 @kernel
-def sale_worth(
+def _sale_worth(
     state: State, rules: Rules, seat: Seat, outlook: Outlook, values: CardValues, card: int, premium: int
 ) -> float:
     coins = (rules.cards[card].cost + premium) * outlook.gain[Gain.COINS]
     # Even a weak card fills a slot when the hand runs thin.
-    return coins - owning_worth(state, rules, seat, outlook, values, card) - 0.5 * values.plays
+    filler = _FILLER * values.plays * rules.cards[card].counts
+    return coins - owning_worth(state, rules, seat, outlook, values, card) - filler
+
+
+@kernel
+def best_sale(state: State, rules: Rules, seat: Seat, outlook: Outlook, values: CardValues, premium: int) -> float:
+    best = 0.0
+    for place in range(seat.hand_size):
+        best = max(best, _sale_worth(state, rules, seat, outlook, values, seat.hand[place], premium))
+    return best
 
 
 @kernel
@@ -116,7 +135,7 @@ def choose_sale(state: State, rules: Rules, seat: Seat, moves: Array, outlook: O
     for move in moves:
         worth = 0.0
         if kind_of(move) == Move.SELL:
-            worth = sale_worth(state, rules, seat, outlook, values, subject_of(move), state.turn.sale_premium)
+            worth = _sale_worth(state, rules, seat, outlook, values, subject_of(move), state.turn.sale_premium)
         if worth > best_worth:
             best, best_worth = move, worth
     return best

@@ -1,6 +1,6 @@
 """The card actions, and the settling of all that a turn has earned."""
 
-from sim.games.skymines.cards import face_up_place, list_purchases, turn_face_down
+from sim.games.skymines.cards import affordable, face_up_place, list_purchases, turn_face_down
 from sim.games.skymines.components import Rules
 from sim.games.skymines.expansion import refillable_columns, return_outpost, stocked_columns, take_outpost
 from sim.games.skymines.research import last_screen_for, refill_offers
@@ -75,15 +75,11 @@ def list_spending(state: State, rules: Rules, seat: Seat, moves: Array) -> int:
 
 
 @kernel
-def has_more_to_spend(state: State, rules: Rules, seat: Seat) -> bool:
+def has_more_to_spend(state: State, seat: Seat) -> bool:
     """With no units left, a discount or a printed cost of 0 may still leave a card to be had."""
     if state.turn.units or not state.turn.may_buy:
         return state.turn.units > 0
-    for space in range(rules.display_size):
-        card = state.display[space]
-        if card != NOTHING and rules.cards[card].cost + rules.surcharge[space] <= seat.perks[Perk.DISCOUNT]:
-            return True
-    return False
+    return affordable(state, seat, 0) != 0
 
 
 @kernel

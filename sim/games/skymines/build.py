@@ -1,23 +1,26 @@
 """Fills the rules record from a rule set that has no problems."""
 
 from collections.abc import Sequence
-from itertools import accumulate, combinations
+from itertools import accumulate, combinations, takewhile
 
-from sim.games.skymines.components import Plan, Rules
+from sim.games.skymines.components import Plan, Reward, Rules
+from sim.games.skymines.rewards import FIRST_DEPOSIT_COUNTER
 from sim.games.skymines.schema import CATEGORY_NAMES, KIND_NAMES, SEAT_DECKS, STACK_NAMES, START, TILE
 from sim.games.skymines.terms import (
     CARD_LETTERS,
     COMPANY_NAMES,
+    FIXED_CLAUSES,
     NOTHING,
     PERKS,
     RESOURCES,
     Category,
     Gain,
     Kind,
+    Perk,
     Stack,
 )
 from sim.records import Array
-from sim.rules.effects import Ability, Effect
+from sim.rules.effects import NONE, Ability, Effect
 from sim.rules.ruleset import Row, RuleSet
 
 FEWEST_PLAYERS = 2
@@ -56,6 +59,15 @@ def _fill(target: Array, values: Sequence[int]) -> None:
     target[: len(values)] = values
 
 
+def _read_reward(ability: Ability, reward: Reward) -> None:
+    effects = clauses(ability)
+    fixed = list(takewhile(lambda effect: effect.per == NONE and effect.test == NONE, effects[:FIXED_CLAUSES]))
+    reward.fixed_count, reward.rest.count = len(fixed), len(effects) - len(fixed)
+    _fill(reward.what, [effect.what for effect in fixed])
+    _fill(reward.amount, [effect.amount for effect in fixed])
+    reward.rest.effects[: reward.rest.count] = effects[len(fixed) :]
+
+
 def _lab_track(rows: list[Row], coins: Array) -> int:
     for row in sorted(rows, key=lambda row: row["position"]):
         coins[row["position"] :] = row["coins"]
@@ -73,7 +85,9 @@ def _cards(ruleset: RuleSet, rules: Rules) -> None:
             card.category, card.counts = Category.SCIENTISTS, 1
         if row["company"]:
             card.company, card.shares = COMPANY_NAMES.index(row["company"]), row["shares"]
-        card.reward = ruleset.ability("cards", row)
+        _read_reward(ruleset.ability("cards", row), card.reward)
+        counted = [effect.per - FIRST_DEPOSIT_COUNTER for effect in clauses(card.reward.rest)]
+        card.surveys = max([NOTHING, *counted])
         card.listed_as = rules.listed_cards
         rules.listed_cards += row["deck"] != TILE
 
@@ -98,7 +112,7 @@ def _read_plan(ruleset: RuleSet, table: str, row: Row, plan: Plan) -> None:
     _fill(plan.amount, [need.amount for need in needs])
     pairs = combinations(sorted(need.what for need in needs), 2)
     plan.needs_compete = any(low == high or (low < RESOURCES and high == Category.ANY_RESOURCE) for low, high in pairs)
-    plan.reward = ruleset.ability(table, row, "reward")
+    _read_reward(ruleset.ability(table, row, "reward"), plan.reward)
 
 
 def _plans(ruleset: RuleSet, rules: Rules) -> None:
@@ -136,19 +150,32 @@ def _tracks(ruleset: RuleSet, rules: Rules) -> None:
         _fill(track.threshold_after, row["thresholds_after"])
         _fill(track.threshold_coins, row["threshold_coins"])
         track.perks[:] = [perks_of(ruleset, row, column) for column in ("first_bonus", "second_bonus")]
-        _fill(track.upgrades, [track.perks[0].sum(), (track.perks[1] - track.perks[0]).clip(0).sum()])
+        for upgrade, added in zip(
+            track.upgrades, (track.perks[0], (track.perks[1] - track.perks[0]).clip(0)), strict=True
+        ):
+            upgrade.resources, upgrade.discount = float(added[:RESOURCES].sum()), float(added[Perk.DISCOUNT])
+            upgrade.other_perks = float(added.sum()) - upgrade.resources - upgrade.discount
+        shares_ahead = track.shares[track.length] - track.shares[: track.length]
+        _fill(track.shares_per_step, shares_ahead / range(track.length, 0, -1))
+        for space in sorted(row["shares_at"], reverse=True):
+            _fill(track.to_share, range(space, 0, -1))
 
 
 def _spaces(ruleset: RuleSet, rules: Rules) -> None:
     rows, cards, tracks = ruleset.tables["spaces"], ruleset.names("cards"), ruleset.names("tracks")
+    rules.space_count = len(rows)
     for number, row in enumerate(rows):
         space = rules.spaces[number]
-        space.cost, space.reward = row["cost"], ruleset.ability("spaces", row)
+        space.cost, reward = row["cost"], ruleset.ability("spaces", row)
+        _read_reward(reward, space.reward)
+        effects = clauses(reward)
+        space.buys = any(effect.what == Gain.BUY_CARD for effect in effects)
+        space.sale_premium = max((e.amount for e in effects if e.what == Gain.SELL_CARD), default=NOTHING)
         space.majority, space.tile = _position(CATEGORY_NAMES, row["majority"]), _position(cards, row["tile"])
         if row["track"]:
             track, level = rules.tracks[tracks.index(row["track"])], row["threshold"] - 1
             track.spaces[level] |= 1 << number
-            track.upgrades[level] += 1
+            track.upgrades[level].spaces += 1
             space.same_track = sum(1 << other for other, twin in enumerate(rows) if twin["track"] == row["track"])
         else:
             rules.board_spaces |= 1 << number
@@ -173,8 +200,9 @@ def _map(ruleset: RuleSet, rules: Rules) -> None:
     rules.sector_count = len(names)
     for number, row in enumerate(ruleset.tables["sectors"]):
         sector = rules.sectors[number]
-        sector.deposits, sector.reward = row["deposits"], ruleset.ability("sectors", row, "reward")
-        for effect in clauses(sector.reward) if number not in stations else ():
+        sector.deposits, reward = row["deposits"], ruleset.ability("sectors", row, "reward")
+        _read_reward(reward, sector.reward)
+        for effect in clauses(reward) if number not in stations else ():
             rules.mean_sector_reward[effect.what] += effect.amount / (len(names) - len(stations))
     for row in ruleset.tables["borders"]:
         ends = names.index(row["sector"]), names.index(row["neighbour"])

@@ -4,8 +4,10 @@ from sim.games.skymines.components import Rules
 from sim.games.skymines.state import Seat, State
 from sim.games.skymines.terms import (
     LETTERS,
+    MAX_PRICE,
     MIDDLE_SLOTS,
     NOTHING,
+    PLACES,
     RESEARCH_SLOT,
     TANK_SLOT,
     Move,
@@ -66,6 +68,8 @@ def _count_owned(rules: Rules, seat: Seat, card: int, change: int) -> None:
     seat.cards_owned += change
     seat.printed_costs += change * printed.cost
     seat.shares[printed.company] += change * printed.shares
+    if printed.surveys != NOTHING:
+        seat.surveyors[printed.surveys] += change
 
 
 @kernel
@@ -79,6 +83,15 @@ def retrieve_row(seat: Seat, row: int) -> None:
     for place in range(seat.row_size[row]):
         add_to_hand(seat, seat.rows[row, place])
     seat.row_size[row] = 0
+
+
+@kernel
+def filled_places(seat: Seat) -> int:
+    """A mask over `played`."""
+    places = 0
+    for place in range(PLACES):
+        places |= (seat.played[place] != NOTHING) << place
+    return places
 
 
 @kernel
@@ -121,13 +134,21 @@ def price_at(state: State, rules: Rules, seat: Seat, space: int) -> int:
 
 
 @kernel
+def affordable(state: State, seat: Seat, budget: int) -> int:
+    """A mask of the display spaces whose card the budget can buy."""
+    return state.stocked & state.priced_up_to[min(MAX_PRICE, budget + seat.perks[Perk.DISCOUNT])]
+
+
+@kernel
 def list_purchases(state: State, rules: Rules, seat: Seat, budget: int, moves: Array, count: int) -> int:
-    for space in range(rules.display_size):
+    spaces = affordable(state, seat, budget)
+    while spaces:
+        space = lowest_bit(spaces)
         card = state.display[space]
-        if card != NOTHING and price_at(state, rules, seat, space) <= budget:
-            if rules.cards[card].copies == 1 or cheapest_space(state, rules, card) == space:
-                moves[count] = move_of(Move.BUY, card)
-                count += 1
+        if rules.cards[card].copies == 1 or cheapest_space(state, rules, card) == space:
+            moves[count] = move_of(Move.BUY, card)
+            count += 1
+        spaces &= spaces - 1
     return count
 
 
@@ -137,6 +158,7 @@ def buy(state: State, rules: Rules, seat: Seat, card: int) -> int:
     space = cheapest_space(state, rules, card)
     price = price_at(state, rules, seat, space)
     state.display[space] = NOTHING
+    state.stocked &= ~(1 << space)
     acquire(rules, seat, card)
     seat.cards_bought += 1
     return price
@@ -156,6 +178,21 @@ def deal_display(state: State, rules: Rules) -> None:
         if state.display[space] == NOTHING and state.deck_top < rules.letter_start[LETTERS]:
             state.display[space] = state.deck[state.deck_top]
             state.deck_top += 1
+    sort_by_price(state, rules)
+
+
+@kernel
+def sort_by_price(state: State, rules: Rules) -> None:
+    """Prices hold for the round, and what a budget can buy is asked at every step."""
+    masks = state.priced_up_to
+    for price in range(MAX_PRICE + 1):
+        masks[price] = 0
+    for space in range(rules.display_size):
+        if state.display[space] != NOTHING:
+            masks[rules.cards[state.display[space]].cost + rules.surcharge[space]] |= 1 << space
+    state.stocked = 0
+    for price in range(MAX_PRICE + 1):
+        masks[price] = state.stocked = state.stocked | masks[price]
 
 
 @kernel

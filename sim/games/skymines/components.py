@@ -5,6 +5,7 @@ from typing import Annotated
 from sim.game import GameRules
 from sim.games.skymines.terms import (
     COMPANIES,
+    FIXED_CLAUSES,
     GAINS,
     LETTERS,
     MAX_CARD_KINDS,
@@ -32,6 +33,15 @@ from sim.records import Array, Int8, Int16, Int64, Record
 from sim.rules.effects import Ability
 
 
+class Reward(Record):
+    """An ability, split so that the usual one of up to two fixed amounts can be read without a loop."""
+
+    fixed_count: Int8
+    what: Annotated[Array, "i1", (FIXED_CLAUSES,)]
+    amount: Annotated[Array, "i1", (FIXED_CLAUSES,)]
+    rest: Ability
+
+
 class ActionCard(Record):
     kind: Int8
     value: Int8
@@ -41,8 +51,9 @@ class ActionCard(Record):
     company: Int8
     shares: Int8
     copies: Int8
+    surveys: Int8  # the company whose deposits its reward counts, or NOTHING
     listed_as: Int8  # its position among the cards that studies name, which leave out tiles
-    reward: Ability
+    reward: Reward
 
 
 class Plan(Record):
@@ -51,13 +62,22 @@ class Plan(Record):
     need: Annotated[Array, "i1", (MAX_NEEDS,)]
     amount: Annotated[Array, "i1", (MAX_NEEDS,)]
     needs_compete: bool  # one card could serve two of the needs
-    reward: Ability
+    reward: Reward
 
 
 class Token(Record):
     plan: Int16
     collected: Annotated[Array, "i1", (MIDDLE_ROWS,)]
     gift: Annotated[Array, "i1", (GAINS,)]
+
+
+class Upgrade(Record):
+    """What a threshold adds to the one before it, in units."""
+
+    resources: float
+    discount: float
+    other_perks: float
+    spaces: float
 
 
 class Track(Record):
@@ -70,7 +90,9 @@ class Track(Record):
     threshold_coins: Annotated[Array, "i1", (THRESHOLDS,)]
     perks: Annotated[Array, "i1", (THRESHOLDS, PERKS)]
     spaces: Annotated[Array, "i8", (THRESHOLDS,)]
-    upgrades: Annotated[Array, "i2", (THRESHOLDS,)]  # units of permanent bonus and extra spaces that each adds
+    upgrades: Annotated[list[Upgrade], (THRESHOLDS,)]
+    shares_per_step: Annotated[Array, "f8", (MAX_TRACK_LENGTH + 1,)]  # on the rest of the track
+    to_share: Annotated[Array, "i1", (MAX_TRACK_LENGTH + 1,)]  # steps to the next share; 0 if there is none
 
 
 class Station(Record):
@@ -87,7 +109,7 @@ class Sector(Record):
     single: Int64  # the sectors across a single border
     double: Int64
     deposits: Int8
-    reward: Ability
+    reward: Reward
 
 
 class Space(Record):
@@ -95,7 +117,9 @@ class Space(Record):
     cost: Int8
     majority: Int8
     tile: Int8
-    reward: Ability
+    buys: bool  # its reward lets the player buy a card
+    sale_premium: Int8  # NOTHING if it lets the player sell none
+    reward: Reward
 
 
 class Rules(GameRules):
@@ -137,6 +161,7 @@ class Rules(GameRules):
 
     track_count: Int8
     board_spaces: Int64
+    space_count: Int8
     sector_count: Int8
     mean_sector_reward: Annotated[Array, "f8", (GAINS,)]
 

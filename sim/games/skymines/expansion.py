@@ -9,8 +9,13 @@ from sim.records import Array
 
 @kernel
 def occupy(state: State, rules: Rules, company: int, sector: int) -> None:
-    holder, land = state.companies[company], rules.sectors[sector]
     state.owner[sector] = company
+    extend(rules, state.companies[company], sector)
+
+
+@kernel
+def extend(rules: Rules, holder: Company, sector: int) -> None:
+    land = rules.sectors[sector]
     holder.held |= 1 << sector
     holder.deposits += land.deposits
     holder.across_single |= land.single

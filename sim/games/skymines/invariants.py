@@ -69,6 +69,8 @@ def _audit_cards(state: State, rules: Rules) -> Iterator[str]:
     for seat in range(rules.players):
         expected.update(rules.start_cards[seat, : rules.start_count[seat]].tolist())
         found.update(_owned(state.seats[seat]))
+    if state.stocked != sum(1 << space for space in range(rules.display_size) if state.display[space] != NOTHING):
+        yield "the stocked spaces differ from the display"
     if found != expected:
         yield f"cards lost: {dict(expected - found)}; cards gained: {dict(found - expected)}"
 
@@ -119,6 +121,9 @@ def _audit_seat(state: State, rules: Rules, seat: Seat) -> Iterator[str]:
         shares[rules.cards[card].company] += rules.cards[card].shares
     if shares != seat.shares.tolist():
         yield "its shares differ from its markers and cards"
+    surveyed = [rules.cards[card].surveys for card in _owned(seat)]
+    if seat.surveyors.tolist() != [surveyed.count(company) for company in range(COMPANIES)]:
+        yield "its surveyors differ from its cards"
     face_up = [rules.cards[seat.played[place]] for place in range(PLACES) if seat.face_up >> place & 1]
     if seat.totals.tolist() != [sum(c.counts for c in face_up if c.category == n) for n in range(CATEGORIES)]:
         yield "its totals differ from its face-up cards"

@@ -3,7 +3,7 @@
 from sim.games.skymines.components import Rules
 from sim.games.skymines.rewards import collect
 from sim.games.skymines.state import Seat, State
-from sim.games.skymines.terms import NOTHING, SLOTS, Move, Perk, move_of
+from sim.games.skymines.terms import CATEGORIES, NOTHING, SEATS, SLOTS, Move, Perk, move_of
 from sim.kernels import bit_count, kernel, lowest_bit
 from sim.records import Array
 
@@ -14,24 +14,27 @@ def markers_left(rules: Rules, seat: Seat) -> int:
 
 
 @kernel
-def has_majority(state: State, rules: Rules, seat: Seat, category: int) -> bool:
-    """Ties qualify. Those who have dropped out have no face-up cards."""
+def _has_majority(state: State, seat: Seat, category: int) -> bool:
+    """Ties qualify. Those who have dropped out have, like empty seats, no face-up cards."""
     best = 1
-    for other in range(rules.players):
+    for other in range(SEATS):
         best = max(best, state.seats[other].totals[category])
     return seat.totals[category] >= best
 
 
 @kernel
 def list_spaces(state: State, rules: Rules, seat: Seat, moves: Array, count: int) -> int:
-    spaces = seat.spaces & ~state.occupied if markers_left(rules, seat) > 0 else 0
+    if markers_left(rules, seat) <= 0:
+        return count
+    # A bit for each majority that the player has, after one for the spaces that need none.
+    spaces, allowed = seat.spaces & ~state.occupied, 1
+    for category in range(CATEGORIES):
+        allowed |= _has_majority(state, seat, category) << (category + 1)
     while spaces:
         number = lowest_bit(spaces)
         space = rules.spaces[number]
-        if space.cost <= seat.coins and not space.same_track & seat.occupied:
-            if space.majority == NOTHING or has_majority(state, rules, seat, space.majority):
-                moves[count] = move_of(Move.MARKER, number)
-                count += 1
+        moves[count] = move_of(Move.MARKER, number)
+        count += (space.cost <= seat.coins) & (space.same_track & seat.occupied == 0) & allowed >> (space.majority + 1)
         spaces &= spaces - 1
     return count
 

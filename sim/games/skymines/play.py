@@ -154,7 +154,7 @@ def _spend(state: State, rules: Rules, seat: Seat, kind: int, subject: int) -> b
     else:
         tracks.step(state, rules, seat, subject)
         turn.units -= 1
-    return not actions.has_more_to_spend(state, rules, seat)
+    return not actions.has_more_to_spend(state, seat)
 
 
 @kernel

@@ -131,12 +131,12 @@ def _spaces(ruleset: RuleSet) -> Iterator[Problem]:
 
 
 def _names(ruleset: RuleSet) -> Iterator[Problem]:
-    """Cards, spaces and kinds of move are forbidden by name, so no two may share one."""
+    """Cards, spaces, plans and kinds of move are forbidden by name, so no two may share one."""
     taken = set(map(fold, KINDS))
-    for table in ("cards", "spaces"):
+    for table in ("cards", "spaces", "plans"):
         for name in ruleset.names(table):
             if fold(name) in taken:
                 yield Problem(
-                    f"{table}.{name}.name", "found the name of a card, space or kind of move; choose another."
+                    f"{table}.{name}.name", "found the name of a card, space, plan or kind of move; choose another."
                 )
             taken.add(fold(name))

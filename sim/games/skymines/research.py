@@ -19,7 +19,7 @@ from sim.records import Array
 
 
 @kernel
-def total_towards(totals: Array, category: int) -> int:
+def _total_towards(totals: Array, category: int) -> int:
     if category == Category.ANY_RESOURCE:
         return max(totals[Category.TITANIUM], totals[Category.CARBON], totals[Category.MINERALS])
     return totals[category]
@@ -43,26 +43,40 @@ def _serves(rules: Rules, seat: Seat, places: int, plan: Plan, need: int) -> boo
 
 
 @kernel
+def _useful_places(rules: Rules, seat: Seat, plan: Plan) -> int:
+    """Those of the face-up cards that count towards a need of the plan."""
+    categories, useful, places = 0, 0, seat.face_up
+    for need in range(plan.need_count):
+        categories |= (1 << RESOURCES) - 1 if plan.need[need] == Category.ANY_RESOURCE else 1 << plan.need[need]
+    while places:
+        category = rules.cards[seat.played[lowest_bit(places)]].category
+        if category != NOTHING:
+            useful |= (categories >> category & 1) << lowest_bit(places)
+        places &= places - 1
+    return useful
+
+
+@kernel
 def _can_share_out(rules: Rules, seat: Seat, plan: Plan) -> bool:
-    """A card serves only one need of a plan, so try every way to split the face-up cards in three."""
-    first = int(seat.face_up)
+    """A card serves only one need of a plan, so try every way to split the cards in three."""
+    first = cards = _useful_places(rules, seat, plan)
     while first:
         if _serves(rules, seat, first, plan, 0):
-            second = rest = seat.face_up & ~first
+            second = rest = cards & ~first
             while second:
                 if _serves(rules, seat, second, plan, 1) and _serves(rules, seat, rest & ~second, plan, 2):
                     return True
                 second = (second - 1) & rest
-        first = (first - 1) & seat.face_up
+        first = (first - 1) & cards
     return False
 
 
 @kernel
 def meets(rules: Rules, seat: Seat, plan: Plan) -> bool:
+    is_enough = True
     for need in range(plan.need_count):
-        if total_towards(seat.totals, plan.need[need]) < plan.amount[need]:
-            return False
-    return not plan.needs_compete or _can_share_out(rules, seat, plan)
+        is_enough &= _total_towards(seat.totals, plan.need[need]) >= plan.amount[need]
+    return _can_share_out(rules, seat, plan) if is_enough & plan.needs_compete else is_enough
 
 
 @kernel
@@ -112,9 +126,8 @@ def list_offers(state: State, rules: Rules, moves: Array) -> int:
     count = 1
     for offer in range(state.offer_count):
         plan = state.offers[offer]
-        if plan != NOTHING and rules.plan_points[rules.plans[plan].stack] <= state.turn.points:
-            moves[count] = move_of(Move.TAKE_PLAN, plan)
-            count += 1
+        moves[count] = move_of(Move.TAKE_PLAN, plan)
+        count += (plan != NOTHING) & (rules.plan_points[rules.plans[max(0, plan)].stack] <= state.turn.points)
     return count
 
 

@@ -1,10 +1,10 @@
 """Rewards. Coins and helium arrive at once; what needs a decision waits in `state.turn`."""
 
-from sim.games.skymines.components import Rules
+from sim.games.skymines.components import Reward, Rules
 from sim.games.skymines.state import Seat, State
 from sim.games.skymines.terms import CATEGORIES, COMPANIES, MAX_AMOUNT, Gain
 from sim.kernels import announce, kernel
-from sim.rules.effects import NONE, Ability, Effect, passes, scaled
+from sim.rules.effects import NONE, Effect, passes, scaled
 
 # Counters are the categories, then each company's deposits.
 FIRST_DEPOSIT_COUNTER = CATEGORIES
@@ -52,7 +52,9 @@ def gain(state: State, rules: Rules, seat: Seat, what: int, amount: int) -> None
 
 
 @kernel
-def collect(state: State, rules: Rules, seat: Seat, reward: Ability) -> None:
-    for clause in range(reward.count):
-        effect = reward.effects[clause]
+def collect(state: State, rules: Rules, seat: Seat, reward: Reward) -> None:
+    for clause in range(reward.fixed_count):
+        gain(state, rules, seat, reward.what[clause], reward.amount[clause])
+    for clause in range(reward.rest.count):
+        effect = reward.rest.effects[clause]
         gain(state, rules, seat, effect.what, amount_of(state, seat, effect))

@@ -1,7 +1,7 @@
 """The course of a round: planning, the order of turns, dropping out and preparation."""
 
 from sim.game import left_of
-from sim.games.skymines.cards import add_to_row, open_slots, refill_display, retrieve_row, turn_face_up
+from sim.games.skymines.cards import add_to_row, filled_places, open_slots, refill_display, retrieve_row, turn_face_up
 from sim.games.skymines.components import Rules
 from sim.games.skymines.markers import take_back_markers
 from sim.games.skymines.research import add_supplement_coins, reveal_special_plan
@@ -40,9 +40,10 @@ def finish_planning(state: State, rules: Rules) -> None:
 def _reveal(state: State, rules: Rules) -> None:
     for number in range(rules.players):
         seat = state.seats[number]
-        for place in range(PLACES):
-            if seat.played[place] != NOTHING:
-                turn_face_up(rules, seat, place)
+        places = filled_places(seat)
+        while places:
+            turn_face_up(rules, seat, lowest_bit(places))
+            places &= places - 1
     state.phase = Phase.ACTION
     announce("reveal")
 

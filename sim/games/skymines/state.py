@@ -13,6 +13,7 @@ from sim.games.skymines.terms import (
     MAX_HAND,
     MAX_OFFERS,
     MAX_PLANS,
+    MAX_PRICE,
     MAX_ROUNDS,
     MAX_SCREENS,
     MAX_SECTORS,
@@ -41,6 +42,7 @@ class Seat(Record):
     face_up: Int16  # a mask over `played`
     totals: Annotated[Array, "i2", (CATEGORIES,)]  # of the face-up cards
     cards_owned: Int16
+    surveyors: Annotated[Array, "i2", (COMPANIES,)]  # cards owned that count the company's deposits
     cards_bought: Int16
     printed_costs: Int16  # of all cards owned
     outposts_placed: Int16
@@ -105,6 +107,8 @@ class State(GameState):
     owner: Annotated[Array, "i1", (MAX_SECTORS,)]
 
     display: Annotated[Array, "i1", (MAX_DISPLAY,)]
+    stocked: int  # a mask of the display spaces that hold a card
+    priced_up_to: Annotated[Array, "i4", (MAX_PRICE + 1,)]  # for each price, such a mask at the last deal
     deck_top: Int16
     deck: Annotated[Array, "i1", (MAX_DECK,)]
     discarded: Annotated[Array, "i1", (MAX_CARD_KINDS,)]

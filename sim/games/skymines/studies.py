@@ -22,12 +22,14 @@ def move_kind(state: State, rules: Rules, move: int) -> int:
 
 @kernel
 def move_card(state: State, rules: Rules, move: int) -> int:
-    """A card is used by buying or planning it. A tile is used by claiming it, and goes by its space's name."""
+    """A card is used by buying or planning it, and a plan by taking it. A tile goes by the name of its space."""
     kind, subject = kind_of(move), subject_of(move)
     if kind == Move.PLAN or kind == Move.BUY:
         return rules.cards[subject].listed_as
     if kind == Move.MARKER:
         return rules.listed_cards + subject
+    if kind == Move.TAKE_PLAN:
+        return rules.listed_cards + rules.space_count + subject
     return NO_CARD
 
 
@@ -36,7 +38,7 @@ def cards(ruleset: RuleSet) -> list[Card]:
     no_space = {"tile": "", "ability": ""}
     return [
         Card(name, {f"{table}.{name}.{column}": value for column, value in blank.items()})
-        for table, blank in (("cards", no_card), ("spaces", no_space))
+        for table, blank in (("cards", no_card), ("spaces", no_space), ("plans", {"reward": ""}))
         for name in (row["name"] for row in ruleset.tables[table] if row.get("deck") != TILE)
     ]
 

@@ -25,6 +25,7 @@ MAX_TILES = 8
 PLACES = SLOTS + MAX_TILES
 MAX_DISPLAY_ROWS, MAX_DISPLAY_COLUMNS = 6, 5
 MAX_DISPLAY = MAX_DISPLAY_ROWS * MAX_DISPLAY_COLUMNS
+MAX_PRICE = 50  # of a displayed card, with its surcharge
 MAX_PLANS = 200
 MAX_TOKENS = 40
 MAX_NEEDS = 3
@@ -38,6 +39,7 @@ MAX_SECTORS = 63
 MAX_SPACES = 63
 MAX_COLUMNS = 5
 MAX_COLUMN_LENGTH = 10
+FIXED_CLAUSES = 2
 MAX_AMOUNT = 99  # of one clause, and of the steps or points that one turn can hold
 
 NOTHING = -1

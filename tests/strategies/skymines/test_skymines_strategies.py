@@ -12,11 +12,15 @@ CATEGORIES = ["cash", "astrogo", "tawac", "skymine", "minerva", "tank", "researc
 NO_MARKERS = {"markers": "0 0 0"}
 # Tests of single choices have their own values, so that tuning the defaults cannot change them.
 STYLE = dict(  # noqa: C408
-    shares=1.25, helium=1.22, research=1.31, growth=0.41, loyalty=0.05, rivalry=1.14, track_bonus=1.52, slot=0.2,
-    thrift=1.1, reuse=0.47, par=0.47, pile=0.12, shopping=0.1, pace=2.73, ease=0.4, patience=3.92,
-    first_player=8.16, reserve=0.78, herd=0.57, energy=1.12, scientists=1.21, plans=0.05, reluctance=1.43,
-    ousting=0.25, timing=0.41, fit=0.6, geologists=1.15, tiles=0.73, majorities=0.82, haste=5.4, overspill=0.3,
-    readiness=0.5, opening=1.0, recall=1.2, guest=0.5, supply=0.7, saving=0.7, urgency=0.5, splitting=0.7,
+    shares=1.58, helium=1.59, research=1.37, thrift=1.54, step=1.36, momentum=1.31, resource_bonus=3.4,
+    discount_bonus=5.0, track_bonus=1.4, ripening=1.95, slack=0.82, slot=2.6, pace=3.0, plans=1.03, energy=0.65,
+    rest=2.5, reuse=0.17, par=0.22, generators=1.49, geologists=1.42, scientists=1.77, size=2.4, bulk=1.42,
+    supply=1.07, patience=13.0, lab_patience=24.0, energy_patience=4.0, reserve=0.86, majorities=0.85, last_call=3.1,
+    purchases=1.23, first_player=23.0, head_start=2.3, opening=3.1, unblocking=0.57, research_tile=3.2, guest=1.19,
+    energy_tile=1.77, field_tile=1.14, boost_tile=0.42, splitting=0.52, rivalry=1.13, ambition=0.53, ousting=0.47,
+    surveying=3.8, fuel=3.3, drive=2.5, pile=3.3, shopping=0.14, saving=2.3, caution=4.1, recall=3.1, appetite=4.1,
+    rewards=0.3, ease=0.13, daring=0.17, fit=0.29, overspill=1.11, readiness=0.61, timing=6.5, scarcity=2.1,
+    reluctance=2.5,
 )  # fmt: skip
 
 
@@ -75,11 +79,12 @@ def test_slots_are_planned_for_the_next_plans():
     assert {"Researcher", "Carbon 1"} < planned(table)
 
 
-def test_slots_are_planned_for_a_purchase():
-    table = scripted({"cards.A Carbon 2.value": 20, "cards.A Carbon 2.cost": 3})
+@pytest.mark.parametrize("shopping", [0.5, 0.0])
+def test_slots_are_planned_for_a_purchase(shopping):
+    table = scripted({"cards.A Carbon 2.value": 20, "cards.A Carbon 2.cost": 3}, pile=0, shopping=shopping)
     table.lay_plans(None)
     table.show("A Carbon 2")
-    assert {"Minerals 1", "Minerals 2"} < planned(table)
+    assert ({"Minerals 1", "Minerals 2"} < planned(table)) == (shopping > 0)
 
 
 def test_an_overpowered_card_is_bought_and_a_blank_one_is_not():
@@ -113,18 +118,59 @@ def test_the_richest_row_comes_back_and_the_best_card_joins_the_next_richest():
 
 
 @pytest.mark.parametrize(
-    ("opening", "choice"), [(2.0, (Move.MARKER, "Research Grant")), (0.0, (Move.RESEARCH, "Researcher"))]
+    ("opening", "choice"), [(4.0, (Move.MARKER, "Research Grant")), (0.0, (Move.RESEARCH, "Researcher"))]
 )
 def test_plans_are_fetched_before_an_upload_that_would_run_out(opening, choice):
-    table = scripted(opening=opening, patience=15, first_player=0).reveal(["Minerals 2", "Researcher"])
+    table = scripted(opening=opening, plans=0, research_tile=0, first_player=0, head_start=0).reveal(
+        ["Minerals 2", "Researcher"]
+    )
     assert table.choice() == choice
 
 
-@pytest.mark.parametrize(("urgency", "kind"), [(1.0, Move.RESOURCES), (0.0, Move.MARKER)])
-def test_a_great_bargain_comes_before_a_marker(urgency, kind):
-    table = scripted({"cards.A Carbon 3.ability": "coins 20"}, urgency=urgency, patience=0).reveal(["B Carbon 3"])
-    table.show("A Carbon 3")
-    assert table.choice()[0] == kind
+@pytest.mark.parametrize(
+    ("last_call", "choice"), [(7.0, (Move.MARKER, "Carbon Majority")), (0.0, (Move.RESOURCES, "B Carbon 3"))]
+)
+def test_a_majority_is_claimed_before_its_cards_are_spent(last_call, choice):
+    table = scripted(last_call=last_call, patience=7, majorities=0.3).reveal(["B Carbon 3"])
+    table.me.spaces = 1 << table.id("spaces", "Carbon Majority")
+    assert table.choice() == choice
+
+
+def test_a_plan_that_the_cards_meet_covers_one_in_the_way():
+    table = scripted({"plans.B01.needs": "titanium 9", "plans.A01.needs": "carbon 1"}).reveal(
+        ["Carbon 2", "Researcher"]
+    )
+    table.lay_plans("B01", "B02")
+    table.state.offers[: table.state.offer_count] = NOTHING
+    table.state.offers[0] = table.id("plans", "A01")
+    assert table.do(Move.MARKER, "First Player").choice() == (Move.TAKE_PLAN, "A01")
+    assert table.do(Move.TAKE_PLAN, "A01").choice() == (Move.PLACE_PLAN, 1)
+
+
+@pytest.mark.parametrize("company", [ASTROGO, MINERVA])
+def test_steps_go_to_a_threshold_that_is_near(company):
+    table = scripted(NO_MARKERS).reveal(["Carbon 1"])
+    table.show()
+    table.put_marker(company, table.rules.tracks[table.state.companies[company].track].threshold_after[0])
+    assert table.do(Move.RESOURCES, "Carbon 1").choice() == (Move.STEP, company)
+
+
+@pytest.mark.parametrize(("cards", "company"), [(["Carbon 1"], TAWAC), (["Carbon 1", "Titanium 1"], ASTROGO)])
+def test_the_last_steps_go_to_the_best_share_that_the_cards_can_reach(cards, company):
+    table = scripted(NO_MARKERS).reveal(cards)
+    table.show()
+    table.state.round = table.rules.rounds
+    table.state.companies[ASTROGO].value, table.state.companies[TAWAC].value = 9, 2
+    table.put_marker(ASTROGO, 2)
+    table.put_marker(TAWAC, 3)
+    assert table.do(Move.RESOURCES, "Carbon 1").choice() == (Move.STEP, company)
+
+
+@pytest.mark.parametrize(("card", "company"), [("B Tawac Geologist", TAWAC), ("C Minerva Geologist", MINERVA)])
+def test_the_company_is_expanded_whose_deposits_a_field_scientist_counts(card, company):
+    table = scripted(NO_MARKERS | {f"sectors.S{n:02}.deposits": 1 for n in range(1, 33)}).reveal(["Energy 2"])
+    table.give(card)
+    assert table.choice() == (Move.EXPAND, company)
 
 
 @pytest.mark.parametrize(("position", "kind"), [(0, Move.RESOURCES), (15, Move.STEP)])

@@ -3,7 +3,7 @@
 import functools
 
 from sim.games.skymines import Move, Phase, kind_of, move_of, subject_of
-from sim.games.skymines.cards import acquire, add_to_row, take_from_hand, turn_face_up
+from sim.games.skymines.cards import acquire, add_to_row, sort_by_price, take_from_hand, turn_face_up
 from sim.games.skymines.terms import COMPANY_NAMES, NOTHING
 from sim.games.skymines.tracks import unlock_bonuses
 from sim.playthrough import Playthrough
@@ -94,6 +94,7 @@ class Table:
         """Fill the card display in the order of dealing; the other spaces are empty."""
         self.state.display[: self.rules.display_size] = NOTHING
         self.state.display[: len(names)] = [self.id("cards", name) if name else NOTHING for name in names]
+        sort_by_price(self.state, self.rules)
 
     def lay_plans(self, *names):
         for screen, name in enumerate(names, 1):

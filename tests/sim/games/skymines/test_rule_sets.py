@@ -7,11 +7,13 @@ from hypothesis import strategies as st
 
 from sim.contract import check_contract
 from sim.games.skymines import GAME, Move
+from sim.match import Match
 from sim.playthrough import tell
 from sim.records import pack
 from sim.rules.defaults import changed, default_rules
 from sim.rules.ruleset import RuleError
 from sim.streams import Stream
+from strategies.specs import parse_spec
 from tests.sim.games.skymines.table import Table
 from tests.support import match_of
 
@@ -87,6 +89,15 @@ def test_a_move_names_its_card_or_space():
     assert names[GAME.move_card(table.state, table.rules, table.play.legal()[0])] == table.hand()[0]
     table.reveal()
     assert names[GAME.move_card(table.state, table.rules, table.play.legal()[0])] == table.options(Move.MARKER)[0]
+
+
+def test_a_plan_can_be_forbidden_and_blanked():
+    cards = GAME.cards(RULES)
+    plan = [card.name for card in cards].index("A09")
+    assert cards[plan].blank == {"plans.A09.reward": ""}
+    for spec, is_taken in (("balanced", True), ("balanced:forbid=A09", False)):
+        played = Match(GAME, RULES, [parse_spec("skymines", spec)] * 2).play(0, 50, watch=True)
+        assert played.card_uses[:, :, plan].any() == is_taken
 
 
 def test_cards_and_tracks_out_of_play_are_unused():
