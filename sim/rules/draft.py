@@ -1,6 +1,7 @@
 """A rule set being edited. It collects every problem, and `finish` raises them all at once."""
 
 import contextlib
+import logging
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -9,6 +10,7 @@ from sim.rules.columns import Reference, References, Words, clean
 from sim.rules.ruleset import Problem, Row, RuleError, RuleSet
 from sim.rules.schema import SOURCE, STAND_IN, UNMODELLED, YOURS, Table
 
+log = logging.getLogger("bitbalance")
 _NOTE_COLUMNS = ("note", "notes", "comment", "comments", "remark", "remarks")
 _HEADER_WITHIN_ROWS = 20
 _MAX_COLUMNS = 200
@@ -80,6 +82,7 @@ class Draft:
         if len(rows) > table.max_rows:
             self.problems.append(f"{place}: found {len(rows)} rows; allowed: at most {table.max_rows}.")
         elif columns is not None:
+            self._warn_of_absent_columns(table, columns, place)
             self.tables[name] = []
             self.places[name] = place
             for number, cells in rows:
@@ -98,6 +101,13 @@ class Draft:
                     )
                 elif filled:
                     self._append(table, named, f"{place}, row {number}")
+
+    def _warn_of_absent_columns(self, table: Table, found: Collection[str | None], place: str) -> None:
+        """A column may be left out, but one that the game was using is more likely lost than meant to be empty."""
+        for column in table.columns:
+            if column.name not in found and any(row[column.name] != column.blank for row in self.tables[table.name]):
+                value = column.show(column.blank)
+                log.warning("%s has no column %s, so it is %s in every row.", place, column.name, value or "empty")
 
     def check_headings(self, header: Sequence[Any], names: Collection[str], place: str) -> list[str | None]:
         """The column that each heading names. A misspelt one is a problem, never skipped."""

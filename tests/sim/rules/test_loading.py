@@ -7,6 +7,7 @@ import polars as pl
 import pytest
 import xlsxwriter
 
+import bitbalance
 from sim.catalog import find_game
 from sim.errors import InputError
 from sim.rules.columns import Whole
@@ -157,3 +158,10 @@ def test_a_workbook_that_is_damaged_or_unpacks_too_large_is_refused(tmp_path):
         archive.writestr("sheet.xml", " " * 21_000_000)
     with pytest.raises(InputError, match="unpacks to"):
         load_rules(GAME, [tmp_path / "big.xlsx"])
+
+
+def test_leaving_out_a_column_that_was_in_use_is_pointed_out(tmp_path, capsys):
+    bitbalance.export("mining-war", tmp_path)
+    pl.read_csv(tmp_path / "cards.csv").drop("cost").write_csv(tmp_path / "cards.csv")
+    bitbalance.describe("mining-war", rules=tmp_path)
+    assert capsys.readouterr().err == "cards.csv has no column cost, so it is 0 in every row.\n"
