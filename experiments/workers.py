@@ -11,6 +11,7 @@ from typing import Any, Protocol
 
 from experiments.journal import Journal
 from experiments.plan import Plan
+from sim.waiting import result_of
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ class Threads:
         return self._executor.submit(task.function, task.plans, *task.arguments)
 
     def result(self, future: Any) -> Any:
-        return future.result()
+        return result_of(future)
 
     def close(self) -> None:
         self._executor.shutdown(wait=False, cancel_futures=True)

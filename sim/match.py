@@ -16,6 +16,7 @@ from sim.records import Array, dtype_of, pack
 from sim.rules.ruleset import RuleError, RuleSet
 from sim.strategy import Node, Player, Strategy
 from sim.streams import Stream
+from sim.waiting import off_main_thread
 
 
 @dataclass(frozen=True)
@@ -158,8 +159,9 @@ class Match:
         moves_made = np.zeros(game.max_decisions if trace else 0, np.int64)
         given = (self._packed_lineup, self.entrants, self.packed_rules, np.ascontiguousarray(numbers, np.int64))
         work = (np.zeros(game.max_moves, np.int64), self.nodes())
+        watching = (uses.ravel(), midgame.ravel(), moves_made)
         try:
-            self.compiled(*given, games, players.ravel(), *work, uses.ravel(), midgame.ravel(), moves_made)
+            off_main_thread(self.compiled, *given, games, players.ravel(), *work, *watching)
         except KernelFailed:
             from sim.playthrough import explain_failure
 

@@ -1,0 +1,31 @@
+"""Waiting for compiled code in a way that Ctrl-C can end, since a user's loop may never return."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+_GLANCE_SECONDS = 0.1
+
+
+def result_of(future: Future[T]) -> T:
+    """Polars' signal handler resumes an interrupted wait, so Python only notices Ctrl-C between short ones."""
+    while not wait([future], _GLANCE_SECONDS).done:
+        pass
+    return future.result()
+
+
+def off_main_thread(function: Callable[..., T], *arguments: Any) -> T:
+    if threading.current_thread() is not threading.main_thread():
+        return function(*arguments)
+    outcome: Future[T] = Future()
+
+    def work() -> None:
+        try:
+            outcome.set_result(function(*arguments))
+        except Exception as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=work, daemon=True).start()
+    return result_of(outcome)
