@@ -21,13 +21,20 @@ from numba.core.typing.templates import AbstractTemplate
 from numba.core.typing.typeof import typeof_impl
 
 from sim.errors import InputError
-from sim.native import primitives
+from sim.native import guests, primitives
 from sim.native.indexing import ForwardIndexing
 from sim.native.machine import ENTRY_SYMBOL, checks_bounds, is_users, target_machine
 from sim.records import RecordClass
 
 # LLVM turns plain loops into calls of these. Every process has them, so they are no reason to load Numba.
 _C_LIBRARY = frozenset(("bcmp", "memchr", "memcmp", "memcpy", "memmove", "memset", "strlen", "wcslen"))
+
+_HINTS = {
+    "type of <class 'function'>": "A function that compiled code calls needs @kernel.",
+    "type of <class 'dict'>": "Keep a constant table in a tuple or a NumPy array.",
+    "reflected list": "Keep a constant table in a tuple or a NumPy array.",
+    "No conversion from none to int64": "Every path through the function must return a move.",
+}
 
 
 class _Unoptimised(codegen.JITCodeLibrary):
@@ -59,10 +66,10 @@ def _lower(function: Callable[..., Any], arguments: tuple[Any, ...], returns: An
     flags.boundscheck = is_users(function) or checks_bounds()
     _in_progress[function] = allocates
     try:
-        return compiler.compile_extra(
+        lowered = compiler.compile_extra(
             cpu_target.typing_context,
             cpu_target.target_context,
-            function,
+            guests.without_print(function),
             arguments,
             returns,
             flags,
@@ -72,6 +79,10 @@ def _lower(function: Callable[..., Any], arguments: tuple[Any, ...], returns: An
         )
     finally:
         del _in_progress[function]
+    if is_users(function):
+        lowered.library._ensure_finalized()
+        guests.check_calls(function, lowered.library._final_module)
+    return lowered
 
 
 def _widen(argument: Any) -> Any:
@@ -99,13 +110,18 @@ def _callable_type(callee: Any) -> Any:
         key = callee
 
         def generic(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+            if keywords and not hasattr(callee, "is_kernel"):
+                raise errors.TypingError(f"compiled code cannot pass {', '.join(keywords)}= here")
             if isinstance(callee, RecordClass):
                 signature, emit = primitives.new_record(callee)
             elif hasattr(callee, "is_primitive"):
                 signature, emit = primitives.TWINS[callee](_call_kernel, *map(_widen, arguments))
             else:
                 python_signature = inspect.signature(callee)
-                bound = python_signature.bind(*arguments, **keywords)
+                try:
+                    bound = python_signature.bind(*arguments, **keywords)
+                except TypeError as error:
+                    raise errors.TypingError(f"{callee.__name__}: {error}") from None
                 bound.apply_defaults()
                 typed = [a if isinstance(a, types.Type) else numba.typeof(a) for a in bound.args]
                 signature, emit = _call_kernel(callee, tuple(typed))
@@ -193,5 +209,5 @@ def _explain(function: Callable[..., Any], error: Exception) -> str:
     end = next((number + 1 for number, line in enumerate(lines) if line.strip() == "^"), len(lines))
     noise = ("Failed in nopython", "During:", "Pass ")
     kept = "\n".join(line for line in lines[:end] if line.strip() and not line.startswith(noise))
-    hint = "\nA function that compiled code calls needs @kernel." if "Untyped global" in kept else ""
-    return f"Cannot compile {function.__name__}:\n{kept}{hint}"
+    hints = [f"\n{hint}" for symptom, hint in _HINTS.items() if symptom in kept]
+    return f"Cannot compile {function.__name__}:\n{kept}{''.join(hints)}"

@@ -1,13 +1,17 @@
+import signal
+import time
+
 import pytest
 
 import bitbalance
+from experiments.options import Options
 from sim.catalog import find_game, game_names
 from sim.errors import InputError
 from sim.rules.defaults import default_rules
 from strategies.specs import default_spec, parse_spec, player_from_json, player_to_json
-from tests.support import HARVEST, PIG
+from tests.support import HARVEST, PIG, command
 
-SCRIPT = """
+SCRIPT = """import random, numpy as np
 from bitbalance import Params, param
 
 class Mine(Params):
@@ -68,12 +72,43 @@ def test_two_files_of_one_name_are_two_strategies(tmp_path):
         ("5", "illegal move 5"),
         ("int(state.die.counter) & 1", "peeks"),
         ("state.stake", r'(?s)no field .stake.*mine.py", line 8'),
+        ("np.random.randint(2)", "mine.py, line 7: choose draws from"),
+        ("int(random.random() < 0.5)", "mine.py, line 7: choose draws from"),
+        ("print(1, end='') or 0", "cannot pass end="),
         ("1 +", "mine.py, line 8: SyntaxError"),
     ],
 )
 def test_check_catches_a_bad_script(tmp_path, body, message):
     with pytest.raises(InputError, match=message):
         bitbalance.check(PIG, strategy=script(tmp_path, body=body))
+
+
+def test_a_script_may_print_but_only_check_shows_it(tmp_path, capfd):
+    chatty = script(tmp_path, body="(print('at stake:', state.at_stake), int(state.at_stake >= 20))[1]")
+    assert bitbalance.run(PIG, games=10, strategy=chatty).summary["games"] == 10 and not capfd.readouterr().out
+    bitbalance.check(PIG, strategy=chatty, games=1)
+    assert "at stake: 0" in capfd.readouterr().out
+
+
+def test_ctrl_c_stops_a_script_that_never_returns(tmp_path):
+    (tmp_path / "stuck.py").write_text(
+        "def choose(state, rules, moves, params, stream):\n"
+        "    while rules.goal:\n"
+        "        stream.counter += 1\n"
+        "    return 0\n"
+    )
+    (plan,) = Options(game=PIG, strategy=str(tmp_path / "stuck.py")).plans
+    assert plan.match.compiled
+    process = command("run", PIG, "--strategy", "stuck.py", "--out", "out", cwd=tmp_path, wait=False)
+    try:
+        while not (tmp_path / "out").exists() and process.poll() is None:
+            time.sleep(0.05)
+        time.sleep(0.5)
+        process.send_signal(signal.SIGINT)
+        process.communicate(timeout=60)
+    finally:
+        process.kill()
+    assert process.returncode == 130
 
 
 def test_a_forbidden_move_is_only_denied_to_the_first_player():
