@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from sim import __version__
-from sim.errors import InputError, PlayError, printable
+from sim.errors import InputError, PlayError, fault_in_users_file, printable
 
 Decorator = Callable[[Any], Any]
 option = click.option
@@ -102,6 +102,10 @@ def command(name: str, about: str, example: str, decorators: list[Decorator]) ->
             raise
         except OSError as error:
             _fail(error, 1, as_json)
+        except Exception as error:
+            if not (fault := fault_in_users_file(error)):
+                raise
+            _fail(PlayError(fault), 2, as_json)
         except KeyboardInterrupt:
             # Threads in compiled code cannot be interrupted, and hold nothing that is not played again.
             sys.stderr.flush()

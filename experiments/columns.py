@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from experiments.plan import Plan
-from sim.errors import InputError
+from sim.errors import InputError, PlayError
 from sim.game import Measure, Outcome
 from sim.match import Chunk
 from sim.records import Array, fields_of
@@ -87,4 +87,10 @@ def columns_of(plan: Plan, layout: Layout, chunk: Chunk) -> Columns:
         else:
             columns[table][measure["name"]] = values
     games, players = ({name: np.ascontiguousarray(v) for name, v in table.items()} for table in columns.values())
+    for table, named in (("games", games), ("players", players)):
+        for name, labels in labels_of(layout, table).items():
+            if not -1 <= named[name].min() <= named[name].max() < len(labels):
+                raise PlayError(
+                    f"The game recorded a {name} outside -1 to {len(labels) - 1}."
+                )
     return Columns(games, players)

@@ -8,8 +8,9 @@ import traceback
 from pathlib import Path
 from types import ModuleType
 
-from sim.errors import InputError, pick
-from sim.game import MAX_PLAYERS, Game
+from sim.errors import USER_MODULE, InputError, pick
+from sim.game import Game
+from sim.vetting import vetted
 
 _GAMES = Path(__file__).with_name("games")
 
@@ -32,9 +33,7 @@ def find_game(name: str) -> Game:
     game = getattr(game_module(name), "GAME", None)
     if not isinstance(game, Game):
         raise InputError(f"{name} must define GAME = Game(...).")
-    if not (1 <= game.players[0] and game.players[-1] <= MAX_PLAYERS and game.default_players in game.players):
-        raise InputError(f"{name}: players must lie in 1 to {MAX_PLAYERS} and include default_players.")
-    return game
+    return vetted(game, str(Path(name).resolve())) if is_file(name) else game
 
 
 def load_module(path: Path) -> ModuleType:
@@ -47,7 +46,7 @@ def load_module(path: Path) -> ModuleType:
 @functools.cache
 def _execute(path: str, source: bytes) -> ModuleType:
     """Named by its content, so that two files called `mine.py`, or two versions of one, never mix."""
-    module = ModuleType(f"bitbalance_user_{hashlib.sha256(source).hexdigest()[:16]}")
+    module = ModuleType(f"{USER_MODULE}{hashlib.sha256(source).hexdigest()[:16]}")
     module.__file__ = path
     sys.modules[module.__name__] = module
     try:

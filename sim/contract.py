@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from sim.errors import PlayError
-from sim.game import NO_CARD
 from sim.match import Match
 from sim.playthrough import Playthrough, describe_exception
 from sim.records import Array, pack
@@ -97,10 +96,7 @@ class _Checker:
         moves = play.legal()
         _require(len(set(moves)) == len(moves), f"a legal move is listed twice in {moves}")
         for move in moves:
-            kind = self.game.move_kind(play.state, play.rules, move)
-            card = self.game.move_card(play.state, play.rules, move)
-            _require(0 <= kind < len(self.game.kinds), f"move {move} has the undeclared kind {kind}")
-            _require(NO_CARD <= card < len(self.match.cards), f"move {move} has the undeclared card {card}")
+            play.check_declared(move)
 
     def _fresh_stream(self) -> Stream:
         stream = Stream()

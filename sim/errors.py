@@ -1,8 +1,12 @@
 """The errors that a user sees as a message, with no traceback."""
 
 import difflib
+import traceback
 import unicodedata
 from collections.abc import Iterable
+
+USER_MODULE = "bitbalance_user_"
+"""How the module name of a user's file begins."""
 
 
 class InputError(ValueError):
@@ -47,3 +51,13 @@ def pick(name: object, known: Iterable[str], what: str) -> str:
 def printable(text: object) -> str:
     """Text for a terminal, with control characters spelt out so that they cannot steer it."""
     return "".join(letter if letter.isprintable() or letter == "\n" else repr(letter)[1:-1] for letter in str(text))
+
+
+def fault_in_users_file(error: Exception) -> str | None:
+    """The error with the innermost line of a user's game or strategy that it passed through, if there is one."""
+    places = [
+        f"{frame.f_code.co_filename}, line {line}"
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if frame.f_globals.get("__name__", "").startswith(USER_MODULE)
+    ]
+    return f"{places[-1]}: {type(error).__name__}: {error}" if places else None

@@ -226,6 +226,8 @@ def loop_of(game: Game) -> Loop:
         base = state.active * (len(uses) // rules.players)
         uses[base + move_kind(state, rules, move)] += 1
         card = move_card(state, rules, move)
+        if MAX_KINDS + card >= len(uses) // rules.players:
+            raise ValueError("undeclared card")
         if card != NO_CARD:
             uses[base + MAX_KINDS + card] += 1
         if decision % standings.stride == 0:

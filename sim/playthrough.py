@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from sim.errors import PlayError
-from sim.game import NO_CHARACTER, GameRow, PlayerRow, Step
+from sim.errors import PlayError, fault_in_users_file
+from sim.game import NO_CARD, NO_CHARACTER, GameRow, PlayerRow, Step
 from sim.kernels import listening
 from sim.loop import Seating, loop_of, take_seats
 from sim.match import Match
@@ -83,6 +83,13 @@ class Playthrough:
         stream.counter = int(packed_stream["counter"])
         return move
 
+    def check_declared(self, move: int) -> None:
+        kind, card = (of(self.state, self.rules, move) for of in (self.game.move_kind, self.game.move_card))
+        if not 0 <= kind < len(self.game.kinds):
+            raise PlayError(f"move {move} has the undeclared kind {kind}")
+        if not NO_CARD <= card < len(self.match.cards):
+            raise PlayError(f"move {move} has the undeclared card {card}")
+
     def apply(self, move: int) -> None:
         if move not in self.legal():
             label = self.player(self.state.active).label
@@ -139,7 +146,7 @@ def describe_exception(error: Exception) -> str:
     if isinstance(error, PlayError):
         return str(error)
     frame = traceback.extract_tb(error.__traceback__)[-1]
-    return f"{frame.filename}, line {frame.lineno}: {type(error).__name__}: {error}"
+    return fault_in_users_file(error) or f"{frame.filename}, line {frame.lineno}: {type(error).__name__}: {error}"
 
 
 def explain_failure(match: Match, number: int) -> PlayError:
@@ -147,11 +154,13 @@ def explain_failure(match: Match, number: int) -> PlayError:
     try:
         play = Playthrough(match, number)
         while play.running:
-            play.apply(play.choose())
+            move = play.choose()
+            play.check_declared(move)
+            play.apply(move)
         play.result()
     except Exception as error:
         return PlayError(f"Game {number} failed: {describe_exception(error)}")
     return PlayError(
-        f"Game {number} failed compiled but not as Python. A value may not fit its field, or a kernel may call "
-        "print, which only works as Python. `bitbalance check` looks closer."
+        f"Game {number} failed compiled but not as Python. A value may not fit its field; `bitbalance check` "
+        "looks closer."
     )
