@@ -54,6 +54,15 @@ class Results:
             raise AttributeError(f"These results have no {name!r}. {did_you_mean(name, self.tables)}")
         return self.tables[name]
 
+    def __dir__(self) -> list[str]:
+        return sorted({*super().__dir__(), *self._study.tables})
+
+    def __fspath__(self) -> str:
+        """So that results stand for their folder, as in `replay(results, 7)`."""
+        if self.folder is None:
+            raise InputError(f"{self._study.kind} stores no folder.")
+        return str(self.folder)
+
     @functools.cached_property
     def _runs(self) -> list[StoredRun]:
         return runs_in(self.folder) if self.folder and self._study.kind in ("run", "report") else []

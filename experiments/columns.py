@@ -90,7 +90,5 @@ def columns_of(plan: Plan, layout: Layout, chunk: Chunk) -> Columns:
     for table, named in (("games", games), ("players", players)):
         for name, labels in labels_of(layout, table).items():
             if not -1 <= named[name].min() <= named[name].max() < len(labels):
-                raise PlayError(
-                    f"The game recorded a {name} outside -1 to {len(labels) - 1}."
-                )
+                raise PlayError(f"The game recorded a {name} outside -1 to {len(labels) - 1}.")
     return Columns(games, players)

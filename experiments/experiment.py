@@ -106,4 +106,8 @@ class Experiment(Options):
 
     def size(self) -> dict[str, Any]:
         """What may change when the work is resumed."""
-        return {"games": self.games and int(self.games), "precision": self.precision, "tolerance": self.band}
+        return {
+            "games": self.games and int(self.games),
+            "precision": self.precision and float(self.precision),
+            "tolerance": self.band,
+        }

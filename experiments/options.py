@@ -6,8 +6,9 @@ import operator
 import os
 import re
 import shlex
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import MISSING, dataclass, fields, replace
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -28,7 +29,9 @@ Changes = Mapping[str, Any] | Words
 
 def listed(value: Any) -> list[Any]:
     """One value where several may be given is a list of one."""
-    return [] if value is None else list(value) if isinstance(value, list | tuple | range) else [value]
+    if hasattr(value, "columns") or not isinstance(value, Collection) or isinstance(value, str | bytes | Mapping):
+        return [] if value is None else [value]
+    return list(value)
 
 
 def assignments(given: Changes) -> dict[str, Any]:
@@ -119,9 +122,9 @@ class Options:
         """The precision as a rate."""
         if self.precision is None:
             return None
-        if not isinstance(self.precision, int | float) or not 0.001 <= self.precision <= 50:
+        if not isinstance(self.precision, Real) or not 0.001 <= self.precision <= 50:
             raise InputError(f"precision: found {self.precision!r}; allowed: 0.001 to 50 points.")
-        return self.precision / 100
+        return float(self.precision) / 100
 
     @functools.cached_property
     def plans(self) -> list[Plan]:
@@ -144,6 +147,9 @@ class Options:
         return plan
 
     def specs(self) -> list[str]:
+        for spec in listed(self.strategy):
+            if not isinstance(spec, str | os.PathLike):
+                raise InputError(f"strategy: found {quote(spec)}; allowed: a name, or the path of a .toml or .py file.")
         return [os.fspath(spec) for spec in listed(self.strategy)] or [default_spec(self.source)]
 
     def _players(self, count: int) -> tuple[Player, ...]:

@@ -40,6 +40,7 @@ def _knob(ruleset: RuleSet, key: str, bounds: object, characters: Sequence[str])
     column = ruleset.declared_tables[table].by_name[name] if row else ruleset.declared_settings[key].column
     if type(column) is not Whole:
         raise InputError(f"{key} is not a whole number, so a patch cannot move it.")
+    bounds = (bounds[0], bounds[-1]) if isinstance(bounds, range) and bounds else bounds
     text = "..".join(map(str, bounds)) if isinstance(bounds, list | tuple) else str(bounds).replace(" ", "")
     if found := re.fullmatch(r"(?:±|\+-|\+/-)([0-9]{1,6})", text):
         low, high = (ruleset.values()[key] + sign * int(found[1]) for sign in (-1, 1))

@@ -24,7 +24,7 @@ def named_options(kind: str, options: Mapping[str, Any]) -> dict[str, Any]:
     }
     if len(named) < len(options):
         raise InputError(f"An option is given twice among {', '.join(options)}.")
-    return named
+    return {name: value for name, value in named.items() if value is not None or name == "game"}
 
 
 def make_experiment(kind: str, options: Mapping[str, Any]) -> Experiment:

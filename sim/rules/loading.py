@@ -40,6 +40,8 @@ def load_rules(
         try:
             if isinstance(source, Mapping):
                 _apply_changes(draft, source, "rules", game)
+            elif _is_frame(source):
+                raise InputError("Say which table a frame replaces, as in rules={'characters': frame}.")
             else:
                 _read_path(draft, Path(source), game)
         except InputError as error:
