@@ -17,14 +17,24 @@ from sim.rules.provenance import notice
 
 log = logging.getLogger("bitbalance")
 _PRECISION_CHUNK = 10_000
-_NEEDED = ("status", "game", "games", "players", "seed", "strategies", "rules", "layout", "notice", "tolerance")
+_NEEDED: dict[Any, tuple[str, ...]] = {
+    str: ("status", "game", "command"),
+    int: ("games", "players", "seed"),
+    bool: ("fixed_seats", "tied"),
+    list: ("characters", "strategies", "notice"),
+    dict: ("rules", "layout"),
+    float: ("tolerance",),
+    float | None: ("precision",),
+}
 
 
 class StoredRun:
     def __init__(self, folder: Path, tally: Tally | None = None) -> None:
         self.folder, self.manifest, self._tally = folder, read_manifest(folder), tally
-        if missing := [name for name in _NEEDED if name not in self.manifest]:
-            raise InputError(f"The manifest of {folder} is damaged: it lacks {', '.join(missing)}.")
+        for kind, names in _NEEDED.items():
+            for name in names:
+                if name not in self.manifest or not isinstance(self.manifest[name], kind):
+                    raise InputError(f"The manifest of {folder} is damaged: {name} is missing or of the wrong kind.")
         self.layout, self.seats = self.manifest["layout"], self.manifest["players"]
 
     @functools.cached_property

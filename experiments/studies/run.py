@@ -42,7 +42,7 @@ class Run(Experiment):
         return summarise(runs)
 
     def play(self, plan: Plan, folder: Path, workers: Workers) -> StoredRun:
-        asked_before = read_manifest(folder)["games"] if (folder / MANIFEST).exists() else None
+        asked_before = StoredRun(folder).manifest["games"] if (folder / MANIFEST).exists() else None
         games = self.cap_or(asked_before or default_games(plan))
         noted = {"tolerance": self.band, "command": self.command("run"), "size": self.size()}
         return play_run(plan, games, folder, workers, self.half_interval, **noted)

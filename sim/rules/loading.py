@@ -42,8 +42,10 @@ def load_rules(
                 _apply_changes(draft, source, "rules", game)
             elif _is_frame(source):
                 raise InputError("Say which table a frame replaces, as in rules={'characters': frame}.")
-            else:
+            elif isinstance(source, str | os.PathLike):
                 _read_path(draft, Path(source), game)
+            else:
+                raise InputError(f"rules: found {quote(source)}; allowed: a path, or a table of changes.")
         except InputError as error:
             draft.problems.append(str(error))
     for key, value in (changes or {}).items():

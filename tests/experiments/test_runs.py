@@ -150,3 +150,11 @@ def test_match_ups_agree_with_the_rows():
     row = results.opponents.filter(opponent="Elm").row(0, named=True)
     assert (row["n"], row["win_rate"]) == (len(met), pytest.approx(met["win"].mean()))
     assert row["ahead"] == pytest.approx(((met["score"] - met["score_right"]).sign().mean() + 1) / 2)
+
+
+def test_a_damaged_manifest_is_named(tmp_path):
+    bitbalance.run(PIG, games=5, out=tmp_path)
+    manifest = tmp_path / "manifest.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"seed": "seven"}))
+    with pytest.raises(bitbalance.InputError, match="damaged: seed"):
+        bitbalance.replay(tmp_path, 0)
