@@ -97,7 +97,8 @@ class Match:
         self.lineup = self._lineup(characters)
         self.lineup.seed, self.lineup.fixed_seats, self.lineup.tied = seed, fixed_seats, tied
         self._packed_lineup = pack(self.lineup)
-        self.entrants = self._entrants()
+        bannable = [*self.game.kinds, *self.cards]
+        self._bans = [[pick(name, bannable, "kind of move or card") for name in p.forbidden] for p in self.players]
 
     def _lineup(self, characters: Sequence[str]) -> Lineup:
         names = list(self.cast.names)
@@ -111,9 +112,10 @@ class Match:
         lineup.pool[: len(self.cast.pool)] = self.cast.pool
         return lineup
 
-    def _entrants(self) -> Array:
+    def entrants(self) -> Array:
+        """The players without their code. Built afresh, since a sweep holds many matches and this form is large."""
         entrants = np.zeros(len(self.players), dtype_of(Entrant))
-        for entrant, player in zip(entrants, self.players, strict=True):
+        for entrant, player, bans in zip(entrants, self.players, self._bans, strict=True):
             blocks = entrant["params"]["values"]
             values = list(player.values_for(None).values())
             blocks[:, : len(values)] = values
@@ -123,22 +125,26 @@ class Match:
             if player.search:
                 entrant["search_params"] = tuple(player.search.values.values())
             entrant["restricted"] = bool(player.forbidden)
-            for name in player.forbidden:
-                name = pick(name, [*self.game.kinds, *self.cards], "kind of move or card")
+            for name in bans:
                 if name in self.cards:
                     entrant["forbidden_cards"][self.cards.index(name)] = True
                 else:
                     entrant["forbidden_kinds"][self.game.kinds.index(name)] = True
         return entrants
 
-    @functools.cached_property
-    def compiled(self) -> Entry:
-        """The play loop, with every player's script compiled and in place."""
-        for entrant, player in zip(self.entrants, self.players, strict=True):
+    def compiled_entrants(self) -> Array:
+        entrants = self.entrants()
+        for entrant, player in zip(entrants, self.players, strict=True):
             if player.strategy.script:
                 entrant["script"] = script_entry(self.game, player.strategy).address
             if player.search:
                 entrant["search"] = player.search.address()
+        return entrants
+
+    @functools.cached_property
+    def compiled(self) -> Entry:
+        """The play loop. Asking for it compiles every player's script too."""
+        self.compiled_entrants()
         loop = loop_of(self.game)
         return entry_point(loop.play, loop.arguments, self.game.title)
 
@@ -157,7 +163,12 @@ class Match:
         uses = np.zeros((watched, seats, MAX_KINDS + len(self.cards)), np.int32)
         midgame = np.zeros((watched, seats))
         moves_made = np.zeros(game.max_decisions if trace else 0, np.int64)
-        given = (self._packed_lineup, self.entrants, self.packed_rules, np.ascontiguousarray(numbers, np.int64))
+        given = (
+            self._packed_lineup,
+            self.compiled_entrants(),
+            self.packed_rules,
+            np.ascontiguousarray(numbers, np.int64),
+        )
         work = (np.zeros(game.max_moves, np.int64), self.nodes())
         watching = (uses.ravel(), midgame.ravel(), moves_made)
         try:

@@ -1,5 +1,6 @@
 """One game stepped through in plain Python: for replays, contract checks and tests of rules."""
 
+import functools
 import traceback
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -41,8 +42,13 @@ class Playthrough:
         moves = np.zeros(self.game.max_moves, np.int64)
         return moves[: self.game.legal(state or self.state, self.rules, moves)].tolist()
 
+    @functools.cached_property
+    def _entrants(self) -> Array:
+        searches = any(player.search for player in self.match.players)
+        return self.match.compiled_entrants() if searches else self.match.entrants()
+
     def _entrant(self) -> Array:
-        return self.match.entrants[self.seating.entrant[self.state.active], ...]
+        return self._entrants[self.seating.entrant[self.state.active], ...]
 
     def choose(self, state: Any = None, moves: Sequence[int] = (), stream: Stream | None = None) -> int:
         """The active player's move. By default it comes from the true state and the player's own stream."""
@@ -77,7 +83,6 @@ class Playthrough:
     def _search(self, state: Any, options: Array, stream: Stream) -> int:
         """Search is far too slow as Python, so it runs compiled on a packed copy."""
         match, packed_stream = self.match, pack(stream)
-        assert match.compiled
         given = (pack(state), match.packed_rules, options, self._entrant(), self.seating.character)
         move = entry_at(int(self._entrant()["search"]))(*given, packed_stream, match.nodes())
         stream.counter = int(packed_stream["counter"])
