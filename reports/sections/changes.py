@@ -148,7 +148,7 @@ def impact(study: Study) -> Iterator[Section]:
     columns: Headings = {
         **if_several(rows, "players", "kind"),
         "Name": "name",
-        "Worth": lambda row: f"{100 * row['worth']:+.1f}" if row["n"] else "",
+        "Worth": lambda row: f"{100 * row['worth']:+.1f}" if row["low"] is not None else "",
         "95% interval": interval(),
         "Naive win rate": share("naive_win_rate"),
         "Had by": share("use_rate"),

@@ -101,6 +101,11 @@ def _paths(study: Study) -> Section:
     return Section("Round by round", blocks, "The line is the mean; the shading holds the middle 80% of games.")
 
 
+def _mean_with_interval(row: Row) -> str:
+    bounds = interval(1, ".4g")(row)
+    return f"{row['mean']:.4g} ({bounds})" if bounds else f"{row['mean']:.4g}"
+
+
 def _setups(study: Study) -> Section:
     """A labelled measure such as `red_board` is shown with the measures that start with the same word."""
     rows, holdings, blocks = _main(study, "setups"), _main(study, "holdings"), list[Block]()
@@ -108,11 +113,12 @@ def _setups(study: Study) -> Section:
         own, stem = where(rows, setup=setup), setup.partition("_")[0]
         measures = [name for name in distinct(own, "measure") if name.startswith(f"{stem}_")] or ["decisions"]
         wide = [
-            {"name": name, "n": found[0]["n"], **{row["measure"]: row["mean"] for row in found}}
+            {"name": name, "n": found[0]["n"], **{row["measure"]: _mean_with_interval(row) for row in found}}
             for name in distinct(own, "name")
             for found in [where(own, name=name)]
         ]
-        columns = {"": "name", "Games": "n", **{name.replace("_", " ").capitalize(): name for name in measures}}
+        columns = {"": "name", "Games": "n"}
+        columns |= {f"{name.replace('_', ' ').capitalize()} (95% interval)": name for name in measures}
         blocks.append(Table(f"Means by {setup.replace('_', ' ')}", wide, columns, in_terminal=False))
     for holding in distinct(holdings, "holding"):
         title, columns = f"Win rate by {holding.replace('_', ' ')}", {"": "name", **RATE_COLUMNS}

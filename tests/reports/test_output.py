@@ -47,3 +47,10 @@ def test_every_game_has_a_whole_report(game):
     headings = set(re.findall(r"<h2[^>]*>([^<]+)", (results.folder / "report.html").read_text()))
     assert {"Characters", "Routes", "Match-ups", "Seats", "Cards and traits", "Example games"} <= headings
     assert bitbalance.replay(results.folder, results.examples["game"][0]).matches
+
+
+@pytest.mark.xdist_group("skymines")
+def test_the_means_of_each_company_track_come_with_intervals():
+    page = bitbalance.run("skymines", games=100, strategy="random").to_html()
+    table = page[page.index("Means by ") :].partition("</table>")[0]
+    assert "(95% interval)" in table and re.search(r"[\d.]+ \(-?[\d.]+ to [\d.]+\)", table)
