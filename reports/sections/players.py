@@ -62,7 +62,11 @@ def tune(study: Study) -> Iterator[Section]:
         for count in distinct(rows, "players")
     ]
     table = Table("On fresh games", rows, {**if_several(rows, "players"), "Values": "name", **RATE_COLUMNS})
-    yield Section("Tuning", [*blocks, table, _parameters(study)])
+    blocks.append(table)
+    if challengers := study.tables.get("challengers"):
+        columns = {**if_several(challengers, "players"), "Strategy": "name", **RATE_COLUMNS}
+        blocks.append(Table("Other scripts, alone at a table of the result", challengers, columns))
+    yield Section("Tuning", [*blocks, _parameters(study)])
 
 
 def exploit(study: Study) -> Iterator[Section]:

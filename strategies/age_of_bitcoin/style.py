@@ -62,7 +62,7 @@ class Style(Params):
     late_trust: float = param(0.61, 0, 1.5, "Weight on those three in the last round but one")
     last_space: float = param(1.1, 0, 3, "WP for a new investment space in the last round")
     card_budget: float = param(0.84, 0.3, 2, "Share of the money to come that is expected to go on investments")
-    global_trust: float = param(0, 0, 0.3, "WP for a step of global trust, per Bitcoin more than the rivals hold")
+    global_trust: float = param(0.01, 0, 0.3, "WP for a step of global trust, per Bitcoin more than the rivals hold")
 
     majorities: float = param(0.89, 0, 2.5, "Weight on the majorities")
     early_majorities: float = param(0.026, 0, 1.5, "How much of that weight tokens carry before the last round")
