@@ -280,6 +280,6 @@ command(
         "Games for the first look at each candidate.",
         option("--target", metavar="characters|seats|strategies", help="What to make fair.  [default: characters]"),
         option("--adjust", metavar="KEY=RANGE", multiple=True, help="What may move: LOW..HIGH or +-N. * matches any."),
-        option("--max-changes", type=int, metavar="N", help="The longest patch.  [default: 12]"),
+        option("--max-changes", type=int, metavar="N", help="The longest patch.  [default: 16]"),
     ),
 )

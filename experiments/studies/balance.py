@@ -61,7 +61,7 @@ class Balance(Experiment):
     kind = "balance"
     target: str | None = None
     adjust: Changes = ()
-    max_changes: int = 12
+    max_changes: int = 16
 
     @functools.cached_property
     def group(self) -> str:
