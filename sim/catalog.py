@@ -4,11 +4,10 @@ import functools
 import hashlib
 import importlib
 import sys
-import traceback
 from pathlib import Path
 from types import ModuleType
 
-from sim.errors import USER_MODULE, InputError, pick
+from sim.errors import USER_MODULE, InputError, fault_in_users_file, pick
 from sim.game import Game
 from sim.vetting import vetted
 
@@ -52,7 +51,7 @@ def _execute(path: str, source: bytes) -> ModuleType:
     try:
         exec(compile(source, path, "exec"), vars(module))
     except Exception as error:
-        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == path]
-        line = lines[-1] if lines else getattr(error, "lineno", 1)
-        raise InputError(f"{path}, line {line}: {type(error).__name__}: {error}") from error
+        # A syntax error has no frame in the file.
+        unframed = f"{path}, line {getattr(error, 'lineno', 1)}: {type(error).__name__}: {error}"
+        raise InputError(fault_in_users_file(error) or unframed) from error
     return module

@@ -86,7 +86,8 @@ class Match:
     ) -> "Match":
         """The same rules for as many other players, without building the rules again."""
         twin = copy.copy(self)
-        vars(twin).pop("compiled", None)
+        for name in ("compiled", "_addresses"):
+            vars(twin).pop(name, None)
         twin._seat(players, seed, characters, fixed_seats, tied)
         return twin
 
@@ -132,19 +133,26 @@ class Match:
                     entrant["forbidden_kinds"][self.game.kinds.index(name)] = True
         return entrants
 
+    @functools.cached_property
+    def _addresses(self) -> list[tuple[int, int]]:
+        """Of each player's script and search, compiled; 0 for none."""
+        return [
+            (
+                script_entry(self.game, player.strategy).address if player.strategy.script else 0,
+                player.search.address() if player.search else 0,
+            )
+            for player in self.players
+        ]
+
     def compiled_entrants(self) -> Array:
         entrants = self.entrants()
-        for entrant, player in zip(entrants, self.players, strict=True):
-            if player.strategy.script:
-                entrant["script"] = script_entry(self.game, player.strategy).address
-            if player.search:
-                entrant["search"] = player.search.address()
+        entrants["script"], entrants["search"] = zip(*self._addresses, strict=True)
         return entrants
 
     @functools.cached_property
     def compiled(self) -> Entry:
         """The play loop. Asking for it compiles every player's script too."""
-        self.compiled_entrants()
+        _ = self._addresses
         loop = loop_of(self.game)
         return entry_point(loop.play, loop.arguments, self.game.title)
 

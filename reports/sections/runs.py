@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
 
 from experiments.study import Row, Study
 from reports.blocks import (
@@ -118,7 +117,7 @@ def _setups(study: Study) -> Section:
             for name in distinct(own, "name")
             for found in [where(own, name=name)]
         ]
-        columns: dict[str, Any] = {"": "name", "Games": "n"}
+        columns: Headings = {"": "name", "Games": "n"}
         columns |= {f"{name.replace('_', ' ').capitalize()} (95% interval)": name for name in measures}
         blocks.append(Table(f"Means by {setup.replace('_', ' ')}", wide, columns, in_terminal=False))
     for holding in distinct(holdings, "holding"):
