@@ -55,8 +55,8 @@ def pig_games() -> Comparison:
 def pig_simulations(budget: int, searches: int = 300) -> Comparison:
     """From the opening position on both sides."""
     from benchmarks import openspiel
-    from experiments.options import Options
-    from sim.playthrough import Playthrough
+    from experiments.planning.options import Options
+    from sim.play.playthrough import Playthrough
 
     (plan,) = Options(game=PIG, strategy=f"search:script=random,budget={budget},grow=1").plans
     play = Playthrough(plan.match)

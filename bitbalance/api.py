@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 from bitbalance import running
 from bitbalance.progress import show_messages
 from bitbalance.results import Results
-from experiments.folder import MANIFEST
-from experiments.options import Changes, Options, tolerance_fraction, whole_number
+from experiments.planning.options import Changes, Options, tolerance_fraction, whole_number
+from experiments.storage.folder import MANIFEST
+from experiments.storage.study import Study
 from experiments.studies.catalog import make_experiment, named_options
-from experiments.study import Study
 from sim.catalog import find_game, game_names, is_file
-from sim.errors import InputError, PlayError, fold
-from sim.files import check_unused
+from sim.support.errors import InputError, PlayError, fold
+from sim.support.files import check_unused
 
 if TYPE_CHECKING:
     from experiments.replay import Replay
@@ -80,7 +80,7 @@ def describe(game: Location, **options: Unpack[Shared]) -> Results:
 
 def export(game: Location, path: Location, **options: Unpack[Shared]) -> Path:
     """Write the rule set as an `.xlsx` workbook or a folder, to edit and pass back as `rules`."""
-    from sim.rules.export import export_rules
+    from sim.rulefiles.export import export_rules
 
     chosen = _options(game, options)
     export_rules(chosen.definition, chosen.ruleset, Path(path))

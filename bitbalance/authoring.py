@@ -4,15 +4,15 @@ import functools
 from types import ModuleType
 
 from sim.catalog import game_module
-from sim.game import Card, Cast, Game, GameRow, GameRules, GameState, Knob, PlayerRow, Step, Trait, measure
-from sim.kernels import announce, bit_count, clear_record, copy_record, kernel, lowest_bit
-from sim.records import Array, Int8, Int16, Int64, Record
+from sim.interface.game import Card, Cast, Game, GameRow, GameRules, GameState, Knob, PlayerRow, Step, Trait, measure
+from sim.interface.strategy import Params, Strategy, param
+from sim.language.kernels import announce, bit_count, clear_record, copy_record, kernel, lowest_bit
+from sim.language.records import Array, Int8, Int16, Int64, Record
+from sim.language.streams import Stream, below, shuffle, sort, uniform
 from sim.rules.columns import Choice, Flag, Number, Reference, References, Text, Whole, Wholes, Words
 from sim.rules.effects import Ability, Effect, EffectTerm, Term, Vocabulary, passes, scaled
 from sim.rules.ruleset import Problem, RuleSet
 from sim.rules.schema import Table, read_settings, setting
-from sim.strategy import Params, Strategy, param
-from sim.streams import Stream, below, shuffle, sort, uniform
 
 __all__ = [
     "Card", "Cast", "Game", "GameRow", "GameRules", "GameState", "Knob", "PlayerRow", "Step", "Trait", "measure",

@@ -10,11 +10,11 @@ from bitbalance.results import Results
 from bitbalance.running import draw, execute_in, stored_study
 from experiments.batch import find_batch_file, folder_for, read_batch
 from experiments.experiment import Experiment
-from experiments.folder import MANIFEST, holds_work, locked, other_work, partial_until_done, read_manifest
-from experiments.study import Row, Study
+from experiments.storage.folder import MANIFEST, holds_work, locked, other_work, partial_until_done, read_manifest
+from experiments.storage.study import Row, Study
 from reports.page import PAGE, index_html
 from reports.sections import setup_line
-from sim.files import write_whole
+from sim.support.files import write_whole
 
 log = logging.getLogger("bitbalance")
 _TO_DO = {"new": "to play", "partial": "to resume", "done": "done"}

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from sim import __version__
-from sim.errors import InputError, PlayError, fault_in_users_file, printable
+from sim.support.errors import InputError, PlayError, fault_in_users_file, printable
 
 Decorator = Callable[[Any], Any]
 option = click.option

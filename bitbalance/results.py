@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from experiments.parts import TABLES, scan
-from experiments.runs import StoredRun
+from experiments.storage.parts import TABLES, scan
+from experiments.storage.runs import StoredRun
+from experiments.storage.study import Study, frame_of
 from experiments.studies.run import runs_in, summarise
-from experiments.study import Study, frame_of
-from sim.errors import InputError, did_you_mean, pick
-from sim.files import check_unused, write_whole
+from sim.support.errors import InputError, did_you_mean, pick
+from sim.support.files import check_unused, write_whole
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -13,10 +13,10 @@ from typing import Any
 from bitbalance.progress import meter
 from bitbalance.results import Results
 from experiments.experiment import Experiment
-from experiments.folder import holds_work, locked, new_folder, other_work, read_manifest
+from experiments.storage.folder import holds_work, locked, new_folder, other_work, read_manifest
+from experiments.storage.study import Study, read_study
 from experiments.studies.run import runs_in, summarise
-from experiments.study import Study, read_study
-from sim.errors import InputError
+from sim.support.errors import InputError
 
 log = logging.getLogger("bitbalance")
 # The commands keep their results here when they are given no --out; Python calls use a temporary folder.

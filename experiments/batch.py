@@ -11,12 +11,12 @@ from typing import Any
 import pydantic
 
 from experiments.experiment import Experiment
-from experiments.folder import MANIFEST, differences_from, read_manifest
-from experiments.options import assignments, listed
+from experiments.planning.options import assignments, listed
+from experiments.storage.folder import MANIFEST, differences_from, read_manifest
 from experiments.studies.catalog import KINDS, experiment_class, named_options
-from sim.errors import InputError, did_you_mean, quote
-from sim.files import read_toml
 from sim.rules.ruleset import RuleError
+from sim.support.errors import InputError, did_you_mean, quote
+from sim.support.files import read_toml
 
 MAX_EXPERIMENTS = 200
 EXAMPLES = Path(__file__).with_name("examples")

@@ -3,16 +3,16 @@
 import contextlib
 from dataclasses import replace
 
-from experiments.options import Options
-from experiments.study import Study
-from sim.contract import check_contract
-from sim.errors import InputError
-from sim.rules.defaults import default_rules
-from sim.rules.export import guide_grid, settings_grid, table_grid
-from sim.rules.provenance import differences, notice, with_source
+from experiments.planning.options import Options
+from experiments.storage.study import Study
+from sim.checks.contract import check_contract
+from sim.interface.strategy import SearchParams, params_of
+from sim.rulefiles.defaults import default_rules
+from sim.rulefiles.export import guide_grid, settings_grid, table_grid
+from sim.rulefiles.provenance import differences, notice, with_source
 from sim.rules.ruleset import RuleError
 from sim.rules.schema import STAND_IN, UNMODELLED
-from sim.strategy import SearchParams, params_of
+from sim.support.errors import InputError
 from strategies import search
 from strategies.catalog import default_player, strategies_of
 from strategies.specs import SEARCH, parse_spec

@@ -8,14 +8,14 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, ClassVar
 
-from experiments.estimates import Z95
-from experiments.folder import check_free, locked, partial_until_done
-from experiments.journal import Journal
-from experiments.options import Options
-from experiments.plan import Plan
-from experiments.study import Study, merged
-from experiments.workers import Pool, Progress, Threads, Workers
-from sim.rules.provenance import notice
+from experiments.execution.journal import Journal
+from experiments.execution.workers import Pool, Progress, Threads, Workers
+from experiments.planning.options import Options
+from experiments.planning.plan import Plan
+from experiments.statistics.estimates import Z95
+from experiments.storage.folder import check_free, locked, partial_until_done
+from experiments.storage.study import Study, merged
+from sim.rulefiles.provenance import notice
 
 log = logging.getLogger("bitbalance")
 PRECISION_CAP = 10_000_000
@@ -91,7 +91,7 @@ class Experiment(Options):
     def _pool(self) -> Pool:
         if not self.scheduler:
             return Threads(self.threads)
-        from experiments.cluster import Cluster
+        from experiments.execution.cluster import Cluster
 
         return Cluster(self.scheduler)
 

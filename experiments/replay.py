@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from experiments.columns import columns_of, layout_of
-from experiments.parts import read_columns
-from experiments.plan import plan_from_json
+from experiments.planning.plan import plan_from_json
+from experiments.statistics.columns import columns_of, layout_of
+from experiments.storage.parts import read_columns
 from experiments.studies.run import runs_in
-from sim.errors import InputError
-from sim.playthrough import tell
+from sim.play.playthrough import tell
+from sim.support.errors import InputError
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from experiments.study import Row
+from experiments.storage.study import Row
 from reports.blocks import GUESS_NOTE, Chart, distinct, plain, where
 
 # Okabe and Ito's palette. Markers and dashes differ too, for print.

@@ -9,10 +9,10 @@ import jinja2
 import polars as pl
 
 import sim
-from experiments.study import Study, frame_of
+from experiments.storage.study import Study, frame_of
 from reports.figures import draw, encode
 from reports.sections import caption, charts_of, sections_of, setup_line
-from sim.files import csv_text, write_whole
+from sim.support.files import csv_text, write_whole
 
 PAGE = "report.html"
 _TEMPLATES = jinja2.Environment(

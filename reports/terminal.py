@@ -10,10 +10,10 @@ from rich.console import Console
 from rich.table import Table as Grid
 from rich.text import Text
 
-from experiments.study import Study
+from experiments.storage.study import Study
 from reports.blocks import Table
 from reports.sections import sections_of, setup_line
-from sim.errors import printable
+from sim.support.errors import printable
 
 _STYLES = {"strong": "bold red", "overpowered": "bold red", "unfair": "red", "weak": "bold blue", "fair": "green"}
 _PIPED_WIDTH = 140

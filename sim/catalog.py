@@ -7,9 +7,9 @@ import sys
 from pathlib import Path
 from types import ModuleType
 
-from sim.errors import USER_MODULE, InputError, fault_in_users_file, pick
-from sim.game import Game
-from sim.vetting import vetted
+from sim.checks.vetting import vetted
+from sim.interface.game import Game
+from sim.support.errors import USER_MODULE, InputError, fault_in_users_file, pick
 
 _GAMES = Path(__file__).with_name("games")
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import tomli_w
 
-from sim.errors import InputError, pick
-from sim.files import FORMAT_VERSION
-from sim.strategy import Params, Player, params_of
+from sim.interface.strategy import Params, Player, params_of
+from sim.support.errors import InputError, pick
+from sim.support.files import FORMAT_VERSION
 
 KEYS = ("game", "strategy", "name", "params", "characters", "tuned")
 

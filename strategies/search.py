@@ -9,13 +9,13 @@ import math
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from sim.game import MAX_PLAYERS, Game
-from sim.kernels import call_at, clear_record, copy_record, kernel
-from sim.loop import Entrant, loop_of
+from sim.interface.game import MAX_PLAYERS, Game
+from sim.interface.strategy import MAX_WIDTH, Node, Search, SearchParams, params_of
+from sim.language.kernels import call_at, clear_record, copy_record, kernel
+from sim.language.records import Array, Record
+from sim.language.streams import Stream, below, fork, reseed
 from sim.native.entry import entry_point
-from sim.records import Array, Record
-from sim.strategy import MAX_WIDTH, Node, Search, SearchParams, params_of
-from sim.streams import Stream, below, fork, reseed
+from sim.play.loop import Entrant, loop_of
 
 ABOUT = "Looks ahead by Monte Carlo tree search over redeals, with a script to rank moves and play on."
 _MAX_DEPTH = 64

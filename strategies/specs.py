@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from sim.catalog import find_game, is_file
-from sim.errors import InputError, fold, pick, quote
-from sim.files import read_toml
-from sim.strategy import Player, SearchParams, params_of
+from sim.interface.strategy import Player, SearchParams, params_of
+from sim.support.errors import InputError, fold, pick, quote
+from sim.support.files import read_toml
 from strategies.catalog import default_player, strategies_of, user_player
 from strategies.files import parse_values, with_file_values
 from strategies.search import make_search

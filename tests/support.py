@@ -8,10 +8,10 @@ import sys
 from pathlib import Path
 
 from sim.catalog import find_game
-from sim.match import Match
-from sim.playthrough import Playthrough
-from sim.rules.defaults import changed, default_rules
-from sim.strategy import Player
+from sim.interface.strategy import Player
+from sim.play.match import Match
+from sim.play.playthrough import Playthrough
+from sim.rulefiles.defaults import changed, default_rules
 from strategies.catalog import strategies_of
 
 ROOT = Path(__file__).parent.parent

@@ -10,22 +10,22 @@ from pathlib import Path
 
 import tomli_w
 
+from experiments.analysis.measuring import measure
+from experiments.execution.workers import Workers
 from experiments.experiment import Experiment
-from experiments.measuring import measure
-from experiments.options import Changes, assignments, whole_number
-from experiments.patching import AIM, Patch, PatchSearch, undecided_share
-from experiments.plan import Plan
+from experiments.planning.options import Changes, assignments, whole_number
+from experiments.planning.plan import Plan
+from experiments.searches.patching import AIM, Patch, PatchSearch, undecided_share
+from experiments.searches.tuning import Arena, default_games, optimise
+from experiments.statistics.tally import GROUPS, Tally, worst_gap
+from experiments.storage.study import Row, Study, from_to, percent, points
 from experiments.studies.compare import gap_rows, worse_words
-from experiments.study import Row, Study, from_to, percent, points
-from experiments.tally import GROUPS, Tally, worst_gap
-from experiments.tuning import Arena, default_games, optimise
-from experiments.workers import Workers
-from sim.errors import InputError, pick, quote
-from sim.files import FORMAT_VERSION
-from sim.game import Knob
+from sim.interface.game import Knob
+from sim.rulefiles.draft import resolve_key, split_key
 from sim.rules.columns import Whole
-from sim.rules.draft import resolve_key, split_key
 from sim.rules.ruleset import RuleSet
+from sim.support.errors import InputError, pick, quote
+from sim.support.files import FORMAT_VERSION
 from strategies.catalog import tunable
 
 _TARGETS = dict(zip(("seats", "strategies", "characters"), GROUPS, strict=True))

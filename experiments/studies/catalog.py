@@ -6,7 +6,7 @@ from dataclasses import fields
 from typing import Any
 
 from experiments.experiment import Experiment
-from sim.errors import InputError, pick
+from sim.support.errors import InputError, pick
 
 KINDS = ("run", "compare", "sweep", "ladder", "tune", "exploit", "report", "impact", "sensitivity", "balance")
 _PLURALS = {"variants": "variant", "strategies": "strategy", "characters": "character"}

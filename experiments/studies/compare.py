@@ -8,19 +8,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from experiments.estimates import z_for
+from experiments.analysis.measuring import measure_paired
+from experiments.execution.workers import Workers
 from experiments.experiment import Experiment
-from experiments.measuring import measure_paired
-from experiments.options import assignments, listed, typed
-from experiments.plan import Plan
+from experiments.planning.options import assignments, listed, typed
+from experiments.planning.plan import Plan
+from experiments.statistics.estimates import z_for
+from experiments.statistics.tally import GROUPS, Tally, worst_gap
+from experiments.storage.study import Row, Study, from_to, merged, percent, points, who
 from experiments.studies.run import default_games
-from experiments.study import Row, Study, from_to, merged, percent, points, who
-from experiments.tally import GROUPS, Tally, worst_gap
-from experiments.workers import Workers
-from sim.errors import InputError
-from sim.rules.loading import load_rules
-from sim.rules.provenance import differences
+from sim.rulefiles.loading import load_rules
+from sim.rulefiles.provenance import differences
 from sim.rules.ruleset import RuleSet
+from sim.support.errors import InputError
 
 BASELINE = "baseline"
 _NEXT_CHANGE = re.compile(r"(?:^|[,;]\s*|\s+)([\w-]+(?:\.[^=,;]+\.\w+)?)=")

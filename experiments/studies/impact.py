@@ -13,17 +13,17 @@ from typing import Any
 
 import numpy as np
 
-from experiments.columns import columns_of, labels_of, layout_of
-from experiments.estimates import Estimate, Ratio, Terms, z_for
+from experiments.execution.workers import Task, Workers, ranges
 from experiments.experiment import Experiment
-from experiments.plan import Plan
-from experiments.study import Row, Study, percent, points
-from experiments.tally import Sums, Tally, key, sums_of
-from experiments.workers import Task, Workers, ranges
-from sim.errors import InputError
-from sim.match import Chunk
-from sim.records import Array
-from sim.rules.defaults import changed
+from experiments.planning.plan import Plan
+from experiments.statistics.columns import columns_of, labels_of, layout_of
+from experiments.statistics.estimates import Estimate, Ratio, Terms, z_for
+from experiments.statistics.tally import Sums, Tally, key, sums_of
+from experiments.storage.study import Row, Study, percent, points
+from sim.language.records import Array
+from sim.play.match import Chunk
+from sim.rulefiles.defaults import changed
+from sim.support.errors import InputError
 
 _DEFAULT_DECISIONS = 6e8
 _ITEMS_PER_TASK = 12

@@ -6,17 +6,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from experiments.analysis.measuring import measure
+from experiments.execution.workers import Workers
 from experiments.experiment import Experiment
-from experiments.measuring import measure
-from experiments.options import listed, whole_number
-from experiments.plan import Plan
-from experiments.ratings import Pairs, beats, cycles, equilibrium, ratings
+from experiments.planning.options import listed, whole_number
+from experiments.planning.plan import Plan
+from experiments.searches.tuning import LONE
+from experiments.statistics.ratings import Pairs, beats, cycles, equilibrium, ratings
+from experiments.storage.study import Row, Study, percent, rate_words
 from experiments.studies.tune import lone_row
-from experiments.study import Row, Study, percent, rate_words
-from experiments.tuning import LONE
-from experiments.workers import Workers
-from sim.errors import InputError
-from sim.strategy import Player
+from sim.interface.strategy import Player
+from sim.support.errors import InputError
 from strategies.catalog import RANDOM, strategies_of
 from strategies.search import make_search, search_defaults
 from strategies.specs import parse_spec

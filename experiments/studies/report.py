@@ -5,20 +5,20 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
-from experiments.drama import drama_tables
-from experiments.estimates import share_interval
+from experiments.analysis.drama import drama_tables
+from experiments.analysis.measuring import measure
+from experiments.execution.workers import Workers
 from experiments.experiment import RULE_OPTIONS, Experiment
-from experiments.measuring import measure
-from experiments.options import Options
-from experiments.plan import Plan
-from experiments.runs import play_run
+from experiments.planning.options import Options
+from experiments.planning.plan import Plan
+from experiments.searches.tuning import LONE
+from experiments.statistics.estimates import share_interval
+from experiments.storage.runs import play_run
+from experiments.storage.study import Row, Study, merged, percent, points, rate_words, who
 from experiments.studies.impact import Impact
 from experiments.studies.ladder import Ladder
 from experiments.studies.run import count_folder, summarise
-from experiments.study import Row, Study, merged, percent, points, rate_words, who
-from experiments.tuning import LONE
-from experiments.workers import Workers
-from sim.errors import pick
+from sim.support.errors import pick
 from strategies.catalog import strategies_of
 from strategies.specs import parse_spec
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from experiments.breakdowns import character_tables, detail_tables
+from experiments.analysis.breakdowns import character_tables, detail_tables
+from experiments.execution.workers import Workers
 from experiments.experiment import Draw, Experiment
-from experiments.folder import MANIFEST, partial_until_done, read_manifest
-from experiments.plan import Plan
-from experiments.runs import StoredRun, identity_of, play_run
-from experiments.study import Study, merged, percent, rate_words, who
-from experiments.tally import GROUPS
-from experiments.workers import Workers
+from experiments.planning.plan import Plan
+from experiments.statistics.tally import GROUPS
+from experiments.storage.folder import MANIFEST, partial_until_done, read_manifest
+from experiments.storage.runs import StoredRun, identity_of, play_run
+from experiments.storage.study import Study, merged, percent, rate_words, who
 
 DEFAULT_GAMES = 100_000
 _DEFAULT_DECISIONS = 1e9

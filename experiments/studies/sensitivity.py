@@ -7,20 +7,20 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from experiments.estimates import Z95, Estimate, verdict, z_for
+from experiments.analysis.measuring import measure
+from experiments.execution.workers import Workers
 from experiments.experiment import Experiment
-from experiments.measuring import measure
-from experiments.options import whole_number
-from experiments.plan import Plan
-from experiments.study import Row, Study, points, who
-from experiments.tally import Tally
-from experiments.tuning import Arena, default_games, optimise_by_character
-from experiments.workers import Workers
-from sim.errors import InputError
+from experiments.planning.options import whole_number
+from experiments.planning.plan import Plan
+from experiments.searches.tuning import Arena, default_games, optimise_by_character
+from experiments.statistics.estimates import Z95, Estimate, verdict, z_for
+from experiments.statistics.tally import Tally
+from experiments.storage.study import Row, Study, points, who
+from sim.rulefiles.defaults import changed
+from sim.rulefiles.provenance import with_source
 from sim.rules.columns import Choice, Column, Flag, Number, Whole
-from sim.rules.defaults import changed
-from sim.rules.provenance import with_source
 from sim.rules.schema import STAND_IN
+from sim.support.errors import InputError
 from strategies.catalog import strategies_of, tunable
 from strategies.search import make_search, search_defaults
 from strategies.specs import parse_spec

@@ -9,16 +9,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from experiments.analysis.measuring import measure, measure_paired
+from experiments.execution.workers import Workers
 from experiments.experiment import Experiment
-from experiments.measuring import measure, measure_paired
-from experiments.options import Changes, assignments, whole_number
-from experiments.plan import Plan
-from experiments.study import Row, Study
-from experiments.tally import GROUPS, Tally, worst_gap
-from experiments.workers import Workers
-from sim.errors import InputError, fold, pick, quote
-from sim.rules.defaults import changed
-from sim.rules.draft import resolve_key
+from experiments.planning.options import Changes, assignments, whole_number
+from experiments.planning.plan import Plan
+from experiments.statistics.tally import GROUPS, Tally, worst_gap
+from experiments.storage.study import Row, Study
+from sim.rulefiles.defaults import changed
+from sim.rulefiles.draft import resolve_key
+from sim.support.errors import InputError, fold, pick, quote
 from strategies.specs import parameter_names, with_values
 
 MAX_POINTS = 2000

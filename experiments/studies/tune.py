@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from experiments.execution.workers import Workers
 from experiments.experiment import Experiment
-from experiments.options import whole_number
-from experiments.plan import Plan
-from experiments.study import Row, Study, percent, rate_words
-from experiments.tally import Tally
-from experiments.tuning import LONE, Arena, default_games, optimise_by_character, optimise_in_rounds
-from experiments.workers import Workers
-from sim.errors import InputError
-from sim.strategy import Player, params_of
+from experiments.planning.options import whole_number
+from experiments.planning.plan import Plan
+from experiments.searches.tuning import LONE, Arena, default_games, optimise_by_character, optimise_in_rounds
+from experiments.statistics.tally import Tally
+from experiments.storage.study import Row, Study, percent, rate_words
+from sim.interface.strategy import Player, params_of
+from sim.support.errors import InputError
 from strategies.catalog import default_player, strategies_of, tunable, untuned_player
 from strategies.files import strategy_file
 from strategies.specs import default_spec, parse_spec

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from experiments.study import Study
+from experiments.storage.study import Study
 from reports.blocks import Chart, Section
 from reports.sections import changes, players, rules, runs
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from experiments.study import Row, Study, who
-from experiments.tally import GROUPS
+from experiments.statistics.tally import GROUPS
+from experiments.storage.study import Row, Study, who
 from reports.blocks import (
     GUESS_NOTE,
     RATE_COLUMNS,

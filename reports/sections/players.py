@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from experiments.study import Study
+from experiments.storage.study import Study
 from reports.blocks import (
     RATE_COLUMNS,
     Block,

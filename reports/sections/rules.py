@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from experiments.study import Row, Study
+from experiments.storage.study import Row, Study
 from reports.blocks import Block, Section, Table, where
 from reports.sections.changes import CHANGE_COLUMNS
 

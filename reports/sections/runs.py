@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from experiments.study import Row, Study
+from experiments.storage.study import Row, Study
 from reports.blocks import (
     RATE_COLUMNS,
     Block,

@@ -20,11 +20,11 @@ from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate
 from numba.core.typing.typeof import typeof_impl
 
-from sim.errors import InputError
+from sim.language.records import RecordClass
 from sim.native import guests, primitives
 from sim.native.indexing import ForwardIndexing
 from sim.native.machine import ENTRY_SYMBOL, checks_bounds, is_users, target_machine
-from sim.records import RecordClass
+from sim.support.errors import InputError
 
 # LLVM turns plain loops into calls of these. Every process has them, so they are no reason to load Numba.
 _C_LIBRARY = frozenset(("bcmp", "memchr", "memcmp", "memcpy", "memmove", "memset", "strlen", "wcslen"))

@@ -18,8 +18,8 @@ from typing import Any
 import llvmlite
 import numpy as np
 
+from sim.language.records import Record, fields_of
 from sim.native.machine import checks_bounds, host, is_users
-from sim.records import Record, fields_of
 
 _LIBRARIES = ("numpy", "math", "numba", "builtins")
 

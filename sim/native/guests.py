@@ -4,8 +4,8 @@ from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
-from sim.errors import InputError
-from sim.kernels import announce
+from sim.language.kernels import announce
+from sim.support.errors import InputError
 
 _OWN_CHANCE = (
     "draws from `random` or `np.random`, so no seed could repeat its games. Use below(stream, n) or uniform(stream)"

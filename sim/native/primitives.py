@@ -9,9 +9,9 @@ from numba.core import cgutils, errors, types
 from numba.core.datamodel import models
 from numba.extending import register_model
 
-from sim import kernels, streams
-from sim.errors import did_you_mean
-from sim.records import dtype_of, fields_of
+from sim.language import kernels, streams
+from sim.language.records import dtype_of, fields_of
+from sim.support.errors import did_you_mean
 
 Typed = tuple[Any, Callable[..., Any]]
 _BYTES = ir.IntType(8).as_pointer()

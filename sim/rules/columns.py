@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from sim.errors import InputError, did_you_mean, fold, quote
+from sim.support.errors import InputError, did_you_mean, fold, quote
 
 if TYPE_CHECKING:
     from sim.rules.effects import Vocabulary

@@ -12,9 +12,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
-from sim.errors import InputError, did_you_mean, fold, quote
-from sim.kernels import kernel
-from sim.records import Array, Int8, Int16, Record
+from sim.language.kernels import kernel
+from sim.language.records import Array, Int8, Int16, Record
+from sim.support.errors import InputError, did_you_mean, fold, quote
 
 GRAMMAR = "[TRIGGER:] EFFECT [AMOUNT] [to TARGET] [per [N] COUNTER] [max N] [if CONDITION]; ..."
 CONDITIONS = (

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from sim.errors import InputError
-from sim.records import Record, fields_of
+from sim.language.records import Record, fields_of
 from sim.rules.columns import Choice, Words
 from sim.rules.effects import Ability, Vocabulary, parse_ability
 from sim.rules.schema import UNMODELLED, Setting, Table
+from sim.support.errors import InputError
 
 Row = dict[str, Any]
 _MOST_PROBLEMS_SHOWN = 200

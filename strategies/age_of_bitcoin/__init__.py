@@ -1,6 +1,6 @@
 """Strategies for Age of Bitcoin: one script that values moves in expected final WP, with five sets of weights."""
 
-from sim.strategy import Strategy
+from sim.interface.strategy import Strategy
 from strategies.age_of_bitcoin.script import play
 from strategies.age_of_bitcoin.style import Style
 

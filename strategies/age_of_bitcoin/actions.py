@@ -17,8 +17,8 @@ from sim.games.age_of_bitcoin.state import (
     room,
     slot_of,
 )
-from sim.kernels import kernel, lowest_bit
-from sim.records import Array, Int64, Record
+from sim.language.kernels import kernel, lowest_bit
+from sim.language.records import Array, Int64, Record
 from strategies.age_of_bitcoin.cards import further_worth, has_more_worth, machine_worth, printed_worth, promise
 from strategies.age_of_bitcoin.lessons import Needs, best_lesson_worth, experience_worth, find_needs, step_worth
 from strategies.age_of_bitcoin.outlook import Outlook, card_money, cash_worth

@@ -6,7 +6,7 @@ from sim.games.age_of_bitcoin.abilities import count
 from sim.games.age_of_bitcoin.components import Card, Rules
 from sim.games.age_of_bitcoin.state import MAX_PERKS, MAX_TAGS, Asset, Seat, State, room
 from sim.games.age_of_bitcoin.vocabulary import Count, Gain, Perk, Trigger
-from sim.kernels import kernel
+from sim.language.kernels import kernel
 from sim.rules.effects import NONE, Effect, passes
 from strategies.age_of_bitcoin.lessons import (
     experience_worth,

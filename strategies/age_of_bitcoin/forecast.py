@@ -4,7 +4,7 @@ import numpy as np
 
 from sim.games.age_of_bitcoin.components import Rules
 from sim.games.age_of_bitcoin.state import ROUNDS, Asset, State
-from sim.kernels import kernel
+from sim.language.kernels import kernel
 from strategies.age_of_bitcoin.outlook import Outlook, crash_chance, steps_left
 from strategies.age_of_bitcoin.style import Style
 from strategies.age_of_bitcoin.units import POINT, WHOLE, chances, part, points, share, weighted

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from sim.games.age_of_bitcoin.components import LearningCard, Rules
 from sim.games.age_of_bitcoin.state import ASSETS, LESSONS, Asset, Lesson, Seat, State, room
-from sim.kernels import kernel
-from sim.records import Array, Int64, Record
+from sim.language.kernels import kernel
+from sim.language.records import Array, Int64, Record
 from strategies.age_of_bitcoin.outlook import Outlook, crash_chance
 from strategies.age_of_bitcoin.style import Style
 from strategies.age_of_bitcoin.units import WHOLE, clamp, part, points, quotient, share, weighted

@@ -17,8 +17,8 @@ from sim.games.age_of_bitcoin.state import (
     Seat,
     State,
 )
-from sim.kernels import kernel
-from sim.records import Array, Int64, Record
+from sim.language.kernels import kernel
+from sim.language.records import Array, Int64, Record
 from strategies.age_of_bitcoin.style import Style
 from strategies.age_of_bitcoin.units import WHOLE, chances, clamp, part, points, share, weighted
 

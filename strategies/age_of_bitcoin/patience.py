@@ -3,7 +3,7 @@
 from sim.games.age_of_bitcoin.components import Rules
 from sim.games.age_of_bitcoin.moves import is_open
 from sim.games.age_of_bitcoin.state import Asset, Seat, State
-from sim.kernels import kernel
+from sim.language.kernels import kernel
 from strategies.age_of_bitcoin.outlook import Outlook, steps_left
 from strategies.age_of_bitcoin.style import Style
 from strategies.age_of_bitcoin.units import points, weighted

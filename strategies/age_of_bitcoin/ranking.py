@@ -3,7 +3,7 @@
 An option's worth and its number (a move, or an amount) are packed into one integer, so that `max` does the choosing.
 """
 
-from sim.kernels import kernel
+from sim.language.kernels import kernel
 
 NOTHING = -(1 << 40)
 """The worth of an option that is not there."""

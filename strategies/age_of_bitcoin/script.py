@@ -5,9 +5,9 @@ from sim.games.age_of_bitcoin.components import Rules
 from sim.games.age_of_bitcoin.market import bitcoin_proceeds
 from sim.games.age_of_bitcoin.portfolio import sale_price
 from sim.games.age_of_bitcoin.state import Asset, Kind, Phase, Seat, State, detail_of, kind_of, move_of, room
-from sim.kernels import kernel
-from sim.records import Array
-from sim.streams import Stream
+from sim.language.kernels import kernel
+from sim.language.records import Array
+from sim.language.streams import Stream
 from strategies.age_of_bitcoin.actions import choose_action
 from strategies.age_of_bitcoin.cards import find_rates, further_worth, printed_worth
 from strategies.age_of_bitcoin.forecast import value_tokens

@@ -3,7 +3,7 @@
 from sim.games.age_of_bitcoin.components import Rules
 from sim.games.age_of_bitcoin.portfolio import investment_cost
 from sim.games.age_of_bitcoin.state import EMPTY, ROWS, Asset, Seat, State, room
-from sim.kernels import kernel
+from sim.language.kernels import kernel
 from strategies.age_of_bitcoin.cards import further_worth, has_more_worth, printed_worth, promise
 from strategies.age_of_bitcoin.outlook import Outlook, crash_chance_after_trading, majority
 from strategies.age_of_bitcoin.ranking import option_of, rank, worth_of

@@ -1,6 +1,6 @@
 """The parameters of the script."""
 
-from sim.strategy import Params, param
+from sim.interface.strategy import Params, param
 
 
 class Style(Params):

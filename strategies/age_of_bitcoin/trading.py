@@ -4,7 +4,7 @@ from sim.games.age_of_bitcoin.components import Rules
 from sim.games.age_of_bitcoin.market import bitcoin_proceeds, return_token, take_token
 from sim.games.age_of_bitcoin.portfolio import bitcoin_cost, gold_cost
 from sim.games.age_of_bitcoin.state import Asset, Kind, Market, Seat, State, room
-from sim.kernels import copy_record, kernel
+from sim.language.kernels import copy_record, kernel
 from strategies.age_of_bitcoin.cards import lucky_faces
 from strategies.age_of_bitcoin.outlook import Outlook, cash_worth, crash_chance_after_trading, majority
 from strategies.age_of_bitcoin.ranking import LAST_RESORT, NOTHING, rank

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from sim.kernels import kernel
-from sim.records import Array
+from sim.language.kernels import kernel
+from sim.language.records import Array
 
 _SHARE_BITS = 8
 WHOLE = 1 << _SHARE_BITS

@@ -1,6 +1,6 @@
 """Players of Bitcoin Empire. All three share one script."""
 
-from sim.strategy import Strategy
+from sim.interface.strategy import Strategy
 from strategies.empire.script import play
 from strategies.empire.style import Style
 

@@ -5,8 +5,8 @@ from typing import Annotated
 from sim.games.empire.moves import Action, action_of, card_of, meltdowns_of, target_of
 from sim.games.empire.state import CHARACTER, MAX_SEATS, Rules, State
 from sim.games.empire.zones import if_positive
-from sim.kernels import has, kernel, lowest_bit
-from sim.records import Array, Record
+from sim.language.kernels import has, kernel, lowest_bit
+from sim.language.records import Array, Record
 from strategies.empire.outlook import Outlook, flag, least, most
 from strategies.empire.style import Style
 from strategies.empire.worth import DECISIVE, build_worth, coin_worth, keep_worth, landing_chance, strike_worth

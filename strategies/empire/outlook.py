@@ -10,8 +10,8 @@ import numpy as np
 from sim.games.empire.moves import meltdowns_of
 from sim.games.empire.state import MAX_SEATS, SKILLS, Phase, Rules, Seat, State
 from sim.games.empire.zones import if_positive, seat_after
-from sim.kernels import bit_count, kernel, lowest_bit
-from sim.records import Array, Record
+from sim.language.kernels import bit_count, kernel, lowest_bit
+from sim.language.records import Array, Record
 from strategies.empire.style import Style
 
 _FLAGS = np.array([0.0, 1.0])  # looking a flag up is faster than converting it

@@ -5,9 +5,9 @@ from typing import Annotated
 from sim.games.empire.moves import Action, action_of, card_of, move_of, rival_of, target_of
 from sim.games.empire.state import MAX_CARD_ROWS, Phase, Rules, State
 from sim.games.empire.zones import attacks_with_a_target
-from sim.kernels import has, kernel, lowest_bit
-from sim.records import Array, Record
-from sim.streams import Stream
+from sim.language.kernels import has, kernel, lowest_bit
+from sim.language.records import Array, Record
+from sim.language.streams import Stream
 from strategies.empire.drawing import choose_draw, is_sure_to_build, worth_taking
 from strategies.empire.outlook import Outlook, count_cards, flag, forecast, least, most, price_skills, size_up_rivals
 from strategies.empire.style import Style

@@ -1,6 +1,6 @@
 """The parameters of the Bitcoin Empire script. A worth of 1 is about one Bitcoin at the end of the game."""
 
-from sim.strategy import Params, param
+from sim.interface.strategy import Params, param
 
 
 class Style(Params):

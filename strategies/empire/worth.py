@@ -1,8 +1,8 @@
 """What cards and moves are worth to the active player."""
 
-from sim.game import NO_CARD
 from sim.games.empire.state import CHARACTER, SKILLS, Holder, Rules, State
-from sim.kernels import has, kernel, lowest_bit
+from sim.interface.game import NO_CARD
+from sim.language.kernels import has, kernel, lowest_bit
 from strategies.empire.outlook import Outlook, clamp, flag, least, most
 from strategies.empire.style import Style
 

@@ -1,6 +1,6 @@
 """Strategies for Bitcoin Hackers."""
 
-from sim.strategy import Strategy
+from sim.interface.strategy import Strategy
 from strategies.hackers.habits import Habits, Impulse
 from strategies.hackers.scripts import play_anything, weigh_moves
 

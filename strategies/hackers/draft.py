@@ -1,9 +1,9 @@
 """Picks a skill by what it does."""
 
 from sim.games.hackers.state import Rules, Skill, card_of
-from sim.kernels import kernel
-from sim.records import Array
-from sim.streams import Stream, uniform
+from sim.language.kernels import kernel
+from sim.language.records import Array
+from sim.language.streams import Stream, uniform
 from strategies.hackers.habits import Habits
 
 

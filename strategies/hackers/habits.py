@@ -1,6 +1,6 @@
 """The parameters of the scripts. Values are in cards shed."""
 
-from sim.strategy import Params, param
+from sim.interface.strategy import Params, param
 
 
 class Impulse(Params):

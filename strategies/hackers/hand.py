@@ -14,8 +14,8 @@ from sim.games.hackers.state import (
 )
 from sim.games.hackers.supply import cards_left
 from sim.games.hackers.turns import copies_among
-from sim.kernels import bit_count, has, kernel, lowest_bit
-from sim.records import Int64, Record
+from sim.language.kernels import bit_count, has, kernel, lowest_bit
+from sim.language.records import Int64, Record
 from strategies.hackers.habits import Habits
 
 _USUAL_HAND = 4

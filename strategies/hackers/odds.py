@@ -5,8 +5,8 @@ from typing import Annotated
 import numpy as np
 
 from sim.games.hackers.state import MASTER, MAX_DECK, MAX_NUMBER, Card, Rules, Seat, State
-from sim.kernels import bit_count, kernel
-from sim.records import Array, Record
+from sim.language.kernels import bit_count, kernel
+from sim.language.records import Array, Record
 from strategies.hackers.habits import Habits
 
 # These two are masks as well: a masked position spares compiled code the test for counting from the end.

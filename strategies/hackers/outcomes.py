@@ -3,7 +3,7 @@
 from sim.games.hackers.coded import altered_answers, can_firewall
 from sim.games.hackers.state import Card, Rules, Seat, Skill, State, skill_of
 from sim.games.hackers.turns import largest_set
-from sim.kernels import has, kernel, lowest_bit
+from sim.language.kernels import has, kernel, lowest_bit
 from strategies.hackers.habits import Habits
 from strategies.hackers.hand import collection_value, collects, effect_value, set_progress
 from strategies.hackers.odds import Count, closeness, hack_chance, menace

@@ -2,7 +2,7 @@
 
 from sim.games.hackers.state import MASTER, Rules, Seat, Skill, State
 from sim.games.hackers.supply import cards_left
-from sim.kernels import bit_count, has, kernel, lowest_bit
+from sim.language.kernels import bit_count, has, kernel, lowest_bit
 from strategies.hackers.habits import Habits
 from strategies.hackers.hand import Shape, cover_value, read_hand
 from strategies.hackers.odds import Count, count_cards

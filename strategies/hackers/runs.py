@@ -16,8 +16,8 @@ from sim.games.hackers.state import (
     second_of,
     skill_of,
 )
-from sim.kernels import has, kernel, lowest_bit
-from sim.records import Array, Record
+from sim.language.kernels import has, kernel, lowest_bit
+from sim.language.records import Array, Record
 from strategies.hackers.hand import cards_after, turn_enders, turn_keepers
 from strategies.hackers.outcomes import can_follow
 

@@ -13,9 +13,9 @@ from sim.games.hackers.state import (
     move_of,
     second_of,
 )
-from sim.kernels import bit_count, has, kernel
-from sim.records import Array
-from sim.streams import Stream, below, uniform
+from sim.language.kernels import bit_count, has, kernel
+from sim.language.records import Array
+from sim.language.streams import Stream, below, uniform
 from strategies.hackers.draft import pick_skill
 from strategies.hackers.habits import Habits, Impulse
 from strategies.hackers.hand import (

@@ -1,6 +1,6 @@
 """Strategies for Crypto Mining War: one script in three styles."""
 
-from sim.strategy import Strategy
+from sim.interface.strategy import Strategy
 from strategies.mining_war.script import play
 from strategies.mining_war.style import Style
 

@@ -11,8 +11,8 @@ from sim.games.mining_war.moves import Action, encode
 from sim.games.mining_war.piles import card_of
 from sim.games.mining_war.state import FIRST_FIGHTER_SLOT, MAX_AMOUNT, POOL, POOL_CARD, CardRules, Rules, State
 from sim.games.mining_war.vocabulary import Target, What
-from sim.kernels import kernel, lowest_bit
-from sim.records import Int8, Int16, Record
+from sim.language.kernels import kernel, lowest_bit
+from sim.language.records import Int8, Int16, Record
 from strategies.mining_war.blows import spell_price
 from strategies.mining_war.spells import other_effects
 from strategies.mining_war.style import DECISIVE, SOFTENING, Style

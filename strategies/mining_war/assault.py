@@ -17,8 +17,8 @@ from sim.games.mining_war.state import (
     State,
     Unit,
 )
-from sim.kernels import bit_count, kernel, lowest_bit
-from sim.records import Array, Int64, Record
+from sim.language.kernels import bit_count, kernel, lowest_bit
+from sim.language.records import Array, Int64, Record
 from strategies.mining_war.arsenal import ANY_FIGHTER, GRAIN, MAX_WEAPONS, UNPROTECTED, Arsenal, Weapon, in_grains
 from strategies.mining_war.blows import SHARES, burn_gain, kill_gain, next_in_turn, point_gain
 from strategies.mining_war.plans import Planning, is_offered, propose

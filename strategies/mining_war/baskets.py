@@ -6,7 +6,7 @@ from sim.games.mining_war.abilities import amount_of
 from sim.games.mining_war.piles import card_of
 from sim.games.mining_war.state import MAX_COST, POOL, POOL_SLOT, CardRules, Rules, State
 from sim.games.mining_war.vocabulary import ENEMY_SLOTS, OWN_SLOTS, What
-from sim.kernels import kernel, lowest_bit
+from sim.language.kernels import kernel, lowest_bit
 from strategies.mining_war.style import Style
 
 NO_KIND = -1

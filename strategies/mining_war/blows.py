@@ -4,7 +4,7 @@ import numpy as np
 
 from sim.games.mining_war.combat import free_damage
 from sim.games.mining_war.state import MAX_AMOUNT, POOL_CARD, POOL_SLOT, CardRules, Rules, State, Unit
-from sim.kernels import bit_count, kernel, lowest_bit
+from sim.language.kernels import bit_count, kernel, lowest_bit
 from strategies.mining_war.style import Style
 
 SHARES = 1.0 / np.maximum(np.arange(MAX_AMOUNT + 1), 1)  # 1/n, since dividing is slow

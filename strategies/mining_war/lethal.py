@@ -3,7 +3,7 @@
 from sim.games.mining_war.combat import ready_attackers
 from sim.games.mining_war.moves import Action, encode, target_at
 from sim.games.mining_war.state import FIGHTERS, FIREWALLS, POOL_SLOT, Rules, State, Unit
-from sim.kernels import bit_count, kernel, lowest_bit
+from sim.language.kernels import bit_count, kernel, lowest_bit
 from strategies.mining_war.baskets import best_burn
 from strategies.mining_war.blows import damage_dealt, next_in_turn
 from strategies.mining_war.style import NO_MOVE, Style

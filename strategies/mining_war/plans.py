@@ -1,8 +1,8 @@
 """The best attack or spell found so far for one decision."""
 
 from sim.games.mining_war.state import Rules, State
-from sim.kernels import kernel
-from sim.records import Array, Int64, Record
+from sim.language.kernels import kernel
+from sim.language.records import Array, Int64, Record
 from strategies.mining_war.baskets import best_fighters
 from strategies.mining_war.style import Style
 

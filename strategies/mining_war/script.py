@@ -4,9 +4,9 @@ from sim.games.mining_war.combat import distinct_slots, ready_attackers
 from sim.games.mining_war.moves import Action, action_of, encode, source_of, target_at
 from sim.games.mining_war.piles import card_of
 from sim.games.mining_war.state import MAX_COST, EmptyDeck, Phase, Rules, Seat, State
-from sim.kernels import kernel, lowest_bit
-from sim.records import Array
-from sim.streams import Stream
+from sim.language.kernels import kernel, lowest_bit
+from sim.language.records import Array
+from sim.language.streams import Stream
 from strategies.mining_war.arsenal import Arsenal, gather
 from strategies.mining_war.assault import plan_assaults
 from strategies.mining_war.baskets import NO_KIND, best_fighters

@@ -17,7 +17,7 @@ from sim.games.mining_war.state import (
     Unit,
 )
 from sim.games.mining_war.vocabulary import Target, What
-from sim.kernels import bit_count, kernel, lowest_bit
+from sim.language.kernels import bit_count, kernel, lowest_bit
 from sim.rules.effects import Effect
 from strategies.mining_war.blows import damage_dealt, kill_gain, point_gain
 from strategies.mining_war.lethal import reach

@@ -1,6 +1,6 @@
 """The parameters of the script. Gains and prices are in resources, the unit of a card's `worth`."""
 
-from sim.strategy import Params, param
+from sim.interface.strategy import Params, param
 
 NO_MOVE = -1
 DECISIVE = 1000.0  # the gain of eliminating an opponent

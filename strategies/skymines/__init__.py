@@ -1,6 +1,6 @@
 """Skymines strategies: one script that prices every option in coins, with four sets of priorities."""
 
-from sim.strategy import Strategy
+from sim.interface.strategy import Strategy
 from strategies.skymines.params import Style
 from strategies.skymines.script import script
 

@@ -6,8 +6,8 @@ from sim.games.skymines.cards import open_slots
 from sim.games.skymines.components import Rules
 from sim.games.skymines.state import Seat, State
 from sim.games.skymines.terms import RESOURCES, Category, Gain, Kind, Perk
-from sim.kernels import bit_count, kernel
-from sim.records import Array, Record
+from sim.language.kernels import bit_count, kernel
+from sim.language.records import Array, Record
 from strategies.skymines.outlook import Outlook, fixed_worth, rest_worth
 from strategies.skymines.params import Style
 

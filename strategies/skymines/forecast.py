@@ -6,8 +6,8 @@ from sim.games.skymines.cards import open_slots
 from sim.games.skymines.components import Plan, Rules
 from sim.games.skymines.state import Seat
 from sim.games.skymines.terms import FACE_DOWN, NOTHING, RESOURCES, SLOTS, Category, Kind
-from sim.kernels import bit_count, copy_record, kernel, lowest_bit
-from sim.records import Array, Record
+from sim.language.kernels import bit_count, copy_record, kernel, lowest_bit
+from sim.language.records import Array, Record
 
 _OUT_OF_REACH = SLOTS + 1
 

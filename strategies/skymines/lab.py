@@ -5,8 +5,8 @@ from sim.games.skymines.components import Plan, Rules
 from sim.games.skymines.research import last_screen_for, meets, reach
 from sim.games.skymines.state import Seat, State
 from sim.games.skymines.terms import FACE_DOWN, NOTHING, Gain, Kind, Move, PlanRewards, kind_of, subject_of
-from sim.kernels import bit_count, clear_record, copy_record, kernel, lowest_bit
-from sim.records import Array, Record
+from sim.language.kernels import bit_count, clear_record, copy_record, kernel, lowest_bit
+from sim.language.records import Array, Record
 from strategies.skymines.forecast import (
     Batch,
     Strength,

@@ -6,8 +6,8 @@ from sim.games.skymines.components import Rules
 from sim.games.skymines.expansion import entry_cost, extend, frontier
 from sim.games.skymines.state import Company, Seat, State
 from sim.games.skymines.terms import COMPANIES, NOTHING, Category, Gain, Move, Perk, Phase, kind_of, subject_of
-from sim.kernels import copy_record, kernel, lowest_bit
-from sim.records import Array, Record
+from sim.language.kernels import copy_record, kernel, lowest_bit
+from sim.language.records import Array, Record
 from strategies.skymines.outlook import WORTHLESS, Outlook, fixed_worth, rest_worth
 from strategies.skymines.params import Style
 

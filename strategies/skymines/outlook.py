@@ -7,8 +7,8 @@ from sim.games.skymines.rewards import amount_of
 from sim.games.skymines.state import Seat, State
 from sim.games.skymines.terms import COMPANIES, FIXED_CLAUSES, GAINS, NOTHING, Gain
 from sim.games.skymines.tracks import track_of
-from sim.kernels import kernel
-from sim.records import Array, Record
+from sim.language.kernels import kernel
+from sim.language.records import Array, Record
 from strategies.skymines.params import Style
 
 WORTHLESS = -1e9

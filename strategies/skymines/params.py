@@ -1,6 +1,6 @@
 """The script's parameters. Worths are on the scale of coins, but rank the options rather than forecast the score."""
 
-from sim.strategy import Params, param
+from sim.interface.strategy import Params, param
 
 
 class Style(Params):

@@ -19,8 +19,8 @@ from sim.games.skymines.terms import (
     move_of,
     subject_of,
 )
-from sim.kernels import bit_count, copy_record, kernel, lowest_bit
-from sim.records import Array, Int64, Record
+from sim.language.kernels import bit_count, copy_record, kernel, lowest_bit
+from sim.language.records import Array, Int64, Record
 from strategies.skymines.card_values import CardValues, note_needs, owning_worth, play_worth, price_owning, price_plays
 from strategies.skymines.outlook import WORTHLESS, Outlook, price_coins, price_lab, price_shares, reward_worth
 from strategies.skymines.params import Style

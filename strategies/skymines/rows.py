@@ -6,8 +6,8 @@ from sim.games.skymines.cards import open_slots
 from sim.games.skymines.components import Rules
 from sim.games.skymines.state import Seat, State
 from sim.games.skymines.terms import NOTHING, SLOTS, Kind, Move, kind_of, move_of, subject_of
-from sim.kernels import bit_count, copy_record, kernel, lowest_bit
-from sim.records import Array, Record
+from sim.language.kernels import bit_count, copy_record, kernel, lowest_bit
+from sim.language.records import Array, Record
 from strategies.skymines.card_values import CardValues, play_worth
 from strategies.skymines.forecast import Strength, add_claimed_tiles, add_hand, uploads_with_row
 from strategies.skymines.outlook import WORTHLESS, Outlook

@@ -3,9 +3,9 @@
 from sim.games.skymines.components import Rules
 from sim.games.skymines.state import Seat, State
 from sim.games.skymines.terms import NOTHING, Kind, Move, Phase, kind_of, subject_of
-from sim.kernels import kernel
-from sim.records import Array
-from sim.streams import Stream
+from sim.language.kernels import kernel
+from sim.language.records import Array
+from sim.language.streams import Stream
 from strategies.skymines import lab, mining, planning, rows, trading
 from strategies.skymines.card_values import CardValues, price_owning, price_plays
 from strategies.skymines.outlook import Outlook, price_coins, price_lab, price_steps

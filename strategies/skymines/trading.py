@@ -5,8 +5,8 @@ from sim.games.skymines.components import Rules
 from sim.games.skymines.state import Seat, State
 from sim.games.skymines.terms import NOTHING, RESOURCES, THRESHOLDS, Gain, Move, Phase, kind_of, move_of, subject_of
 from sim.games.skymines.tracks import track_of
-from sim.kernels import kernel, lowest_bit
-from sim.records import Array
+from sim.language.kernels import kernel, lowest_bit
+from sim.language.records import Array
 from strategies.skymines.card_values import CardValues, owning_worth
 from strategies.skymines.outlook import WORTHLESS, Outlook
 from strategies.skymines.params import Style

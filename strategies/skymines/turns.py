@@ -4,8 +4,8 @@ from sim.games.skymines.components import Rules
 from sim.games.skymines.markers import markers_left
 from sim.games.skymines.state import Seat, State
 from sim.games.skymines.terms import NOTHING, Gain, Kind, Move, kind_of, subject_of
-from sim.kernels import kernel
-from sim.records import Array
+from sim.language.kernels import kernel
+from sim.language.records import Array
 from strategies.skymines import forecast, lab, mining, rows, trading
 from strategies.skymines.card_values import CardValues, play_worth, price_owning, price_plays
 from strategies.skymines.outlook import Outlook, fixed_worth, price_coins, price_lab, price_steps, rest_worth

@@ -15,8 +15,8 @@ from distributed import Client
 
 import bitbalance
 import sim
-from experiments.options import Options
-from experiments.parcel import pack_plan, unpack_plan
+from experiments.execution.parcel import pack_plan, unpack_plan
+from experiments.planning.options import Options
 from tests.support import HARVEST, PIG, command
 
 pytestmark = pytest.mark.xdist_group("cluster")

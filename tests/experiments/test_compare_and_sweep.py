@@ -2,9 +2,9 @@ import polars as pl
 import pytest
 
 import bitbalance
+from experiments.execution.workers import Threads
 from experiments.studies.compare import split_changes
 from experiments.studies.sweep import expand
-from experiments.workers import Threads
 from tests.support import HARVEST, PIG, exact_pig
 
 

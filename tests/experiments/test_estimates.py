@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from experiments.columns import layout_of
-from experiments.estimates import Ratio, moments, verdict, z_for
-from experiments.measuring import tally_chunk
-from experiments.options import Options
-from experiments.ratings import cycles, equilibrium, ratings
-from experiments.tally import Tally
+from experiments.analysis.measuring import tally_chunk
+from experiments.planning.options import Options
+from experiments.statistics.columns import layout_of
+from experiments.statistics.estimates import Ratio, moments, verdict, z_for
+from experiments.statistics.ratings import cycles, equilibrium, ratings
+from experiments.statistics.tally import Tally
 from tests.support import HARVEST, PIG, exact_pig
 
 SEEDS = 400

@@ -8,8 +8,8 @@ import pytest
 
 import bitbalance
 from bitbalance import InputError
-from experiments import runs
-from experiments.folder import locked
+from experiments.storage import runs
+from experiments.storage.folder import locked
 from tests.support import HARVEST, PIG, command, edited_pig, exact_pig
 
 

@@ -3,9 +3,9 @@ from unittest.mock import Mock
 
 import pytest
 
+from experiments.execution.workers import Threads, Workers
+from experiments.searches.tuning import Arena, next_round
 from experiments.studies.tune import Tune
-from experiments.tuning import Arena, next_round
-from experiments.workers import Threads, Workers
 from strategies.specs import parse_spec
 from tests.support import PIG
 

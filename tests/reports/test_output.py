@@ -5,7 +5,7 @@ import pytest
 
 import bitbalance
 from sim.catalog import game_names
-from sim.errors import printable
+from sim.support.errors import printable
 from tests.support import HARVEST
 
 NAMES = ["<b>", "=1+1", r"$\x$", "[red]"]

@@ -5,10 +5,10 @@ import itertools
 import pytest
 
 from sim.catalog import find_game, game_names
-from sim.contract import check_contract
-from sim.errors import InputError, PlayError
+from sim.checks.contract import check_contract
+from sim.rulefiles.defaults import default_rules
 from sim.rules.columns import Choice, Flag
-from sim.rules.defaults import default_rules
+from sim.support.errors import InputError, PlayError
 from strategies.catalog import strategies_of
 from tests.support import HARVEST, PIG, edited_pig, match_of
 

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sim.errors import InputError
-from sim.records import pack
+from sim.language.records import pack
 from sim.rules.effects import MAX_CLAUSES, NO_LIMIT, NONE, EffectTerm, Term, Vocabulary, parse_ability, passes, scaled
+from sim.support.errors import InputError
 
 NOW, REST, END = range(3)
 CASH, POINTS, DAMAGE, SHIELD, HIDE = range(5)

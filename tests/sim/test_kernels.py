@@ -4,11 +4,11 @@ from typing import Annotated
 import numpy as np
 import pytest
 
-from sim.errors import InputError
-from sim.kernels import announce, bit_count, clear_record, copy_record, kernel, listening, lowest_bit
+from sim.language.kernels import announce, bit_count, clear_record, copy_record, kernel, listening, lowest_bit
+from sim.language.records import Array, Int8, Record, pack
+from sim.language.streams import Stream, below, reseed, shuffle, sort, start, uniform
 from sim.native.entry import KernelFailed, entry_point
-from sim.records import Array, Int8, Record, pack
-from sim.streams import Stream, below, reseed, shuffle, sort, start, uniform
+from sim.support.errors import InputError
 
 
 class Colour(IntEnum):

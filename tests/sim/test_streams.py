@@ -3,7 +3,7 @@ import collections
 import numpy as np
 from scipy.stats import chisquare
 
-from sim.streams import Stream, below, next_bits, shuffle, start
+from sim.language.streams import Stream, below, next_bits, shuffle, start
 from tests.support import HARVEST, match_of
 
 # With a fixed seed, a sound generator fails one of these tests for about one seed in a thousand.

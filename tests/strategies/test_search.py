@@ -1,9 +1,9 @@
 import pytest
 
 import bitbalance
-from experiments.options import Options
+from experiments.planning.options import Options
 from sim.catalog import game_names
-from sim.contract import check_contract
+from sim.checks.contract import check_contract
 from tests.support import HARVEST, PIG
 
 

@@ -4,10 +4,10 @@ import time
 import pytest
 
 import bitbalance
-from experiments.options import Options
+from experiments.planning.options import Options
 from sim.catalog import find_game, game_names
-from sim.errors import InputError
-from sim.rules.defaults import default_rules
+from sim.rulefiles.defaults import default_rules
+from sim.support.errors import InputError
 from strategies.specs import default_spec, parse_spec, player_from_json, player_to_json
 from tests.support import HARVEST, PIG, command
 

@@ -1,6 +1,5 @@
 """Age of Bitcoin. The exports are what a strategy needs; `docs/games/age-of-bitcoin.md` describes the game."""
 
-from sim.game import Game
 from sim.games.age_of_bitcoin import building, studies, tables
 from sim.games.age_of_bitcoin.components import Rules
 from sim.games.age_of_bitcoin.invariants import audit
@@ -23,6 +22,7 @@ from sim.games.age_of_bitcoin.state import (
     slot_of,
 )
 from sim.games.age_of_bitcoin.turns import apply
+from sim.interface.game import Game
 
 __all__ = [
     "GAME",

@@ -4,7 +4,7 @@ from sim.games.age_of_bitcoin.components import Rules
 from sim.games.age_of_bitcoin.market import move_global_trust, move_price
 from sim.games.age_of_bitcoin.state import MAX_CASH, MAX_PERKS, Asset, Seat, State, room
 from sim.games.age_of_bitcoin.vocabulary import LEVEL_PERK, VARYING_PERK, Count, Gain, Perk, Trigger
-from sim.kernels import announce, kernel
+from sim.language.kernels import announce, kernel
 from sim.rules.effects import NONE, Effect, passes, scaled
 
 _MAX_PERK = 9999

@@ -16,7 +16,7 @@ from sim.games.age_of_bitcoin.portfolio import (
 )
 from sim.games.age_of_bitcoin.state import OFF_BOARD, Asset, Cause, Kind, Lesson, State
 from sim.games.age_of_bitcoin.vocabulary import Trigger
-from sim.kernels import announce, kernel
+from sim.language.kernels import announce, kernel
 
 
 @kernel

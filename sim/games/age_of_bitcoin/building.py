@@ -6,13 +6,13 @@ from dataclasses import replace
 from itertools import pairwise, takewhile
 from statistics import median, median_low
 
-from sim.errors import fold
 from sim.games.age_of_bitcoin.components import ERAS, MAX_RING, Card, Character, Rules
 from sim.games.age_of_bitcoin.state import MAX_DECK, MAX_EXPERIENCE, ROWS, SEATS, Asset, Kind
 from sim.games.age_of_bitcoin.tables import LESSON_COLUMNS, LEVEL_COLUMNS, SMALL_SIDE, TRACK_NAMES, TRUST_COLUMNS
 from sim.games.age_of_bitcoin.vocabulary import LEVEL_PERK, VARYING_PERK, Count, Gain, Perk, Trigger
 from sim.rules.effects import NONE, Ability, Effect
 from sim.rules.ruleset import Problem, Row, RuleSet
+from sim.support.errors import fold
 
 KINDS = tuple(kind.name.lower().replace("_", "-") for kind in Kind)
 _TOKENS = {Asset.BITCOIN: "bitcoin", Asset.GOLD: "gold"}

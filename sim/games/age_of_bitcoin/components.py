@@ -3,7 +3,6 @@
 from enum import IntEnum
 from typing import Annotated
 
-from sim.game import MAX_CHARACTERS, GameRules
 from sim.games.age_of_bitcoin.state import (
     ACTIONS,
     ASSETS,
@@ -16,7 +15,8 @@ from sim.games.age_of_bitcoin.state import (
     SEATS,
     TRACKS,
 )
-from sim.records import Array, Int8, Int16, Record
+from sim.interface.game import MAX_CHARACTERS, GameRules
+from sim.language.records import Array, Int8, Int16, Record
 from sim.rules.effects import Ability
 
 ERAS = 2

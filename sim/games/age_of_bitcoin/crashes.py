@@ -5,7 +5,7 @@ from sim.games.age_of_bitcoin.components import PriceIcons, Rules
 from sim.games.age_of_bitcoin.market import move_global_trust, move_price, return_token
 from sim.games.age_of_bitcoin.state import TOP_TRUST_LEVEL, Asset, Cause, Job, Seat, State, room, schedule
 from sim.games.age_of_bitcoin.vocabulary import Perk, Trigger
-from sim.kernels import announce, kernel
+from sim.language.kernels import announce, kernel
 
 _FEWEST_OPEN_SPACES = 2
 

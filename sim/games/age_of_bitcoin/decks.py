@@ -3,8 +3,8 @@
 import numpy as np
 
 from sim.games.age_of_bitcoin.state import EMPTY, MAX_COLUMNS, ROWS, Deck, Display
-from sim.kernels import kernel
-from sim.streams import below
+from sim.language.kernels import kernel
+from sim.language.streams import below
 
 _ROW_OF = np.arange(ROWS * MAX_COLUMNS, dtype=np.uint8) % ROWS
 

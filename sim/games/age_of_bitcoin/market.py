@@ -2,7 +2,7 @@
 
 from sim.games.age_of_bitcoin.components import Rules
 from sim.games.age_of_bitcoin.state import Asset, Market, State
-from sim.kernels import copy_record, kernel
+from sim.language.kernels import copy_record, kernel
 
 
 @kernel

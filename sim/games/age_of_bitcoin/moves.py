@@ -27,8 +27,8 @@ from sim.games.age_of_bitcoin.state import (
     move_of,
     room,
 )
-from sim.kernels import copy_record, kernel, lowest_bit
-from sim.records import Array
+from sim.language.kernels import copy_record, kernel, lowest_bit
+from sim.language.records import Array
 
 
 @kernel

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sim.game import Step
 from sim.games.age_of_bitcoin.invariants import investments_of
 from sim.games.age_of_bitcoin.state import Asset, Kind, Lesson, Phase, State
 from sim.games.age_of_bitcoin.tables import TRACK_NAMES
 from sim.games.age_of_bitcoin.vocabulary import Gain
+from sim.interface.game import Step
 
 _ASSETS = ("Bitcoin", "gold", "investment", "learning")
 

@@ -5,7 +5,7 @@ from sim.games.age_of_bitcoin.components import Card, Rules
 from sim.games.age_of_bitcoin.decks import discard, row_of
 from sim.games.age_of_bitcoin.state import Asset, Market, Seat, State
 from sim.games.age_of_bitcoin.vocabulary import Perk, Trigger
-from sim.kernels import announce, kernel, lowest_bit
+from sim.language.kernels import announce, kernel, lowest_bit
 
 
 @kernel

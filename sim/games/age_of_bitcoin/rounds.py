@@ -8,9 +8,9 @@ from sim.games.age_of_bitcoin.portfolio import era_of, take_up_ability
 from sim.games.age_of_bitcoin.scoring import record_round
 from sim.games.age_of_bitcoin.state import ASSETS, MAX_TRUST, OFF_BOARD, ROUNDS, Asset, Job, State, room, schedule
 from sim.games.age_of_bitcoin.vocabulary import Gain, Perk, Trigger
-from sim.kernels import announce, kernel
-from sim.records import Array
-from sim.streams import below
+from sim.language.kernels import announce, kernel
+from sim.language.records import Array
+from sim.language.streams import below
 
 
 @kernel

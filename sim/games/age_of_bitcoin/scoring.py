@@ -2,13 +2,13 @@
 
 from typing import Annotated
 
-from sim.game import GameRow, PlayerRow, measure
 from sim.games.age_of_bitcoin.abilities import amount_of, holding, total
 from sim.games.age_of_bitcoin.components import Rules
 from sim.games.age_of_bitcoin.state import ASSETS, ROUNDS, SEATS, TOP_TRUST_LEVEL, Asset, Seat, State, room
 from sim.games.age_of_bitcoin.vocabulary import Count, Gain, Trigger
-from sim.kernels import kernel
-from sim.records import Array, Int8, Int16
+from sim.interface.game import GameRow, PlayerRow, measure
+from sim.language.kernels import kernel
+from sim.language.records import Array, Int8, Int16
 
 MAJORITIES = 4  # the first four of `Count`
 _POINTS_PER_FREE_SPACE = 0.2

@@ -6,10 +6,10 @@ No deck has an order: a draw takes a random card of those left. So the state hol
 from enum import IntEnum
 from typing import Annotated
 
-from sim.game import GameState
-from sim.kernels import kernel
-from sim.records import Array, Int8, Int16, Record
-from sim.streams import Stream
+from sim.interface.game import GameState
+from sim.language.kernels import kernel
+from sim.language.records import Array, Int8, Int16, Record
+from sim.language.streams import Stream
 
 SEATS = 4
 ROUNDS = 5

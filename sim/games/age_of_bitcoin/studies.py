@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from sim.game import NO_CARD, Card, Cast, Knob, Trait
 from sim.games.age_of_bitcoin.building import levels_of, side_key
 from sim.games.age_of_bitcoin.components import Rules
 from sim.games.age_of_bitcoin.state import MAX_EXPERIENCE, Kind, State, detail_of, kind_of
 from sim.games.age_of_bitcoin.tables import LESSON_COLUMNS, LEVEL_COLUMNS, MAX_START_CASH, SMALL_SIDE, TRUST_COLUMNS
-from sim.kernels import kernel
+from sim.interface.game import NO_CARD, Card, Cast, Knob, Trait
+from sim.language.kernels import kernel
 from sim.rules.ruleset import RuleSet
 from sim.rules.schema import STAND_IN, UNMODELLED
 

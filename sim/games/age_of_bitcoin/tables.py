@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from sim.game import MAX_CHARACTERS
 from sim.games.age_of_bitcoin.components import ERAS, MAX_EVENTS, MAX_INVESTMENTS, MAX_LEVELS
 from sim.games.age_of_bitcoin.state import MAX_DECK, MAX_EXPERIENCE, MAX_TAGS, MAX_TRUST, ROUNDS
 from sim.games.age_of_bitcoin.vocabulary import ability_words, news_words
+from sim.interface.game import MAX_CHARACTERS
 from sim.rules.columns import Flag, References, Text, Whole, Wholes, Words
 from sim.rules.schema import Table, read_settings
 

@@ -29,7 +29,7 @@ from sim.games.age_of_bitcoin.state import (
     schedule,
     slot_of,
 )
-from sim.kernels import kernel, lowest_bit
+from sim.language.kernels import kernel, lowest_bit
 
 
 @kernel

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from sim.game import Game
 from sim.games.empire import redeal, scoring, studies, tables
 from sim.games.empire.actions import apply
 from sim.games.empire.audit import audit
@@ -21,6 +20,7 @@ from sim.games.empire.moves import (
 from sim.games.empire.narration import narrate
 from sim.games.empire.state import CHARACTER, Phase, Rules, State
 from sim.games.empire.turns import setup
+from sim.interface.game import Game
 from sim.rules.schema import read_settings
 
 __all__ = [

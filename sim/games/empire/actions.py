@@ -18,7 +18,7 @@ from sim.games.empire.zones import (
     reveal_and_discard,
     top_card,
 )
-from sim.kernels import announce, has, kernel, lowest_bit
+from sim.language.kernels import announce, has, kernel, lowest_bit
 
 
 @kernel

@@ -6,8 +6,8 @@ import numpy as np
 
 from sim.games.empire.state import CHARACTER, MAX_CARD_ROWS, MAX_STORAGE, SKILLS, Rules, Seat, State
 from sim.games.empire.zones import skill_lead
-from sim.kernels import has
-from sim.records import Array
+from sim.language.kernels import has
+from sim.language.records import Array
 
 
 def _counts(cards: Iterable[int]) -> Array:

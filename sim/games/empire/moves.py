@@ -2,7 +2,6 @@
 
 from enum import IntEnum
 
-from sim.game import NO_CARD
 from sim.games.empire.state import (
     MAX_CARD_ROWS,
     MAX_EXCHANGES,
@@ -15,8 +14,9 @@ from sim.games.empire.state import (
     State,
 )
 from sim.games.empire.zones import attacks_with_a_target, seat_after
-from sim.kernels import bit_count, has, kernel, lowest_bit
-from sim.records import Array
+from sim.interface.game import NO_CARD
+from sim.language.kernels import bit_count, has, kernel, lowest_bit
+from sim.language.records import Array
 
 
 class Action(IntEnum):

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from sim.game import Step
 from sim.games.empire.moves import Action, action_of, card_of, rival_of, target_of
 from sim.games.empire.state import CHARACTER, SKILL_NAMES, Ending, Event, Phase
-from sim.kernels import has
+from sim.interface.game import Step
+from sim.language.kernels import has
 
 _ENDINGS = {
     Ending.MINED: "The last card is mined: the game is over.",

@@ -4,9 +4,9 @@ from typing import Annotated, Any
 
 from sim.games.empire.state import MAX_CARD_ROWS, MAX_DECK, Rules, Seat, State
 from sim.games.empire.zones import add_to_hand
-from sim.kernels import kernel
-from sim.records import Array, Record
-from sim.streams import Stream, below
+from sim.language.kernels import kernel
+from sim.language.records import Array, Record
+from sim.language.streams import Stream, below
 
 HIDDEN = ("deck", "seats.hand", "seats.in_hand", "seats.held", "seats.holders.coins", "seats.holders.faces")
 

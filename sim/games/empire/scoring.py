@@ -1,9 +1,9 @@
 """The result of a game or match, its recorded measures, and the standing part-way through."""
 
-from sim.game import GameRow, PlayerRow, left_of, measure
 from sim.games.empire.state import CHARACTER, MAX_STORAGE, Phase, Rules, State
-from sim.kernels import has, kernel, lowest_bit
-from sim.records import Int8, Int16
+from sim.interface.game import GameRow, PlayerRow, left_of, measure
+from sim.language.kernels import has, kernel, lowest_bit
+from sim.language.records import Int8, Int16
 
 ENDINGS = ("last card mined", "last card drawn", "obliterated")
 # Future Bitcoins may yet be attacked, and an Exchange in the hand also takes an action to build.

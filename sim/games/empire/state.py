@@ -3,9 +3,9 @@
 from enum import IntEnum
 from typing import Annotated
 
-from sim.game import GameRules, GameState
-from sim.records import Array, Int8, Int16, Int64, Record
-from sim.streams import Stream
+from sim.interface.game import GameRules, GameState
+from sim.language.records import Array, Int8, Int16, Int64, Record
+from sim.language.streams import Stream
 
 MAX_SEATS = 4
 MAX_CHARACTERS = 64

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from sim.game import Card, Cast, Knob, Trait
 from sim.games.empire.state import MAX_STORAGE, SKILL_NAMES
 from sim.games.empire.tables import MAX_SKILL, build_rules
+from sim.interface.game import Card, Cast, Knob, Trait
 from sim.rules.ruleset import Row, RuleSet
 
 _KNOB_REACH = 2

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator
 from enum import IntEnum
 
-from sim.errors import fold
 from sim.games.empire.moves import Action
 from sim.games.empire.state import (
     MAX_CARD_ROWS,
@@ -19,6 +18,7 @@ from sim.rules.columns import Flag, Text, Whole, Words
 from sim.rules.effects import EffectTerm, Vocabulary
 from sim.rules.ruleset import Problem, Row, RuleSet
 from sim.rules.schema import Table
+from sim.support.errors import fold
 
 MAX_SKILL = 20
 KINDS = tuple(action.name.lower() for action in Action)

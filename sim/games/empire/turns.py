@@ -1,11 +1,11 @@
 """The course of play: dealing, mining, locking, the end of a game, and matches To The Moon."""
 
-from sim.game import NO_CARD, left_of
 from sim.games.empire.state import CHARACTER, NOBODY, SKILLS, Ending, Event, LockTiming, MatchEnd, Phase, Rules, State
 from sim.games.empire.zones import add_coin, add_holder, compare_skills, draw_to_hand, top_card
-from sim.kernels import announce, bit_count, clear_record, has, kernel, lowest_bit
-from sim.records import Array
-from sim.streams import shuffle
+from sim.interface.game import NO_CARD, left_of
+from sim.language.kernels import announce, bit_count, clear_record, has, kernel, lowest_bit
+from sim.language.records import Array
+from sim.language.streams import shuffle
 
 
 @kernel

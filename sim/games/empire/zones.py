@@ -1,7 +1,7 @@
 """Moving cards between deck, hand, storage and table, with the running totals and what the others saw."""
 
 from sim.games.empire.state import MAX_CARD_ROWS, MAX_SEATS, MAX_STORAGE, SKILLS, Holder, MoreSkills, Rules, Seat, State
-from sim.kernels import clear_record, copy_record, kernel, lowest_bit
+from sim.language.kernels import clear_record, copy_record, kernel, lowest_bit
 
 
 @kernel

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from sim.game import Game
 from sim.games.hackers import building, hiding, invariants, moves, narration, opening, scoring, studies, tables
 from sim.games.hackers.state import (
     ANY_CARD,
@@ -19,6 +18,7 @@ from sim.games.hackers.state import (
     second_of,
     skill_of,
 )
+from sim.interface.game import Game
 from sim.rules.schema import read_settings
 
 __all__ = [

@@ -2,7 +2,7 @@
 
 from sim.games.hackers.state import Counter, News, Rules, Seat, State, Trigger, skill_of
 from sim.games.hackers.supply import discard, draw
-from sim.kernels import announce, kernel
+from sim.language.kernels import announce, kernel
 from sim.rules.effects import NONE, passes, scaled
 
 _MOST_DISCARDS = 100

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sim.errors import quote
 from sim.games.hackers.state import (
     ANY_CARD,
     MASTER,
@@ -17,9 +16,10 @@ from sim.games.hackers.state import (
     Trigger,
 )
 from sim.games.hackers.tables import MAX_ATTACK, Arrow, Code, Power
-from sim.kernels import copy_record, has
+from sim.language.kernels import copy_record, has
 from sim.rules.effects import Ability, Effect
 from sim.rules.ruleset import Problem, Row, RuleSet
+from sim.support.errors import quote
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from sim.games.hackers.access import allow_discards, gain_access, may_discard
 from sim.games.hackers.state import MAX_NUMBER, News, Rules, Seat, State, Trigger, skill_of
 from sim.games.hackers.supply import discard, discard_hand, draw, put_on_pile, take
-from sim.kernels import announce, has, kernel, lowest_bit
+from sim.language.kernels import announce, has, kernel, lowest_bit
 
 
 @kernel

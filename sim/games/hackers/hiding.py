@@ -5,8 +5,8 @@ from typing import Any
 from sim.games.hackers.opening import deal_skills
 from sim.games.hackers.state import Phase, Rules, Seat, State
 from sim.games.hackers.supply import give
-from sim.kernels import has, kernel, lowest_bit
-from sim.streams import Stream, shuffle
+from sim.language.kernels import has, kernel, lowest_bit
+from sim.language.streams import Stream, shuffle
 
 
 @kernel

@@ -26,8 +26,8 @@ from sim.games.hackers.state import (
 )
 from sim.games.hackers.supply import cards_left
 from sim.games.hackers.turns import carry_on, largest_set, play_card, show_set, take_hack
-from sim.kernels import bit_count, kernel, lowest_bit
-from sim.records import Array
+from sim.language.kernels import bit_count, kernel, lowest_bit
+from sim.language.records import Array
 
 _USUAL_PLAYS = 6
 

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from sim.game import Step
 from sim.games.hackers.building import printed_cards, skill_rows
 from sim.games.hackers.moves import legal
 from sim.games.hackers.state import (
@@ -21,7 +20,8 @@ from sim.games.hackers.state import (
     card_of,
     second_of,
 )
-from sim.kernels import has
+from sim.interface.game import Step
+from sim.language.kernels import has
 
 
 def narrate(step: Step) -> Iterator[str]:

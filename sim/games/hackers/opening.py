@@ -1,12 +1,12 @@
 """The set-up and the draft of skills."""
 
-from sim.game import NO_CHARACTER
 from sim.games.hackers.state import ANY_CARD, MAX_NUMBER, NO_SKILL, News, Phase, Rules, Seat, State, skill_of
 from sim.games.hackers.supply import discard, draw
 from sim.games.hackers.turns import reveal
-from sim.kernels import announce, bit_count, kernel, lowest_bit
-from sim.records import Array
-from sim.streams import Stream, below, shuffle
+from sim.interface.game import NO_CHARACTER
+from sim.language.kernels import announce, bit_count, kernel, lowest_bit
+from sim.language.records import Array
+from sim.language.streams import Stream, below, shuffle
 
 FIRST_REVEALER = 0
 

@@ -2,11 +2,11 @@
 
 from enum import IntEnum
 
-from sim.game import NO_CARD, NO_CHARACTER, GameRow, PlayerRow, measure
 from sim.games.hackers.state import MASTER, NO_SKILL, Action, Phase, Rules, State, action_of, card_of, second_of
 from sim.games.hackers.turns import copies_among
-from sim.kernels import has, kernel
-from sim.records import Int16, Int64
+from sim.interface.game import NO_CARD, NO_CHARACTER, GameRow, PlayerRow, measure
+from sim.language.kernels import has, kernel
+from sim.language.records import Int16, Int64
 
 
 class Kind(IntEnum):

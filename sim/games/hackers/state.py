@@ -7,11 +7,11 @@ The pile is what the rulebook calls the code deck.
 from enum import IntEnum
 from typing import Annotated
 
-from sim.game import GameRules, GameState
-from sim.kernels import kernel
-from sim.records import Array, Int8, Int16, Int64, Record
+from sim.interface.game import GameRules, GameState
+from sim.language.kernels import kernel
+from sim.language.records import Array, Int8, Int16, Int64, Record
+from sim.language.streams import Stream
 from sim.rules.effects import Ability
-from sim.streams import Stream
 
 MIN_SEATS, MAX_SEATS = 3, 6
 MAX_NUMBER = 12

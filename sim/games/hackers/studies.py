@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from sim.errors import fold
-from sim.game import Card, Cast, Knob, Trait
 from sim.games.hackers.building import (
     clauses,
     coded_rows,
@@ -15,8 +13,10 @@ from sim.games.hackers.building import (
 )
 from sim.games.hackers.scoring import KINDS
 from sim.games.hackers.tables import Power
+from sim.interface.game import Card, Cast, Knob, Trait
 from sim.rules.ruleset import Problem, Row, RuleSet
 from sim.rules.schema import STAND_IN, YOURS
+from sim.support.errors import fold
 
 _BACKDOOR_RULINGS = ("backdoor_threshold", "backdoor_must_comply", "backdoor_counts_itself", "backdoor_rounds_up")
 _CODED_SETTINGS = (

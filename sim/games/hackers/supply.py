@@ -1,8 +1,8 @@
 """Cards on their way between the deck, the hands, the pile and the discards."""
 
 from sim.games.hackers.state import ANY_CARD, News, Rules, Seat, State
-from sim.kernels import announce, kernel, lowest_bit
-from sim.streams import shuffle
+from sim.language.kernels import announce, kernel, lowest_bit
+from sim.language.streams import shuffle
 
 
 @kernel

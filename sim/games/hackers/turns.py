@@ -4,7 +4,7 @@ from sim.games.hackers.access import gain_access
 from sim.games.hackers.coded import can_firewall, spread_malicious_code, suffer_attack
 from sim.games.hackers.state import MASTER, News, Phase, Rules, Seat, Sequel, State, skill_of
 from sim.games.hackers.supply import clear_pile, discard_hand, draw, put_on_discards, put_on_pile, take, top_of_deck
-from sim.kernels import announce, has, kernel, lowest_bit
+from sim.language.kernels import announce, has, kernel, lowest_bit
 
 
 @kernel

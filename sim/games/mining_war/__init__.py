@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from sim.game import Game
 from sim.games.mining_war import audit, building, legal, narration, problems, redeal, scoring, studies, tables, turn
 from sim.games.mining_war.combat import exposed, free_damage, ready_attackers
 from sim.games.mining_war.moves import MAX_MOVES, Action, action_of, seat_of, slot_of, source_of
@@ -19,6 +18,7 @@ from sim.games.mining_war.state import (
     Rules,
     State,
 )
+from sim.interface.game import Game
 from sim.rules.schema import read_settings
 
 __all__ = [

@@ -5,7 +5,7 @@ from sim.games.mining_war.moves import seat_of, slot_of
 from sim.games.mining_war.piles import draw, note_change
 from sim.games.mining_war.state import FIGHTERS, FIREWALLS, MAX_AMOUNT, Event, Rules, State
 from sim.games.mining_war.vocabulary import ENEMY_SLOTS, OWN_SLOTS, Counter, Target, What
-from sim.kernels import announce, bit_count, kernel, lowest_bit
+from sim.language.kernels import announce, bit_count, kernel, lowest_bit
 from sim.rules.effects import NONE, Effect, passes, scaled
 
 UNAIMED = 0

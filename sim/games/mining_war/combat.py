@@ -14,7 +14,7 @@ from sim.games.mining_war.state import (
     State,
     Unit,
 )
-from sim.kernels import announce, kernel, lowest_bit
+from sim.language.kernels import announce, kernel, lowest_bit
 
 
 @kernel

@@ -13,8 +13,8 @@ from sim.games.mining_war.state import (
     State,
 )
 from sim.games.mining_war.turn import hackable
-from sim.kernels import kernel, lowest_bit
-from sim.records import Array
+from sim.language.kernels import kernel, lowest_bit
+from sim.language.records import Array
 
 _ROOM_FOR_A_TARGET = MAX_MOVES - 2 * MAX_FIGHTERS - 1
 _ROOM_FOR_A_SPELL = MAX_MOVES - MAX_SEATS * SLOTS

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from sim.kernels import kernel
+from sim.language.kernels import kernel
 
 MAX_MOVES = 2048
 _SEAT_SHIFT, _SOURCE_SHIFT, _ACTION_SHIFT = 6, 9, 15

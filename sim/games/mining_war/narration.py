@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from sim.game import Step
 from sim.games.mining_war.audit import slots_in
 from sim.games.mining_war.moves import Action, action_of, seat_of, slot_of, source_of
 from sim.games.mining_war.state import (
@@ -20,6 +19,7 @@ from sim.games.mining_war.state import (
 )
 from sim.games.mining_war.tables import deck_lists
 from sim.games.mining_war.vocabulary import Target, What
+from sim.interface.game import Step
 
 _BASE_CARDS = ("Mining Pool", "Firewall", "Neutrino")
 _PLACEMENTS = ("", ", face down for a turn", ", face down for two turns")

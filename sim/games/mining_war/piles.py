@@ -1,8 +1,8 @@
 """Moving cards between the deck, the hand and the other piles."""
 
 from sim.games.mining_war.state import CardRules, Event, Pile, Rules, Seat, State
-from sim.kernels import announce, kernel, lowest_bit
-from sim.streams import shuffle
+from sim.language.kernels import announce, kernel, lowest_bit
+from sim.language.streams import shuffle
 
 
 @kernel

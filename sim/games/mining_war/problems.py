@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from sim.errors import fold, quote
 from sim.games.mining_war.scoring import KINDS
 from sim.games.mining_war.state import MAX_DECK_KINDS, MAX_DECK_SIZE, MAX_DECKS, MAX_FIGHTERS
 from sim.games.mining_war.tables import FIGHTER, RESOURCE, SPELL, DeckList, deck_lists, possible_bonuses
 from sim.games.mining_war.vocabulary import Target, Trigger
 from sim.rules.effects import Ability
 from sim.rules.ruleset import Problem, Row, RuleSet
+from sim.support.errors import fold, quote
 
 
 def problems(ruleset: RuleSet, players: int) -> Iterator[Problem]:

@@ -4,9 +4,9 @@ from typing import Annotated, Any
 
 from sim.games.mining_war.piles import add, remove, return_to_library, take_any
 from sim.games.mining_war.state import MAX_FIGHTERS, FaceDown, Pile, Rules, Seat, State
-from sim.kernels import kernel, lowest_bit
-from sim.records import Array, Record
-from sim.streams import Stream, below, shuffle, sort
+from sim.language.kernels import kernel, lowest_bit
+from sim.language.records import Array, Record
+from sim.language.streams import Stream, below, shuffle, sort
 
 HIDDEN = ("seats.library", "seats.hand.kinds", "seats.hand.copies")
 HIDDEN_AT_TIMES = ("seats.face_down.kinds", "seats.face_down.copies")

@@ -4,12 +4,12 @@ from enum import IntEnum
 
 import numpy as np
 
-from sim.game import NO_CARD, GameRow, PlayerRow, measure
 from sim.games.mining_war.moves import Action, action_of, seat_of, source_of
 from sim.games.mining_war.piles import card_of
 from sim.games.mining_war.state import FIGHTERS, FIREWALLS, MIDDLE, NO_BONUS, POOL, FaceDown, Pile, Rules, Seat, State
-from sim.kernels import kernel, lowest_bit
-from sim.records import Int8, Int16
+from sim.interface.game import NO_CARD, GameRow, PlayerRow, measure
+from sim.language.kernels import kernel, lowest_bit
+from sim.language.records import Int8, Int16
 
 # In base health: what a resource's worth of fighters, a laid resource and a card in hand count for.
 _ARMY_WEIGHT, _RESOURCE_WEIGHT, _HAND_WEIGHT = 2.0, 2.0, 1.0

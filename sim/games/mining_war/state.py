@@ -7,10 +7,10 @@ a *slot*, also a bit: the Pool, then the Firewalls, the Neutrino and the fighter
 from enum import IntEnum
 from typing import Annotated
 
-from sim.game import GameRules, GameState
-from sim.records import Array, Int8, Int16, Int64, Record
+from sim.interface.game import GameRules, GameState
+from sim.language.records import Array, Int8, Int16, Int64, Record
+from sim.language.streams import Stream
 from sim.rules.effects import Ability
-from sim.streams import Stream
 
 MAX_SEATS = 6
 MAX_CARD_ROWS = 200

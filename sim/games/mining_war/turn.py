@@ -35,9 +35,9 @@ from sim.games.mining_war.state import (
     State,
 )
 from sim.games.mining_war.vocabulary import Trigger
-from sim.kernels import announce, bit_count, kernel, lowest_bit
-from sim.records import Array
-from sim.streams import below
+from sim.language.kernels import announce, bit_count, kernel, lowest_bit
+from sim.language.records import Array
+from sim.language.streams import below
 
 
 @kernel

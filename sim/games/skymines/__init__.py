@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from sim.game import Game
 from sim.games.skymines import invariants, play, scoring, studies
 from sim.games.skymines.build import FEWEST_PLAYERS, build_rules
 from sim.games.skymines.components import Rules
@@ -24,6 +23,7 @@ from sim.games.skymines.terms import (
     move_of,
     subject_of,
 )
+from sim.interface.game import Game
 from sim.rules.schema import read_settings
 
 __all__ = [

@@ -8,8 +8,8 @@ from sim.games.skymines.rewards import collect, gain
 from sim.games.skymines.state import Seat, State
 from sim.games.skymines.terms import COMPANIES, NOTHING, RESOURCES, Gain, Kind, Move, Perk, Phase, move_of
 from sim.games.skymines.tracks import advance_to_toll, can_step, unlock_bonuses
-from sim.kernels import announce, kernel, lowest_bit
-from sim.records import Array
+from sim.language.kernels import announce, kernel, lowest_bit
+from sim.language.records import Array
 
 
 @kernel

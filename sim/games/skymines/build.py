@@ -19,7 +19,7 @@ from sim.games.skymines.terms import (
     Perk,
     Stack,
 )
-from sim.records import Array
+from sim.language.records import Array
 from sim.rules.effects import NONE, Ability, Effect
 from sim.rules.ruleset import Row, RuleSet
 

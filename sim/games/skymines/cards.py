@@ -14,8 +14,8 @@ from sim.games.skymines.terms import (
     Perk,
     move_of,
 )
-from sim.kernels import kernel, lowest_bit
-from sim.records import Array
+from sim.language.kernels import kernel, lowest_bit
+from sim.language.records import Array
 
 
 @kernel

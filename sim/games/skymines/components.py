@@ -2,7 +2,6 @@
 
 from typing import Annotated
 
-from sim.game import GameRules
 from sim.games.skymines.terms import (
     COMPANIES,
     FIXED_CLAUSES,
@@ -29,7 +28,8 @@ from sim.games.skymines.terms import (
     STACKS,
     THRESHOLDS,
 )
-from sim.records import Array, Int8, Int16, Int64, Record
+from sim.interface.game import GameRules
+from sim.language.records import Array, Int8, Int16, Int64, Record
 from sim.rules.effects import Ability
 
 

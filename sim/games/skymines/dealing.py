@@ -23,9 +23,9 @@ from sim.games.skymines.terms import (
     Phase,
 )
 from sim.games.skymines.tracks import deal_tracks, track_of
-from sim.kernels import clear_record, kernel
-from sim.records import Array
-from sim.streams import Stream, below, shuffle, sort
+from sim.language.kernels import clear_record, kernel
+from sim.language.records import Array
+from sim.language.streams import Stream, below, shuffle, sort
 
 
 @kernel

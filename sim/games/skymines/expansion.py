@@ -3,8 +3,8 @@
 from sim.games.skymines.components import Rules, Station
 from sim.games.skymines.state import Company, State
 from sim.games.skymines.terms import NOTHING, Move, move_of
-from sim.kernels import announce, kernel, lowest_bit
-from sim.records import Array
+from sim.language.kernels import announce, kernel, lowest_bit
+from sim.language.records import Array
 
 
 @kernel

@@ -4,8 +4,8 @@ from sim.games.skymines.components import Rules
 from sim.games.skymines.rewards import collect
 from sim.games.skymines.state import Seat, State
 from sim.games.skymines.terms import CATEGORIES, NOTHING, SEATS, SLOTS, Move, Perk, move_of
-from sim.kernels import bit_count, kernel, lowest_bit
-from sim.records import Array
+from sim.language.kernels import bit_count, kernel, lowest_bit
+from sim.language.records import Array
 
 
 @kernel

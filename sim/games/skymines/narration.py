@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from sim.game import Step
 from sim.games.skymines.cards import cheapest_space, price_at
 from sim.games.skymines.schema import KIND_NAMES
 from sim.games.skymines.terms import COMPANY_NAMES, NOTHING, SLOTS, Gain, Move, Phase, kind_of, subject_of
+from sim.interface.game import Step
 
 _GAINS = {
     **{company: f"{{}} {name} step{{s}}" for company, name in enumerate(COMPANY_NAMES)},

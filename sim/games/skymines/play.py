@@ -5,8 +5,8 @@ from sim.games.skymines.components import Rules
 from sim.games.skymines.dealing import resolve_tokens, set_aside
 from sim.games.skymines.state import Seat, State
 from sim.games.skymines.terms import FIRST_MIDDLE_ROW, Move, Phase, kind_of, move_of, subject_of
-from sim.kernels import kernel, lowest_bit
-from sim.records import Array
+from sim.language.kernels import kernel, lowest_bit
+from sim.language.records import Array
 
 
 @kernel

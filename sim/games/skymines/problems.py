@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from sim.errors import fold
 from sim.games.skymines import terms
 from sim.games.skymines.build import cards_of, perks_of
 from sim.games.skymines.schema import SEAT_DECKS, START, TILE
 from sim.games.skymines.studies import KINDS
 from sim.games.skymines.terms import CARD_LETTERS, COMPANY_NAMES, RESOURCES, Perk
 from sim.rules.ruleset import Problem, Row, RuleSet
+from sim.support.errors import fold
 
 _MOST_PER_PERK = 20
 

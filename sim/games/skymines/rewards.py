@@ -3,7 +3,7 @@
 from sim.games.skymines.components import Reward, Rules
 from sim.games.skymines.state import Seat, State
 from sim.games.skymines.terms import CATEGORIES, COMPANIES, MAX_AMOUNT, Gain
-from sim.kernels import announce, kernel
+from sim.language.kernels import announce, kernel
 from sim.rules.effects import NONE, Effect, passes, scaled
 
 # Counters are the categories, then each company's deposits.

@@ -1,13 +1,13 @@
 """The course of a round: planning, the order of turns, dropping out and preparation."""
 
-from sim.game import left_of
 from sim.games.skymines.cards import add_to_row, filled_places, open_slots, refill_display, retrieve_row, turn_face_up
 from sim.games.skymines.components import Rules
 from sim.games.skymines.markers import take_back_markers
 from sim.games.skymines.research import add_supplement_coins, reveal_special_plan
 from sim.games.skymines.state import Seat, State
 from sim.games.skymines.terms import CATEGORIES, NOTHING, PLACES, SLOTS, Phase
-from sim.kernels import announce, clear_record, kernel, lowest_bit
+from sim.interface.game import left_of
+from sim.language.kernels import announce, clear_record, kernel, lowest_bit
 
 
 @kernel

@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from sim.game import GameRow, PlayerRow, measure
 from sim.games.skymines.cards import open_slots
 from sim.games.skymines.components import Rules
 from sim.games.skymines.markers import markers_left
 from sim.games.skymines.state import Seat, State
 from sim.games.skymines.terms import COMPANIES, NOTHING, PLACES, SLOTS, Category, Gain, Phase
 from sim.games.skymines.tracks import track_of
-from sim.kernels import bit_count, kernel, lowest_bit
-from sim.records import Int8, Int16
+from sim.interface.game import GameRow, PlayerRow, measure
+from sim.language.kernels import bit_count, kernel, lowest_bit
+from sim.language.records import Int8, Int16
 
 # For `standing`, in coins: for each round still to play,
 _PER_PRINTED_COST = 0.4

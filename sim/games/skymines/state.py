@@ -2,7 +2,6 @@
 
 from typing import Annotated
 
-from sim.game import GameState
 from sim.games.skymines.terms import (
     CATEGORIES,
     COMPANIES,
@@ -23,8 +22,9 @@ from sim.games.skymines.terms import (
     SLOTS,
     STACKS,
 )
-from sim.records import Array, Int8, Int16, Int64, Record
-from sim.streams import Stream
+from sim.interface.game import GameState
+from sim.language.records import Array, Int8, Int16, Int64, Record
+from sim.language.streams import Stream
 
 
 class Seat(Record):

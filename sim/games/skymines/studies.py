@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from sim.game import NO_CARD, Card, Cast, Knob, Trait
 from sim.games.skymines.components import Rules
 from sim.games.skymines.schema import MOST_COINS, MOST_STEPS_OR_HELIUM, SEAT_DECKS, TILE
 from sim.games.skymines.state import State
 from sim.games.skymines.terms import COMPANY_NAMES, Move, kind_of, subject_of
-from sim.kernels import kernel
+from sim.interface.game import NO_CARD, Card, Cast, Knob, Trait
+from sim.language.kernels import kernel
 from sim.rules.ruleset import RuleSet
 from sim.rules.schema import STAND_IN
 

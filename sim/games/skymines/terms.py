@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from sim.kernels import kernel
+from sim.language.kernels import kernel
 
 SEATS = 4
 COMPANY_NAMES = ("Astrogo", "Tawac", "Skymine", "Minerva")

@@ -3,8 +3,8 @@
 from sim.games.skymines.components import Rules, Track
 from sim.games.skymines.state import Seat, State
 from sim.games.skymines.terms import COMPANIES, NOTHING, PERKS, THRESHOLDS
-from sim.kernels import announce, kernel
-from sim.streams import below
+from sim.language.kernels import announce, kernel
+from sim.language.streams import below
 
 
 @kernel

@@ -7,12 +7,12 @@ from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
 from sim.catalog import find_game, game_names
-from sim.contract import check_contract
-from sim.errors import InputError
-from sim.match import Match
+from sim.checks.contract import check_contract
+from sim.play.match import Match
+from sim.rulefiles.defaults import default_rules
+from sim.rulefiles.loading import load_rules
 from sim.rules.columns import Choice, Flag, Number, Reference, References, Whole, Wholes, Words
-from sim.rules.defaults import default_rules
-from sim.rules.loading import load_rules
+from sim.support.errors import InputError
 from strategies.catalog import strategies_of, untuned_player
 
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 25))

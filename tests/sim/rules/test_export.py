@@ -5,11 +5,11 @@ import openpyxl
 import pytest
 
 from sim.catalog import find_game, game_names
-from sim.errors import InputError
-from sim.match import build_rules
-from sim.records import pack
-from sim.rules.export import export_rules
-from sim.rules.loading import load_rules
+from sim.language.records import pack
+from sim.play.match import build_rules
+from sim.rulefiles.export import export_rules
+from sim.rulefiles.loading import load_rules
+from sim.support.errors import InputError
 from tests.support import HARVEST
 
 

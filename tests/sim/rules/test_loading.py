@@ -9,10 +9,10 @@ import xlsxwriter
 
 import bitbalance
 from sim.catalog import find_game
-from sim.errors import InputError
+from sim.rulefiles.loading import load_rules, restore_rules
+from sim.rulefiles.provenance import differences, notice
 from sim.rules.columns import Whole
-from sim.rules.loading import load_rules, restore_rules
-from sim.rules.provenance import differences, notice
+from sim.support.errors import InputError
 from tests.support import HARVEST
 
 GAME = find_game(HARVEST)

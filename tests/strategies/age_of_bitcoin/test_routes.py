@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from sim.catalog import find_game
-from sim.contract import check_contract
+from sim.checks.contract import check_contract
 from sim.games.age_of_bitcoin import Kind, kind_of, slot_of
 from sim.games.age_of_bitcoin.state import move_of
-from sim.match import Match
-from sim.rules.defaults import default_rules
+from sim.play.match import Match
+from sim.rulefiles.defaults import default_rules
 from strategies.age_of_bitcoin import STRATEGIES
 from strategies.specs import parse_spec
 from tests.sim.games.age_of_bitcoin.table import BITCOIN, BOTTOM, GOLD, INVESTMENT, MIDDLE, NAME, Table

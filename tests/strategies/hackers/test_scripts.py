@@ -2,9 +2,9 @@ import math
 
 import pytest
 
-from sim.contract import check_contract
+from sim.checks.contract import check_contract
 from sim.games.hackers import Action, Phase, card_of
-from sim.strategy import params_of
+from sim.interface.strategy import params_of
 from strategies.hackers.draft import skill_value
 from strategies.hackers.habits import Habits
 from strategies.hackers.odds import Count, count_cards, hack_chance

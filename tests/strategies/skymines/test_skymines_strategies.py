@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from sim.contract import check_contract
+from sim.checks.contract import check_contract
 from sim.games.skymines import Move
 from sim.games.skymines.terms import NOTHING
 from tests.sim.games.skymines.table import ASTROGO, MINERVA, TAWAC, Table

@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sim.contract import check_contract
+from sim.checks.contract import check_contract
 from sim.games.age_of_bitcoin import GAME, Kind
 from sim.games.age_of_bitcoin.scoring import Result
 from sim.games.age_of_bitcoin.tables import LEVEL_COLUMNS
-from sim.playthrough import Playthrough, tell
-from sim.records import fields_of
-from sim.rules.defaults import changed, default_rules
+from sim.language.records import fields_of
+from sim.play.playthrough import Playthrough, tell
+from sim.rulefiles.defaults import changed, default_rules
 from sim.rules.ruleset import RuleError
 from sim.rules.schema import STAND_IN
 from tests.sim.games.age_of_bitcoin.table import BITCOIN, NAME, Table

@@ -1,8 +1,8 @@
 """Sets up positions of Bitcoin Empire, and plays them by the cards' names."""
 
-from sim.game import NO_CARD
 from sim.games.empire import Action, Phase, action_of, move_of, zones
-from sim.kernels import clear_record, has
+from sim.interface.game import NO_CARD
+from sim.language.kernels import clear_record, has
 from tests.support import start_game
 
 EXCHANGE, LAWSUIT, HACK, SMEAR = "Exchange", "Lawsuit", "Hack", "Smear Campaign"

@@ -1,6 +1,6 @@
 from sim.games.empire import Action, Phase
-from sim.records import pack
-from sim.streams import Stream
+from sim.language.records import pack
+from sim.language.streams import Stream
 from tests.sim.games.empire.table import HACK, HUNTER, LAWSUIT, SATOSHI, SKULL, Table
 
 

@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sim.contract import check_contract
+from sim.checks.contract import check_contract
 from sim.games.empire import GAME, Action
-from sim.playthrough import tell
-from sim.rules.defaults import changed, default_rules
-from sim.rules.provenance import notice
+from sim.play.playthrough import tell
+from sim.rulefiles.defaults import changed, default_rules
+from sim.rulefiles.provenance import notice
 from sim.rules.ruleset import RuleError
 from tests.sim.games.empire.table import HACK, LAWSUIT, SMEAR, Table
 from tests.support import match_of, start_game

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sim.contract import check_contract
+from sim.checks.contract import check_contract
 from sim.games.hackers import GAME, Action
-from sim.playthrough import tell
-from sim.rules.defaults import changed, default_rules
-from sim.rules.draft import Draft
+from sim.play.playthrough import tell
+from sim.rulefiles.defaults import changed, default_rules
+from sim.rulefiles.draft import Draft
 from sim.rules.ruleset import RuleError
 from tests.sim.games.hackers.table import Table
 from tests.support import match_of

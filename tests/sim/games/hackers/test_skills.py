@@ -1,7 +1,7 @@
 import pytest
 
 from sim.games.hackers import Action, Phase, card_of
-from sim.streams import Stream
+from sim.language.streams import Stream
 from tests.sim.games.hackers.table import Table
 from tests.support import match_of, start_game
 

@@ -9,11 +9,11 @@ from sim.games.mining_war.piles import add, return_to_library
 from sim.games.mining_war.redeal import kinds_in
 from sim.games.mining_war.state import FIRST_TABLE_CARD, MIDDLE
 from sim.games.mining_war.turn import reveal
-from sim.match import Match
-from sim.playthrough import Playthrough
-from sim.rules.defaults import changed, default_rules
-from sim.rules.draft import Draft
-from sim.strategy import Player
+from sim.interface.strategy import Player
+from sim.play.match import Match
+from sim.play.playthrough import Playthrough
+from sim.rulefiles.defaults import changed, default_rules
+from sim.rulefiles.draft import Draft
 from strategies.catalog import strategies_of
 
 HEADER = ["name", "type", "cost", "health", "damage", "range", "speed", "ability"]

@@ -1,7 +1,7 @@
 import pytest
 
 from sim.games.mining_war import GAME, MIDDLE, Action
-from sim.rules.defaults import default_rules
+from sim.rulefiles.defaults import default_rules
 from tests.sim.games.mining_war.arena import Arena
 from tests.support import match_of
 

@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sim.contract import check_contract
+from sim.checks.contract import check_contract
 from sim.games.mining_war import GAME, Action, FaceDown
 from sim.games.mining_war.moves import MAX_MOVES
-from sim.playthrough import tell
-from sim.rules.defaults import changed, default_rules
-from sim.streams import Stream
+from sim.language.streams import Stream
+from sim.play.playthrough import tell
+from sim.rulefiles.defaults import changed, default_rules
 from tests.sim.games.mining_war.arena import ANY_DECK, HEADER, Arena, deck_rows, match_on, with_tables
 from tests.support import match_of
 

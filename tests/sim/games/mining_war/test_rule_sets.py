@@ -1,10 +1,10 @@
 import pytest
 
-from sim.errors import InputError
 from sim.games.mining_war import GAME
 from sim.games.mining_war.tables import deck_lists
-from sim.match import build_rules
-from sim.rules.defaults import changed, default_rules
+from sim.play.match import build_rules
+from sim.rulefiles.defaults import changed, default_rules
+from sim.support.errors import InputError
 from tests.sim.games.mining_war.arena import deck_rows, match_on, with_tables
 
 DEFAULTS = default_rules(GAME)

@@ -1,9 +1,9 @@
 import pytest
 
-from sim.game import Outcome
 from sim.games.mining_war import MIDDLE, Action, FaceDown
 from sim.games.mining_war.scoring import total_health
 from sim.games.mining_war.state import FIREWALLS, POOL
+from sim.interface.game import Outcome
 from tests.sim.games.mining_war.arena import Arena
 from tests.support import start_game
 

@@ -2,7 +2,7 @@ import pytest
 
 from sim.games.skymines import Move, Phase
 from sim.games.skymines.terms import NOTHING
-from sim.playthrough import Playthrough
+from sim.play.playthrough import Playthrough
 from tests.sim.games.skymines.table import ASTROGO, SKYMINE, TAWAC, Table
 from tests.support import match_of
 

@@ -5,14 +5,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sim.contract import check_contract
+from sim.checks.contract import check_contract
 from sim.games.skymines import GAME, Move
-from sim.match import Match
-from sim.playthrough import tell
-from sim.records import pack
-from sim.rules.defaults import changed, default_rules
+from sim.language.records import pack
+from sim.language.streams import Stream
+from sim.play.match import Match
+from sim.play.playthrough import tell
+from sim.rulefiles.defaults import changed, default_rules
 from sim.rules.ruleset import RuleError
-from sim.streams import Stream
 from strategies.specs import parse_spec
 from tests.sim.games.skymines.table import Table
 from tests.support import match_of

@@ -1,0 +1,1 @@
+"""The measurements that studies are built on."""

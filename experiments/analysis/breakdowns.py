@@ -1,0 +1,164 @@
+"""Closer looks at a stored run. Each reads one part at a time."""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from experiments.statistics.columns import Columns, Layout, plain_measures
+from experiments.statistics.estimates import Ratio
+from experiments.statistics.tally import Sums, Tally, group_terms, key, sums_of
+from experiments.storage.runs import StoredRun
+from experiments.storage.study import Row
+
+_PATH_SAMPLE_GAMES = 200_000
+# Names hold no control character, so this cannot be part of one.
+_AND = "\t"
+
+
+def _pairs(tally: Tally, measure: str) -> Iterator[tuple[list[str], Ratio]]:
+    return ((name.split(_AND), tally.ratio(measure, name)) for name in tally.names(measure))
+
+
+def _rate(ratio: Ratio, name: str = "win_rate") -> Row:
+    low, high = ratio.rate_interval()
+    return {"n": int(ratio.bottom), name: ratio.value, "low": low, "high": high}
+
+
+def _matchup_sums(layout: Layout, columns: Columns) -> Sums:
+    """A character's wins in the games that hold another."""
+    found = dict(group_terms(columns.players["character"], columns.players["win"], layout["characters"]))
+    if not found:
+        return {}
+    wins, seats = (np.array([terms[side] for terms in found.values()]) for side in (0, 1))
+    products = (seats > 0, wins, seats, wins * wins, wins * seats, seats * seats)
+    sums = np.stack([np.einsum("ag,bg->ab", product, (seats > 0) * 1.0) for product in products], axis=-1)
+    return {
+        key("matchup", f"{name}{_AND}{other}"): sums[a, b].tolist()
+        for a, name in enumerate(found)
+        for b, other in enumerate(found)
+        if a != b and sums[a, b, 0]
+    }
+
+
+def _duel_sums(layout: Layout, columns: Columns) -> Sums:
+    """How often a character finishes ahead of another: by share of the win, then by score, with a draw as half."""
+    names, (character, win, score) = layout["characters"], (columns.players[c] for c in ("character", "win", "score"))
+    ahead, met = np.zeros((2, len(names) ** 2))
+    for mine, theirs in itertools.permutations(range(win.shape[1]), 2) if names else ():
+        lead = np.sign(2 * np.sign(win[:, mine] - win[:, theirs]) + np.sign(score[:, mine] * 1.0 - score[:, theirs]))
+        both = (character[:, mine] >= 0) & (character[:, theirs] >= 0)
+        pair = character[both, mine].astype(np.int64) * len(names) + character[both, theirs]
+        ahead += np.bincount(pair, (lead[both] + 1) / 2, len(ahead))
+        met += np.bincount(pair, minlength=len(met))
+    pairs = [_AND.join(pair) for pair in itertools.product(names, names)]
+    return {key("duel", pairs[pair]): [ahead[pair], met[pair]] for pair in np.flatnonzero(met).tolist()}
+
+
+def _pick_sums(layout: Layout, columns: Columns) -> Sums:
+    terms = {}
+    for measure in layout["measures"]:
+        for code, name in enumerate(layout["characters"]) if measure["offers"] else ():
+            offered = (columns.players[measure["name"]].astype(np.int64) >> code) & 1
+            picked = offered * (columns.players["character"] == code)
+            if offered.any():
+                terms[key("pick", name)] = (picked.sum(axis=1) * 1.0, offered.sum(axis=1) * 1.0)
+    return sums_of(terms)
+
+
+def _player_sums(layout: Layout, columns: Columns) -> Sums:
+    players, strategies, characters = columns.players, layout["strategies"], layout["characters"]
+    routes = [f"{character}{_AND}{strategy}" for character in characters for strategy in strategies]
+    codes = players["character"].astype(np.int64) * len(strategies) + players["strategy"]
+    terms = {key("route", name): t for name, t in group_terms(np.maximum(codes, -1), players["win"], routes)}
+    groups = {
+        "result": ((players["win"] == 0) * 1, ["winners", "others"]),
+        "strategy": (players["strategy"], strategies),
+        "character": (players["character"], characters),
+    }
+    for measure in layout["measures"]:
+        name = measure["name"]
+        if measure["table"] != "players" or measure["path"]:
+            continue
+        if measure["labels"] is not None:
+            found = group_terms(players[name], players["win"], measure["labels"])
+            terms |= {key("held", f"{name}{_AND}{label}"): t for label, t in found}
+        elif not measure["offers"]:
+            for group, (codes, names) in groups.items():
+                found = group_terms(codes, players[name], names)
+                kind = "points" if measure["points"] else "habit"
+                terms |= {key(kind, _AND.join((group, who, name))): t for who, t in found}
+    return sums_of(terms)
+
+
+def _setup_sums(layout: Layout, columns: Columns) -> Sums:
+    """The means of the game's measures under each label of a labelled one, such as the board in use."""
+    terms = {}
+    for measure in layout["measures"]:
+        if measure["table"] == "games" and measure["labels"] is not None and not measure["path"]:
+            codes = columns.games[measure["name"]][:, None]
+            for other in plain_measures(layout, "games"):
+                for label, found in group_terms(codes, columns.games[other][:, None], measure["labels"]):
+                    terms[key("setup", _AND.join((measure["name"], label, other)))] = found
+    return sums_of(terms)
+
+
+def character_tables(run: StoredRun) -> dict[str, list[Row]]:
+    tally = Tally(run.layout, run.seats)
+    for columns in run.chunks():
+        for sums in (_matchup_sums, _duel_sums, _pick_sums):
+            tally.add(sums(run.layout, columns))
+    order, matchups = run.layout["characters"].index, list[Row]()
+    for (name, other), ratio in _pairs(tally, "matchup"):
+        ahead, met = tally.sums[key("duel", f"{name}{_AND}{other}")].tolist()
+        matchups.append({"name": name, "opponent": other, **_rate(ratio), "ahead": ahead / met})
+    return {
+        "matchups": sorted(matchups, key=lambda row: (order(row["name"]), order(row["opponent"]))),
+        "picks": [{"name": name, **_rate(ratio, "pick_rate")} for (name,), ratio in _pairs(tally, "pick")],
+    }
+
+
+def route_rows(tally: Tally) -> list[Row]:
+    return [{"name": name, "strategy": route, **_rate(ratio)} for (name, route), ratio in _pairs(tally, "route")]
+
+
+def detail_tables(run: StoredRun) -> dict[str, list[Row]]:
+    tally, lengths = Tally(run.layout, run.seats), Counter[int]()
+    sample: list[Columns] = []
+    for columns in run.chunks():
+        tally.add(_player_sums(run.layout, columns) | _setup_sums(run.layout, columns))
+        values, counts = np.unique(columns.games["decisions"], return_counts=True)
+        lengths.update(dict(zip(values.tolist(), counts.tolist(), strict=True)))
+        if sum(map(len, sample)) < _PATH_SAMPLE_GAMES:
+            sample.append(columns)
+
+    def means(measure: str, names: tuple[str, ...]) -> list[Row]:
+        return [
+            {**dict(zip(names, found, strict=True)), "n": int(ratio.bottom), **ratio.mean.row("mean")}
+            for found, ratio in _pairs(tally, measure)
+        ]
+
+    return character_tables(run) | {
+        "routes": route_rows(tally),
+        "points": means("points", ("group", "name", "category")),
+        "habits": means("habit", ("group", "name", "measure")),
+        "setups": means("setup", ("setup", "name", "measure")),
+        "holdings": [{"holding": what, "name": name, **_rate(ratio)} for (what, name), ratio in _pairs(tally, "held")],
+        "lengths": [{"decisions": length, "games": games} for length, games in sorted(lengths.items())],
+        "paths": list(_path_rows(run.layout, sample)),
+    }
+
+
+def _path_rows(layout: Layout, sample: list[Columns]) -> Iterator[Row]:
+    """The mean and the middle 80% of each path, round by round; a player's path for winners and for the others."""
+    won = np.concatenate([columns.players["win"] > 0 for columns in sample])
+    for measure in layout["measures"]:
+        for step, column in enumerate(measure["path"] or (), 1) if measure["labels"] is None else ():
+            values = np.concatenate([getattr(columns, measure["table"])[column] for columns in sample]) * 1.0
+            split = {"all games": values} if values.ndim == 1 else {"winners": values[won], "others": values[~won]}
+            for name, found in split.items():
+                if len(found):
+                    low, high = np.quantile(found, (0.1, 0.9)).tolist()
+                    spread = {"mean": float(found.mean()), "tenth": low, "ninetieth": high}
+                    yield {"measure": measure["name"], "name": name, "round": step, **spread}

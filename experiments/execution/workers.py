@@ -1,0 +1,100 @@
+"""Runs tasks on threads or a cluster, and hands back their results in order."""
+
+import hashlib
+import json
+import os
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from experiments.execution.journal import Journal
+from experiments.planning.plan import Plan
+from sim.support.waiting import result_of
+
+
+@dataclass(frozen=True)
+class Task:
+    """`function(plans, *arguments)`, where the function is a module's and the arguments are plain values."""
+
+    function: Callable[..., Any]
+    plans: tuple[Plan, ...]
+    arguments: tuple[Any, ...]
+    games: int
+
+    def key(self) -> str:
+        identity = [self.function.__name__, [plan.key for plan in self.plans], self.arguments]
+        return hashlib.sha256(json.dumps(identity).encode()).hexdigest()
+
+
+class Progress(Protocol):
+    def begin(self, what: str, games: int | None) -> None: ...
+    def advance(self, games: int) -> None: ...
+
+
+class Pool(Protocol):
+    size: int
+
+    def submit(self, task: Task) -> Any: ...
+    def result(self, future: Any) -> Any: ...
+    def close(self) -> None: ...
+
+
+class Threads:
+    def __init__(self, threads: int | None) -> None:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        self.size = threads or cores or 1
+        self._executor = ThreadPoolExecutor(self.size)
+
+    def submit(self, task: Task) -> Any:
+        for plan in task.plans:
+            # Compile on the main thread, where Ctrl-C can stop it.
+            _ = plan.match.compiled
+        return self._executor.submit(task.function, task.plans, *task.arguments)
+
+    def result(self, future: Any) -> Any:
+        return result_of(future)
+
+    def close(self) -> None:
+        self._executor.shutdown(wait=False, cancel_futures=True)
+
+
+class Workers:
+    def __init__(self, pool: Pool, progress: Progress) -> None:
+        self.pool, self.progress = pool, progress
+        self.journal: Journal | None = None
+        self.games_played = 0
+
+    def results(self, tasks: Iterable[Task], *, remember: bool = True) -> Generator[Any, None, None]:
+        """Only a few tasks are ahead of the reader, so memory does not grow with the run."""
+        journal = self.journal if remember else None
+        waiting: deque[tuple[Task, Any, Any]] = deque()
+
+        def oldest() -> Any:
+            task, future, result = waiting.popleft()
+            if future is not None:
+                result = self.pool.result(future)
+                if journal:
+                    journal.write(task.key(), result)
+            self.games_played += task.games
+            self.progress.advance(task.games)
+            return result
+
+        try:
+            for task in tasks:
+                known = journal.read(task.key()) if journal else None
+                waiting.append((task, self.pool.submit(task) if known is None else None, known))
+                if len(waiting) > 3 * self.pool.size:
+                    yield oldest()
+            while waiting:
+                yield oldest()
+        finally:
+            for _, future, _ in waiting:
+                if future is not None:
+                    future.cancel()
+
+
+def ranges(first: int, end: int, size: int) -> Iterator[tuple[int, int]]:
+    """(first, count) for each chunk."""
+    return ((start, min(size, end - start)) for start in range(first, end, size))

@@ -1,0 +1,155 @@
+"""A plan is all that decides how game number N turns out: game, rules, players, characters and seed."""
+
+import functools
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import sim
+import strategies
+from sim.catalog import find_game, is_file
+from sim.interface.game import Game
+from sim.interface.strategy import Player
+from sim.play.match import Match
+from sim.rulefiles.loading import restore_rules
+from sim.rules.ruleset import RuleSet
+from strategies.catalog import RANDOM, untuned_player
+from strategies.specs import player_from_json, player_to_json
+
+_PROBE_GAMES = 8
+_DECISIONS_PER_CHUNK = 6e6
+_CHUNK_SIZES = [digit * 10**power for power in range(5) for digit in (1, 2, 5)]
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    source: str
+    """The game's name, or the full path of its file."""
+    game: Game
+    ruleset: RuleSet
+    players: tuple[Player, ...]
+    seed: int = 0
+    characters: tuple[str, ...] = ()
+    fixed_seats: bool = False
+    tied: bool = False
+
+    def but(self, **changes: Any) -> "Plan":
+        return replace(self, **changes)
+
+    def with_lone(self, player: Player, field: Player | None = None) -> "Plan":
+        """`player` takes the first place, against `field` or else the others as they are."""
+        others = self.players[1:] if field is None else (field,) * (self.count - 1)
+        return self.but(players=(player, *others))
+
+    def reseeded(self, purpose: str) -> "Plan":
+        """The same plan on games that no other purpose has seen."""
+        return self.but(seed=int(hashlib.sha256(f"{self.seed} {purpose}".encode()).hexdigest()[:8], 16))
+
+    @property
+    def count(self) -> int:
+        return len(self.players)
+
+    @property
+    def labels(self) -> list[str]:
+        return list(dict.fromkeys(player.label for player in self.players))
+
+    @property
+    def searches(self) -> bool:
+        return any(player.search for player in self.players)
+
+    @functools.cached_property
+    def match(self) -> Match:
+        key = ("match", self.game, self.count)
+        if key not in self.ruleset.memo:
+            self.ruleset.memo[key] = Match(self.game, self.ruleset, [untuned_player(RANDOM)] * self.count)
+        return self.ruleset.memo[key].reseated(self.players, self.seed, self.characters, self.fixed_seats, self.tied)
+
+    @functools.cached_property
+    def cost(self) -> float:
+        """Decisions applied for each game, rollouts included. Counted, not timed, so the same on every machine."""
+        scripts = self.but(players=tuple(replace(player, search=None) for player in self.players), seed=0)
+        length = max(float(scripts.match.play(0, _PROBE_GAMES).games["decisions"].mean()), 1.0)
+        searches = [player.search.values for player in self.players if player.search]
+        rollouts = sum(values["budget"] * min(values["horizon"] or length, length / 2) for values in searches)
+        return length * (1 + rollouts / self.count)
+
+    @property
+    def chunk_size(self) -> int:
+        return max(size for size in _CHUNK_SIZES if size == 1 or size * self.cost <= _DECISIONS_PER_CHUNK)
+
+    def games_within(self, decisions: float, fewest: int, most: int) -> int:
+        """A round number of games that costs about this many decisions."""
+        return max(fewest, min(most, int(float(f"{decisions / self.cost:.1g}"))))
+
+    def code_version(self) -> dict[str, str]:
+        core, players = Path(sim.__file__).parent, Path(strategies.__file__).parent
+        folder = self.game.name.replace("-", "_")
+        own = [Path(self.source)] if is_file(self.source) else _sources(core / "games" / folder)
+        scripts = [Path(player.file) for player in self.players if player.file]
+        scripts += [] if is_file(self.source) else _sources(players / folder)
+        scripts += [players / "search.py"] if self.searches else []
+        return {
+            "game": _digest_files(
+                (core / "play/loop.py", core / "language/streams.py", core / "rules" / "effects.py", *own)
+            ),
+            "strategies": _digest_files(scripts),
+        }
+
+    @functools.cached_property
+    def stored(self) -> dict[str, Any]:
+        if "json" not in self.ruleset.memo:
+            self.ruleset.memo["json"] = self.ruleset.to_json()
+        return {
+            "game": self.source,
+            "seed": self.seed,
+            "players": self.count,
+            "characters": list(self.characters),
+            "fixed_seats": self.fixed_seats,
+            "tied": self.tied,
+            "strategies": [player_to_json(player) for player in self.players],
+            "rules": self.ruleset.memo["json"],
+            "code_version": {"bitbalance": sim.__version__, **self.code_version()},
+        }
+
+    @functools.cached_property
+    def key(self) -> str:
+        """Equal keys play equal games."""
+        identity = self.stored | {"rules": self.ruleset.digest()}
+        return hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:24]
+
+
+def _sources(folder: Path) -> list[Path]:
+    return sorted(folder.glob("*.py"))
+
+
+def _digest_files(paths: Sequence[Path]) -> str:
+    parts = [_digest_file(path, path.stat().st_mtime_ns, path.stat().st_size) for path in paths]
+    return hashlib.sha256("".join(parts).encode()).hexdigest()[:16]
+
+
+@functools.cache
+def _digest_file(path: Path, *_version: int) -> str:
+    return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
+
+
+def plan_from_json(stored: Mapping[str, Any]) -> Plan:
+    source = stored["game"]
+    game = find_game(source)
+    return Plan(
+        source,
+        game,
+        _restored_rules(game, json.dumps(stored["rules"])),
+        tuple(player_from_json(source, player) for player in stored["strategies"]),
+        stored["seed"],
+        tuple(stored["characters"]),
+        stored["fixed_seats"],
+        stored["tied"],
+    )
+
+
+@functools.lru_cache(maxsize=256)
+def _restored_rules(game: Game, stored: str) -> RuleSet:
+    return restore_rules(game, json.loads(stored))

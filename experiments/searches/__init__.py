@@ -1,0 +1,1 @@
+"""Searches over parameters and rule values."""

@@ -1,0 +1,127 @@
+"""Plays one plan into a run folder, and opens such a folder again."""
+
+import functools
+import logging
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from experiments.execution.workers import Task, Workers, ranges
+from experiments.planning.plan import Plan
+from experiments.statistics.columns import Columns, columns_of, layout_of
+from experiments.statistics.tally import Sums, Tally, observe, sums_of
+from experiments.storage.folder import check_free, read_manifest, write_manifest
+from experiments.storage.parts import Part, encode, find_parts, read_columns, write_part
+from sim.rulefiles.provenance import notice
+from sim.support.errors import InputError
+
+log = logging.getLogger("bitbalance")
+_PRECISION_CHUNK = 10_000
+_NEEDED: dict[Any, tuple[str, ...]] = {
+    str: ("status", "game", "command"),
+    int: ("games", "players", "seed"),
+    bool: ("fixed_seats", "tied"),
+    list: ("characters", "strategies", "notice"),
+    dict: ("rules", "layout"),
+    float: ("tolerance",),
+    float | None: ("precision",),
+}
+
+
+class StoredRun:
+    def __init__(self, folder: Path, tally: Tally | None = None) -> None:
+        self.folder, self.manifest, self._tally = folder, read_manifest(folder), tally
+        for kind, names in _NEEDED.items():
+            for name in names:
+                if name not in self.manifest or not isinstance(self.manifest[name], kind):
+                    raise InputError(f"The manifest of {folder} is damaged: {name} is missing or of the wrong kind.")
+        self.layout, self.seats = self.manifest["layout"], self.manifest["players"]
+
+    @functools.cached_property
+    def parts(self) -> list[Part]:
+        parts, damaged, _ = find_parts(self.folder)
+        for path in damaged:
+            log.warning("%s is damaged and was left out. Run again with --resume to repair it.", path)
+        if not parts:
+            raise InputError(f"{self.folder} holds no finished games yet. Run again with --resume.")
+        return parts
+
+    def chunks(self) -> Iterator[Columns]:
+        return (read_columns(self.layout, part) for part in self.parts)
+
+    @property
+    def tally(self) -> Tally:
+        if self._tally is None:
+            self._tally = Tally(self.layout, self.seats)
+            for columns in self.chunks():
+                self._tally.add(sums_of(observe(self.layout, columns)))
+        return self._tally
+
+    @property
+    def is_partial(self) -> bool:
+        return self.manifest["status"] != "complete" or self.tally.games < self.manifest["games"]
+
+
+def play_part(plans: Sequence[Plan], first: int, count: int) -> tuple[dict[str, bytes], Sums]:
+    (plan,) = plans
+    layout = layout_of(plan)
+    columns = columns_of(plan, layout, plan.match.play(first, count))
+    return encode(layout, columns), sums_of(observe(layout, columns))
+
+
+def chunk_size(plan: Plan, games: int, precision: float | None) -> int:
+    """Never depends on the threads, so that sums add up in one order and a precision stops at one game."""
+    if precision:
+        return min(plan.chunk_size, _PRECISION_CHUNK)
+    return min(plan.chunk_size, max(plan.chunk_size // 50, -(-games // 8)))
+
+
+def identity_of(plan: Plan) -> dict[str, Any]:
+    return {"kind": "run", **plan.stored}
+
+
+def play_run(
+    plan: Plan, games: int, folder: Path, workers: Workers, precision: float | None = None, **noted: Any
+) -> StoredRun:
+    """Plays what the folder still lacks. The caller holds the lock. `noted` goes into the manifest."""
+    check_free(folder, identity_of(plan), resume=True)
+    layout = layout_of(plan)
+    parts, damaged, halves = find_parts(folder)
+    stored_games = max((part.first + part.count for part in parts), default=0)
+    if stored_games > games:
+        raise InputError(f"{folder} already holds {stored_games:,} games. Ask for at least that many.")
+    manifest = identity_of(plan) | {"layout": layout, "notice": notice(plan.game, plan.ruleset, plan.count), **noted}
+    write_manifest(folder, {"status": "partial", "games": games, "precision": precision, **manifest})
+    for path in damaged:
+        log.warning("%s is damaged; playing its games again.", path)
+    for path in damaged + halves:
+        path.unlink()
+
+    size = chunk_size(plan, games, precision)
+    tally = Tally(layout, plan.count)
+    workers.progress.begin(f"{plan.game.title}, {plan.count} players", None if precision else games)
+    tasks = (Task(play_part, (plan,), step, step[1]) for step in _steps(parts, games, size) if type(step) is tuple)
+    played = workers.results(tasks, remember=False)
+    for step in _steps(parts, games, size):
+        if isinstance(step, Part):
+            tally.add(sums_of(observe(layout, read_columns(layout, step))))
+            workers.progress.advance(step.count)
+        else:
+            encoded, sums = next(played)
+            write_part(folder, *step, encoded)
+            tally.add(sums)
+        if precision and tally.games >= stored_games and tally.widest_half_interval() <= precision:
+            break
+    played.close()
+    write_manifest(folder, {"status": "complete", "games": tally.games, "precision": precision, **manifest})
+    return StoredRun(folder, tally)
+
+
+def _steps(parts: Sequence[Part], games: int, size: int) -> Iterator[Part | tuple[int, int]]:
+    """The stored parts, with the chunks that fill the gaps between and after them."""
+    reached = 0
+    for part in parts:
+        yield from ranges(reached, part.first, size)
+        yield part
+        reached = part.first + part.count
+    yield from ranges(reached, games, size)

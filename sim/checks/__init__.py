@@ -1,0 +1,1 @@
+"""The contract that every game keeps, and the guards round a user's."""

@@ -1,0 +1,113 @@
+"""A user's game, checked as it loads and guarded as it plays: the loop trusts a game's numbers as array positions."""
+
+import functools
+import inspect
+from dataclasses import replace
+from typing import Any
+
+from sim.interface.game import MAX_CARDS, MAX_PLAYERS, NO_CARD, Game, GameRow, GameRules, GameState, PlayerRow
+from sim.language.kernels import kernel
+from sim.language.records import Array, dtype_of
+from sim.support.errors import InputError, PlayError
+
+_RECORDS = {"state": GameState, "rules": GameRules, "game_row": GameRow, "player_row": PlayerRow}
+_KERNELS = {
+    "setup": ("state", "rules", "characters"),
+    "legal": ("state", "rules", "moves"),
+    "apply": ("state", "rules", "move"),
+    "finish": ("state", "rules", "game_row", "player_rows"),
+    "redeal": ("state", "rules", "seat", "stream"),
+    "standing": ("state", "rules", "seat"),
+    "move_kind": ("state", "rules", "move"),
+    "move_card": ("state", "rules", "move"),
+}
+
+
+@functools.cache
+def vetted(game: Game, file: str) -> Game:
+    try:
+        _check_members(game)
+    except (TypeError, NameError) as error:
+        raise InputError(f"{file}: {error}.") from error
+    return _guarded(game)
+
+
+def _check_members(game: Game) -> None:
+    counts = game.players if isinstance(game.players, range | list | tuple) else ()
+    if game.default_players not in counts or not all(count in range(1, MAX_PLAYERS + 1) for count in counts):
+        raise TypeError(f"players must be a range within 1 to {MAX_PLAYERS} that includes default_players")
+    for name in ("max_moves", "max_decisions"):
+        if not isinstance(value := getattr(game, name), int) or value < 1:
+            raise TypeError(f"{name} must be a whole number of at least 1")
+    for name, base in _RECORDS.items():
+        if not isinstance(record := getattr(game, name), type) or not issubclass(record, base):
+            raise TypeError(f"{name} must be a subclass of {base.__name__}")
+        dtype_of(record)
+    for name, arguments in _KERNELS.items():
+        if not _is_kernel_of(getattr(game, name), arguments):
+            raise TypeError(f"{name} must be a function of ({', '.join(arguments)}), marked @kernel")
+
+
+def _is_kernel_of(function: Any, arguments: tuple[str, ...]) -> bool:
+    try:
+        inspect.signature(function).bind(*arguments)
+    except TypeError:
+        return False
+    return hasattr(function, "is_kernel")
+
+
+@kernel
+def _check_active(state: Any, rules: Any) -> None:
+    if not 0 <= state.active < rules.players and not state.over:
+        raise PlayError("state.active must be a seat, from 0 to one less than rules.players")
+
+
+def _guarded(game: Game) -> Game:
+    setup, legal, apply, redeal = game.setup, game.legal, game.apply, game.redeal
+    move_kind, move_card, max_moves, kinds = game.move_kind, game.move_card, game.max_moves, len(game.kinds)
+
+    @kernel
+    def guarded_setup(state: Any, rules: Any, characters: Array) -> None:
+        setup(state, rules, characters)
+        _check_active(state, rules)
+
+    @kernel
+    def guarded_apply(state: Any, rules: Any, move: int) -> None:
+        apply(state, rules, move)
+        _check_active(state, rules)
+
+    @kernel
+    def guarded_legal(state: Any, rules: Any, moves: Array) -> int:
+        count = legal(state, rules, moves)
+        if not 1 <= count <= max_moves:
+            raise PlayError("until the game is over, legal must return a count of moves from 1 to max_moves")
+        return count
+
+    @kernel
+    def guarded_kind(state: Any, rules: Any, move: int) -> int:
+        kind = move_kind(state, rules, move)
+        if not 0 <= kind < kinds:
+            raise PlayError("move_kind gave an undeclared kind; it must return a position in kinds")
+        return kind
+
+    @kernel
+    def guarded_card(state: Any, rules: Any, move: int) -> int:
+        card = move_card(state, rules, move)
+        if not NO_CARD <= card < MAX_CARDS:
+            raise PlayError("move_card gave an undeclared card; it must return a position in cards, or -1")
+        return card
+
+    @kernel
+    def guarded_redeal(state: Any, rules: Any, seat: int, stream: Any) -> None:
+        redeal(state, rules, seat, stream)
+        _check_active(state, rules)
+
+    return replace(
+        game,
+        setup=guarded_setup,
+        apply=guarded_apply,
+        legal=guarded_legal,
+        move_kind=guarded_kind,
+        move_card=guarded_card,
+        redeal=guarded_redeal,
+    )

@@ -1,0 +1,206 @@
+"""The game interface: all that the engine and the studies know about a game."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from pathlib import Path
+from typing import Any
+
+from sim.language.kernels import Event, kernel
+from sim.language.records import Int8, Int16, Record
+from sim.language.streams import Stream
+from sim.rules.ruleset import Problem, RuleSet
+from sim.rules.schema import Setting, Table
+
+MAX_PLAYERS = 8
+MAX_CHARACTERS = 64
+MAX_KINDS = 32
+MAX_CARDS = 1024
+NO_CHARACTER = NO_CARD = -1
+
+
+class GameState(Record):
+    active: Int8  # the seat that decides next, from 0, whether or not it is that seat's turn
+    over: bool
+
+
+class GameRules(Record):
+    players: Int8
+
+
+@kernel
+def left_of(rules: GameRules, seat: int) -> int:
+    """The next seat clockwise."""
+    return seat + 1 if seat + 1 < rules.players else 0
+
+
+@dataclass(frozen=True)
+class Measure:
+    """What a recorded field means. An array field is a path, with one column for each round."""
+
+    about: str
+    points: bool = False
+    """One of the categories that add up to the score."""
+    labels: Callable[[RuleSet], Sequence[str]] | None = None
+    """The field is a position in this list, or -1 for none."""
+    offers: bool = False
+    """The field is a bit mask of the characters that a draft offered the player."""
+
+
+def measure(
+    about: str,
+    *,
+    points: bool = False,
+    labels: Callable[[RuleSet], Sequence[str]] | None = None,
+    offers: bool = False,
+) -> Any:
+    return Measure(about, points, labels, offers)
+
+
+class Outcome(IntEnum):
+    WIN = 0
+    TIE = 1
+    CAPPED = 2
+
+
+class GameRow(Record):
+    """One stored row for each game. `finish` sets `capped` and the game's own measures."""
+
+    decisions: int
+    outcome: Int8
+    capped: bool
+
+
+class PlayerRow(Record):
+    """One stored row for each player. `finish` sets `score`, `wins`, `out` and the game's own measures."""
+
+    win: float
+    score: int
+    character: Int16  # filled in before `finish`; a game with a draft overwrites it
+    strategy: Int8
+    wins: bool  # several winners tie, and none is a tie of all who are not out
+    out: bool  # eliminated, so without a share of a capped game
+
+
+@dataclass(frozen=True)
+class Cast:
+    """The characters. The engine deals from `pool` without repeats until it runs out."""
+
+    names: Sequence[str] = ()
+    pool: Sequence[int] = ()
+    """Empty where the game hands out characters itself, or has none; `setup` then gets NO_CHARACTER."""
+    guessed: Collection[str] = ()
+    """Those whose own rule is still a guess."""
+
+
+@dataclass(frozen=True)
+class Card:
+    """Something that a move can use. `blank` holds the changes that leave it in play with no effect."""
+
+    name: str
+    blank: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Trait:
+    """Something that a player has without choosing it: those whose `column` holds `label` have it."""
+
+    name: str
+    label: str
+    blank: Mapping[str, Any]
+    column: str = "character"
+
+
+@dataclass(frozen=True)
+class Knob:
+    """A whole number that a patch may move from `low` to `high`, and the character it belongs to, if any."""
+
+    key: str
+    low: int
+    high: int
+    character: str | None = None
+
+
+@dataclass(frozen=True)
+class Step:
+    """One move, or the set-up (`move` is None), for the narrator."""
+
+    before: Any
+    after: Any
+    move: int | None
+    events: Sequence[Event]
+    rules: Any
+    ruleset: RuleSet
+    names: Sequence[str]
+
+
+@kernel
+def _nothing_hidden(state: Any, rules: Any, seat: int, stream: Stream) -> None:
+    """The engine has already reseeded the streams."""
+
+
+@kernel
+def _level_standing(state: Any, rules: Any, seat: int) -> float:
+    return 0.0
+
+
+@kernel
+def _one_kind(state: Any, rules: Any, move: int) -> int:
+    return 0
+
+
+@kernel
+def _no_card(state: Any, rules: Any, move: int) -> int:
+    return NO_CARD
+
+
+def _none(*_: Any) -> tuple[()]:
+    return ()
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Game:
+    """`docs/game-interface.md` explains each member."""
+
+    name: str
+    title: str
+    about: str
+    players: range
+    default_players: int
+    why_not_players: Mapping[int, str] = field(default_factory=dict)
+
+    settings: Sequence[Setting] = ()
+    tables: Sequence[Table] = ()
+    data: Path | None = None
+    problems: Callable[[RuleSet, int], Iterable[Problem]] = _none
+    unused: Callable[[RuleSet, int], Iterable[str]] = _none
+    build_rules: Callable[[RuleSet, int], Any] | None = None
+
+    state: type[GameState]
+    rules: type[GameRules]
+    game_row: type[GameRow] = GameRow
+    player_row: type[PlayerRow] = PlayerRow
+    max_moves: int
+    max_decisions: int = 100_000
+
+    setup: Callable[[Any, Any, Any], None]
+    legal: Callable[[Any, Any, Any], int]
+    apply: Callable[[Any, Any, int], None]
+    finish: Callable[[Any, Any, Any, Any], None]
+    redeal: Callable[[Any, Any, int, Stream], None] = _nothing_hidden
+    standing: Callable[[Any, Any, int], float] = _level_standing
+    move_kind: Callable[[Any, Any, int], int] = _one_kind
+    move_card: Callable[[Any, Any, int], int] = _no_card
+
+    kinds: Sequence[str] = ("move",)
+    cast: Callable[[RuleSet, int], Cast] = lambda ruleset, players: Cast()
+    cards: Callable[[RuleSet], Sequence[Card]] = _none
+    traits: Callable[[RuleSet], Sequence[Trait]] = _none
+    knobs: Callable[[RuleSet], Sequence[Knob]] = _none
+    search: Mapping[str, float] = field(default_factory=dict)
+
+    narrate: Callable[[Step], Iterable[str]] | None = None
+    audit: Callable[[Any, Any], Iterable[str]] = _none
+    hidden: Sequence[str] = ()
+    hidden_at_times: Sequence[str] = ()
+    view: Callable[[Any, Any, int], Any] | None = None

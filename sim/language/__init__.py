@@ -1,0 +1,1 @@
+"""What kernels are written in: records, the kernel mark and random streams."""

@@ -1,0 +1,75 @@
+"""The `kernel` decorator, and the few operations that compiled code does differently from Python."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
+from typing import Any, TypeVar
+
+from sim.language.records import R, Record, overwrite
+
+F = TypeVar("F", bound=Callable[..., Any])
+Event = tuple[Any, ...]
+
+_heard: ContextVar[list[Event] | None] = ContextVar("heard", default=None)
+
+
+def kernel(function: F) -> F:
+    """Let compiled code call this function. Called from Python, it stays a plain Python function."""
+    function.__dict__["is_kernel"] = True
+    return function
+
+
+def primitive(function: F) -> F:
+    """Mark a Python function whose compiled twin is written by hand in `sim.native.primitives`."""
+    function.__dict__["is_primitive"] = True
+    return function
+
+
+@primitive
+def copy_record(target: R, source: R) -> None:
+    overwrite(target, source)
+
+
+@primitive
+def clear_record(record: Record) -> None:
+    overwrite(record, type(record)())
+
+
+@kernel
+def has(mask: int, member: int) -> bool:
+    return mask >> member & 1 != 0
+
+
+@primitive
+def lowest_bit(mask: int) -> int:
+    """The position of the lowest set bit of a mask that is not 0."""
+    return (int(mask) & -int(mask)).bit_length() - 1
+
+
+@primitive
+def bit_count(mask: int) -> int:
+    return (int(mask) % 2**64).bit_count()
+
+
+@primitive
+def call_at(address: int, *arguments: Any) -> int:
+    """Call another compiled entry point, so that a new script does not recompile the game."""
+    raise NotImplementedError("only compiled code can call an address")
+
+
+@primitive
+def announce(*event: Any) -> None:
+    """Tell the narrator what just happened. Compiled code drops the call."""
+    heard = _heard.get()
+    if heard is not None:
+        heard.append(event)
+
+
+@contextlib.contextmanager
+def listening() -> Iterator[list[Event]]:
+    heard: list[Event] = []
+    token = _heard.set(heard)
+    try:
+        yield heard
+    finally:
+        _heard.reset(token)

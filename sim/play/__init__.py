@@ -1,0 +1,1 @@
+"""Playing games, compiled or stepped through as Python."""

@@ -1,0 +1,287 @@
+"""The play loop. One source, compiled together with each game's functions."""
+
+import functools
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from sim.interface.game import MAX_CARDS, MAX_CHARACTERS, MAX_KINDS, MAX_PLAYERS, NO_CARD, NO_CHARACTER, Game, Outcome
+from sim.interface.strategy import MAX_PARAMS, Node, SearchParams
+from sim.language.kernels import call_at, clear_record, copy_record, kernel
+from sim.language.records import Array, Int8, Int16, Int64, Record
+from sim.language.streams import Stream, below, fork, next_fraction, part_of, reseed, shuffle, start
+
+_CHECKPOINTS = 64
+
+
+class ParamBlock(Record):
+    """Has the layout of any script's `Params`."""
+
+    values: Annotated[Array, "f8", (MAX_PARAMS,)]
+
+
+class Entrant(Record):
+    """A `Player`, for compiled code."""
+
+    script: Int64  # an address; 0 plays at random
+    search: Int64
+    restricted: bool
+    forbidden_kinds: Annotated[Array, "i1", (MAX_KINDS,)]
+    forbidden_cards: Annotated[Array, "i1", (MAX_CARDS,)]
+    search_params: SearchParams
+    params: Annotated[list[ParamBlock], (MAX_CHARACTERS + 1,)]  # by character + 1
+
+
+class Lineup(Record):
+    seed: Int64
+    fixed_seats: bool
+    tied: bool  # each entrant keeps the character listed in the same place
+    forced_count: Int8
+    forced: Annotated[Array, "i2", (MAX_PLAYERS,)]
+    pool_size: Int16
+    pool: Annotated[Array, "i2", (MAX_CHARACTERS,)]
+
+
+class Seating(Record):
+    entrant: Annotated[Array, "i8", (MAX_PLAYERS,)]
+    character: Annotated[Array, "i8", (MAX_PLAYERS,)]
+    streams: Annotated[list[Stream], (MAX_PLAYERS,)]
+
+
+class _Guesses(Record):
+    """A random player draws one decision ahead, so that its move need not wait for the generator."""
+
+    is_random: Annotated[Array, "i1", (MAX_PLAYERS,)]
+    fraction: Annotated[Array, "i8", (MAX_PLAYERS,)]
+
+
+class _Undealt(Record):
+    characters: Annotated[Array, "i2", (MAX_CHARACTERS,)]
+
+
+class _Standings(Record):
+    """Standings at every `stride`-th decision. The stride doubles, since a game's length is not yet known."""
+
+    stride: int
+    count: int
+    values: Annotated[Array, "f8", (_CHECKPOINTS, MAX_PLAYERS)]
+
+
+@kernel
+def _deal_characters(lineup: Lineup, players: int, stream: Stream, dealt: Array) -> None:
+    undealt = _Undealt().characters
+    left = 0
+    for index in range(lineup.pool_size):
+        is_forced = False
+        for place in range(lineup.forced_count):
+            is_forced |= lineup.forced[place] == lineup.pool[index]
+        if not is_forced:
+            undealt[left] = lineup.pool[index]
+            left += 1
+    for seat in range(players):
+        if seat < lineup.forced_count:
+            dealt[seat] = lineup.forced[seat]
+        elif lineup.pool_size == 0:
+            dealt[seat] = NO_CHARACTER
+        else:
+            if left == 0:
+                left = lineup.pool_size
+                for index in range(left):
+                    undealt[index] = lineup.pool[index]
+            drawn = below(stream, left)
+            left -= 1
+            dealt[seat], undealt[drawn] = undealt[drawn], undealt[left]
+
+
+@kernel
+def take_seats(lineup: Lineup, players: int, number: int, seating: Seating, state: Any) -> None:
+    """Seat strategies and characters for one game, and give the emptied state and each player their streams."""
+    root, for_entrants, for_characters = Stream(), Stream(), Stream()
+    start(root, lineup.seed, number)
+    fork(for_entrants, root)
+    fork(for_characters, root)
+    reseed(seating, root)
+    clear_record(state)
+    reseed(state, root)
+    for seat in range(players):
+        seating.entrant[seat] = seat
+    _deal_characters(lineup, players, for_characters, seating.character)
+    if not lineup.fixed_seats:
+        if lineup.tied:
+            copy_record(for_characters, for_entrants)
+        shuffle(for_entrants, seating.entrant, players)
+        shuffle(for_characters, seating.character, players)
+
+
+@kernel
+def _draw_ahead(entrants: Any, seating: Seating, guesses: _Guesses) -> None:
+    for seat in range(len(entrants)):
+        entrant = entrants[seating.entrant[seat]]
+        guesses.is_random[seat] = not (entrant.script or entrant.search or entrant.restricted)
+        if guesses.is_random[seat]:
+            guesses.fraction[seat] = next_fraction(seating.streams[seat])
+
+
+@kernel
+def share_win(game_row: Any, player_rows: Any) -> None:
+    winners = left = 0
+    for row in player_rows:
+        winners += row.wins
+        left += not row.out
+    by_survival = game_row.capped or winners == 0
+    sharing = (left or len(player_rows)) if by_survival else winners
+    for row in player_rows:
+        shares = (left == 0 or not row.out) if by_survival else row.wins
+        row.win = 1.0 / sharing if shares else 0.0
+    game_row.outcome = Outcome.CAPPED if game_row.capped else Outcome.WIN if sharing == 1 else Outcome.TIE
+
+
+@kernel
+def _is_among(move: int, moves: Array, count: int) -> bool:
+    found = False
+    for index in range(count):
+        found |= moves[index] == move
+    return found
+
+
+@kernel
+def _thin_out(standings: _Standings) -> None:
+    standings.stride *= 2
+    standings.count //= 2
+    for checkpoint in range(standings.count):
+        for seat in range(MAX_PLAYERS):
+            standings.values[checkpoint, seat] = standings.values[2 * checkpoint, seat]
+
+
+@dataclass(frozen=True)
+class Loop:
+    forbids: Any
+    restrict: Any
+    settle: Any
+    play: Any
+    arguments: tuple[Any, ...]
+
+
+@functools.cache
+def loop_of(game: Game) -> Loop:
+    setup, legal, apply, finish = game.setup, game.legal, game.apply, game.finish
+    standing, move_kind, move_card = game.standing, game.move_kind, game.move_card
+    new_state, max_decisions = game.state, game.max_decisions
+
+    @kernel
+    def forbids(state: Any, rules: Any, entrant: Entrant, move: int) -> bool:
+        card = move_card(state, rules, move)
+        if card != NO_CARD and entrant.forbidden_cards[card]:
+            return True
+        return entrant.forbidden_kinds[move_kind(state, rules, move)] != 0
+
+    @kernel
+    def restrict(state: Any, rules: Any, entrant: Entrant, moves: Array, count: int) -> int:
+        """Move the allowed moves to the front and count them."""
+        kept = 0
+        for index in range(count):
+            if not forbids(state, rules, entrant, moves[index]):
+                moves[kept] = moves[index]
+                kept += 1
+        return kept
+
+    @kernel
+    def settle(state: Any, rules: Any, game_row: Any, player_rows: Any) -> None:
+        finish(state, rules, game_row, player_rows)
+        game_row.capped |= not state.over
+        share_win(game_row, player_rows)
+
+    @kernel
+    def choose(
+        state: Any, rules: Any, entrants: Any, seating: Seating, guesses: _Guesses, moves: Array, nodes: Any
+    ) -> int:
+        seat = state.active
+        entrant, stream = entrants[seating.entrant[seat]], seating.streams[seat]
+        count = legal(state, rules, moves)
+        if count <= 0:
+            raise ValueError("no legal move")
+        if guesses.is_random[seat] and count > 1:
+            fraction, guesses.fraction[seat] = guesses.fraction[seat], next_fraction(stream)
+            return moves[part_of(fraction, count)]
+        while count > 1:
+            if entrant.search:
+                move = call_at(entrant.search, state, rules, moves[:count], entrant, seating.character, stream, nodes)
+            elif entrant.script:
+                params = entrant.params[seating.character[seat] + 1]
+                move = call_at(entrant.script, state, rules, moves[:count], params, stream)
+                if not _is_among(move, moves, count):
+                    raise ValueError("illegal move")
+            else:
+                move = moves[below(stream, count)]
+            # A ban acts only once the player wants the move, so until then the game equals the unrestricted one.
+            if not (entrant.restricted and forbids(state, rules, entrant, move)):
+                return move
+            count = restrict(state, rules, entrant, moves, count)
+            if count == 0:
+                return move
+        return moves[0]
+
+    @kernel
+    def watch(state: Any, rules: Any, move: int, decision: int, standings: _Standings, uses: Array) -> None:
+        """Count the move by kind and card in the seat's stretch of `uses`, and note the standings."""
+        base = state.active * (len(uses) // rules.players)
+        uses[base + move_kind(state, rules, move)] += 1
+        card = move_card(state, rules, move)
+        if MAX_KINDS + card >= len(uses) // rules.players:
+            raise ValueError("undeclared card")
+        if card != NO_CARD:
+            uses[base + MAX_KINDS + card] += 1
+        if decision % standings.stride == 0:
+            if standings.count == _CHECKPOINTS:
+                _thin_out(standings)
+            for seat in range(rules.players):
+                standings.values[standings.count, seat] = standing(state, rules, seat)
+            standings.count += 1
+
+    @kernel
+    def play(
+        lineup: Lineup,
+        entrants: Any,
+        rules: Any,
+        numbers: Array,
+        game_rows: Any,
+        player_rows: Any,
+        moves: Array,
+        nodes: Any,
+        uses: Array,
+        midgame: Array,
+        trace: Array,
+    ) -> int:
+        """Play the games with these `numbers`. `uses`, `midgame` and `trace` are filled unless empty."""
+        state, seating, guesses, standings = new_state(), Seating(), _Guesses(), _Standings()
+        players = rules.players
+        uses_per_game = len(uses) // len(game_rows)
+        for index in range(len(game_rows)):
+            game_row = game_rows[index]
+            # Stays negative if this game fails, which tells the caller which one did.
+            game_row.decisions = -1
+            take_seats(lineup, players, numbers[index], seating, state)
+            _draw_ahead(entrants, seating, guesses)
+            setup(state, rules, seating.character)
+            standings.stride, standings.count = 1, 0
+            decisions = 0
+            while not state.over and decisions < max_decisions:
+                move = choose(state, rules, entrants, seating, guesses, moves, nodes)
+                if uses_per_game:
+                    game_uses = uses[index * uses_per_game : (index + 1) * uses_per_game]
+                    watch(state, rules, move, decisions, standings, game_uses)
+                if decisions < len(trace):
+                    trace[decisions] = move
+                apply(state, rules, move)
+                decisions += 1
+            rows = player_rows[index * players : (index + 1) * players]
+            for seat in range(players):
+                rows[seat].strategy = seating.entrant[seat]
+                rows[seat].character = seating.character[seat]
+                if uses_per_game:
+                    midgame[index * players + seat] = standings.values[standings.count // 2, seat]
+            settle(state, rules, game_row, rows)
+            game_row.decisions = decisions
+        return 0
+
+    given = (Lineup, (Entrant,), game.rules, ("i8",), (game.game_row,), (game.player_row,))
+    return Loop(forbids, restrict, settle, play, (*given, ("i8",), (Node,), ("i4",), ("f8",), ("i8",)))

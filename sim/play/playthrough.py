@@ -1,0 +1,171 @@
+"""One game stepped through in plain Python: for replays, contract checks and tests of rules."""
+
+import functools
+import traceback
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from sim.interface.game import NO_CARD, NO_CHARACTER, GameRow, PlayerRow, Step
+from sim.interface.strategy import Player
+from sim.language.kernels import listening
+from sim.language.records import Array, pack
+from sim.language.streams import Stream, below, reseed
+from sim.native.entry import entry_at
+from sim.play.loop import Seating, loop_of, take_seats
+from sim.play.match import Match
+from sim.support.errors import PlayError, fault_in_users_file
+
+
+class Playthrough:
+    """Game `number` of a match, just set up. `state` and `rules` are plain objects that a test may edit."""
+
+    def __init__(self, match: Match, number: int = 0) -> None:
+        self.match, self.game, self.number = match, match.game, number
+        self.rules: Any = match.rules
+        self.state: Any = self.game.state()
+        self.seating = Seating()
+        self.decisions = 0
+        take_seats(match.lineup, self.rules.players, number, self.seating, self.state)
+        with listening() as self.events:
+            self.game.setup(self.state, self.rules, self.seating.character)
+
+    @property
+    def running(self) -> bool:
+        return not self.state.over and self.decisions < self.game.max_decisions
+
+    def player(self, seat: int) -> Player:
+        return self.match.players[self.seating.entrant[seat]]
+
+    def legal(self, state: Any = None) -> list[int]:
+        moves = np.zeros(self.game.max_moves, np.int64)
+        return moves[: self.game.legal(state or self.state, self.rules, moves)].tolist()
+
+    @functools.cached_property
+    def _entrants(self) -> Array:
+        searches = any(player.search for player in self.match.players)
+        return self.match.compiled_entrants() if searches else self.match.entrants()
+
+    def _entrant(self) -> Array:
+        return self._entrants[self.seating.entrant[self.state.active], ...]
+
+    def choose(self, state: Any = None, moves: Sequence[int] = (), stream: Stream | None = None) -> int:
+        """The active player's move. By default it comes from the true state and the player's own stream."""
+        state, stream = state or self.state, stream or self.seating.streams[self.state.active]
+        options = list(moves or self.legal())
+        move = self._ask(state, np.array(options, np.int64), stream)
+        if self.player(self.state.active).forbidden:
+            forbids, entrant = loop_of(self.game).forbids, self._entrant().view(np.recarray)[()]
+            allowed = [option for option in options if not forbids(state, self.rules, entrant, option)]
+            if allowed and move in options and move not in allowed:
+                return self._ask(state, np.array(allowed, np.int64), stream)
+        return move
+
+    def _ask(self, state: Any, options: Array, stream: Stream) -> int:
+        seat = self.state.active
+        player = self.player(seat)
+        if len(options) == 0:
+            raise PlayError(f"seat {seat + 1} has no legal move, yet the game is not over")
+        if len(options) == 1:
+            return int(options[0])
+        if player.search:
+            return self._search(state, options, stream)
+        if player.strategy.script is None:
+            return int(options[below(stream, len(options))])
+        params = player.strategy.params()
+        character = self.seating.character[seat]
+        name = None if character == NO_CHARACTER else self.match.cast.names[character]
+        for key, value in player.values_for(name).items():
+            setattr(params, key, float(value))
+        return int(player.strategy.script(state, self.rules, options, params, stream))
+
+    def _search(self, state: Any, options: Array, stream: Stream) -> int:
+        """Search is far too slow as Python, so it runs compiled on a packed copy."""
+        match, packed_stream = self.match, pack(stream)
+        given = (pack(state), match.packed_rules, options, self._entrant(), self.seating.character)
+        move = entry_at(int(self._entrant()["search"]))(*given, packed_stream, match.nodes())
+        stream.counter = int(packed_stream["counter"])
+        return move
+
+    def check_declared(self, move: int) -> None:
+        kind, card = (of(self.state, self.rules, move) for of in (self.game.move_kind, self.game.move_card))
+        if not 0 <= kind < len(self.game.kinds):
+            raise PlayError(f"move {move} has the undeclared kind {kind}")
+        if not NO_CARD <= card < len(self.match.cards):
+            raise PlayError(f"move {move} has the undeclared card {card}")
+
+    def apply(self, move: int) -> None:
+        if move not in self.legal():
+            label = self.player(self.state.active).label
+            raise PlayError(f"{label} chose the illegal move {move}; the legal moves were {self.legal()}")
+        with listening() as self.events:
+            self.game.apply(self.state, self.rules, move)
+        self.decisions += 1
+
+    def redealt(self, seat: int, stream: Stream, state: Any = None) -> Any:
+        twin = (state or self.state).clone()
+        reseed(twin, stream)
+        self.game.redeal(twin, self.rules, seat, stream)
+        return twin
+
+    def result(self) -> tuple[GameRow, list[PlayerRow]]:
+        game_row = self.game.game_row()
+        rows = [self.game.player_row() for _ in range(self.rules.players)]
+        for seat, row in enumerate(rows):
+            row.strategy, row.character = self.seating.entrant[seat], self.seating.character[seat]
+        loop_of(self.game).settle(self.state, self.rules, game_row, rows)
+        game_row.decisions = self.decisions
+        return game_row, rows
+
+
+def tell(match: Match, number: int, moves: Sequence[int] | None = None) -> Iterator[str]:
+    """The game in words. Without `moves`, the players choose theirs as Python."""
+    play = Playthrough(match, number)
+    names = [f"Seat {seat + 1}" for seat in range(len(match.players))]
+    narrate = match.game.narrate or (lambda step: _plain_narration(match, step))
+    yield from narrate(Step(play.state, play.state, None, play.events, play.rules, match.ruleset, names))
+    while play.running:
+        before = play.state.clone()
+        move = play.choose() if moves is None else int(moves[play.decisions])
+        play.apply(move)
+        yield from narrate(Step(before, play.state, move, play.events, play.rules, match.ruleset, names))
+    game_row, rows = play.result()
+    for seat, row in enumerate(rows):
+        character = "" if row.character == NO_CHARACTER else f", {match.cast.names[row.character]}"
+        verdict = "" if not row.win else " and wins" if row.win == 1 else " and shares the win"
+        yield f"{names[seat]} ({play.player(seat).label}{character}) scores {row.score}{verdict}."
+    if game_row.capped:
+        yield "The game hit its cap."
+
+
+def _plain_narration(match: Match, step: Step) -> Iterator[str]:
+    if step.move is not None:
+        kind = match.game.kinds[match.game.move_kind(step.before, step.rules, step.move)]
+        yield f"{step.names[step.before.active]}: {kind} ({step.move})"
+    for event in step.events:
+        yield "  " + " ".join(map(str, event))
+
+
+def describe_exception(error: Exception) -> str:
+    if isinstance(error, PlayError):
+        return str(error)
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return fault_in_users_file(error) or f"{frame.filename}, line {frame.lineno}: {type(error).__name__}: {error}"
+
+
+def explain_failure(match: Match, number: int) -> PlayError:
+    """Play a game that failed compiled once more as Python, to learn where and why."""
+    try:
+        play = Playthrough(match, number)
+        while play.running:
+            move = play.choose()
+            play.check_declared(move)
+            play.apply(move)
+        play.result()
+    except Exception as error:
+        return PlayError(f"Game {number} failed: {describe_exception(error)}")
+    return PlayError(
+        f"Game {number} failed compiled but not as Python. A value may not fit its field; `bitbalance check` "
+        "looks closer."
+    )

@@ -1,0 +1,1 @@
+"""Rule sets to and from a designer's files."""

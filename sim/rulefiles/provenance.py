@@ -1,0 +1,65 @@
+"""What a rule set rests on, and how it differs from another."""
+
+from typing import Any
+
+from sim.interface.game import Game
+from sim.rules.columns import clean
+from sim.rules.ruleset import RuleSet
+from sim.rules.schema import STAND_IN, UNMODELLED
+
+_MOST_NAMES = 6
+
+
+def with_source(game: Game, ruleset: RuleSet, players: int, source: str) -> list[str]:
+    """The settings and rows (`table.row`) in play that have this source."""
+    unused = set(game.unused(ruleset, players))
+    keys = [name for name, found in ruleset.sources.items() if found == source]
+    for table, rows in ruleset.tables.items():
+        if table not in unused:
+            names = ruleset.names(table)
+            keys += [f"{table}.{name}" for name, row in zip(names, rows, strict=True) if row["source"] == source]
+    return [key for key in keys if key not in unused]
+
+
+def _some(names: list[str]) -> str:
+    more = len(names) - _MOST_NAMES
+    return ", ".join(names) if more <= 1 else f"{', '.join(names[:_MOST_NAMES])} and {more} more"
+
+
+def notice(game: Game, ruleset: RuleSet, players: int) -> list[str]:
+    """What must stand at the top of any result of these rules."""
+    keys = with_source(game, ruleset, players, STAND_IN)
+    guesses = [key for key in keys if key in ruleset.settings and ruleset.declared_settings[key].ruling]
+    numbers = [key for key in keys if key in ruleset.settings and key not in guesses]
+    counts = {table: sum(key.startswith(f"{table}.") for key in keys) for table in ruleset.tables}
+    parts = [f"{count} of {len(ruleset.tables[table])} rows of {table}" for table, count in counts.items() if count]
+    if numbers:
+        parts.append(f"the setting{'s' * (len(numbers) > 1)} {_some(numbers)}")
+    lines = []
+    if parts:
+        lines.append(
+            f"Stand-in values: {'; '.join(parts)}. These results describe the stand-in set, not the published game."
+        )
+    if guesses:
+        lines.append(f"Guessed rules, not confirmed against the published game: {_some(guesses)}.")
+    if unmodelled := with_source(game, ruleset, players, UNMODELLED):
+        lines.append(f"Unmodelled, so played without their abilities: {', '.join(unmodelled)}.")
+    return lines
+
+
+def _rows(ruleset: RuleSet) -> list[str]:
+    return [f"{table}.{name}" for table in ruleset.tables for name in ruleset.names(table)]
+
+
+def differences(before: RuleSet, after: RuleSet) -> list[dict[str, Any]]:
+    """Rows of `change` (changed, added, removed), `key`, `before` and `after`."""
+
+    def shown(value: Any) -> str:
+        return ("yes" if value else "no") if isinstance(value, bool) else clean(value)
+
+    old, new = before.values(), after.values()
+    found = [("changed", key, shown(old[key]), shown(new[key])) for key in new if key in old and old[key] != new[key]]
+    old_rows, new_rows = dict.fromkeys(_rows(before)), dict.fromkeys(_rows(after))
+    found += [("added", key, "", "") for key in new_rows if key not in old_rows]
+    found += [("removed", key, "", "") for key in old_rows if key not in new_rows]
+    return [dict(zip(("change", "key", "before", "after"), row, strict=True)) for row in found]

@@ -1,0 +1,1 @@
+"""Messages, safe reading and writing, and Ctrl-C."""
