@@ -5,6 +5,7 @@ from types import ModuleType
 
 from sim.catalog import game_module
 from sim.interface.game import Card, Cast, Game, GameRow, GameRules, GameState, Knob, PlayerRow, Step, Trait, measure
+from sim.interface.scene import Face, Gauge, Scene, Zone
 from sim.interface.strategy import Params, Strategy, param
 from sim.language.kernels import announce, bit_count, clear_record, copy_record, kernel, lowest_bit
 from sim.language.records import Array, Int8, Int16, Int64, Record
@@ -20,7 +21,7 @@ __all__ = [
     "Int64", "Record", "Choice", "Flag", "Number", "Reference", "References", "Text", "Whole", "Wholes", "Words",
     "Ability", "Effect", "EffectTerm", "Term", "Vocabulary", "passes", "scaled", "Problem", "RuleSet", "Table",
     "read_settings", "setting", "Params", "Strategy", "param", "game_kit", "Stream", "below", "shuffle", "sort",
-    "uniform",
+    "uniform", "Face", "Gauge", "Scene", "Zone",
 ]  # fmt: skip
 
 

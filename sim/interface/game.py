@@ -6,6 +6,7 @@ from enum import IntEnum
 from pathlib import Path
 from typing import Any
 
+from sim.interface.scene import Scene
 from sim.language.kernels import Event, kernel
 from sim.language.records import Int8, Int16, Record
 from sim.language.streams import Stream
@@ -199,6 +200,8 @@ class Game:
     knobs: Callable[[RuleSet], Sequence[Knob]] = _none
     search: Mapping[str, float] = field(default_factory=dict)
 
+    label: Callable[[Any, Any, RuleSet, int], str] | None = None
+    scene: Callable[[Any, Any, RuleSet, int], Scene] | None = None
     narrate: Callable[[Step], Iterable[str]] | None = None
     audit: Callable[[Any, Any], Iterable[str]] = _none
     hidden: Sequence[str] = ()

@@ -1,0 +1,39 @@
+"""What one seat sees of a game, in the terms of a person at the table. Seats count from 0."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Face:
+    """A card, tile or piece that the seat can see, with the text printed on it."""
+
+    name: str
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Zone:
+    """A deck, hand, row or space. `unseen` counts the cards that lie there besides `cards`."""
+
+    name: str
+    cards: Sequence[Face] = ()
+    unseen: int = 0
+    owner: int | None = None
+
+
+@dataclass(frozen=True)
+class Gauge:
+    """A track, purse or die, or a word such as the phase."""
+
+    name: str
+    value: int | float | str
+    owner: int | None = None
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Name and owner together tell one zone, or one number, from the others."""
+
+    zones: Sequence[Zone] = ()
+    numbers: Sequence[Gauge] = ()
