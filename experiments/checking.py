@@ -29,7 +29,7 @@ def check(options: Options) -> Study:
     study = Study("check", tables={"changes": differences(default_rules(game), ruleset)})
     for plan in options.plans:
         # Compiling first gives the clearest message for a mistake in a user's file.
-        _ = plan.match.compiled
+        plan.match.compile()
         at_random = plan.but(players=(parse_spec(options.source, "random"),) * plan.count)
         found = check_contract(plan.match, games, probe_every=3) or check_contract(at_random.match, games)
         problems += [f"{plan.count} players: {problem}" for problem in found]

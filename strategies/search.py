@@ -124,6 +124,7 @@ def _best_candidate(root: _Root, deals: int, caution: float) -> int:
 @functools.cache
 def _search_of(game: Game) -> Any:
     legal, apply, redeal, standing = game.legal, game.apply, game.redeal, game.standing
+    sign = game.score_sign
     restrict, settle, max_decisions = loop_of(game).restrict, loop_of(game).settle, game.max_decisions
 
     class World(Record):
@@ -149,7 +150,7 @@ def _search_of(game: Game) -> Any:
                 clear_record(row)
             settle(state, rules, world.game_row, rows)
         for other in range(rules.players):
-            walk.values[other] = rows[other].score if state.over else standing(state, rules, other)
+            walk.values[other] = sign * (rows[other].score if state.over else standing(state, rules, other))
         for other in range(rules.players):
             margin = _margin(walk.values, other, rules.players)
             soft = 0.5 + 0.5 * margin / (walk.scale + abs(margin))

@@ -45,6 +45,7 @@ def _matchup_sums(layout: Layout, columns: Columns) -> Sums:
 def _duel_sums(layout: Layout, columns: Columns) -> Sums:
     """How often a character finishes ahead of another: by share of the win, then by score, with a draw as half."""
     names, (character, win, score) = layout["characters"], (columns.players[c] for c in ("character", "win", "score"))
+    score = -1.0 * score if layout.get("lowest_wins") else score
     ahead, met = np.zeros((2, len(names) ** 2))
     for mine, theirs in itertools.permutations(range(win.shape[1]), 2) if names else ():
         lead = np.sign(2 * np.sign(win[:, mine] - win[:, theirs]) + np.sign(score[:, mine] * 1.0 - score[:, theirs]))

@@ -49,6 +49,7 @@ def layout_of(plan: Plan) -> Layout:
         "guessed": sorted(cast.guessed),
         "drafted": bool(cast.names) and not cast.pool,
         "measures": measures,
+        "lowest_wins": plan.game.lowest_wins,
     }
 
 
@@ -70,6 +71,16 @@ def plain_measures(layout: Layout, table: str) -> list[str]:
     return ["decisions" if table == "games" else "score", *names]
 
 
+def _whole_if_possible(scores: Array) -> Array:
+    with np.errstate(invalid="ignore"):
+        whole = scores.astype(np.int32)
+    if np.array_equal(whole, scores):
+        return whole
+    if not np.isfinite(scores).all():
+        raise PlayError(f"The game recorded a score of {scores[~np.isfinite(scores)][0]}.")
+    return scores
+
+
 def columns_of(plan: Plan, layout: Layout, chunk: Chunk) -> Columns:
     label_of_entrant = np.array([plan.labels.index(player.label) for player in plan.players], np.int8)
     rows = {"games": chunk.games, "players": chunk.players}
@@ -77,7 +88,9 @@ def columns_of(plan: Plan, layout: Layout, chunk: Chunk) -> Columns:
         "games": {"game": chunk.numbers, "decisions": chunk.games["decisions"], "outcome": chunk.games["outcome"]},
         "players": {
             "strategy": label_of_entrant[chunk.players["strategy"]],
-            **{name: chunk.players[name] for name in ("character", "score", "win")},
+            "character": chunk.players["character"],
+            "score": _whole_if_possible(chunk.players["score"]),
+            "win": chunk.players["win"],
         },
     }
     for measure in layout["measures"]:

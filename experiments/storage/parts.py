@@ -89,5 +89,6 @@ def read_columns(layout: Layout, part: Part) -> Columns:
 
 def scan(parts: list[Part], table: str) -> pl.LazyFrame:
     """Labels come as plain strings, which join and compare across runs."""
-    frame = pl.scan_parquet([part.paths[table] for part in parts], glob=False)
+    # A part whose scores all happen to be whole holds integers, where another of the same run holds fractions.
+    frame = pl.concat([pl.scan_parquet(part.paths[table], glob=False) for part in parts], how="vertical_relaxed")
     return frame.with_columns(pl.selectors.enum().cast(pl.String))

@@ -13,7 +13,7 @@ from sim.language.streams import Stream
 from sim.rules.ruleset import Problem, RuleSet
 from sim.rules.schema import Setting, Table
 
-MAX_PLAYERS = 8
+MAX_PLAYERS = 12
 MAX_CHARACTERS = 64
 MAX_KINDS = 32
 MAX_CARDS = 1024
@@ -76,11 +76,15 @@ class PlayerRow(Record):
     """One stored row for each player. `finish` sets `score`, `wins`, `out` and the game's own measures."""
 
     win: float
-    score: int
+    score: float  # stored and shown as a whole number where it is one
     character: Int16  # filled in before `finish`; a game with a draft overwrites it
     strategy: Int8
     wins: bool  # several winners tie, and none is a tie of all who are not out
     out: bool  # eliminated, so without a share of a capped game
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.score = 0  # not 0.0, so that a sum of whole points stays whole in Python
 
 
 @dataclass(frozen=True)
@@ -183,6 +187,7 @@ class Game:
     player_row: type[PlayerRow] = PlayerRow
     max_moves: int
     max_decisions: int = 100_000
+    lowest_wins: bool = False
 
     setup: Callable[[Any, Any, Any], None]
     legal: Callable[[Any, Any, Any], int]
@@ -207,3 +212,8 @@ class Game:
     hidden: Sequence[str] = ()
     hidden_at_times: Sequence[str] = ()
     view: Callable[[Any, Any, int], Any] | None = None
+
+    @property
+    def score_sign(self) -> int:
+        """A score or a standing times this is the higher the better."""
+        return -1 if self.lowest_wins else 1

@@ -11,6 +11,8 @@ from sim.language.records import Array, Int8, Int16, Int64, Record
 from sim.language.streams import Stream, below, fork, next_fraction, part_of, reseed, shuffle, start
 
 _CHECKPOINTS = 64
+# Streams are forked for this many seats, then for the state, then for further seats. Stored games depend on the order.
+_SEATS_FORKED_FIRST = 8
 
 
 class ParamBlock(Record):
@@ -99,9 +101,12 @@ def take_seats(lineup: Lineup, players: int, number: int, seating: Seating, stat
     start(root, lineup.seed, number)
     fork(for_entrants, root)
     fork(for_characters, root)
-    reseed(seating, root)
+    for seat in range(_SEATS_FORKED_FIRST):
+        fork(seating.streams[seat], root)
     clear_record(state)
     reseed(state, root)
+    for seat in range(_SEATS_FORKED_FIRST, players):
+        fork(seating.streams[seat], root)
     for seat in range(players):
         seating.entrant[seat] = seat
     _deal_characters(lineup, players, for_characters, seating.character)
@@ -165,7 +170,7 @@ class Loop:
 def loop_of(game: Game) -> Loop:
     setup, legal, apply, finish = game.setup, game.legal, game.apply, game.finish
     standing, move_kind, move_card = game.standing, game.move_kind, game.move_card
-    new_state, max_decisions = game.state, game.max_decisions
+    new_state, max_decisions, sign = game.state, game.max_decisions, game.score_sign
 
     @kernel
     def forbids(state: Any, rules: Any, entrant: Entrant, move: int) -> bool:
@@ -234,7 +239,7 @@ def loop_of(game: Game) -> Loop:
             if standings.count == _CHECKPOINTS:
                 _thin_out(standings)
             for seat in range(rules.players):
-                standings.values[standings.count, seat] = standing(state, rules, seat)
+                standings.values[standings.count, seat] = sign * standing(state, rules, seat)
             standings.count += 1
 
     @kernel

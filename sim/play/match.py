@@ -1,27 +1,24 @@
 """A game, its rules and its players, ready to play any range of game numbers."""
 
-import copy
-import functools
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from sim.interface.game import MAX_CARDS, MAX_CHARACTERS, MAX_KINDS, Game, GameRules
-from sim.interface.strategy import Node, Player, Strategy
-from sim.language.records import Array, dtype_of, pack
-from sim.language.streams import Stream
+from sim.interface.game import MAX_KINDS
+from sim.language.records import Array, dtype_of
 from sim.native.entry import Entry, KernelFailed, entry_point
-from sim.play.loop import Entrant, Lineup, loop_of
-from sim.rules.ruleset import RuleError, RuleSet
-from sim.support.errors import InputError, pick
+from sim.play.loop import loop_of
+from sim.play.playthrough import explain_failure
+from sim.play.seated import Seated
 from sim.support.waiting import off_main_thread
 
 
 @dataclass(frozen=True)
 class Chunk:
-    """Played games. `players` has the shape (games, seats); so has `midgame`, if the games were watched."""
+    """Played games. `players` has the shape (games, seats).
+
+    So has `midgame`, if the games were watched: the standings halfway, signed so that higher is better.
+    """
 
     numbers: Array
     games: Array
@@ -32,132 +29,16 @@ class Chunk:
     trace: Array
 
 
-def build_rules(game: Game, ruleset: RuleSet, players: int) -> GameRules:
-    if players not in game.players:
-        reason = game.why_not_players.get(players, "")
-        raise InputError(f"{game.title} takes {game.players[0]} to {game.players[-1]} players. {reason}".strip())
-    if problems := [ruleset.locate(problem) for problem in game.problems(ruleset, players)]:
-        raise RuleError(problems)
-    if game.build_rules:
-        rules = game.build_rules(ruleset, players)
-    else:
-        rules = game.rules()
-        ruleset.copy_settings(rules)
-    rules.players = players
-    return rules
-
-
-def script_entry(game: Game, strategy: Strategy) -> Entry:
-    assert strategy.script
-    arguments = (game.state, game.rules, ("i8",), strategy.params, Stream)
-    return entry_point(strategy.script, arguments, f"the strategy {strategy.name}")
-
-
-class Match:
-    def __init__(
-        self,
-        game: Game,
-        ruleset: RuleSet,
-        players: Sequence[Player],
-        *,
-        seed: int = 0,
-        characters: Sequence[str] = (),
-        fixed_seats: bool = False,
-    ) -> None:
-        self.game, self.ruleset = game, ruleset
-        rules = build_rules(game, ruleset, len(players))
-        self.cast = game.cast(ruleset, len(players))
-        self.cards = [card.name for card in game.cards(ruleset)]
-        if len(self.cast.names) > MAX_CHARACTERS or len(self.cards) > MAX_CARDS or len(game.kinds) > MAX_KINDS:
-            raise InputError(f"Allowed: {MAX_CHARACTERS} characters, {MAX_CARDS} cards, {MAX_KINDS} kinds of move.")
-        try:
-            self.packed_rules = pack(rules)
-        except OverflowError as error:
-            raise InputError(f"A value of the rule set is too large: {error}.") from error
-        self._seat(players, seed, characters, fixed_seats, tied=False)
-
-    @functools.cached_property
-    def rules(self) -> Any:
-        """For play in Python. Built again when wanted, since a sweep holds many matches and this form is large."""
-        return build_rules(self.game, self.ruleset, len(self.players))
-
-    def reseated(
-        self, players: Sequence[Player], seed: int, characters: Sequence[str], fixed_seats: bool, tied: bool
-    ) -> "Match":
-        """The same rules for as many other players, without building the rules again."""
-        twin = copy.copy(self)
-        for name in ("compiled", "_addresses"):
-            vars(twin).pop(name, None)
-        twin._seat(players, seed, characters, fixed_seats, tied)
-        return twin
-
-    def _seat(
-        self, players: Sequence[Player], seed: int, characters: Sequence[str], fixed_seats: bool, tied: bool
-    ) -> None:
-        self.players = tuple(players)
-        self.lineup = self._lineup(characters)
-        self.lineup.seed, self.lineup.fixed_seats, self.lineup.tied = seed, fixed_seats, tied
-        self._packed_lineup = pack(self.lineup)
-        bannable = [*self.game.kinds, *self.cards]
-        self._bans = [[pick(name, bannable, "kind of move or card") for name in p.forbidden] for p in self.players]
-
-    def _lineup(self, characters: Sequence[str]) -> Lineup:
-        names = list(self.cast.names)
-        if characters and not self.cast.pool:
-            raise InputError(f"With these rules {self.game.title} assigns no characters, so none can be chosen.")
-        if len(characters) > len(self.players):
-            raise InputError(f"Found {len(characters)} characters for {len(self.players)} players.")
-        lineup = Lineup()
-        lineup.forced_count, lineup.pool_size = len(characters), len(self.cast.pool)
-        lineup.forced[: len(characters)] = [names.index(pick(name, names, "character")) for name in characters]
-        lineup.pool[: len(self.cast.pool)] = self.cast.pool
-        return lineup
-
-    def entrants(self) -> Array:
-        """The players without their code. Built afresh, since a sweep holds many matches and this form is large."""
-        entrants = np.zeros(len(self.players), dtype_of(Entrant))
-        for entrant, player, bans in zip(entrants, self.players, self._bans, strict=True):
-            blocks = entrant["params"]["values"]
-            values = list(player.values_for(None).values())
-            blocks[:, : len(values)] = values
-            for index, name in enumerate(self.cast.names):
-                if name in player.by_character:
-                    blocks[index + 1, : len(values)] = list(player.values_for(name).values())
-            if player.search:
-                entrant["search_params"] = tuple(player.search.values.values())
-            entrant["restricted"] = bool(player.forbidden)
-            for name in bans:
-                if name in self.cards:
-                    entrant["forbidden_cards"][self.cards.index(name)] = True
-                else:
-                    entrant["forbidden_kinds"][self.game.kinds.index(name)] = True
-        return entrants
-
-    @functools.cached_property
-    def _addresses(self) -> list[tuple[int, int]]:
-        """Of each player's script and search, compiled; 0 for none."""
-        return [
-            (
-                script_entry(self.game, player.strategy).address if player.strategy.script else 0,
-                player.search.address() if player.search else 0,
-            )
-            for player in self.players
-        ]
-
-    def compiled_entrants(self) -> Array:
-        entrants = self.entrants()
-        entrants["script"], entrants["search"] = zip(*self._addresses, strict=True)
-        return entrants
-
-    @functools.cached_property
-    def compiled(self) -> Entry:
-        """The play loop. Asking for it compiles every player's script too."""
-        _ = self._addresses
+class Match(Seated):
+    def compile(self) -> Entry:
+        """Compile or load every player's script and the play loop, which is returned."""
+        self.compiled_entrants()
         loop = loop_of(self.game)
         return entry_point(loop.play, loop.arguments, self.game.title)
 
-    def nodes(self) -> Array:
-        return np.empty(max(player.search.nodes if player.search else 0 for player in self.players), dtype_of(Node))
+    @property
+    def compiled(self) -> Entry:
+        return self.compile()
 
     def play(self, first: int, count: int, *, watch: bool = False, trace: bool = False) -> Chunk:
         return self.play_numbers(np.arange(first, first + count, dtype=np.int64), watch=watch, trace=trace)
@@ -172,7 +53,7 @@ class Match:
         midgame = np.zeros((watched, seats))
         moves_made = np.zeros(game.max_decisions if trace else 0, np.int64)
         given = (
-            self._packed_lineup,
+            self.packed_lineup,
             self.compiled_entrants(),
             self.packed_rules,
             np.ascontiguousarray(numbers, np.int64),
@@ -180,10 +61,8 @@ class Match:
         work = (np.zeros(game.max_moves, np.int64), self.nodes())
         watching = (uses.ravel(), midgame.ravel(), moves_made)
         try:
-            off_main_thread(self.compiled, *given, games, players.ravel(), *work, *watching)
+            off_main_thread(self.compile(), *given, games, players.ravel(), *work, *watching)
         except KernelFailed:
-            from sim.play.playthrough import explain_failure
-
             raise explain_failure(self, int(numbers[np.argmax(games["decisions"] < 0)])) from None
         kind_uses, card_uses = uses[:, :, : len(game.kinds)], uses[:, :, MAX_KINDS:]
         return Chunk(numbers, games, players, kind_uses, card_uses, midgame, moves_made[: games["decisions"][-1]])

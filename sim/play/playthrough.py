@@ -14,14 +14,14 @@ from sim.language.records import Array, pack
 from sim.language.streams import Stream, below, reseed
 from sim.native.entry import entry_at
 from sim.play.loop import Seating, loop_of, take_seats
-from sim.play.match import Match
+from sim.play.seated import Seated
 from sim.support.errors import PlayError, fault_in_users_file
 
 
 class Playthrough:
     """Game `number` of a match, just set up. `state` and `rules` are plain objects that a test may edit."""
 
-    def __init__(self, match: Match, number: int = 0) -> None:
+    def __init__(self, match: Seated, number: int = 0) -> None:
         self.match, self.game, self.number = match, match.game, number
         self.rules: Any = match.rules
         self.state: Any = self.game.state()
@@ -119,7 +119,7 @@ class Playthrough:
         return game_row, rows
 
 
-def tell(match: Match, number: int, moves: Sequence[int] | None = None) -> Iterator[str]:
+def tell(match: Seated, number: int, moves: Sequence[int] | None = None) -> Iterator[str]:
     """The game in words. Without `moves`, the players choose theirs as Python."""
     play = Playthrough(match, number)
     names = [f"Seat {seat + 1}" for seat in range(len(match.players))]
@@ -134,12 +134,12 @@ def tell(match: Match, number: int, moves: Sequence[int] | None = None) -> Itera
     for seat, row in enumerate(rows):
         character = "" if row.character == NO_CHARACTER else f", {match.cast.names[row.character]}"
         verdict = "" if not row.win else " and wins" if row.win == 1 else " and shares the win"
-        yield f"{names[seat]} ({play.player(seat).label}{character}) scores {row.score}{verdict}."
+        yield f"{names[seat]} ({play.player(seat).label}{character}) scores {row.score:.15g}{verdict}."
     if game_row.capped:
         yield "The game hit its cap."
 
 
-def _plain_narration(match: Match, step: Step) -> Iterator[str]:
+def _plain_narration(match: Seated, step: Step) -> Iterator[str]:
     if step.move is not None:
         kind = match.game.kinds[match.game.move_kind(step.before, step.rules, step.move)]
         yield f"{step.names[step.before.active]}: {kind} ({step.move})"
@@ -154,7 +154,7 @@ def describe_exception(error: Exception) -> str:
     return fault_in_users_file(error) or f"{frame.filename}, line {frame.lineno}: {type(error).__name__}: {error}"
 
 
-def explain_failure(match: Match, number: int) -> PlayError:
+def explain_failure(match: Seated, number: int) -> PlayError:
     """Play a game that failed compiled once more as Python, to learn where and why."""
     try:
         play = Playthrough(match, number)

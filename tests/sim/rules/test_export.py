@@ -6,7 +6,7 @@ import pytest
 
 from sim.catalog import find_game, game_names
 from sim.language.records import pack
-from sim.play.match import build_rules
+from sim.play.seated import build_rules
 from sim.rulefiles.export import export_rules
 from sim.rulefiles.loading import load_rules
 from sim.support.errors import InputError

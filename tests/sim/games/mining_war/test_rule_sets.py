@@ -2,7 +2,7 @@ import pytest
 
 from sim.games.mining_war import GAME
 from sim.games.mining_war.tables import deck_lists
-from sim.play.match import build_rules
+from sim.play.seated import build_rules
 from sim.rulefiles.defaults import changed, default_rules
 from sim.support.errors import InputError
 from tests.sim.games.mining_war.arena import deck_rows, match_on, with_tables

@@ -1,0 +1,137 @@
+"""A game with its rules built and its players seated: what compiled play and play as Python both start from."""
+
+import copy
+import functools
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+
+from sim.interface.game import MAX_CARDS, MAX_CHARACTERS, MAX_KINDS, Game, GameRules
+from sim.interface.strategy import Node, Player, Strategy
+from sim.language.records import Array, dtype_of, pack
+from sim.language.streams import Stream
+from sim.native.entry import Entry, entry_point
+from sim.play.loop import Entrant, Lineup
+from sim.rules.ruleset import RuleError, RuleSet
+from sim.support.errors import InputError, pick
+
+
+def build_rules(game: Game, ruleset: RuleSet, players: int) -> GameRules:
+    if players not in game.players:
+        reason = game.why_not_players.get(players, "")
+        raise InputError(f"{game.title} takes {game.players[0]} to {game.players[-1]} players. {reason}".strip())
+    if problems := [ruleset.locate(problem) for problem in game.problems(ruleset, players)]:
+        raise RuleError(problems)
+    if game.build_rules:
+        rules = game.build_rules(ruleset, players)
+    else:
+        rules = game.rules()
+        ruleset.copy_settings(rules)
+    rules.players = players
+    return rules
+
+
+def script_entry(game: Game, strategy: Strategy) -> Entry:
+    assert strategy.script
+    arguments = (game.state, game.rules, ("i8",), strategy.params, Stream)
+    return entry_point(strategy.script, arguments, f"the strategy {strategy.name}")
+
+
+class Seated:
+    def __init__(
+        self,
+        game: Game,
+        ruleset: RuleSet,
+        players: Sequence[Player],
+        *,
+        seed: int = 0,
+        characters: Sequence[str] = (),
+        fixed_seats: bool = False,
+    ) -> None:
+        self.game, self.ruleset = game, ruleset
+        rules = build_rules(game, ruleset, len(players))
+        self.cast = game.cast(ruleset, len(players))
+        self.cards = [card.name for card in game.cards(ruleset)]
+        if len(self.cast.names) > MAX_CHARACTERS or len(self.cards) > MAX_CARDS or len(game.kinds) > MAX_KINDS:
+            raise InputError(f"Allowed: {MAX_CHARACTERS} characters, {MAX_CARDS} cards, {MAX_KINDS} kinds of move.")
+        try:
+            self.packed_rules = pack(rules)
+        except OverflowError as error:
+            raise InputError(f"A value of the rule set is too large: {error}.") from error
+        self._seat(players, seed, characters, fixed_seats, tied=False)
+
+    @functools.cached_property
+    def rules(self) -> Any:
+        """For play in Python. Built again when wanted, since a sweep holds many matches and this form is large."""
+        return build_rules(self.game, self.ruleset, len(self.players))
+
+    def reseated(
+        self, players: Sequence[Player], seed: int, characters: Sequence[str], fixed_seats: bool, tied: bool
+    ) -> Self:
+        """The same rules for as many other players, without building the rules again."""
+        twin = copy.copy(self)
+        vars(twin).pop("_addresses", None)
+        twin._seat(players, seed, characters, fixed_seats, tied)
+        return twin
+
+    def _seat(
+        self, players: Sequence[Player], seed: int, characters: Sequence[str], fixed_seats: bool, tied: bool
+    ) -> None:
+        self.players = tuple(players)
+        self.lineup = self._lineup(characters)
+        self.lineup.seed, self.lineup.fixed_seats, self.lineup.tied = seed, fixed_seats, tied
+        self.packed_lineup = pack(self.lineup)
+        bannable = [*self.game.kinds, *self.cards]
+        self._bans = [[pick(name, bannable, "kind of move or card") for name in p.forbidden] for p in self.players]
+
+    def _lineup(self, characters: Sequence[str]) -> Lineup:
+        names = list(self.cast.names)
+        if characters and not self.cast.pool:
+            raise InputError(f"With these rules {self.game.title} assigns no characters, so none can be chosen.")
+        if len(characters) > len(self.players):
+            raise InputError(f"Found {len(characters)} characters for {len(self.players)} players.")
+        lineup = Lineup()
+        lineup.forced_count, lineup.pool_size = len(characters), len(self.cast.pool)
+        lineup.forced[: len(characters)] = [names.index(pick(name, names, "character")) for name in characters]
+        lineup.pool[: len(self.cast.pool)] = self.cast.pool
+        return lineup
+
+    def entrants(self) -> Array:
+        """The players without their code. Built afresh, since a sweep holds many matches and this form is large."""
+        entrants = np.zeros(len(self.players), dtype_of(Entrant))
+        for entrant, player, bans in zip(entrants, self.players, self._bans, strict=True):
+            blocks = entrant["params"]["values"]
+            values = list(player.values_for(None).values())
+            blocks[:, : len(values)] = values
+            for index, name in enumerate(self.cast.names):
+                if name in player.by_character:
+                    blocks[index + 1, : len(values)] = list(player.values_for(name).values())
+            if player.search:
+                entrant["search_params"] = tuple(player.search.values.values())
+            entrant["restricted"] = bool(player.forbidden)
+            for name in bans:
+                if name in self.cards:
+                    entrant["forbidden_cards"][self.cards.index(name)] = True
+                else:
+                    entrant["forbidden_kinds"][self.game.kinds.index(name)] = True
+        return entrants
+
+    @functools.cached_property
+    def _addresses(self) -> list[tuple[int, int]]:
+        """Of each player's script and search, compiled; 0 for none."""
+        return [
+            (
+                script_entry(self.game, player.strategy).address if player.strategy.script else 0,
+                player.search.address() if player.search else 0,
+            )
+            for player in self.players
+        ]
+
+    def compiled_entrants(self) -> Array:
+        entrants = self.entrants()
+        entrants["script"], entrants["search"] = zip(*self._addresses, strict=True)
+        return entrants
+
+    def nodes(self) -> Array:
+        return np.empty(max(player.search.nodes if player.search else 0 for player in self.players), dtype_of(Node))
