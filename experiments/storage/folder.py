@@ -7,9 +7,11 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from experiments.storage.migrations import MANIFEST_MIGRATIONS
 from sim.rulefiles.loading import flatten
 from sim.support.errors import InputError
-from sim.support.files import FORMAT_VERSION, check_version, write_whole
+from sim.support.files import names_in, write_whole
+from sim.support.formats import FORMAT_VERSION, upgraded
 
 MANIFEST = "manifest.json"
 _LOCK = ".lock"
@@ -20,13 +22,12 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     path = folder / MANIFEST
     try:
         manifest = json.loads(path.read_bytes())
-        version, _ = manifest["format_version"], manifest["kind"]
+        _ = manifest["kind"]
     except FileNotFoundError as error:
         raise InputError(f"{folder} is not a folder of results: it has no {MANIFEST}.") from error
     except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
         raise InputError(f"{path} is damaged, or is not bitbalance's: {error!r}.") from error
-    check_version(version, path)
-    return manifest
+    return upgraded(manifest, path, MANIFEST_MIGRATIONS)
 
 
 def write_manifest(folder: Path, manifest: Mapping[str, Any]) -> None:
@@ -50,8 +51,7 @@ def new_folder(parent: Path, stem: str) -> Path:
 
 
 def holds_work(folder: Path) -> bool:
-    ours = (_LOCK, f".{MANIFEST}.tmp")
-    return folder.exists() and (not folder.is_dir() or any(path.name not in ours for path in folder.iterdir()))
+    return folder.exists() and (not folder.is_dir() or any(name != _LOCK for name in names_in(folder)))
 
 
 def other_work(folder: Path) -> InputError:

@@ -1,22 +1,33 @@
 """Reading users' text files, and writing ours so that nothing is half written or taken for a formula."""
 
+import contextlib
 import csv
 import io
 import os
 import re
 import tomllib
+import uuid
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from sim.support.errors import InputError
+from sim.support.formats import FORMAT_VERSION as FORMAT_VERSION
+from sim.support.formats import Migrations, upgraded
 
-FORMAT_VERSION = 1
 MAX_TEXT_BYTES = 2_000_000
 MAX_NESTING = 16
+DRAFT = re.compile(r"\..+\.tmp")
+# What a file browser leaves in any folder that it shows.
+_LITTER = re.compile(r"\.DS_Store|\._.*|\.localized|\.directory|Thumbs\.db|desktop\.ini", re.IGNORECASE)
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 # TOML parsing takes time quadratic in the length of a dotted key.
 _DEEP_KEY = re.compile(rf"""^[ \t\[]*(?:(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+') *+\. *+){{{MAX_NESTING}}}""", re.MULTILINE)
+
+
+def user_path(typed: str | os.PathLike[str]) -> Path:
+    """A leading `~` means home, also where no shell has expanded it."""
+    return Path(os.path.expanduser(typed))
 
 
 def check_size(path: Path, limit: int) -> None:
@@ -34,7 +45,7 @@ def read_text(path: Path) -> str:
     return UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
-def read_toml(path: Path) -> dict[str, Any]:
+def read_toml(path: Path, migrations: Migrations | None = None) -> dict[str, Any]:
     text = read_text(path)
     try:
         if _DEEP_KEY.search(text):
@@ -45,8 +56,7 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise InputError(f"{path}: not valid TOML: {error}.") from error
     except RecursionError as error:
         raise InputError(f"{path}: nested too deeply; allowed: {MAX_NESTING} levels.") from error
-    check_version(content.pop("format_version", FORMAT_VERSION), path)
-    return content
+    return upgraded(content, path, migrations)
 
 
 def _check_nesting(value: Any, depth: int) -> None:
@@ -56,9 +66,9 @@ def _check_nesting(value: Any, depth: int) -> None:
         _check_nesting(item, depth + 1)
 
 
-def check_version(version: object, path: Path) -> None:
-    if version != FORMAT_VERSION:
-        raise InputError(f"{path} has format version {version!r}; this bitbalance reads version {FORMAT_VERSION}.")
+def names_in(folder: Path) -> list[str]:
+    """What a folder holds, less a file browser's litter and the drafts of writes that were cut off."""
+    return [name for name in os.listdir(folder) if not _LITTER.fullmatch(name) and not DRAFT.fullmatch(name)]
 
 
 def check_unused(path: Path) -> None:
@@ -67,14 +77,36 @@ def check_unused(path: Path) -> None:
 
 
 def write_whole(path: Path, content: bytes | str) -> None:
-    """After a crash or a full disk, `path` is either as it was or complete."""
-    draft = path.with_name(f".{path.name}.tmp")
+    """After a crash, a full disk or a power cut, `path` is as it was or complete. A link there is not followed."""
+    # A new name each time, so that no other writer, and no link left in the folder, can have it.
+    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    make_folder(path.parent)
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(content.encode() if isinstance(content, str) else content)
+        with draft.open("xb") as file:
+            file.write(content.encode() if isinstance(content, str) else content)
+            file.flush()
+            os.fsync(file.fileno())
         os.replace(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+    _sync_names(path.parent)
+
+
+def make_folder(folder: Path) -> None:
+    missing = [path for path in (folder, *folder.parents) if not path.is_dir()]
+    folder.mkdir(parents=True, exist_ok=True)
+    for path in missing:
+        _sync_names(path.parent)
+
+
+def _sync_names(folder: Path) -> None:
+    """Windows and some network disks cannot sync a folder."""
+    with contextlib.suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
 
 
 def csv_text(rows: Iterable[Sequence[Any]]) -> str:
@@ -83,6 +115,12 @@ def csv_text(rows: Iterable[Sequence[Any]]) -> str:
     guarded = ([f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row] for row in rows)
     csv.writer(out, lineterminator="\n").writerows(guarded)
     return out.getvalue()
+
+
+def csv_file(rows: Iterable[Sequence[Any]]) -> bytes:
+    """Without a byte-order mark, Excel reads UTF-8 as a Windows encoding."""
+    text = csv_text(rows)
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
 
 
 def unguard(cell: str) -> str:

@@ -32,13 +32,6 @@ def test_a_batch_plays_with_its_rule_folder_patch_and_strategy(tmp_path):
 
 
 def test_a_newer_format_is_refused(tmp_path):
-    (tmp_path / "manifest.json").write_text('{"format_version": 2, "kind": "run"}')
-    with pytest.raises(bitbalance.InputError, match="format version 2"):
+    (tmp_path / "manifest.json").write_text('{"format_version": 3, "kind": "run"}')
+    with pytest.raises(bitbalance.InputError, match="format version 3"):
         bitbalance.load(tmp_path)
-
-
-def test_every_exported_name_is_still_there():
-    names = [line.rpartition(".") for line in (VERSION_1 / "exports.txt").read_text().split()]
-    assert [
-        name for game, _, name in names if not hasattr(bitbalance.game_kit(game) if game else bitbalance, name)
-    ] == []

@@ -1,0 +1,21 @@
+"""The steps from each released format to the next. `tests/stored/` holds what they must open."""
+
+from sim.support.formats import Migrations, Stored
+
+
+def _plans(manifest: Stored) -> list[Stored]:
+    return [manifest] if manifest["kind"] == "run" else manifest.get("plans", [])
+
+
+def _add_origins(manifest: Stored) -> None:
+    """Format 1 names a user's files by their full paths, which serve in place of an origin."""
+    for plan in _plans(manifest):
+        plan["origins"] = [None] * (1 + len(plan["strategies"]))
+
+
+def _add_size(results: Stored) -> None:
+    results["size"] = None
+
+
+MANIFEST_MIGRATIONS: Migrations = {2: [_add_origins]}
+RESULTS_MIGRATIONS: Migrations = {2: [_add_size]}
