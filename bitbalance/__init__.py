@@ -15,19 +15,24 @@ from sim import __version__ as __version__  # noqa: E402
 if TYPE_CHECKING:
     from bitbalance.api import *  # noqa: F403
     from bitbalance.authoring import *  # noqa: F403
+    from bitbalance.results import Results as Results
 
 
-def _exports(module: str) -> dict[str, Any]:
-    found = importlib.import_module(f"bitbalance.{module}")
-    return {name: getattr(found, name) for name in found.__all__}
+def _module(name: str) -> Any:
+    return importlib.import_module(f"bitbalance.{name}")
 
 
 def __getattr__(name: str) -> Any:
     if name == "__all__":
-        return [*_exports("authoring"), *_exports("api")]
-    for module in () if name.startswith("_") else ("authoring", "api"):
-        if name in (exports := _exports(module)):
-            return exports[name]
+        return [*_module("authoring").__all__, *_module("api").__all__, *_module("api").COMMANDS, "Results"]
+    if name == "Results":
+        return _module("results").Results
+    if not name.startswith("_"):
+        if name in _module("api").COMMANDS:
+            return _module("api").COMMANDS[name].function
+        for module in map(_module, ("api", "authoring")):
+            if name in module.__all__:
+                return getattr(module, name)
     raise AttributeError(f"module 'bitbalance' has no attribute {name!r}")
 
 

@@ -1,201 +1,150 @@
-"""One function for each command. Options are the commands' flags, with underscores for dashes."""
+"""The Python functions. Each study has one too, made from its class; see `commands`.
+
+Imports wait inside the functions, because `bitbalance --help` reads this module.
+"""
 
 import os
-from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypedDict, Unpack
+from typing import TYPE_CHECKING, Annotated, Any
 
-from bitbalance import running
+from bitbalance.commands import all_commands, command
 from bitbalance.progress import show_messages
-from bitbalance.results import Results
-from experiments.planning.options import Changes, Options, tolerance_fraction, whole_number
-from experiments.storage.folder import MANIFEST
-from experiments.storage.study import Study
-from experiments.studies.catalog import make_experiment, named_options
-from sim.catalog import find_game, game_names, is_file
-from sim.support.errors import InputError, PlayError, fold
-from sim.support.files import check_unused
+from experiments.catalog import experiment_class
+from experiments.planning.flags import Flag, Location, games_flag
+from sim.support.errors import InputError as InputError
+from sim.support.errors import PlayError as PlayError
+from sim.support.errors import fold
 
 if TYPE_CHECKING:
+    from bitbalance.results import Results
     from experiments.replay import Replay
 
-__all__ = [
-    "InputError", "PlayError", "Results", "balance", "batch", "check", "compare", "describe", "exploit", "export",
-    "games", "impact", "ladder", "load", "replay", "report", "run", "sensitivity", "sweep", "tune",
-]  # fmt: skip
-
-Location = str | os.PathLike[str]
 show_messages()
 
 
-class Shared(TypedDict, total=False):
-    """The options of everything that plays."""
+def _play(kind: str, **options: Any) -> "Results":
+    from bitbalance import running
 
-    games: int | None
-    players: int | str | Sequence[int] | None
-    seed: int
-    strategy: str | Sequence[str]
-    character: str | Sequence[str]
-    fixed_seats: bool
-    rules: Location | Mapping[str, Any] | Sequence[Location | Mapping[str, Any]]
-    set: Changes
-    forbid: str | Sequence[str]
-    precision: float | None
-    tolerance: float | str
-    threads: int | None
-    scheduler: str | None
-    out: Location | None
-    resume: bool
+    experiment = experiment_class(kind)(**options)
+    experiment.check()
+    return running.execute(experiment)
 
 
-def _play(kind: str, game: Location, options: Mapping[str, Any], **own: Any) -> Results:
-    given = {name: value for name, value in own.items() if value is not None}
-    return running.execute(make_experiment(kind, {"game": game, **given, **options}))
+@command()
+def games() -> "Results":
+    """List the built-in games.
 
-
-def _options(game: Location, options: Mapping[str, Any]) -> Options:
-    return Options(**named_options("run", {"game": game, **options}))
-
-
-def games() -> Results:
-    """The built-in games."""
-    rows = [
-        {
-            "name": game.name,
-            "title": game.title,
-            "players": f"{game.players[0]}-{game.players[-1]}",
-            "about": game.about,
-        }
-        for game in map(find_game, game_names())
-    ]
-    return Results(Study("games", tables={"games": rows}))
-
-
-def describe(game: Location, **options: Unpack[Shared]) -> Results:
-    """A game's settings, tables, vocabulary and strategies."""
+    Example: bitbalance games
+    """
+    from bitbalance.results import Results
     from experiments import checking
 
-    return Results(checking.describe(_options(game, options)))
+    return Results(checking.games())
 
 
-def export(game: Location, path: Location, **options: Unpack[Shared]) -> Path:
-    """Write the rule set as an `.xlsx` workbook or a folder, to edit and pass back as `rules`."""
+@command("players", "rules", "set")
+def describe(game: Location, **options: Any) -> "Results":
+    """Show a game's settings, tables and strategies.
+
+    Example: bitbalance describe hackers
+    """
+    from bitbalance.results import Results
+    from experiments import checking
+
+    return Results(checking.describe(checking.Options(game, **options)))
+
+
+@command("rules", "set", says="Wrote {}. Edit it, then pass it to any command with --rules.")
+def export(game: Location, path: Location, **options: Any) -> Path:
+    """Write the rules as a workbook or a folder to edit. PATH is an .xlsx file, or else a folder.
+
+    Example: bitbalance export age-of-bitcoin cards.xlsx
+    """
+    from experiments.planning.options import Options
     from sim.rulefiles.export import export_rules
 
-    chosen = _options(game, options)
+    chosen = Options(game, **options)
     export_rules(chosen.definition, chosen.ruleset, Path(path))
     return Path(path)
 
 
-def check(game: Location, **options: Unpack[Shared]) -> Results:
-    """Check rules and strategies, and play a few games under the contract. Raises InputError with every problem."""
+@command("players", "seed", "strategy", "character", "forbid", "fixed_seats", "rules", "set")
+def check(
+    game: Location,
+    *,
+    games: Annotated[int | None, games_flag("Games to play under the contract checks.  [default: 3]")] = None,
+    **options: Any,
+) -> "Results":
+    """List every problem in your rules, strategy or game.
+
+    Example: bitbalance check age-of-bitcoin --rules cards.xlsx
+    """
+    from bitbalance.results import Results
     from experiments import checking
 
-    return Results(checking.check(_options(game, options)))
+    return Results(checking.check(checking.Options(game, games=games, **options)))
 
 
-def run(game: Location, **options: Unpack[Shared]) -> Results:
-    """Play and store games: `run("my_game.py", games=1_000_000).by_seat`."""
-    return _play("run", game, options)
-
-
-def load(folder: Location) -> Results:
+def load(folder: Location) -> "Results":
     """Open the stored results of any command."""
+    from bitbalance import running
+    from bitbalance.results import Results
+
     return Results(running.stored_study(Path(folder)), Path(folder))
 
 
-def replay(folder: Location, number: int) -> "Replay":
-    """A stored game told move by move, as `lines`. `matches` is false if the code has since changed the game."""
+@command()
+def replay(
+    folder: Annotated[Location, Flag(metavar="DIR")],
+    number: Annotated[int, Flag(metavar="GAME_NUMBER", within=(0, 2**62))],
+) -> "Replay":
+    """Tell a stored game move by move. Games are numbered from 0.
+
+    Example: bitbalance replay runs/hackers-run-1 7
+    """
     from experiments.replay import replay_game
 
-    return replay_game(Path(folder), whole_number("the game number", number, 0, 2**62))
+    return replay_game(Path(folder), number)
 
 
-def compare(game: Location, variant: Any = None, **options: Unpack[Shared]) -> Results:
-    """A baseline against each variant: `"key=value,key=value"`, a mapping of changes, or a rule file."""
-    return _play("compare", game, options, variant=variant)
-
-
-def sweep(game: Location, vary: Changes | None = None, **options: Unpack[Shared]) -> Results:
-    """The game over a grid of values: `vary={"goal": range(10, 101, 10)}`."""
-    return _play("sweep", game, options, vary=vary)
-
-
+@command("threads", "scheduler")
 def batch(
     file: Location,
     *,
-    out: Location | None = None,
-    dry_run: bool = False,
-    games: int | None = None,
-    threads: int | None = None,
-    scheduler: str | None = None,
-) -> Results:
-    """Play a TOML file's experiments, skipping those that are done and unchanged."""
+    dry_run: Annotated[bool, Flag("Check the file and list what would be played.")] = False,
+    games: Annotated[int | None, games_flag("Replace every experiment's games, for a quick trial.")] = None,
+    out: Annotated[Location | None, Flag("The batch's folder.  [default: runs/ and the file's name]", "DIR")] = None,
+    resume: Annotated[bool, Flag("A batch always resumes.")] = True,
+    **options: Any,
+) -> "Results":
+    """Play a file of experiments, skipping what is done. A game's name plays its shipped example.
+
+    Example: bitbalance batch empire --dry-run
+    """
     from bitbalance.batching import run_batch
 
-    given = {"games": games, "threads": threads, "scheduler": scheduler}
-    return run_batch(Path(file), out, dry_run, {name: v for name, v in given.items() if v is not None})
+    if not resume:
+        raise InputError("A batch always resumes. To start afresh, give it a new out.")
+    return run_batch(Path(file), out, dry_run, options | ({"games": games} if games else {}))
 
 
-def ladder(
-    game: Location, *, budgets: int | None = None, search_games: int | None = None, **options: Unpack[Shared]
-) -> Results:
-    """Every strategy against every other, and search at doubling budgets."""
-    return _play("ladder", game, options, budgets=budgets, search_games=search_games)
+@command(name="report")
+def _report(game: Location, **options: Any) -> "Results":
+    """`game` may be a stored folder, and `out` one `.html` file."""
+    from bitbalance import running
+    from bitbalance.results import Results
+    from experiments.planning.options import tolerance_fraction
+    from experiments.storage.folder import MANIFEST
+    from sim.catalog import game_names, is_file
+    from sim.support.files import check_unused
 
-
-def tune(
-    game: Location,
-    *,
-    against: str | None = None,
-    per_character: bool = False,
-    from_scratch: bool = False,
-    rounds: int | None = None,
-    generations: int | None = None,
-    **options: Unpack[Shared],
-) -> Results:
-    """Optimise a strategy's parameters against a field, and write `strategy.toml`."""
-    own = {"against": against, "per_character": per_character, "from_scratch": from_scratch, "generations": generations}
-    return _play("tune", game, options, rounds=rounds, **own)
-
-
-def exploit(game: Location, *, generations: int | None = None, **options: Unpack[Shared]) -> Results:
-    """Hunt for the best answer to the table, and write `strategy.toml`."""
-    return _play("exploit", game, options, generations=generations)
-
-
-def impact(game: Location, **options: Unpack[Shared]) -> Results:
-    """What each card and trait is worth, by experiment."""
-    return _play("impact", game, options)
-
-
-def sensitivity(game: Location, *, search_games: int | None = None, **options: Unpack[Shared]) -> Results:
-    """Whether the verdicts survive other rulings, stand-in numbers and players."""
-    return _play("sensitivity", game, options, search_games=search_games)
-
-
-def balance(
-    game: Location,
-    *,
-    target: str | None = None,
-    adjust: Changes | None = None,
-    max_changes: int | None = None,
-    **options: Unpack[Shared],
-) -> Results:
-    """Search for the smallest patch that makes the game fair, and write `patch.toml`."""
-    return _play("balance", game, options, target=target, adjust=adjust, max_changes=max_changes)
-
-
-def report(game: Location, *, effort: str | None = None, **options: Unpack[Shared]) -> Results:
-    """The full report on a game, or the page of a stored folder. `out` may name one `.html` file."""
     name, out = os.fspath(game), options.get("out")
-    page = Path(out) if out and Path(out).suffix.lower() == ".html" else None
+    page = Path(options.pop("out")) if out and Path(out).suffix.lower() == ".html" else None
     if page:
         check_unused(page)
-        out = options["out"] = None
     is_game = is_file(name) or fold(name) in map(fold, game_names())
     if Path(name, MANIFEST).exists() or (not is_game and (Path(name).exists() or os.sep in name)):
-        if unused := [key for key in options if key not in ("out", "tolerance")] + ["effort"] * bool(effort):
+        if unused := [key for key in options if key not in ("out", "tolerance")]:
             raise InputError(f"A stored folder is drawn without playing, so it takes no {', '.join(unused)}.")
         tolerance = tolerance_fraction(options["tolerance"]) if "tolerance" in options else None
         if page:
@@ -203,7 +152,12 @@ def report(game: Location, *, effort: str | None = None, **options: Unpack[Share
         else:
             results = running.redraw(Path(name), Path(out) if out else None, tolerance)
     else:
-        results = _play("report", game, options, effort=effort)
+        results = _play("report", game=game, **options)
     if page:
         results.to_html(page)
     return results
+
+
+COMMANDS = all_commands(_play)
+__all__ = ["InputError", "PlayError", "load"]
+"""What is public beside the commands and `Results`."""

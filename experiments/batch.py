@@ -10,10 +10,11 @@ from typing import Any
 
 import pydantic
 
+from experiments.catalog import KINDS, experiment_class
 from experiments.experiment import Experiment
+from experiments.planning.flags import named_options, parameters_of
 from experiments.planning.options import assignments, listed
 from experiments.storage.folder import MANIFEST, differences_from, read_manifest
-from experiments.studies.catalog import KINDS, experiment_class, named_options
 from sim.rules.ruleset import RuleError
 from sim.support.errors import InputError, did_you_mean, quote
 from sim.support.files import read_toml
@@ -80,9 +81,11 @@ def _experiment(defaults: Mapping[str, Any], entry: Any, overrides: Mapping[str,
     others = {option.name for other in KINDS for option in fields(experiment_class(other))}
     others -= {option.name for option in fields(cls)}
     shared = named_options(
-        kind, {name: value for name, value in defaults.items() if name.replace("-", "_") not in others}
+        kind,
+        parameters_of(cls),
+        {name: value for name, value in defaults.items() if name.replace("-", "_") not in others},
     )
-    own = named_options(kind, own)
+    own = named_options(kind, parameters_of(cls), own)
     options = shared | own | dict(overrides)
     options["set"] = assignments(shared.get("set", ())) | assignments(own.get("set", ()))
     if "game" not in options or any(name in options for name in _SET_BY_THE_BATCH):

@@ -1,10 +1,11 @@
-"""`check` and `describe`: what a rule set holds, how it differs from the default, and whether it plays."""
+"""`games`, `check` and `describe`: what a rule set holds, how it differs from the default, and whether it plays."""
 
 import contextlib
 from dataclasses import replace
 
 from experiments.planning.options import Options
 from experiments.storage.study import Study
+from sim.catalog import find_game, game_names
 from sim.checks.contract import check_contract
 from sim.interface.strategy import SearchParams, params_of
 from sim.rulefiles.defaults import default_rules
@@ -19,6 +20,19 @@ from strategies.specs import SEARCH, parse_spec
 
 _DEFAULT_GAMES = 3
 _COMPILED_GAMES = 1000
+
+
+def games() -> Study:
+    rows = [
+        {
+            "name": game.name,
+            "title": game.title,
+            "players": f"{game.players[0]}-{game.players[-1]}",
+            "about": game.about,
+        }
+        for game in map(find_game, game_names())
+    ]
+    return Study("games", tables={"games": rows})
 
 
 def check(options: Options) -> Study:

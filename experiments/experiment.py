@@ -82,7 +82,7 @@ class Experiment(Options):
         check_free(folder, self.identity(), self.resume)
         self.warn_if_untuned()
         for plan in () if self.scheduler else self.plans:
-            _ = plan.match.compiled
+            plan.match.compile()
         with contextlib.closing(self._pool()) as pool, locked(folder):
             # Another process may have come and gone since the first look.
             check_free(folder, self.identity(), self.resume)

@@ -50,7 +50,7 @@ class Threads:
     def submit(self, task: Task) -> Any:
         for plan in task.plans:
             # Compile on the main thread, where Ctrl-C can stop it.
-            _ = plan.match.compiled
+            plan.match.compile()
         return self._executor.submit(task.function, task.plans, *task.arguments)
 
     def result(self, future: Any) -> Any:

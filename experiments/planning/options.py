@@ -2,16 +2,26 @@
 
 import functools
 import math
-import operator
 import os
 import re
 import shlex
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import MISSING, dataclass, fields, replace
+from dataclasses import MISSING, dataclass, field, fields, replace
 from numbers import Real
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
+from experiments.planning.flags import (
+    Changes,
+    Flag,
+    Location,
+    Words,
+    checked_values,
+    flag_name,
+    games_flag,
+    parameters_of,
+    whole_number,
+)
 from experiments.planning.plan import Plan
 from sim.catalog import find_game, is_file
 from sim.interface.game import Game
@@ -21,10 +31,6 @@ from sim.rules.columns import clean
 from sim.rules.ruleset import RuleSet
 from sim.support.errors import InputError, pick, quote
 from strategies.specs import default_spec, parse_spec
-
-MAX_GAMES = 10**11
-Words = str | Sequence[str]
-Changes = Mapping[str, Any] | Words
 
 
 def listed(value: Any) -> list[Any]:
@@ -47,16 +53,6 @@ def assignments(given: Changes) -> dict[str, Any]:
     return found
 
 
-def whole_number(name: str, value: Any, low: int, high: int) -> int:
-    try:
-        number = operator.index(int(value) if isinstance(value, float) and value.is_integer() else value)
-    except TypeError:
-        number = None
-    if number is None or isinstance(value, bool) or not low <= number <= high:
-        raise InputError(f"{name}: found {value!r}; allowed: a whole number from {low:,} to {high:,}.")
-    return number
-
-
 def tolerance_fraction(tolerance: float | str) -> float:
     """8, "8%" and 0.08 all mean 8% of the fair share."""
     text = str(tolerance).strip()
@@ -67,24 +63,34 @@ def tolerance_fraction(tolerance: float | str) -> float:
     return fraction
 
 
+def precision_rate(precision: float | None) -> float | None:
+    if precision is None:
+        return None
+    if not isinstance(precision, Real) or not 0.001 <= precision <= 50:
+        raise InputError(f"precision: found {precision!r}; allowed: 0.001 to 50 points.")
+    return float(precision) / 100
+
+
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    game: str | os.PathLike[str]
-    games: int | None = None
-    players: int | str | Sequence[int] | None = None
-    seed: int = 0
-    strategy: Words = ()
-    character: Words = ()
-    fixed_seats: bool = False
-    rules: Any = ()
-    set: Changes = ()
-    forbid: Words = ()
-    precision: float | None = None
-    tolerance: float | str = 8
-    threads: int | None = None
-    scheduler: str | None = None
-    out: str | os.PathLike[str] | None = None
-    resume: bool = False
+    game: Location = field(kw_only=False)
+    games: Annotated[int | None, games_flag("How many games.  [default: 100000, fewer with search]")] = None
+    players: Annotated[int | str | Sequence[int] | None, Flag("A number, a list such as 2,3,4, or all.", "N")] = None
+    seed: Annotated[int, Flag("The same seed gives the same games.", "S", within=(0, 2**63 - 1))] = 0
+    strategy: Annotated[
+        Words, Flag("name, name:param=value,..., a .toml or a .py. One for all, or one for each player.", "SPEC")
+    ] = ()
+    character: Annotated[Words, Flag("Put this character in every game. Repeat for more.", "NAME")] = ()
+    forbid: Annotated[Words, Flag("Deny the first player a kind of move or a card.", "NAME")] = ()
+    fixed_seats: Annotated[bool, Flag("Seat strategies and characters in the order given.")] = False
+    rules: Annotated[Any, Flag("A folder, workbook or .toml of changes. Repeat to stack.", "PATH")] = ()
+    set: Annotated[Changes, Flag("Change a setting, or a cell table.row.column.", "KEY=VALUE")] = ()
+    precision: Annotated[float | None, Flag("Play until rates are known this well; --games caps.", "POINTS")] = None
+    tolerance: Annotated[float | str, Flag("The fair band, as a share of the fair rate.", "PERCENT")] = 8
+    threads: Annotated[int | None, Flag("How many cores to use.  [default: all]", within=(1, 1024))] = None
+    scheduler: Annotated[str | None, Flag("Play on the Dask cluster at tcp://HOST:PORT.", "ADDRESS")] = None
+    out: Annotated[Location | None, Flag("A new folder for the results.  [default: one under runs/]", "DIR")] = None
+    resume: Annotated[bool, Flag("Go on with the work in --out.")] = False
 
     @functools.cached_property
     def source(self) -> str:
@@ -120,20 +126,19 @@ class Options:
     @property
     def half_interval(self) -> float | None:
         """The precision as a rate."""
-        if self.precision is None:
-            return None
-        if not isinstance(self.precision, Real) or not 0.001 <= self.precision <= 50:
-            raise InputError(f"precision: found {self.precision!r}; allowed: 0.001 to 50 points.")
-        return float(self.precision) / 100
+        return precision_rate(self.precision)
 
     @functools.cached_property
     def plans(self) -> list[Plan]:
         return [self.plan_for(count) for count in self.counts]
 
+    def all_plans(self) -> Iterable[Plan]:
+        """Every table that the options name, for `check`."""
+        return self.plans
+
     def plan_for(self, count: int, ruleset: RuleSet | None = None) -> Plan:
         """Raises InputError unless the plan can be played."""
-        seed = whole_number("seed", self.seed, 0, 2**63 - 1)
-        plan = Plan(self.source, self.definition, ruleset or self.ruleset, self._players(count), seed)
+        plan = Plan(self.source, self.definition, ruleset or self.ruleset, self._players(count), self.seed)
         names = plan.but(players=(parse_spec(self.source, "random"),) * count).match.cast.names
         players = [
             replace(player, by_character={pick(name, names, "character"): own for name, own in by.items()})
@@ -143,7 +148,7 @@ class Options:
         ]
         characters = tuple(pick(name, names, "character") if names else name for name in listed(self.character))
         plan = plan.but(players=tuple(players), characters=characters, fixed_seats=bool(self.fixed_seats))
-        _ = plan.match
+        plan.check()
         return plan
 
     def specs(self) -> list[str]:
@@ -169,11 +174,11 @@ class Options:
 
     def check(self) -> None:
         """Raises InputError for any bad option, before a game is played."""
-        _ = self.plans, self.band, self.half_interval
-        if self.games is not None:
-            whole_number("games", self.games, 1, MAX_GAMES)
-        if self.threads is not None:
-            whole_number("threads", self.threads, 1, 1024)
+        checked_values(parameters_of(type(self)), {option.name: getattr(self, option.name) for option in fields(self)})
+        tolerance_fraction(self.tolerance)
+        precision_rate(self.precision)
+        for plan in self.all_plans():
+            plan.check()
         if self.resume and self.out is None:
             raise InputError("--resume needs --out, the folder to go on with.")
 
@@ -181,7 +186,7 @@ class Options:
         """The command line with these options, or only those in `keep`."""
         words = ["bitbalance", name, os.fspath(self.game)]
         for option in fields(self)[1:]:
-            value, flag = getattr(self, option.name), "--" + option.name.replace("_", "-")
+            value, flag = getattr(self, option.name), flag_name(option.name)
             is_default = (
                 option.default is not MISSING and type(value) is type(option.default) and value == option.default
             )

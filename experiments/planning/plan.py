@@ -60,8 +60,15 @@ class Plan:
     def searches(self) -> bool:
         return any(player.search for player in self.players)
 
+    def check(self) -> None:
+        """Raises InputError unless the plan can be played."""
+        self._seated()
+
     @functools.cached_property
     def match(self) -> Match:
+        return self._seated()
+
+    def _seated(self) -> Match:
         key = ("match", self.game, self.count)
         if key not in self.ruleset.memo:
             self.ruleset.memo[key] = Match(self.game, self.ruleset, [untuned_player(RANDOM)] * self.count)

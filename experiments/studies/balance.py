@@ -7,13 +7,15 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
 
 import tomli_w
 
 from experiments.analysis.measuring import measure
 from experiments.execution.workers import Workers
 from experiments.experiment import Experiment
-from experiments.planning.options import Changes, assignments, whole_number
+from experiments.planning.flags import Changes, Flag, games_flag
+from experiments.planning.options import assignments
 from experiments.planning.plan import Plan
 from experiments.searches.patching import AIM, Patch, PatchSearch, undecided_share
 from experiments.searches.tuning import Arena, default_games, optimise
@@ -56,12 +58,18 @@ def _knob(ruleset: RuleSet, key: str, bounds: object, characters: Sequence[str])
 
 @dataclass(frozen=True, kw_only=True)
 class Balance(Experiment):
-    """`games` is for the first look at each candidate."""
+    """Find the smallest patch that makes the game fair, and write patch.toml.
+
+    Example: bitbalance balance empire --adjust 'characters.*.storage=2..5'
+    """
 
     kind = "balance"
-    target: str | None = None
-    adjust: Changes = ()
-    max_changes: int = 16
+    games: Annotated[int | None, games_flag("Games for the first look at each candidate.")] = None
+    target: Annotated[str | None, Flag("What to make fair.  [default: characters]", "characters|seats|strategies")] = (
+        None
+    )
+    adjust: Annotated[Changes, Flag("What may move: LOW..HIGH or +-N. * matches any.", "KEY=RANGE")] = ()
+    max_changes: Annotated[int, Flag("The longest patch.", within=(1, 50))] = 16
 
     @functools.cached_property
     def group(self) -> str:
@@ -77,27 +85,25 @@ class Balance(Experiment):
     @functools.cached_property
     def knobs(self) -> list[Knob]:
         ruleset, names = self.ruleset, self.plans[0].match.cast.names
-        values, knobs = ruleset.values(), []
+        values, for_characters, knobs = ruleset.values(), self.group == "character", []
         for pattern, bounds in assignments(self.adjust).items():
             keys = [key for key in values if "*" in pattern and fnmatch.fnmatch(key.lower(), pattern.lower())]
             knobs += [_knob(ruleset, key, bounds, names) for key in keys or [resolve_key(ruleset, pattern)]]
         if not knobs:
             knobs = [knob for knob in self.definition.knobs(ruleset) if knob.low < knob.high]
-            knobs = [knob for knob in knobs if (knob.character is not None) == (self.group == "character")] or knobs
+            knobs = [knob for knob in knobs if (knob.character is not None) == for_characters] or knobs
         for name, setting in ruleset.declared_settings.items() if not knobs else ():
             if type(setting.column) is Whole:
                 with contextlib.suppress(InputError):
                     knobs.append(_knob(ruleset, name, f"+-{max(abs(ruleset[name]) // 2, 1)}", names))
         cast = self.plans[0].match.cast
         absent = set(names) - {*self.plans[0].characters, *(names[index] for index in cast.pool or range(len(names)))}
-        if not (knobs := [knob for knob in knobs if knob.character not in absent]):
-            raise InputError("Nothing may move. Name values with --adjust KEY=LOW..HIGH.")
-        return knobs
+        return [knob for knob in knobs if knob.character not in absent]
 
     def check(self) -> None:
         super().check()
-        whole_number("max_changes", self.max_changes, 1, 50)
-        _ = self.group, self.knobs
+        if not self.knobs:
+            raise InputError(f"Nothing may move a {self.group}'s rate. Name values with --adjust KEY=LOW..HIGH.")
 
     def perform(self, workers: Workers, folder: Path) -> Study:
         games = int(self.games or self.plans[0].games_within(1.2e6, 1000, 5000))

@@ -4,13 +4,14 @@ import functools
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from experiments.analysis.measuring import measure_paired
 from experiments.execution.workers import Workers
 from experiments.experiment import Experiment
+from experiments.planning.flags import Flag, games_flag
 from experiments.planning.options import assignments, listed, typed
 from experiments.planning.plan import Plan
 from experiments.statistics.estimates import z_for
@@ -42,8 +43,16 @@ def split_changes(text: str) -> dict[str, str]:
 
 @dataclass(frozen=True, kw_only=True)
 class Compare(Experiment):
+    """Show what a change does, on the same game numbers.
+
+    Example: bitbalance compare empire --variant characters.Robert.storage=3
+    """
+
     kind = "compare"
-    variant: Any = ()
+    games: Annotated[int | None, games_flag("Games for each side.  [default: 100000]")] = None
+    variant: Annotated[Any, Flag("KEY=VALUE,KEY=VALUE or a rule file. Repeat for more.", "CHANGES")] = field(
+        default=(), kw_only=False
+    )
 
     @functools.cached_property
     def variants(self) -> dict[str, RuleSet]:
@@ -61,10 +70,8 @@ class Compare(Experiment):
     def _arms(self, plan: Plan) -> list[Plan]:
         return [plan, *(self.plan_for(plan.count, ruleset) for ruleset in self.variants.values())]
 
-    def check(self) -> None:
-        super().check()
-        for plan in self.plans:
-            self._arms(plan)
+    def all_plans(self) -> list[Plan]:
+        return [arm for plan in self.plans for arm in self._arms(plan)]
 
     def identity(self) -> dict[str, Any]:
         return super().identity() | {"options": {name: rules.digest() for name, rules in self.variants.items()}}

@@ -9,12 +9,13 @@ import functools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
 from experiments.execution.workers import Task, Workers, ranges
 from experiments.experiment import Experiment
+from experiments.planning.flags import games_flag
 from experiments.planning.plan import Plan
 from experiments.statistics.columns import columns_of, labels_of, layout_of
 from experiments.statistics.estimates import Estimate, Ratio, Terms, z_for
@@ -99,9 +100,13 @@ def impact_chunk(
 
 @dataclass(frozen=True, kw_only=True)
 class Impact(Experiment):
-    """`games` is the total to spend."""
+    """Measure what each card and trait is worth.
+
+    Example: bitbalance impact mining-war
+    """
 
     kind = "impact"
+    games: Annotated[int | None, games_flag("Games to spend in all.")] = None
 
     def _blanked(self, plan: Plan, changes: Mapping[str, Any]) -> Plan | None:
         """None where the game gives no blank, or the blank would break a rule."""

@@ -5,11 +5,13 @@ import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Annotated
 
 from experiments.analysis.measuring import measure
 from experiments.execution.workers import Workers
 from experiments.experiment import Experiment
-from experiments.planning.options import listed, whole_number
+from experiments.planning.flags import Flag, games_flag
+from experiments.planning.options import listed
 from experiments.planning.plan import Plan
 from experiments.searches.tuning import LONE
 from experiments.statistics.ratings import Pairs, beats, cycles, equilibrium, ratings
@@ -26,11 +28,15 @@ _SEARCH_DECISIONS = 4e8
 
 @dataclass(frozen=True, kw_only=True)
 class Ladder(Experiment):
-    """Each `strategy` given joins the game's own on the ladder."""
+    """Rate every strategy against every other, and search. Each --strategy joins the game's own.
+
+    Example: bitbalance ladder empire
+    """
 
     kind = "ladder"
-    budgets: int = 3
-    search_games: int | None = None
+    games: Annotated[int | None, games_flag("Games for each pairing.")] = None
+    budgets: Annotated[int, Flag("Budgets of search, doubling up to its default.", within=(0, 10))] = 3
+    search_games: Annotated[int | None, games_flag("Games for each table that holds search.")] = None
 
     @functools.cached_property
     def entrants(self) -> dict[str, Player]:
@@ -42,13 +48,13 @@ class Ladder(Experiment):
     def specs(self) -> list[str]:
         return super().specs()[:1]
 
+    def all_plans(self) -> list[Plan]:
+        return [plan.with_lone(entrant) for plan in self.plans for entrant in self.entrants.values()]
+
     def check(self) -> None:
         super().check()
-        whole_number("budgets", self.budgets, 0, 10)
-        whole_number("search_games", self.search_games or 1, 1, 10**9)
         if min(self.counts) < 2:
             raise InputError("A ladder needs at least two players.")
-        _ = self.entrants
 
     def perform_one(self, plan: Plan, workers: Workers, folder: Path) -> Study:
         names = list(self.entrants)

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from experiments.analysis.drama import drama_tables
 from experiments.analysis.measuring import measure
 from experiments.execution.workers import Workers
 from experiments.experiment import RULE_OPTIONS, Experiment
+from experiments.planning.flags import Flag, games_flag
 from experiments.planning.options import Options
 from experiments.planning.plan import Plan
 from experiments.searches.tuning import LONE
@@ -30,10 +31,14 @@ _STALL_LIMIT, _TIE_LIMIT, _RUNAWAY_LIMIT = 0.01, 0.1, 0.6
 
 @dataclass(frozen=True, kw_only=True)
 class Report(Experiment):
-    """Plays every player count unless some are named. `games` is for each count."""
+    """Write the full report on a game, or draw stored results. GAME may be a results folder, --out an .html file.
+
+    Example: bitbalance report empire --effort quick
+    """
 
     kind = "report"
-    effort: str = "standard"
+    games: Annotated[int | None, games_flag("Games for each player count, and the most for any other part.")] = None
+    effort: Annotated[str, Flag("How much to play.", "|".join(EFFORTS))] = "standard"
 
     def check(self) -> None:
         super().check()

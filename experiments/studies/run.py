@@ -28,6 +28,11 @@ def count_folder(folder: Path, count: int) -> Path:
 
 @dataclass(frozen=True, kw_only=True)
 class Run(Experiment):
+    """Play games and give win rates with verdicts.
+
+    Example: bitbalance run hackers --games 1000000 --strategy counter
+    """
+
     kind = "run"
 
     def identity(self) -> dict[str, Any]:

@@ -5,12 +5,12 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from experiments.analysis.measuring import measure
 from experiments.execution.workers import Workers
 from experiments.experiment import Experiment
-from experiments.planning.options import whole_number
+from experiments.planning.flags import Flag, games_flag
 from experiments.planning.plan import Plan
 from experiments.searches.tuning import Arena, default_games, optimise_by_character
 from experiments.statistics.estimates import Z95, Estimate, verdict, z_for
@@ -18,7 +18,8 @@ from experiments.statistics.tally import Tally
 from experiments.storage.study import Row, Study, points, who
 from sim.rulefiles.defaults import changed
 from sim.rulefiles.provenance import with_source
-from sim.rules.columns import Choice, Column, Flag, Number, Whole
+from sim.rules.columns import Choice, Column, Number, Whole
+from sim.rules.columns import Flag as YesOrNo
 from sim.rules.schema import STAND_IN
 from sim.support.errors import InputError
 from strategies.catalog import strategies_of, tunable
@@ -60,7 +61,7 @@ def _rule_changes(plan: Plan) -> Iterator[tuple[str, str, str, dict[str, Any]]]:
         if isinstance(column, Number):
             others = [_nudged(column, value, sign) for sign in (-1, 1)]
         else:
-            others = list(column.choices) if isinstance(column, Choice) else [not value] * isinstance(column, Flag)
+            others = list(column.choices) if isinstance(column, Choice) else [not value] * isinstance(column, YesOrNo)
         for other in others:
             yield RULING if setting.ruling else NUMBER, name, f"{name}={column.show(other)}", {name: other}
     values, own_cells = ruleset.values(), {knob.key for knob in plan.game.knobs(ruleset) if knob.character}
@@ -78,14 +79,14 @@ def _rule_changes(plan: Plan) -> Iterator[tuple[str, str, str, dict[str, Any]]]:
 
 @dataclass(frozen=True, kw_only=True)
 class Sensitivity(Experiment):
-    """`games` is for each scenario."""
+    """Test the verdicts against rulings, stand-ins and other players.
+
+    Example: bitbalance sensitivity hackers
+    """
 
     kind = "sensitivity"
-    search_games: int | None = None
-
-    def check(self) -> None:
-        super().check()
-        whole_number("search_games", self.search_games or 0, 0, 10**9)
+    games: Annotated[int | None, games_flag("Games for each scenario.")] = None
+    search_games: Annotated[int | None, Flag("Games for the table of search; 0 skips it.", within=(0, 10**9))] = None
 
     def _scenarios(self, plan: Plan, workers: Workers, games: int) -> Iterator[_Scenario]:
         for kind, unknown, name, changes in _rule_changes(plan):

@@ -5,14 +5,15 @@ import itertools
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from experiments.analysis.measuring import measure, measure_paired
 from experiments.execution.workers import Workers
 from experiments.experiment import Experiment
-from experiments.planning.options import Changes, assignments, whole_number
+from experiments.planning.flags import Changes, Flag, games_flag, whole_number
+from experiments.planning.options import assignments
 from experiments.planning.plan import Plan
 from experiments.statistics.tally import GROUPS, Tally, worst_gap
 from experiments.storage.study import Row, Study
@@ -48,8 +49,16 @@ def expand(values: Any) -> list[Any]:
 
 @dataclass(frozen=True, kw_only=True)
 class Sweep(Experiment):
+    """Play a range of values and find the fair ones.
+
+    Example: bitbalance sweep empire --vary characters.Carl.storage=1..5
+    """
+
     kind = "sweep"
-    vary: Changes = ()
+    games: Annotated[int | None, games_flag("Games for each point.")] = None
+    vary: Annotated[
+        Changes, Flag("A setting, a cell, players or strategy.PARAM, over 1,2,5 or 1..10 or 0..100:25.", "KEY=VALUES")
+    ] = field(default=(), kw_only=False)
 
     @functools.cached_property
     def axes(self) -> dict[str, list[Any]]:
@@ -95,12 +104,11 @@ class Sweep(Experiment):
         plain = {key: " ".join(map(str, v)) if isinstance(v := parsed[key], tuple) else v for key in point}
         return plain, plan
 
-    def check(self) -> None:
-        super().check()
-        _ = self.grid
+    def all_plans(self) -> list[Plan]:
+        return [plan for _, plan in self.grid]
 
     def perform(self, workers: Workers, folder: Path) -> Study:
-        plans = [plan for _, plan in self.grid]
+        plans = self.all_plans()
         games = self.cap_or(plans[0].games_within(_DEFAULT_DECISIONS / len(plans), 200, 50_000))
         if self.precision:
             tallies = [measure_paired(workers, [plan], games, "Sweeping", self.half_interval)[0] for plan in plans]

@@ -4,10 +4,11 @@ import functools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Annotated
 
 from experiments.execution.workers import Workers
 from experiments.experiment import Experiment
-from experiments.planning.options import whole_number
+from experiments.planning.flags import Flag, games_flag
 from experiments.planning.plan import Plan
 from experiments.searches.tuning import LONE, Arena, default_games, optimise_by_character, optimise_in_rounds
 from experiments.statistics.tally import Tally
@@ -23,12 +24,18 @@ CONFIRMATION_FACTOR = 20
 
 @dataclass(frozen=True, kw_only=True)
 class Tune(Experiment):
+    """Optimise a strategy's parameters and write strategy.toml.
+
+    Example: bitbalance tune age-of-bitcoin --strategy miner
+    """
+
     kind = "tune"
-    against: str | None = None
-    per_character: bool = False
-    from_scratch: bool = False
-    generations: int = 30
-    rounds: int = 1
+    games: Annotated[int | None, games_flag("Games for each candidate.")] = None
+    against: Annotated[str | None, Flag("The field.  [default: the game's default strategy]", "SPEC")] = None
+    per_character: Annotated[bool, Flag("Also tune for each character.")] = False
+    from_scratch: Annotated[bool, Flag("Leave out the shipped tuning, in the start and the field.")] = False
+    generations: Annotated[int, Flag("Generations of the optimiser.", within=(1, 10_000))] = 30
+    rounds: Annotated[int, Flag("Tune N times, against earlier answers and other scripts too.", within=(1, 100))] = 1
 
     @functools.cached_property
     def start(self) -> Player:
@@ -53,8 +60,6 @@ class Tune(Experiment):
 
     def check(self) -> None:
         super().check()
-        whole_number("generations", self.generations, 1, 10_000)
-        whole_number("rounds", self.rounds, 1, 100)
         if self.start.search or not tunable(self.start.strategy):
             raise InputError(f"{self.start.label} has no parameters to tune. Name a script with --strategy.")
         if self.per_character and not self.fields[0].match.cast.pool:

@@ -98,7 +98,7 @@ def test_ctrl_c_stops_a_script_that_never_returns(tmp_path):
         "    return 0\n"
     )
     (plan,) = Options(game=PIG, strategy=str(tmp_path / "stuck.py")).plans
-    assert plan.match.compiled
+    assert plan.match.compile()
     process = command("run", PIG, "--strategy", "stuck.py", "--out", "out", cwd=tmp_path, wait=False)
     try:
         while not (tmp_path / "out").exists() and process.poll() is None:

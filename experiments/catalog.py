@@ -1,0 +1,26 @@
+"""The kinds of experiment: each module of `studies` is one, and is imported only when used."""
+
+import ast
+import importlib
+import pkgutil
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from sim.support.errors import pick
+
+if TYPE_CHECKING:
+    from experiments.experiment import Experiment
+
+_FOLDER = Path(__file__).with_name("studies")
+KINDS = tuple(module.name for module in pkgutil.iter_modules([str(_FOLDER)]))
+
+
+def experiment_class(kind: str) -> "type[Experiment]":
+    kind = pick(kind, KINDS, "kind of experiment")
+    return getattr(importlib.import_module(f"experiments.studies.{kind}"), kind.capitalize())
+
+
+def docstring_of(kind: str) -> str:
+    """Read from the source, so that the list of commands waits for no import."""
+    classes = (node for node in ast.parse((_FOLDER / f"{kind}.py").read_bytes()).body if isinstance(node, ast.ClassDef))
+    return next(ast.get_docstring(node) or "" for node in classes if node.name == kind.capitalize())
