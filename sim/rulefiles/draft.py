@@ -166,6 +166,9 @@ class Draft:
             raise RuleError(self.problems)
         if not keep_sources:
             self._label_sources()
+            for name, table in self.base.declared_tables.items():
+                if not table.order_matters:
+                    self.tables[name] = table.in_standard_order(self.tables[name], self.base.tables[name])
         return ruleset
 
     def without_faults(self) -> RuleSet:

@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -82,6 +82,8 @@ class Table:
     max_rows: int
     min_rows: int = 1
     key_columns: int = 1
+    order_matters: bool = True
+    """If not, the rows are put in one order as they load, so that no tie is broken by how a sheet is sorted."""
 
     @property
     def by_name(self) -> dict[str, Column]:
@@ -89,3 +91,16 @@ class Table:
 
     def row_name(self, row: Mapping[str, Any]) -> str:
         return ".".join(str(row[column.name]) for column in self.columns[: self.key_columns])
+
+    def in_standard_order(
+        self, rows: Sequence[dict[str, Any]], known: Sequence[dict[str, Any]]
+    ) -> list[dict[str, Any]]:
+        """Rows that `known` has come in its order, and the others after them by name."""
+        place = {self.row_name(row).casefold(): number for number, row in enumerate(known)}
+        by_name = sorted(rows, key=lambda row: [row[column.name] for column in self.columns[: self.key_columns]])
+        return sorted(by_name, key=lambda row: place.get(self.row_name(row).casefold(), len(known)))
+
+
+def in_any_order(*tables: Table) -> tuple[Table, ...]:
+    """For a game in which no rule goes by a row's position."""
+    return tuple(replace(table, order_matters=False) for table in tables)

@@ -7,7 +7,7 @@ from sim.games.age_of_bitcoin.state import MAX_DECK, MAX_EXPERIENCE, MAX_TAGS, M
 from sim.games.age_of_bitcoin.vocabulary import ability_words, news_words
 from sim.interface.game import MAX_CHARACTERS
 from sim.rules.columns import Flag, References, Text, Whole, Wholes, Words
-from sim.rules.schema import Table, read_settings
+from sim.rules.schema import Table, in_any_order, read_settings
 
 DATA = Path(__file__).with_name("data")
 SETTINGS = read_settings(DATA / "settings.toml")
@@ -32,7 +32,7 @@ def _by_level(name: str, about: str, high: int, low: int = 0) -> Wholes:
     return Wholes(name, f"For each level, {about}", low=low, high=high, shortest=1, longest=MAX_LEVELS)
 
 
-TABLES = (
+TABLES = in_any_order(
     Table(
         "characters",
         "The character sheets",

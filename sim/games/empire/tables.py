@@ -17,7 +17,7 @@ from sim.games.empire.state import (
 from sim.rules.columns import Flag, Text, Whole, Words
 from sim.rules.effects import EffectTerm, Vocabulary
 from sim.rules.ruleset import Problem, Row, RuleSet
-from sim.rules.schema import Table
+from sim.rules.schema import Table, in_any_order
 from sim.support.errors import fold
 
 MAX_SKILL = 20
@@ -64,7 +64,7 @@ VOCABULARY = Vocabulary(
     ]
 )
 
-TABLES = (
+TABLES = in_any_order(
     Table(
         "characters",
         "The Characters, with their printed skills and Storage Capacity",

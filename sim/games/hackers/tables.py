@@ -5,7 +5,7 @@ from enum import IntEnum
 from sim.games.hackers.state import MAX_CODED, MAX_FACES, MAX_NUMBER, MAX_SEATS, MAX_SKILLS, MIN_SEATS, Counter, Trigger
 from sim.rules.columns import Choice, Reference, Text, Whole, Words
 from sim.rules.effects import EffectTerm, Term, Vocabulary
-from sim.rules.schema import Table
+from sim.rules.schema import Table, in_any_order
 
 MAX_COPIES = 40
 MAX_ATTACK = 20
@@ -116,7 +116,7 @@ SKILL_WORDS = Vocabulary(
     ),
 )
 
-TABLES = (
+TABLES = in_any_order(
     Table(
         "cards",
         "The numbered cards, one row for each number and sign.",

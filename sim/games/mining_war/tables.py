@@ -13,7 +13,7 @@ from sim.games.mining_war.state import (
 from sim.games.mining_war.vocabulary import VOCABULARY
 from sim.rules.columns import Choice, Flag, Reference, Text, Whole, Words
 from sim.rules.ruleset import Row, RuleSet
-from sim.rules.schema import Table
+from sim.rules.schema import Table, in_any_order
 
 RESOURCE, FIGHTER, SPELL = "resource", "fighter", "spell"
 SPEEDS = tuple(speed.name.lower() for speed in Speed)
@@ -22,7 +22,7 @@ DeckList = list[tuple[Row, int]]
 
 _ABILITY = Words("ability", "What it does, in the effect vocabulary", vocabulary=lambda ruleset: VOCABULARY)
 
-TABLES = (
+TABLES = in_any_order(
     Table(
         "cards",
         "The card pool. A card plays a part once a deck holds it.",

@@ -5,7 +5,7 @@ from sim.games.skymines.rewards import FIRST_DEPOSIT_COUNTER
 from sim.games.skymines.terms import CARD_LETTERS, COMPANY_NAMES, Category, Gain, Kind, Perk
 from sim.rules.columns import Choice, Reference, References, Text, Whole, Wholes, Words
 from sim.rules.effects import EffectTerm, Term, Vocabulary
-from sim.rules.schema import Table
+from sim.rules.schema import Table, in_any_order
 
 KIND_NAMES = tuple(kind.name.lower() for kind in Kind)
 CATEGORY_NAMES = ("titanium", "carbon", "minerals", "energy", "scientists")
@@ -91,7 +91,7 @@ _NAME = Text("name", "Its name")
 _NEEDS = Words("needs", f"Up to {terms.MAX_NEEDS} requirements", vocabulary=lambda ruleset: NEEDS)
 _PLAN_REWARD = _reward("reward", "Gained when the upload marker enters it")
 
-TABLES = (
+TABLES = in_any_order(
     Table(
         "cards",
         "Starting cards, action cards and bonus tiles",
