@@ -47,6 +47,15 @@ def lowest_bit(mask: int) -> int:
 
 
 @primitive
+def bits(mask: int) -> Iterator[int]:
+    """The positions of the set bits, lowest first, for a `for` loop. The mask is read once."""
+    left = int(mask) % 2**64
+    while left:
+        yield (left & -left).bit_length() - 1
+        left &= left - 1
+
+
+@primitive
 def bit_count(mask: int) -> int:
     return (int(mask) % 2**64).bit_count()
 

@@ -7,6 +7,7 @@ it into the narrow NumPy record that compiled code works on.
 import functools
 import typing
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import Annotated, Any, Self, TypeVar
 
 import numpy as np
@@ -74,6 +75,13 @@ def fields_of(cls: type[Record]) -> tuple[Field, ...]:
     return tuple(_field(cls, name, hint, notes.get(name)) for name, hint in hints.items())
 
 
+def kernels_of(cls: type) -> dict[str, Any]:
+    """The methods and properties that compiled code may use."""
+    members = {name: member for base in reversed(cls.__mro__) for name, member in vars(base).items()}
+    functions = {name: member.fget if isinstance(member, property) else member for name, member in members.items()}
+    return {name: function for name, function in functions.items() if hasattr(function, "is_kernel")}
+
+
 @functools.cache
 def _blank_of(cls: type[Record]) -> tuple[list[tuple[str, Any]], list[Field]]:
     """The zeros that all instances can share, and the other fields. A rules record holds thousands of small ones."""
@@ -86,6 +94,9 @@ def _field(cls: type, name: str, hint: Any, note: Any) -> Field:
     shape = next((tuple(map(int, extra)) for extra in extras if isinstance(extra, tuple)), ())
     if typing.get_origin(base) is list:
         base = typing.get_args(base)[0]
+        base = typing.get_args(base)[0] if typing.get_origin(base) is Annotated else base
+    if isinstance(base, type) and issubclass(base, IntEnum):
+        base = int
     if isinstance(base, RecordClass) and issubclass(base, Record) and len(shape) <= 1:
         return Field(name, dtype_of(base), shape, base, note)
     code = next((extra for extra in extras if isinstance(extra, str)), _PLAIN_CODES.get(base))

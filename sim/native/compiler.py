@@ -21,7 +21,7 @@ from numba.core.typing.templates import AbstractTemplate
 from numba.core.typing.typeof import typeof_impl
 
 from sim.language.records import RecordClass
-from sim.native import guests, primitives
+from sim.native import guests, members, primitives
 from sim.native.indexing import ForwardIndexing
 from sim.native.machine import ENTRY_SYMBOL, checks_bounds, is_users, target_machine
 from sim.support.errors import InputError
@@ -100,6 +100,9 @@ def _call_kernel(function: Callable[..., Any], arguments: tuple[Any, ...]) -> pr
         return context.call_internal(builder, lowered.fndesc, signature, values)
 
     return lowered.signature, emit
+
+
+members.install(_call_kernel)
 
 
 @functools.cache

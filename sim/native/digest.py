@@ -18,7 +18,7 @@ from typing import Any
 import llvmlite
 import numpy as np
 
-from sim.language.records import Record, fields_of
+from sim.language.records import Record, fields_of, kernels_of
 from sim.native.machine import checks_bounds, host, is_users
 
 _LIBRARIES = ("numpy", "math", "numba", "builtins")
@@ -94,11 +94,13 @@ class _Walk:
             read = [value.__globals__.get(name) for name in names]
             self.reached_users |= is_users(value)
             note((is_users(value), sorted(vars(value))))
-            self.add((value.__code__, value.__defaults__, cells, read), names)
+            held = [member for member in vars(value).values() if hasattr(member, "is_kernel")]
+            self.add((value.__code__, value.__defaults__, cells, read, held), names)
         elif isinstance(value, enum.EnumType):
             note([(name, member.value) for name, member in vars(value)["_member_map_"].items()])
         elif isinstance(value, type) and issubclass(value, Record):
             self.add([(f.name, f.dtype.str, f.shape, f.record) for f in fields_of(value)], ())
+            self.add(list(kernels_of(value).items()), ())
         else:
             try:
                 note(pickle.dumps(value))

@@ -10,7 +10,7 @@ from numba.core.datamodel import models
 from numba.extending import register_model
 
 from sim.language import kernels, streams
-from sim.language.records import dtype_of, fields_of
+from sim.language.records import dtype_of, fields_of, kernels_of
 from sim.support.errors import did_you_mean
 
 Typed = tuple[Any, Callable[..., Any]]
@@ -37,7 +37,8 @@ class RecordType(types.Record):
 
     def typeof(self, name: str) -> Any:
         if name not in self.fields:
-            raise errors.TypingError(f"{self.name} has no field {name!r}. {did_you_mean(name, self.fields)}")
+            known = [known for known in (*self.fields, *kernels_of(self.cls)) if not known.startswith("_")]
+            raise errors.TypingError(f"{self.name} has no field {name!r}. {did_you_mean(name, known)}")
         return super().typeof(name)
 
     def can_convert_to(self, context: Any, other: Any) -> None:
