@@ -1,15 +1,14 @@
 """Finds games: the built-in ones by name, a user's by path."""
 
-import functools
 import hashlib
 import importlib
-import sys
 from pathlib import Path
 from types import ModuleType
 
 from sim.checks.vetting import vetted
 from sim.interface.game import Game
-from sim.support.errors import USER_MODULE, InputError, fault_in_users_file, pick
+from sim.support.errors import InputError, pick
+from sim.support.modules import load_module, sources_of
 
 _GAMES = Path(__file__).with_name("games")
 
@@ -35,23 +34,12 @@ def find_game(name: str) -> Game:
     return vetted(game, str(Path(name).resolve())) if is_file(name) else game
 
 
-def load_module(path: Path) -> ModuleType:
-    try:
-        return _execute(str(path.resolve()), path.read_bytes())
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+def files_of(path: Path) -> tuple[Path, ...]:
+    """A user's game or strategy file, then all the user's files that it imports."""
+    return tuple(sources_of(path))
 
 
-@functools.cache
-def _execute(path: str, source: bytes) -> ModuleType:
-    """Named by its content, so that two files called `mine.py`, or two versions of one, never mix."""
-    module = ModuleType(f"{USER_MODULE}{hashlib.sha256(source).hexdigest()[:16]}")
-    module.__file__ = path
-    sys.modules[module.__name__] = module
-    try:
-        exec(compile(source, path, "exec"), vars(module))
-    except Exception as error:
-        # A syntax error has no frame in the file.
-        unframed = f"{path}, line {getattr(error, 'lineno', 1)}: {type(error).__name__}: {error}"
-        raise InputError(fault_in_users_file(error) or unframed) from error
-    return module
+def version_of(path: Path) -> str:
+    """A digest of those files as they were loaded, whatever their folder and their line ends."""
+    digests = (hashlib.sha256(source.replace(b"\r\n", b"\n")).digest() for source in sources_of(path).values())
+    return hashlib.sha256(b"".join(digests)).hexdigest()[:16]

@@ -7,9 +7,10 @@ import typing
 from dataclasses import replace
 from pathlib import Path
 
-from sim.catalog import find_game, game_module, is_file, load_module
+from sim.catalog import find_game, game_module, is_file
 from sim.interface.strategy import Params, Player, Strategy, params_of
 from sim.support.errors import InputError
+from sim.support.modules import load_module
 from strategies.files import tuned_file, with_file_values
 
 RANDOM = Strategy("random", "Picks uniformly among the legal moves.", None)

@@ -1,0 +1,185 @@
+"""Runs a user's `.py` file, with the helpers that lie beside it.
+
+A folder's files become modules of a private package, so that two helpers called `cards.py` never mix, while a game and
+a strategy in one folder share theirs. Once one of the files is edited, the folder gets a new package.
+"""
+
+import ast
+import builtins
+import functools
+import hashlib
+import importlib.abc
+import importlib.machinery
+import importlib.util
+import itertools
+import site
+import sys
+import sysconfig
+import threading
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from sim.support.errors import USER_MODULE, InputError, fault_in_users_file
+
+OUR_PACKAGES = ("bitbalance", "experiments", "reports", "sim", "strategies")
+_NEVER_HELPERS = sys.stdlib_module_names | {"bitbalance", "numba", "numpy"}
+_lock = threading.RLock()
+_current: dict[Path, "_Folder"] = {}
+_by_package: dict[str, "_Folder"] = {}
+
+
+def load_module(path: Path) -> ModuleType:
+    with _lock:
+        return _folder_of(path).run(path.resolve())
+
+
+def sources_of(path: Path) -> dict[Path, bytes]:
+    """The file, then each of the user's files that it imports however indirectly, with the bytes that are run."""
+    with _lock:
+        load_module(path)
+        return _folder_of(path).sources_of(path.resolve())
+
+
+def _folder_of(file: Path) -> "_Folder":
+    path = file.resolve().parent
+    if path not in _current or _current[path].is_edited():
+        _current[path] = _Folder(path)
+    return _current[path]
+
+
+class _Folder(importlib.abc.Loader):
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._sources: dict[Path, bytes] = {}
+        self._modules: dict[Path, ModuleType] = {}
+        stem = USER_MODULE + hashlib.sha256(bytes(path)).hexdigest()[:12]
+        self.package = next(name for n in itertools.count() if (name := f"{stem}_{n}") not in _by_package)
+        _by_package[self.package] = self
+        spec = importlib.machinery.ModuleSpec(self.package, None, is_package=True)
+        spec.submodule_search_locations = [str(path)]
+        sys.modules[self.package] = importlib.util.module_from_spec(spec)
+        if _FINDER not in sys.meta_path:
+            sys.meta_path.insert(0, _FINDER)
+
+    def is_edited(self) -> bool:
+        try:
+            return any(path.read_bytes() != source for path, source in list(self._sources.items()))
+        except OSError:
+            return True
+
+    def _source(self, path: Path) -> bytes:
+        if path not in self._sources:
+            try:
+                self._sources[path] = path.read_bytes()
+            except OSError as error:
+                raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+        return self._sources[path]
+
+    def run(self, path: Path) -> ModuleType:
+        if path not in self._modules:
+            self._source(path)
+            name = f"{self.package}.{path.stem.replace('.', '-')}"
+            module = sys.modules[name] = importlib.util.module_from_spec(self.spec(name, path))
+            try:
+                self.exec_module(module)
+            except Exception as error:
+                del sys.modules[name]
+                # A syntax error has no frame in the file.
+                unframed = f"{path}, line {getattr(error, 'lineno', 1)}: {type(error).__name__}: {error}"
+                raise InputError(fault_in_users_file(error) or unframed) from error
+        return self._modules[path]
+
+    def spec(self, name: str, path: Path) -> importlib.machinery.ModuleSpec:
+        spec = importlib.machinery.ModuleSpec(name, self, origin=str(path))
+        spec.has_location = True
+        spec.submodule_search_locations = [str(path.parent)] if path.name == "__init__.py" else None
+        return spec
+
+    def exec_module(self, module: ModuleType) -> None:
+        """From the source: Python's bytecode cache misses a quick edit that keeps the file's size."""
+        path = Path(str(module.__file__))
+        vars(module)["__builtins__"] = vars(builtins) | {"__import__": self._import}
+        exec(compile(self._source(path), str(path), "exec"), vars(module))
+        self._modules[path] = module
+
+    def _holds(self, name: str) -> bool:
+        file = _module_file(self.path / name)
+        if name in _NEVER_HELPERS or (file and file.parent in _our_folders()):
+            return False
+        if file or not (self.path / name).is_dir():
+            return bool(file)
+        # As in Python, a folder with no `__init__.py` gives way to a real package.
+        installed = importlib.machinery.PathFinder.find_spec(name)
+        return name not in OUR_PACKAGES and not (installed and installed.origin)
+
+    def _import(self, name: str, scope: Any = None, _: Any = None, fromlist: Any = (), level: int = 0) -> ModuleType:
+        top = name.partition(".")[0]
+        if level or not self._holds(top):
+            return builtins.__import__(name, scope, None, fromlist, level)
+        return builtins.__import__(name, {"__package__": self.package}, None, fromlist, 1)
+
+    def sources_of(self, path: Path) -> dict[Path, bytes]:
+        found = [path]
+        for file in found:
+            found += [other for other in dict.fromkeys(self._imported_by(file)) if other not in found]
+        return {file: self._source(file) for file in found}
+
+    def _imported_by(self, file: Path) -> Iterator[Path]:
+        """Read from the source, so that an import inside a function counts before it has run."""
+        for level, parts in _imports(self._source(file)):
+            beside = file.parents[min(level, len(file.parents)) - 1] if level else self.path
+            is_beside = level or self._holds(parts[0])
+            for end in range(1, len(parts) + 1):
+                found = _module_file(beside.joinpath(*parts[:end])) if is_beside else _users_file(".".join(parts[:end]))
+                if found:
+                    yield found
+
+
+class _Finder(importlib.abc.MetaPathFinder):
+    def find_spec(self, name: str, path: Sequence[str] | None, target: Any = None) -> Any:
+        folder = _by_package.get(name.partition(".")[0])
+        if not folder or not path:
+            return None
+        file = _module_file(Path(next(iter(path)), name.rpartition(".")[2]))
+        return file and folder.spec(name, file)
+
+
+_FINDER = _Finder()
+
+
+def _module_file(stem: Path) -> Path | None:
+    return next((file for file in (stem / "__init__.py", Path(f"{stem}.py")) if file.is_file()), None)
+
+
+@functools.lru_cache(maxsize=256)
+def _imports(source: bytes) -> list[tuple[int, list[str]]]:
+    """Each dotted name that may be a module, with the number of dots before it."""
+    try:
+        nodes = list(ast.walk(ast.parse(source)))
+    except (SyntaxError, ValueError):
+        return []
+    found = []
+    for node in nodes:
+        if isinstance(node, ast.Import):
+            found += [(0, alias.name.split(".")) for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            module = node.module.split(".") if node.module else []
+            found += [(node.level, [*module, alias.name]) for alias in node.names]
+    return found
+
+
+@functools.cache
+def _our_folders() -> list[Path]:
+    return [Path(__file__).resolve().parents[2] / package for package in OUR_PACKAGES]
+
+
+def _users_file(module: str) -> Path | None:
+    """The file of a module that Python found by itself, unless it is part of a library."""
+    file = getattr(sys.modules.get(module), "__file__", None)
+    if not file or not file.endswith(".py") or module.partition(".")[0] in _NEVER_HELPERS.union(OUR_PACKAGES):
+        return None
+    path = Path(file).resolve()
+    libraries = (sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages())
+    return None if any(path.is_relative_to(Path(folder).resolve()) for folder in libraries) else path
