@@ -118,7 +118,8 @@ def _callable_type(callee: Any) -> Any:
             if isinstance(callee, RecordClass):
                 signature, emit = primitives.new_record(callee)
             elif hasattr(callee, "is_primitive"):
-                signature, emit = primitives.TWINS[callee](_call_kernel, *map(_widen, arguments))
+                twin = primitives.TWINS.get(callee) or callee.twin
+                signature, emit = twin(_call_kernel, *map(_widen, arguments))
             else:
                 python_signature = inspect.signature(callee)
                 try:
