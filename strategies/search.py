@@ -36,6 +36,7 @@ class _Walk(Record):
     depth: int
     path: Annotated[Array, "i4", (_MAX_DEPTH,)]
     values: Annotated[Array, "f8", (MAX_PLAYERS,)]
+    sides: Annotated[Array, "i1", (MAX_PLAYERS,)]
     rewards: Annotated[Array, "f8", (MAX_PLAYERS,)]
     # Margins are measured in typical margins, which differ from game to game.
     scale: float
@@ -86,12 +87,26 @@ def _select(walk: _Walk, nodes: Any, parent: int, actor: int, moves: Array, favo
 
 
 @kernel
-def _margin(values: Array, seat: int, players: int) -> float:
-    best_other = -math.inf if players > 1 else 0.0
+def _pool_values(walk: _Walk, players: int) -> None:
+    """Partners stand or fall together, so each gets the mean of their side."""
+    for seat in range(players):
+        total, size = 0.0, 0
+        for other in range(players):
+            if walk.sides[other] == walk.sides[seat]:
+                total, size = total + walk.values[other], size + 1
+        walk.rewards[seat] = total / size
+    for seat in range(players):
+        walk.values[seat] = walk.rewards[seat]
+
+
+@kernel
+def _margin(walk: _Walk, seat: int, players: int) -> float:
+    """The lead over the best opponent, or over nothing where there is none."""
+    best_other = -math.inf
     for other in range(players):
-        if other != seat:
-            best_other = max(best_other, values[other])
-    return values[seat] - best_other
+        if walk.sides[other] != walk.sides[seat]:
+            best_other = max(best_other, walk.values[other])
+    return walk.values[seat] - (0.0 if best_other == -math.inf else best_other)
 
 
 @kernel
@@ -124,7 +139,8 @@ def _best_candidate(root: _Root, deals: int, caution: float) -> int:
 @functools.cache
 def _search_of(game: Game) -> Any:
     legal, apply, redeal, standing = game.legal, game.apply, game.redeal, game.standing
-    sign = game.score_sign
+    sign, team_of, cooperative = game.score_sign, game.team_of, bool(game.cooperative)
+    has_partners = cooperative or bool(game.teams)
     restrict, settle, max_decisions = loop_of(game).restrict, loop_of(game).settle, game.max_decisions
 
     class World(Record):
@@ -151,12 +167,15 @@ def _search_of(game: Game) -> Any:
             settle(state, rules, world.game_row, rows)
         for other in range(rules.players):
             walk.values[other] = sign * (rows[other].score if state.over else standing(state, rules, other))
+            walk.sides[other] = 0 if cooperative else team_of(state, rules, other)
+        if has_partners:
+            _pool_values(walk, rules.players)
         for other in range(rules.players):
-            margin = _margin(walk.values, other, rules.players)
+            margin = _margin(walk, other, rules.players)
             soft = 0.5 + 0.5 * margin / (walk.scale + abs(margin))
             hard = rows[other].win if state.over else soft
             walk.rewards[other] = hard + margin_weight * (soft - hard)
-        walk.margin_sum += abs(_margin(walk.values, seat, rules.players))
+        walk.margin_sum += abs(_margin(walk, seat, rules.players))
         walk.margin_count += 1
 
     @kernel

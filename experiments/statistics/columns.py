@@ -34,7 +34,8 @@ def layout_of(plan: Plan) -> Layout:
         for field in fields_of(row):
             if not isinstance(field.note, Measure):
                 continue
-            if field.name in _RESERVED or field.record or len(field.shape) > 1:
+            is_taken = field.name in _RESERVED or (plan.game.teams and field.name == "team")
+            if is_taken or field.record or len(field.shape) > 1:
                 raise InputError(f"The measure {field.name} must be a number or a flat array, with a name of its own.")
             path = [f"{field.name}_{step + 1}" for step in range(field.shape[0])] if field.shape else None
             labels = list(field.note.labels(plan.ruleset)) if field.note.labels else None
@@ -50,14 +51,18 @@ def layout_of(plan: Plan) -> Layout:
         "drafted": bool(cast.names) and not cast.pool,
         "measures": measures,
         "lowest_wins": plan.game.lowest_wins,
+        "cooperative": plan.game.is_cooperative(plan.count),
+        "teams": plan.game.team_names if plan.count > 1 else [],
     }
 
 
 def labels_of(layout: Layout, table: str) -> dict[str, list[str]]:
     if table == "games":
-        labels = {"outcome": [outcome.name.lower() for outcome in Outcome]}
+        outcomes = [outcome for outcome in Outcome if outcome != Outcome.LOSS or layout.get("cooperative")]
+        labels = {"outcome": [outcome.name.lower() for outcome in outcomes]}
     else:
         labels = {"strategy": layout["strategies"], "character": layout["characters"]}
+        labels |= {"team": layout["teams"]} if layout.get("teams") else {}
     for measure in layout["measures"]:
         if measure["table"] == table and measure["labels"] is not None:
             labels |= dict.fromkeys(measure["path"] or [measure["name"]], measure["labels"])
@@ -91,6 +96,7 @@ def columns_of(plan: Plan, layout: Layout, chunk: Chunk) -> Columns:
             "character": chunk.players["character"],
             "score": _whole_if_possible(chunk.players["score"]),
             "win": chunk.players["win"],
+            **({"team": chunk.players["own_side"]} if layout.get("teams") else {}),
         },
     }
     for measure in layout["measures"]:

@@ -20,6 +20,7 @@ _KERNELS = {
     "standing": ("state", "rules", "seat"),
     "move_kind": ("state", "rules", "move"),
     "move_card": ("state", "rules", "move"),
+    "team_of": ("state", "rules", "seat"),
 }
 
 
@@ -46,6 +47,18 @@ def _check_members(game: Game) -> None:
     for name, arguments in _KERNELS.items():
         if not _is_kernel_of(getattr(game, name), arguments):
             raise TypeError(f"{name} must be a function of ({', '.join(arguments)}), marked @kernel")
+    _check_teams(game)
+
+
+def _check_teams(game: Game) -> None:
+    if bool(game.teams) != (game.team_of is not Game.team_of):
+        raise TypeError("teams and team_of go together: give both or neither")
+    names = game.team_names
+    if game.teams and game.cooperative:
+        raise TypeError("a cooperative game has no teams")
+    is_named = not isinstance(game.teams, str) and all(isinstance(name, str) and name.isprintable() for name in names)
+    if game.teams and not (is_named and 2 <= len(set(names)) == len(names) <= MAX_PLAYERS):
+        raise TypeError(f"teams must be 2 to {MAX_PLAYERS} different names, or their number")
 
 
 def _is_kernel_of(function: Any, arguments: tuple[str, ...]) -> bool:
@@ -65,6 +78,7 @@ def _check_active(state: Any, rules: Any) -> None:
 def _guarded(game: Game) -> Game:
     setup, legal, apply, redeal = game.setup, game.legal, game.apply, game.redeal
     move_kind, move_card, max_moves, kinds = game.move_kind, game.move_card, game.max_moves, len(game.kinds)
+    team_of, sides = game.team_of, len(game.team_names) or MAX_PLAYERS
 
     @kernel
     def guarded_setup(state: Any, rules: Any, characters: Array) -> None:
@@ -102,8 +116,16 @@ def _guarded(game: Game) -> Game:
         redeal(state, rules, seat, stream)
         _check_active(state, rules)
 
+    @kernel
+    def guarded_team(state: Any, rules: Any, seat: int) -> int:
+        team = team_of(state, rules, seat)
+        if not 0 <= team < sides:
+            raise PlayError("team_of gave an undeclared team; it must return a position in teams")
+        return team
+
     return replace(
         game,
+        team_of=guarded_team,
         setup=guarded_setup,
         apply=guarded_apply,
         legal=guarded_legal,

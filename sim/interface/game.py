@@ -62,6 +62,7 @@ class Outcome(IntEnum):
     WIN = 0
     TIE = 1
     CAPPED = 2
+    LOSS = 3  # only where the players win or lose together
 
 
 class GameRow(Record):
@@ -79,6 +80,7 @@ class PlayerRow(Record):
     score: float  # stored and shown as a whole number where it is one
     character: Int16  # filled in before `finish`; a game with a draft overwrites it
     strategy: Int8
+    own_side: Int8  # the team, or the seat where there are none
     wins: bool  # several winners tie, and none is a tie of all who are not out
     out: bool  # eliminated, so without a share of a capped game
 
@@ -159,6 +161,11 @@ def _no_card(state: Any, rules: Any, move: int) -> int:
     return NO_CARD
 
 
+@kernel
+def _each_alone(state: Any, rules: Any, seat: int) -> int:
+    return seat
+
+
 def _none(*_: Any) -> tuple[()]:
     return ()
 
@@ -188,6 +195,8 @@ class Game:
     max_moves: int
     max_decisions: int = 100_000
     lowest_wins: bool = False
+    cooperative: bool = False
+    teams: Sequence[str] | int = ()
 
     setup: Callable[[Any, Any, Any], None]
     legal: Callable[[Any, Any, Any], int]
@@ -197,6 +206,7 @@ class Game:
     standing: Callable[[Any, Any, int], float] = _level_standing
     move_kind: Callable[[Any, Any, int], int] = _one_kind
     move_card: Callable[[Any, Any, int], int] = _no_card
+    team_of: Callable[[Any, Any, int], int] = _each_alone
 
     kinds: Sequence[str] = ("move",)
     cast: Callable[[RuleSet, int], Cast] = lambda ruleset, players: Cast()
@@ -212,6 +222,14 @@ class Game:
     hidden: Sequence[str] = ()
     hidden_at_times: Sequence[str] = ()
     view: Callable[[Any, Any, int], Any] | None = None
+
+    @property
+    def team_names(self) -> list[str]:
+        return [f"Team {n + 1}" for n in range(self.teams)] if isinstance(self.teams, int) else list(self.teams)
+
+    def is_cooperative(self, players: int) -> bool:
+        """Whether the players win or lose together, as a lone player does."""
+        return self.cooperative or players == 1
 
     @property
     def score_sign(self) -> int:

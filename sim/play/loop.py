@@ -4,11 +4,12 @@ import functools
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from sim.interface.game import MAX_CARDS, MAX_CHARACTERS, MAX_KINDS, MAX_PLAYERS, NO_CARD, NO_CHARACTER, Game, Outcome
+from sim.interface.game import MAX_CARDS, MAX_CHARACTERS, MAX_KINDS, MAX_PLAYERS, NO_CARD, NO_CHARACTER, Game
 from sim.interface.strategy import MAX_PARAMS, Node, SearchParams
 from sim.language.kernels import call_at, clear_record, copy_record, kernel
 from sim.language.records import Array, Int8, Int16, Int64, Record
 from sim.language.streams import Stream, below, fork, next_fraction, part_of, reseed, shuffle, start
+from sim.play.winning import share_win, win_together
 
 _CHECKPOINTS = 64
 # Streams are forked for this many seats, then for the state, then for further seats. Stored games depend on the order.
@@ -26,6 +27,7 @@ class Entrant(Record):
 
     script: Int64  # an address; 0 plays at random
     search: Int64
+    judge: Int64  # the address of a learned value that ends search's rollouts; 0 is none
     restricted: bool
     forbidden_kinds: Annotated[Array, "i1", (MAX_KINDS,)]
     forbidden_cards: Annotated[Array, "i1", (MAX_CARDS,)]
@@ -41,6 +43,10 @@ class Lineup(Record):
     forced: Annotated[Array, "i2", (MAX_PLAYERS,)]
     pool_size: Int16
     pool: Annotated[Array, "i2", (MAX_CHARACTERS,)]
+    # For games that go on from an `Origin`, whose characters keep their seats.
+    resumes: bool
+    seen_by: Int8
+    decisions_before: int
 
 
 class Seating(Record):
@@ -114,7 +120,8 @@ def take_seats(lineup: Lineup, players: int, number: int, seating: Seating, stat
         if lineup.tied:
             copy_record(for_characters, for_entrants)
         shuffle(for_entrants, seating.entrant, players)
-        shuffle(for_characters, seating.character, players)
+        if not lineup.resumes:
+            shuffle(for_characters, seating.character, players)
 
 
 @kernel
@@ -124,20 +131,6 @@ def _draw_ahead(entrants: Any, seating: Seating, guesses: _Guesses) -> None:
         guesses.is_random[seat] = not (entrant.script or entrant.search or entrant.restricted)
         if guesses.is_random[seat]:
             guesses.fraction[seat] = next_fraction(seating.streams[seat])
-
-
-@kernel
-def share_win(game_row: Any, player_rows: Any) -> None:
-    winners = left = 0
-    for row in player_rows:
-        winners += row.wins
-        left += not row.out
-    by_survival = game_row.capped or winners == 0
-    sharing = (left or len(player_rows)) if by_survival else winners
-    for row in player_rows:
-        shares = (left == 0 or not row.out) if by_survival else row.wins
-        row.win = 1.0 / sharing if shares else 0.0
-    game_row.outcome = Outcome.CAPPED if game_row.capped else Outcome.WIN if sharing == 1 else Outcome.TIE
 
 
 @kernel
@@ -171,6 +164,7 @@ def loop_of(game: Game) -> Loop:
     setup, legal, apply, finish = game.setup, game.legal, game.apply, game.finish
     standing, move_kind, move_card = game.standing, game.move_kind, game.move_card
     new_state, max_decisions, sign = game.state, game.max_decisions, game.score_sign
+    team_of, cooperative = game.team_of, bool(game.cooperative)
 
     @kernel
     def forbids(state: Any, rules: Any, entrant: Entrant, move: int) -> bool:
@@ -193,7 +187,12 @@ def loop_of(game: Game) -> Loop:
     def settle(state: Any, rules: Any, game_row: Any, player_rows: Any) -> None:
         finish(state, rules, game_row, player_rows)
         game_row.capped |= not state.over
-        share_win(game_row, player_rows)
+        for seat in range(rules.players):
+            player_rows[seat].own_side = team_of(state, rules, seat)
+        if cooperative or rules.players == 1:
+            win_together(game_row, player_rows)
+        else:
+            share_win(game_row, player_rows)
 
     @kernel
     def choose(
@@ -255,8 +254,13 @@ def loop_of(game: Game) -> Loop:
         uses: Array,
         midgame: Array,
         trace: Array,
+        origin: Any,
+        resume: int,
     ) -> int:
-        """Play the games with these `numbers`. `uses`, `midgame` and `trace` are filled unless empty."""
+        """Play the games with these `numbers`. `uses`, `midgame` and `trace` are filled unless empty.
+
+        Where the lineup resumes, the entry point at the address `resume` starts each game from `origin[0]`.
+        """
         state, seating, guesses, standings = new_state(), Seating(), _Guesses(), _Standings()
         players = rules.players
         uses_per_game = len(uses) // len(game_rows)
@@ -266,9 +270,12 @@ def loop_of(game: Game) -> Loop:
             game_row.decisions = -1
             take_seats(lineup, players, numbers[index], seating, state)
             _draw_ahead(entrants, seating, guesses)
-            setup(state, rules, seating.character)
+            if lineup.resumes:
+                call_at(resume, state, rules, origin[0], lineup, numbers[index])
+            else:
+                setup(state, rules, seating.character)
             standings.stride, standings.count = 1, 0
-            decisions = 0
+            decisions = int(lineup.decisions_before)
             while not state.over and decisions < max_decisions:
                 move = choose(state, rules, entrants, seating, guesses, moves, nodes)
                 if uses_per_game:
@@ -289,4 +296,5 @@ def loop_of(game: Game) -> Loop:
         return 0
 
     given = (Lineup, (Entrant,), game.rules, ("i8",), (game.game_row,), (game.player_row,))
-    return Loop(forbids, restrict, settle, play, (*given, ("i8",), (Node,), ("i4",), ("f8",), ("i8",)))
+    working = (("i8",), (Node,), ("i4",), ("f8",), ("i8",))
+    return Loop(forbids, restrict, settle, play, (*given, *working, (game.state,), int))

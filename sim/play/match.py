@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from sim.interface.game import MAX_KINDS
-from sim.language.records import Array, dtype_of
+from sim.language.records import Array, dtype_of, pack
 from sim.native.entry import Entry, KernelFailed, entry_point
 from sim.play.loop import loop_of
+from sim.play.origin import resume_address
 from sim.play.playthrough import explain_failure
 from sim.play.seated import Seated
 from sim.support.waiting import off_main_thread
@@ -33,12 +34,18 @@ class Match(Seated):
     def compile(self) -> Entry:
         """Compile or load every player's script and the play loop, which is returned."""
         self.compiled_entrants()
+        self._resuming()
         loop = loop_of(self.game)
         return entry_point(loop.play, loop.arguments, self.game.title)
 
     @property
     def compiled(self) -> Entry:
         return self.compile()
+
+    def _resuming(self) -> tuple[Array, int]:
+        if self.origin is None:
+            return np.zeros(0, dtype_of(self.game.state)), 0
+        return pack(self.origin.state).reshape(1), resume_address(self.game)
 
     def play(self, first: int, count: int, *, watch: bool = False, trace: bool = False) -> Chunk:
         return self.play_numbers(np.arange(first, first + count, dtype=np.int64), watch=watch, trace=trace)
@@ -61,7 +68,7 @@ class Match(Seated):
         work = (np.zeros(game.max_moves, np.int64), self.nodes())
         watching = (uses.ravel(), midgame.ravel(), moves_made)
         try:
-            off_main_thread(self.compile(), *given, games, players.ravel(), *work, *watching)
+            off_main_thread(self.compile(), *given, games, players.ravel(), *work, *watching, *self._resuming())
         except KernelFailed:
             raise explain_failure(self, int(numbers[np.argmax(games["decisions"] < 0)])) from None
         kind_uses, card_uses = uses[:, :, : len(game.kinds)], uses[:, :, MAX_KINDS:]

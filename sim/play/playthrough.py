@@ -13,7 +13,9 @@ from sim.language.kernels import listening
 from sim.language.records import Array, pack
 from sim.language.streams import Stream, below, reseed
 from sim.native.entry import entry_at
+from sim.play.labels import label_of
 from sim.play.loop import Seating, loop_of, take_seats
+from sim.play.origin import resume_of
 from sim.play.seated import Seated
 from sim.support.errors import PlayError, fault_in_users_file
 
@@ -26,10 +28,13 @@ class Playthrough:
         self.rules: Any = match.rules
         self.state: Any = self.game.state()
         self.seating = Seating()
-        self.decisions = 0
+        self.decisions = match.lineup.decisions_before
         take_seats(match.lineup, self.rules.players, number, self.seating, self.state)
         with listening() as self.events:
-            self.game.setup(self.state, self.rules, self.seating.character)
+            if match.origin:
+                resume_of(self.game)(self.state, self.rules, match.origin.state, match.lineup, number)
+            else:
+                self.game.setup(self.state, self.rules, self.seating.character)
 
     @property
     def running(self) -> bool:
@@ -141,8 +146,8 @@ def tell(match: Seated, number: int, moves: Sequence[int] | None = None) -> Iter
 
 def _plain_narration(match: Seated, step: Step) -> Iterator[str]:
     if step.move is not None:
-        kind = match.game.kinds[match.game.move_kind(step.before, step.rules, step.move)]
-        yield f"{step.names[step.before.active]}: {kind} ({step.move})"
+        number = "" if match.game.label else f" ({step.move})"
+        yield f"{step.names[step.before.active]}: {label_of(match, step.before, step.move)}{number}"
     for event in step.events:
         yield "  " + " ".join(map(str, event))
 

@@ -13,6 +13,7 @@ from sim.language.records import Array, dtype_of, pack
 from sim.language.streams import Stream
 from sim.native.entry import Entry, entry_point
 from sim.play.loop import Entrant, Lineup
+from sim.play.origin import Origin
 from sim.rules.ruleset import RuleError, RuleSet
 from sim.support.errors import InputError, pick
 
@@ -75,10 +76,21 @@ class Seated:
         twin._seat(players, seed, characters, fixed_seats, tied)
         return twin
 
+    def resumed(self, origin: Origin) -> Self:
+        """The same players, with every game going on from `origin`."""
+        twin = copy.copy(self)
+        twin.origin, twin.lineup = origin, (lineup := self.lineup.clone())
+        lineup.resumes, lineup.seen_by, lineup.decisions_before = True, origin.seen_by, origin.decisions
+        lineup.forced_count = len(origin.characters)
+        lineup.forced[: len(origin.characters)] = origin.characters
+        twin.packed_lineup = pack(lineup)
+        return twin
+
     def _seat(
         self, players: Sequence[Player], seed: int, characters: Sequence[str], fixed_seats: bool, tied: bool
     ) -> None:
         self.players = tuple(players)
+        self.origin: Origin | None = None
         self.lineup = self._lineup(characters)
         self.lineup.seed, self.lineup.fixed_seats, self.lineup.tied = seed, fixed_seats, tied
         self.packed_lineup = pack(self.lineup)
