@@ -15,6 +15,7 @@ from sim.support.errors import did_you_mean
 
 Typed = tuple[Any, Callable[..., Any]]
 _BYTES = ir.IntType(8).as_pointer()
+_NAMESAKES: dict[str, dict[type, int]] = {}
 
 
 class RecordType(types.Record):
@@ -29,7 +30,9 @@ class RecordType(types.Record):
             member = types.NestedArray(item, field.shape) if field.shape else item
             members.append((field.name, {"type": member, "offset": dtype.fields[field.name][1]}))
         super().__init__(members, dtype.itemsize, aligned=True)
-        self.name = cls.__name__
+        # Numba tells iterators apart by name alone, so two games' classes of one name must not share it.
+        namesakes = _NAMESAKES.setdefault(cls.__name__, {})
+        self.name = cls.__name__ + "'" * namesakes.setdefault(cls, len(namesakes))
 
     @property
     def key(self) -> Any:
@@ -38,7 +41,7 @@ class RecordType(types.Record):
     def typeof(self, name: str) -> Any:
         if name not in self.fields:
             known = [known for known in (*self.fields, *kernels_of(self.cls)) if not known.startswith("_")]
-            raise errors.TypingError(f"{self.name} has no field {name!r}. {did_you_mean(name, known)}")
+            raise errors.TypingError(f"{self.cls.__name__} has no field {name!r}. {did_you_mean(name, known)}")
         return super().typeof(name)
 
     def can_convert_to(self, context: Any, other: Any) -> None:

@@ -126,3 +126,17 @@ def test_packing_refuses_a_value_that_does_not_fit():
 def test_a_misspelt_field_fails_as_python_too():
     with pytest.raises(AttributeError):
         Board().dekc = 1
+
+
+def test_two_records_of_one_name_are_different_types_to_loop_over():
+    from numba import types
+
+    from sim.native.primitives import RecordType
+
+    def row(kind):
+        class Row(Record):
+            value: kind
+
+        return types.Array(RecordType(Row), 1, "C").iterator_type
+
+    assert row(int) != row(float)
