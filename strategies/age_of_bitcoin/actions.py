@@ -3,8 +3,16 @@
 import numpy as np
 
 from sim.games.age_of_bitcoin.components import Rules
-from sim.games.age_of_bitcoin.portfolio import era_of, investment_cost, learning_cost, machine_cost, sale_price
+from sim.games.age_of_bitcoin.portfolio import (
+    era_of,
+    filled_spaces,
+    investment_cost,
+    learning_cost,
+    machine_cost,
+    sale_price,
+)
 from sim.games.age_of_bitcoin.state import (
+    EMPTY,
     MAX_COLUMNS,
     ROWS,
     Asset,
@@ -24,7 +32,7 @@ from strategies.age_of_bitcoin.lessons import Needs, best_lesson_worth, experien
 from strategies.age_of_bitcoin.outlook import Outlook, card_money, cash_worth
 from strategies.age_of_bitcoin.patience import staying_worth
 from strategies.age_of_bitcoin.ranking import LAST_RESORT, NOTHING, WORST, option_of, rank, worth_of
-from strategies.age_of_bitcoin.shopping import last_space_loss, one_more_card
+from strategies.age_of_bitcoin.shopping import card_in_last_space, last_space_loss, one_more_card
 from strategies.age_of_bitcoin.style import Style
 from strategies.age_of_bitcoin.trading import (
     ANY_AMOUNT,
@@ -157,7 +165,8 @@ def _weigh_learning(state: State, rules: Rules, seat: Seat, style: Style, outloo
 def _weigh_investments(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, choice: Choice) -> None:
     slots = _slots_offered(choice, Kind.BUY_INVESTMENT)
     of_any = crash_worth(state, rules, style, Asset.INVESTMENT)
-    of_any -= last_space_loss(state, rules, seat, style, outlook) * (room(seat, Asset.INVESTMENT) == 1)
+    takes_last_space = lowest_bit(~filled_spaces(seat)) == seat.trust[Asset.INVESTMENT]
+    of_any -= last_space_loss(state, rules, seat, style, outlook) * takes_last_space
     while slots:
         slot = lowest_bit(slots)
         slots &= slots - 1
@@ -175,7 +184,8 @@ def _weigh_sales(
     state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, choice: Choice, moves: Array
 ) -> None:
     is_full, has_company = room(seat, Asset.INVESTMENT) == 0, state.rested < rules.players - 1
-    is_late, relief = era_of(state, rules) > 0, last_space_loss(state, rules, seat, style, outlook) * is_full
+    is_late, exposed = era_of(state, rules) > 0, card_in_last_space(seat)
+    relief = last_space_loss(state, rules, seat, style, outlook) * (exposed != EMPTY)
     # Until Era II a card earns its keep, unless a crash is about to take one.
     if not is_late and relief == 0 and choice.best != WORST:
         return
@@ -190,7 +200,7 @@ def _weigh_sales(
                 gain = price * outlook.dollar + upgrade
             else:
                 gain = cash_worth(seat, outlook, price) - placing
-            gain += relief - printed_worth(outlook.rates, card)
+            gain += relief * (index == exposed) - printed_worth(outlook.rates, card)
             gain -= promise(rules, outlook.rates, card) >> (card.era != is_late)  # half, for a card of the era before
             # An ability without a drawback can only be a further reason to keep the card.
             if (rank(gain, move, gain > choice.waiting_bar) > choice.best) | card.has_drawback:

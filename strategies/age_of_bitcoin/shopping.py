@@ -42,7 +42,15 @@ def one_more_card(outlook: Outlook, held: int) -> int:
 
 
 @kernel
+def card_in_last_space(seat: Seat) -> int:
+    for place in range(1, seat.held[Asset.INVESTMENT] + 1):
+        if seat.spaces[place] == seat.trust[Asset.INVESTMENT]:
+            return seat.cards[place]
+    return EMPTY
+
+
+@kernel
 def last_space_loss(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook) -> int:
-    """What a crash could take from a player with a card in every space."""
+    """What a crash could take from a player with a card in the last space."""
     loss = share(style.card_caution) * (1 + (outlook.later == 0)) * (seat.trust[Asset.INVESTMENT] > 1)
     return loss * crash_chance_after_trading(state, rules, Asset.INVESTMENT)

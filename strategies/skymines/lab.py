@@ -155,6 +155,12 @@ def _furthest_upload(moves: Array) -> int:
 
 
 @kernel
+def _payout(state: State, rules: Rules, seat: Seat, outlook: Outlook, screen: int) -> float:
+    plan = seat.screens[screen]
+    return 0.0 if plan == FACE_DOWN else reward_worth(state, seat, outlook, rules.plans[plan].reward)
+
+
+@kernel
 def choose_upload(state: State, rules: Rules, seat: Seat, moves: Array, style: Style, outlook: Outlook) -> int:
     """Upload as far as possible, after turning down the plan in the way if the screens behind it repay that."""
     blocked = reach(rules, seat, seat.uploaded) + 1
@@ -165,9 +171,12 @@ def choose_upload(state: State, rules: Rules, seat: Seat, moves: Array, style: S
             gained = (end - blocked + 1) * outlook.screen
             if outlook.rounds_left == 0:
                 gained = rules.research_coins[end] - rules.research_coins[blocked - 1]
-            for screen in range(blocked + 1 if rules.plan_rewards == PlanRewards.EVERY else end + 1, end + 1):
-                if seat.screens[screen] != FACE_DOWN:
-                    gained += reward_worth(state, seat, outlook, rules.plans[seat.screens[screen]].reward)
+            if rules.plan_rewards == PlanRewards.LAST:
+                gained += _payout(state, rules, seat, outlook, end) if end > blocked else 0.0
+                gained -= _payout(state, rules, seat, outlook, blocked - 1) if blocked - 1 > seat.uploaded else 0.0
+            else:
+                for screen in range(blocked + 1, end + 1):
+                    gained += _payout(state, rules, seat, outlook, screen)
             if gained > rules.flip_cost * outlook.gain[Gain.COINS] + style.reluctance * outlook.rounds_left:
                 return move
     return _furthest_upload(moves)

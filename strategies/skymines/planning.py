@@ -15,6 +15,7 @@ from sim.games.skymines.terms import (
     Gain,
     Kind,
     Move,
+    PlanRewards,
     kind_of,
     move_of,
     subject_of,
@@ -140,24 +141,27 @@ def _draft_uploads(
     if not draft.has_scientist:
         _pick(options, draft, _best_among(options, options.researchers))
         draft.has_scientist = True
-    may_flip = seat.coins >= rules.flip_cost
+    may_flip, earned = seat.coins >= rules.flip_cost, 0.0
     for screen in range(seat.uploaded + 1, rules.screens + 1):
         plan, worth = seat.screens[screen], outlook.screen
         if plan == NOTHING:
             return
         if outlook.rounds_left == 0:
             worth = rules.research_coins[screen] - rules.research_coins[screen - 1]
+        reward = 0.0
         if plan != FACE_DOWN:
             copy_record(trial, draft)
             if _provide(options, trial, rules.plans[plan]):
                 copy_record(draft, trial)
-                worth += reward_worth(state, seat, outlook, rules.plans[plan].reward)
+                reward = reward_worth(state, seat, outlook, rules.plans[plan].reward)
             elif may_flip:
                 may_flip = False
                 worth -= style.caution * rules.flip_cost * outlook.gain[Gain.COINS]
             else:
                 return
-        draft.worth += worth
+        # Where only the last plan pays, going on gives up the reward of the one before.
+        draft.worth += worth + reward - earned
+        earned = reward if rules.plan_rewards == PlanRewards.LAST else 0.0
         if draft.worth > best.worth:
             copy_record(best, draft)
 

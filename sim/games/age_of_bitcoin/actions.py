@@ -155,7 +155,7 @@ def take_investment(state: State, rules: Rules) -> None:
 
 @kernel
 def sell_card(state: State, rules: Rules, card: int) -> None:
-    sell_investment(state, rules, state.active, card, rules.sale_penalty)
+    sell_investment(state, rules, state.active, card, False)
     _after_sale(state, rules, Asset.INVESTMENT, 1)
 
 

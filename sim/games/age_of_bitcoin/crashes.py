@@ -3,6 +3,7 @@
 from sim.games.age_of_bitcoin.abilities import fire, gain_cash, review_perks
 from sim.games.age_of_bitcoin.components import PriceIcons, Rules
 from sim.games.age_of_bitcoin.market import move_global_trust, move_price, return_token
+from sim.games.age_of_bitcoin.portfolio import sell_investment
 from sim.games.age_of_bitcoin.state import TOP_TRUST_LEVEL, Asset, Cause, Job, Seat, State, room, schedule
 from sim.games.age_of_bitcoin.vocabulary import Perk, Trigger
 from sim.language.kernels import announce, kernel
@@ -71,7 +72,7 @@ def _investment_crash(state: State, rules: Rules) -> None:
     for place in range(rules.players - 1, -1, -1):
         schedule(state, Job.PAY_MAINTENANCE, state.order[place])
     for place in range(rules.players - 1, -1, -1):
-        schedule(state, Job.FIT_INVESTMENTS, state.order[place])
+        schedule(state, Job.CLEAR_LOST_SPACES, state.order[place])
 
 
 @kernel
@@ -99,6 +100,15 @@ def _lose_token_trust(state: State, rules: Rules, asset: int) -> None:
             value = max(0, value - rules.forced_token_penalty)
             gain_cash(seat, value)
             announce("token lost", state.order[place], asset, value)
+
+
+@kernel
+def clear_lost_spaces(state: State, rules: Rules, player: int) -> None:
+    """A card in a lost trust space is sold, even if an earlier space is empty."""
+    seat = state.seats[player]
+    for place in range(seat.held[Asset.INVESTMENT], 0, -1):
+        if seat.spaces[place] > seat.trust[Asset.INVESTMENT]:
+            sell_investment(state, rules, player, seat.cards[place], True)
 
 
 @kernel

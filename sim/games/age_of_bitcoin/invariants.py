@@ -6,7 +6,7 @@ from operator import or_
 
 from sim.games.age_of_bitcoin.components import Rules
 from sim.games.age_of_bitcoin.portfolio import era_of
-from sim.games.age_of_bitcoin.state import ACTIONS, ASSETS, EMPTY, ROWS, Asset, Display, Phase, Seat, State
+from sim.games.age_of_bitcoin.state import ACTIONS, ASSETS, EMPTY, ROWS, Asset, Display, Seat, State
 
 
 def investments_of(seat: Seat) -> list[int]:
@@ -58,13 +58,13 @@ def _within(value: int, low: int, high: int) -> bool:
 
 def _seat_claims(state: State, rules: Rules, seat: Seat) -> dict[str, bool]:
     cards = [rules.cards[card] for card in investments_of(seat)]
-    # In a crash, cards wait for their owners' choice before they fit again.
-    stored = range(Asset.INVESTMENT if state.phase == Phase.FORCED_SALE else ASSETS)
+    spaces = seat.spaces[1 : len(cards) + 1].tolist()
     tags = [sum(card.tags >> tag & 1 for card in cards) for tag in range(len(seat.tags))]
     return {
         "cash is not negative": seat.cash >= 0,
         "trust is within its limits": all((seat.trust >= 1) & (seat.trust <= rules.max_trust)),
-        "assets fit their trust": all(0 <= seat.held[asset] <= seat.trust[asset] for asset in stored),
+        "assets fit their trust": all(0 <= seat.held[asset] <= seat.trust[asset] for asset in range(ASSETS)),
+        "each investment has a space": len(set(spaces) & set(range(1, seat.trust[Asset.INVESTMENT] + 1))) == len(cards),
         "the level fits the experience": seat.level == rules.characters[seat.character].level_at[seat.experience],
         "the machines exist": 0 <= seat.machines <= rules.machines_for_sale,
         "income matches the cards": seat.card_income == sum(card.income for card in cards),

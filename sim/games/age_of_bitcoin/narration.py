@@ -4,36 +4,49 @@ from collections.abc import Iterator
 from typing import Any
 
 from sim.games.age_of_bitcoin.invariants import investments_of
-from sim.games.age_of_bitcoin.state import Asset, Kind, Lesson, Phase, State
+from sim.games.age_of_bitcoin.scoring import MAJORITIES, Result, ability_points, majority_points, record_player
+from sim.games.age_of_bitcoin.state import EMPTY, ROWS, Asset, Kind, Lesson, State
 from sim.games.age_of_bitcoin.tables import TRACK_NAMES
-from sim.games.age_of_bitcoin.vocabulary import Gain
+from sim.games.age_of_bitcoin.vocabulary import Count, Gain
 from sim.interface.game import Step
+from sim.rules.ruleset import Row
 
 _ASSETS = ("Bitcoin", "gold", "investment", "learning")
 
 
 def narrate(step: Step) -> Iterator[str]:
+    """The boards are told at the start of each round, and again whenever they change."""
+    is_new_round = step.move is None or step.after.round > step.before.round
     if step.move is None:
-        yield from _holdings(step)
         yield "Round 1."
     for name, *details in step.events:
         yield _describe(step, name, details)
-    board, has_new_round = _board(step.after), step.after.round > step.before.round
-    if step.move is None or has_new_round or board != _board(step.before):
-        yield board
-    if has_new_round or step.after.over:
+    told = [] if is_new_round else list(_boards(step, step.before))
+    yield from (line for line in _boards(step, step.after) if line not in told)
+    if is_new_round or step.after.over:
         yield from _holdings(step)
+    if step.after.over:
+        yield from _scores(step)
 
 
-def _board(state: State) -> str:
-    prices = f"Bitcoin is at ${state.market.price}, gold at ${state.gold_price}"
-    return f"  {prices}, global trust at level {state.trust_level}."
+def _boards(step: Step, state: State) -> Iterator[str]:
+    market, tops = state.market, step.rules.fomo_top
+    yield (
+        f"  Bitcoin is at ${market.price} with {market.tokens} in the market, gold at ${state.gold_price}, "
+        f"inflation at ${state.inflation}, global trust at level {state.trust_level} (space {state.global_trust})."
+    )
+    yield f"  FOMO: {', '.join(f'{name} {state.fomo[track]}/{tops[track]}' for track, name in enumerate(_ASSETS))}."
+    for table, display in (("investments", state.investments), ("learning", state.learning)):
+        rows = [step.ruleset.tables[table][card] for card in display.slots[: ROWS * display.columns] if card != EMPTY]
+        offers = ", ".join(f"{row['name']} ${row['price']}" for row in rows)
+        yield f"  {table.capitalize()} for sale: {offers or 'none'}."
 
 
 def _holdings(step: Step) -> Iterator[str]:
     for name, seat in zip(step.names, step.after.seats, strict=False):
         stored = [f"{seat.held[asset]}/{seat.trust[asset]}" for asset in range(len(seat.trust))]
-        cards = ", ".join(_card_name(step, card) for card in investments_of(seat))
+        by_space = sorted(zip(seat.spaces[1:], investments_of(seat), strict=False))
+        cards = ", ".join(f"{_card_name(step, card)} in space {space}" for space, card in by_space)
         yield (
             f"  {name} ({_card_name(step, seat.cards[0])}, level {seat.level + 1}) has ${seat.cash}, "
             f"Bitcoin {stored[Asset.BITCOIN]}, gold {stored[Asset.GOLD]}, machines {seat.machines + 1}, "
@@ -41,8 +54,43 @@ def _holdings(step: Step) -> Iterator[str]:
         )
 
 
+def _scores(step: Step) -> Iterator[str]:
+    state, rules = step.after, step.rules
+    for name, seat in zip(step.names, state.seats, strict=False):
+        row = Result()
+        record_player(state, rules, seat, row)
+        yield (
+            f"{name}'s WP: Bitcoin {row.bitcoin_points}, gold {row.gold_points}, cash {row.cash_points}, "
+            f"character {row.character_points}, investments {row.investment_points}, machines {row.machine_points}, "
+            f"majorities {row.majority_points}."
+        )
+        for card in (seat.cards[0], *investments_of(seat)):
+            is_character = card == seat.cards[0]
+            printed = rules.characters[seat.character].points[seat.level] if is_character else rules.cards[card].points
+            earned = ability_points(state, rules, seat, card)
+            yield f"  {_card_name(step, card)}{_face(step, card)}: {printed}{f' {earned:+}' if earned else ''}."
+        won = [
+            f"{Count(counter).name.lower()} {points}"
+            for counter in range(MAJORITIES)
+            if (points := majority_points(state, rules, seat, counter))
+        ]
+        yield f"  Majorities: {', '.join(won) or 'none'}. Asset value, which breaks ties: ${row.asset_value}."
+
+
+def _row(step: Step, card: int) -> Row:
+    return [*step.ruleset.tables["investments"], *step.ruleset.tables["characters"]][card]
+
+
+def _face(step: Step, card: int) -> str:
+    """The tags and the ability, in brackets."""
+    row = _row(step, card)
+    ability = row["ability"] if step.rules.cards[card].ability.count else ""
+    words = "; ".join(filter(None, (", ".join(row.get("tags", ())), ability)))
+    return f" ({words})" if words else ""
+
+
 def _card_name(step: Step, card: int) -> str:
-    return [*step.ruleset.names("investments"), *step.ruleset.names("characters")][card]
+    return str(_row(step, card)["name"])
 
 
 def _describe(step: Step, event: str, details: list[Any]) -> str:
@@ -75,12 +123,13 @@ def _describe_deed(step: Step, who: str, event: str, details: list[Any]) -> str:
                 return (
                     f"{who} learns from {step.ruleset.names('learning')[step.before.learning.slots[slot]]} for {price}."
                 )
-            return f"{who} buys {_card_name(step, step.before.investments.slots[slot])} for {price}."
+            card = step.before.investments.slots[slot]
+            return f"{who} buys {_card_name(step, card)}{_face(step, card)} for {price}."
         case "lesson", [lesson, steps, experience]:
             trust = "Bitcoin and global" if lesson == Lesson.BITCOIN_AND_GLOBAL else _ASSETS[lesson]
             return f"  {who} gains {f'{steps} {trust} trust and ' if steps else ''}{experience} experience."
-        case "card sold", [card, price, phase]:
-            verb = f"  {who} has to sell" if phase == Phase.FORCED_SALE else f"{who} sells"
+        case "card sold", [card, price, is_forced]:
+            verb = f"  {who} has to sell" if is_forced else f"{who} sells"
             return f"{verb} {_card_name(step, card)} for ${price}."
         case "machine", [number, cost]:
             return f"{who} switches on machine {number} for ${cost}."

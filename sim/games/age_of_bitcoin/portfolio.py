@@ -94,21 +94,33 @@ def take_up_ability(state: State, rules: Rules, seat: Seat, card: Card) -> None:
 
 
 @kernel
+def filled_spaces(seat: Seat) -> int:
+    """A bit for each investment trust space that holds a card, and bit 0."""
+    spaces = 0
+    for place in range(seat.held[Asset.INVESTMENT] + 1):
+        spaces |= 1 << seat.spaces[place]
+    return spaces
+
+
+@kernel
 def add_investment(state: State, rules: Rules, seat: Seat, card: int) -> None:
+    """The card goes to the first empty space, which a crash reaches last."""
+    space = lowest_bit(~filled_spaces(seat))
     _tally(seat, rules.cards[card], 1)
     place = seat.held[Asset.INVESTMENT]
-    seat.cards[place], seat.spent[place] = card, 0
+    seat.cards[place], seat.spent[place], seat.spaces[place] = card, 0, space
     take_up_ability(state, rules, seat, rules.cards[card])
 
 
 @kernel
-def sell_investment(state: State, rules: Rules, player: int, card: int, penalty: int) -> None:
+def sell_investment(state: State, rules: Rules, player: int, card: int, is_forced: bool) -> None:
     seat = state.seats[player]
     kept = 0
     seat.hooks = seat.counted_tags = 0
     for place in range(seat.held[Asset.INVESTMENT] + 1):
         if seat.cards[place] != card:
             seat.cards[kept], seat.spent[kept] = seat.cards[place], seat.spent[place]
+            seat.spaces[kept] = seat.spaces[place]
             seat.hooks |= rules.cards[seat.cards[kept]].hooks
             seat.counted_tags |= rules.cards[seat.cards[kept]].counted_tags
             kept += 1
@@ -117,6 +129,6 @@ def sell_investment(state: State, rules: Rules, player: int, card: int, penalty:
         add_up_perks(state, rules, seat)
     if rules.cards[card].era == era_of(state, rules):
         discard(state.investments.deck, card)
-    price = sale_price(state, rules, card, penalty)
+    price = sale_price(state, rules, card, rules.forced_sale_penalty if is_forced else rules.sale_penalty)
     gain_cash(seat, price)
-    announce("card sold", player, card, price, state.phase)
+    announce("card sold", player, card, price, is_forced)

@@ -138,9 +138,8 @@ def record_round(state: State, rules: Rules) -> None:
 
 
 @kernel
-def _character_points(state: State, rules: Rules, seat: Seat) -> int:
-    points = rules.characters[seat.character].points[seat.level]
-    ability = rules.cards[seat.cards[0]].ability
+def ability_points(state: State, rules: Rules, seat: Seat, card: int) -> int:
+    points, ability = 0, rules.cards[card].ability
     for clause in range(ability.count):
         if ability.effects[clause].trigger == Trigger.GAME_END:
             points += amount_of(state, rules, seat, ability.effects[clause], 0)
@@ -148,14 +147,15 @@ def _character_points(state: State, rules: Rules, seat: Seat) -> int:
 
 
 @kernel
-def _record_player(state: State, rules: Rules, seat: Seat, row: Result) -> None:
+def record_player(state: State, rules: Rules, seat: Seat, row: Result) -> None:
     row.bitcoin, row.gold = seat.held[Asset.BITCOIN], seat.held[Asset.GOLD]
     row.investments, row.cash = seat.held[Asset.INVESTMENT], seat.cash
     row.machines, row.level = holding(seat, Count.MACHINES), seat.level + 1
     row.bitcoin_points = bitcoin_points(state, rules, row.bitcoin)
     row.gold_points = row.gold * rules.gold_points
     row.cash_points = seat.cash // rules.cash_per_point
-    row.character_points = _character_points(state, rules, seat)
+    row.character_points = rules.characters[seat.character].points[seat.level]
+    row.character_points += ability_points(state, rules, seat, seat.cards[0])
     row.machine_points = machine_points(rules, seat)
     row.majority_points = _all_majority_points(state, rules, seat)
     lasting = _lasting_points(state, rules, seat)
@@ -176,7 +176,7 @@ def finish(state: State, rules: Rules, totals: Totals, rows: list[Result]) -> No
     best = 0
     for player in range(rules.players):
         row = rows[player]
-        _record_player(state, rules, state.seats[player], row)
+        record_player(state, rules, state.seats[player], row)
         if (row.score, row.asset_value) > (rows[best].score, rows[best].asset_value):
             best = player
     for player in range(rules.players):

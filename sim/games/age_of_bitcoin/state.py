@@ -91,7 +91,7 @@ class Job(IntEnum):
 
     RAISE_FOMO = 0
     RESET_LEARNING = 1
-    FIT_INVESTMENTS = 2
+    CLEAR_LOST_SPACES = 2
     PAY_MAINTENANCE = 3
     CLOSE_ROUND = 4
     NEWS_ICON = 5
@@ -155,6 +155,7 @@ class Seat(Record):
     trust: Annotated[Array, "i1", (ASSETS,)]
     cards: Annotated[Array, "u2", (MAX_TRUST + 1,)]  # the character, then the investments
     spent: Annotated[Array, "i1", (MAX_TRUST + 1,)]  # each card's once-per-round clauses used, as bits
+    spaces: Annotated[Array, "i1", (MAX_TRUST + 1,)]  # the trust space of each card, from 1; the character has 0
     tags: Annotated[Array, "i1", (MAX_TAGS,)]
     discounted_tags: int  # as bits
     perks: Annotated[Array, "i2", (MAX_PERKS,)]  # the total of each `Perk`

@@ -12,7 +12,7 @@ from sim.games.age_of_bitcoin.actions import (
     trade_tokens,
 )
 from sim.games.age_of_bitcoin.components import Rules
-from sim.games.age_of_bitcoin.crashes import pay_maintenance, raise_fomo, reset_learning
+from sim.games.age_of_bitcoin.crashes import clear_lost_spaces, pay_maintenance, raise_fomo, reset_learning
 from sim.games.age_of_bitcoin.moves import lessons, most_tokens, payments
 from sim.games.age_of_bitcoin.portfolio import sell_investment
 from sim.games.age_of_bitcoin.rounds import close_round, draw_fomo_card, open_round, resolve_news_icon
@@ -25,7 +25,6 @@ from sim.games.age_of_bitcoin.state import (
     State,
     detail_of,
     kind_of,
-    room,
     schedule,
     slot_of,
 )
@@ -38,7 +37,7 @@ def apply(state: State, rules: Rules, move: int) -> None:
     if state.phase == Phase.TURN:
         _start_action(state, rules, move)
     elif state.phase == Phase.FORCED_SALE:
-        sell_investment(state, rules, state.active, detail, rules.forced_sale_penalty)
+        sell_investment(state, rules, state.active, detail, True)
         state.phase = Phase.TURN
     else:
         state.options = 1 << (kind - Kind.BITCOIN_TRUST if state.phase == Phase.LESSON else detail)
@@ -112,18 +111,12 @@ def play_on(state: State, rules: Rules) -> None:
             open_round(state, rules)
         elif job == Job.RESET_LEARNING:
             reset_learning(state, rules)
-        elif not _settle_up(state, job, subject):
+        elif job == Job.CLEAR_LOST_SPACES:
+            clear_lost_spaces(state, rules, subject)
+        elif not pay_maintenance(state, subject):
             schedule(state, job, subject)
             state.phase, state.active = Phase.FORCED_SALE, subject
             return
-
-
-@kernel
-def _settle_up(state: State, job: int, player: int) -> bool:
-    """One player's part in an investment crash. False if it takes the sale of a card first."""
-    if job == Job.FIT_INVESTMENTS:
-        return room(state.seats[player], Asset.INVESTMENT) >= 0
-    return pay_maintenance(state, player)
 
 
 @kernel

@@ -106,8 +106,9 @@ def _purge_meltdowns(state: State, rules: Rules) -> None:
 
 @kernel
 def _attack(state: State, rules: Rules, player: Seat, move: int) -> None:
-    """An attack, a Head Hunt or a counter-attack. A counter-attack cancels the one that it answers."""
-    if action_of(move) == Action.COUNTER and rules.counter_attack == CounterAttack.ALL_RESOLVE:
+    """An attack, a Head Hunt or a counter-attack. Under every ruling, Skullduggery cancels what it answers."""
+    cancels = rules.counter_attack != CounterAttack.ALL_RESOLVE or has(rules.blockers, card_of(move))
+    if action_of(move) == Action.COUNTER and not cancels:
         _land_attack(state)
     reveal_and_discard(state, player, card_of(move))
     state.tallies[state.active].attacks += 1

@@ -176,12 +176,8 @@ def _defences(state: State, rules: Rules, player: Seat, moves: Array) -> int:
     if not rules.knives_out or state.attack.is_hunt:
         return count
     attacker = state.attack.attacker
-    cards = player.attacks_on[attacker]
-    if rules.counter_attack == CounterAttack.NO_SKILL_TEST:
-        cards = rules.attacks
-    elif rules.counter_attack == CounterAttack.SKULLDUGGERY_REFLECTS:
-        cards |= rules.blockers
-    cards &= player.in_hand
+    cards = rules.attacks if rules.counter_attack == CounterAttack.NO_SKILL_TEST else player.attacks_on[attacker]
+    cards = (cards | rules.blockers) & player.in_hand
     targets = state.seats[attacker].unlocked
     while cards:
         count = _offer_targets(moves, count, Action.COUNTER, lowest_bit(cards), targets, attacker)

@@ -54,7 +54,7 @@ class Event(IntEnum):
     NO_TOKENS = 11
 
 
-# The members of the next five follow the order of their setting's choices.
+# The members of the next four follow the order of their setting's choices.
 class MoreSkills(IntEnum):
     SAME_SKILL = 0
     TOTAL = 1
@@ -75,12 +75,6 @@ class CounterAttack(IntEnum):
     LAST_RESOLVES = 0
     ALL_RESOLVE = 1
     NO_SKILL_TEST = 2
-    SKULLDUGGERY_REFLECTS = 3
-
-
-class MatchEnd(IntEnum):
-    SOLE_LEADER = 0
-    JOINT_LEADERS = 1
 
 
 class Printed(Record):
@@ -107,7 +101,6 @@ class Rules(GameRules):
     lock_timing: Int8
     satoshi_purge: Int8
     counter_attack: Int8
-    match_ends_early: Int8
 
     # The cards that have each ability.
     exchanges: Int64

@@ -52,8 +52,6 @@ def unused(ruleset: RuleSet, players: int) -> Iterator[str]:
     yield from ("stall_rounds", "max_games")  # the simulator's own guards, which say nothing about the game
     if not ruleset["to_the_moon"]:
         yield from ("moon_tokens", "play_for_places")
-    if not ruleset["to_the_moon"] or ruleset["play_for_places"]:
-        yield "match_ends_early"
     if not (ruleset["to_the_moon"] and ruleset["nakamoto_obliterate"]):
         yield "obliterate_wins"
     if not ruleset["nakamoto_obliterate"]:

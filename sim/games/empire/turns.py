@@ -1,6 +1,6 @@
 """The course of play: dealing, mining, locking, the end of a game, and matches To The Moon."""
 
-from sim.games.empire.state import CHARACTER, NOBODY, SKILLS, Ending, Event, LockTiming, MatchEnd, Phase, Rules, State
+from sim.games.empire.state import CHARACTER, NOBODY, SKILLS, Ending, Event, LockTiming, Phase, Rules, State
 from sim.games.empire.zones import add_coin, add_holder, compare_skills, draw_to_hand, top_card
 from sim.interface.game import NO_CARD, left_of
 from sim.language.kernels import announce, bit_count, clear_record, has, kernel, lowest_bit
@@ -135,6 +135,7 @@ def _award_tokens(state: State, rules: Rules) -> None:
 
 @kernel
 def _match_is_decided(state: State, rules: Rules) -> bool:
+    """One or more players lead, and none of the others can draw level."""
     most = leaders = chasers = 0
     for seat in range(rules.players):
         most = max(most, state.tallies[seat].tokens)
@@ -142,8 +143,7 @@ def _match_is_decided(state: State, rules: Rules) -> bool:
         tokens = state.tallies[seat].tokens
         leaders += tokens == most
         chasers += tokens < most <= tokens + state.tokens_left
-    most_leaders = rules.players - 1 if rules.match_ends_early == MatchEnd.JOINT_LEADERS else 1
-    return chasers == 0 and leaders <= most_leaders
+    return chasers == 0 and leaders < rules.players
 
 
 @kernel

@@ -63,7 +63,8 @@ def _turn_faults(state: State, rules: Rules, player: int) -> Iterator[str]:
         yield "is in the game without a Pool, or out of it with one"
     if player == state.active and not is_alive and not state.over:
         yield "is to move although eliminated"
-    if is_alive and player != state.active and seat.hand.size > max(rules.hand_limit, rules.starting_hand):
+    most_cards = max(rules.hand_limit, rules.starting_hand + rules.second_player_cards)
+    if is_alive and player != state.active and seat.hand.size > most_cards:
         yield "has ended a turn over the hand limit"
     may_be_hacked = state.has_hacked and player != state.active and state.phase != Phase.DISCARD
     if seat.on_loan > (seat.resources.size if may_be_hacked else 0):

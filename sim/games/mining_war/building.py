@@ -18,6 +18,7 @@ from sim.games.mining_war.tables import (
     SPEEDS,
     DeckList,
     deck_lists,
+    held_cards,
     played_cards,
     possible_bonuses,
 )
@@ -33,7 +34,7 @@ def build_rules(ruleset: RuleSet, players: int) -> Rules:
     rules.firewalls = ruleset["firewalls" if players == 2 else "multiplayer_firewalls"]
     _build_base_cards(ruleset, rules)
     _build_bonuses(ruleset, rules)
-    numbers = {name: number for number, name in enumerate(ruleset.names("cards"), FIRST_TABLE_CARD)}
+    numbers = {row["name"]: number for number, row in enumerate(held_cards(ruleset), FIRST_TABLE_CARD)}
     for listed, row in enumerate(played_cards(ruleset)):
         card = rules.cards[numbers[row["name"]]]
         card.listed = listed

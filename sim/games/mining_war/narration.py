@@ -17,7 +17,7 @@ from sim.games.mining_war.state import (
     Event,
     Phase,
 )
-from sim.games.mining_war.tables import deck_lists
+from sim.games.mining_war.tables import deck_lists, held_cards
 from sim.games.mining_war.vocabulary import Target, What
 from sim.interface.game import Step
 
@@ -47,7 +47,7 @@ def narrate(step: Step) -> Iterator[str]:
 
 def _card_name(step: Step, number: int) -> str:
     if number >= FIRST_TABLE_CARD:
-        return str(step.ruleset.tables["cards"][number - FIRST_TABLE_CARD]["name"])
+        return str(held_cards(step.ruleset)[number - FIRST_TABLE_CARD]["name"])
     if number >= FIRST_BONUS_CARD:
         return str(step.ruleset.tables["bonuses"][number - FIRST_BONUS_CARD]["name"])
     return _BASE_CARDS[number]
@@ -105,6 +105,8 @@ def _tell_event(step: Step, event: int, *facts: int) -> Iterator[str]:
         is_group = Target.YOU < target < Target.ANY_ENEMY
         group = f" to {Target(target).name.lower().replace('_', ' ')}" if is_group else ""
         yield f"    {_card_name(step, number)}: {What(what).name.lower()}{size}{group}."
+    elif event == Event.COMPENSATED:
+        yield f"  {step.names[facts[0]]} has one more resource for not going first."
     elif event == Event.REVEAL:
         yield f"    {_card_name(step, facts[1])} enters the battlefield."
     elif event == Event.SACRIFICE:

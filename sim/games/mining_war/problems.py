@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from sim.games.mining_war.scoring import KINDS
-from sim.games.mining_war.state import MAX_DECK_KINDS, MAX_DECK_SIZE, MAX_DECKS, MAX_FIGHTERS
-from sim.games.mining_war.tables import FIGHTER, RESOURCE, SPELL, DeckList, deck_lists, possible_bonuses
+from sim.games.mining_war.state import MAX_DECK_KINDS, MAX_DECK_SIZE, MAX_DECKS, MAX_FIGHTERS, MAX_HELD_CARDS
+from sim.games.mining_war.tables import FIGHTER, RESOURCE, SPELL, DeckList, deck_lists, held_cards, possible_bonuses
 from sim.games.mining_war.vocabulary import Target, Trigger
 from sim.rules.effects import Ability
 from sim.rules.ruleset import Problem, Row, RuleSet
@@ -24,6 +24,8 @@ def problems(ruleset: RuleSet, players: int) -> Iterator[Problem]:
     decks = deck_lists(ruleset)
     if len(decks) > MAX_DECKS:
         yield Problem("decks", f"found {len(decks)} decks; allowed: at most {MAX_DECKS}.")
+    if (held := len(held_cards(ruleset))) > MAX_HELD_CARDS:
+        yield Problem("decks", f"found {held} different cards in the decks; allowed: at most {MAX_HELD_CARDS}.")
     for name, deck in decks.items():
         for fault in (*_broken_deck_rules(ruleset, deck), *_exceeded_limits(ruleset, deck)):
             yield Problem(f"decks.{name}", f"the deck {quote(name)} {fault}.")
@@ -59,8 +61,8 @@ def _broken_deck_rules(ruleset: RuleSet, deck: DeckList) -> Iterator[str]:
 
 def _exceeded_limits(ruleset: RuleSet, deck: DeckList) -> Iterator[str]:
     size = _count(deck, RESOURCE, FIGHTER, SPELL)
-    if size < ruleset["starting_hand"]:
-        yield f"has {size} cards, too few to deal a starting_hand of {ruleset['starting_hand']}"
+    if size < (hand := ruleset["starting_hand"] + ruleset["second_player_cards"]):
+        yield f"has {size} cards, too few to deal a starting_hand of {hand}"
     for found, limit, what in (
         (size, MAX_DECK_SIZE, "cards"),
         (len(deck), MAX_DECK_KINDS, "different cards"),

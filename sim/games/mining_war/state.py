@@ -13,7 +13,8 @@ from sim.language.streams import Stream
 from sim.rules.effects import Ability
 
 MAX_SEATS = 6
-MAX_CARD_ROWS = 200
+MAX_CARD_ROWS = 2000
+MAX_HELD_CARDS = 200  # different cards in all the decks together
 MAX_BONUSES = 24
 MAX_DECKS = 32
 MAX_DECK_SIZE = 80
@@ -83,6 +84,7 @@ class Event(IntEnum):
     ELIMINATED = 9
     EMPTY_DECK = 10
     STALLED = 11
+    COMPENSATED = 12
 
 
 class CardRules(Record):
@@ -122,6 +124,8 @@ class Deck(Record):
 class Rules(GameRules):
     firewalls: Int8
     starting_hand: Int8
+    second_player_cards: Int8
+    second_player_resources: Int16
     hand_limit: Int8
     empty_hand_draw: Int8
     resources_per_turn: Int8
@@ -133,7 +137,7 @@ class Rules(GameRules):
     bonus_count: Int8
     bonuses: Annotated[Array, "i1", (MAX_BONUSES,)]  # the rows that may lie under the Neutrino
     bonus_worth: float  # their mean
-    cards: Annotated[list[CardRules], (FIRST_TABLE_CARD + MAX_CARD_ROWS,)]
+    cards: Annotated[list[CardRules], (FIRST_TABLE_CARD + MAX_HELD_CARDS,)]
     decks: Annotated[list[Deck], (MAX_DECKS,)]
 
 

@@ -29,10 +29,13 @@ def traits(ruleset: RuleSet) -> list[Trait]:
 
 
 def knobs(ruleset: RuleSet) -> list[Knob]:
-    """For each deck: some of its counts, and the numbers on the fighters that it alone relies on most."""
+    """The second player's compensation; for each deck, some counts and the fighters that it alone relies on most."""
     decks = deck_lists(ruleset)
     holders = Counter(card["name"] for deck in decks.values() for card, _ in deck)
-    found = []
+    found = [
+        Knob(key, 0, max(most, ruleset[key]))
+        for key, most in (("second_player_cards", 3), ("second_player_resources", 10))
+    ]
     for name, deck in decks.items():
         by_weight = sorted(deck, key=lambda entry: (-entry[1], -entry[0]["cost"], entry[0]["name"]))
         resources = [entry for entry in by_weight if entry[0]["type"] == RESOURCE]

@@ -74,10 +74,14 @@ def deck_lists(ruleset: RuleSet) -> dict[str, DeckList]:
     return decks
 
 
-def played_cards(ruleset: RuleSet) -> list[Row]:
-    """The fighters and spells that some deck holds."""
+def held_cards(ruleset: RuleSet) -> list[Row]:
+    """Those that some deck holds. Only they have a place in `Rules.cards`, so a large pool costs nothing."""
     held = {row["card"] for row in ruleset.tables["decks"] if row["count"]}
-    return [card for card in ruleset.tables["cards"] if card["name"] in held and card["type"] != RESOURCE]
+    return [card for card in ruleset.tables["cards"] if card["name"] in held]
+
+
+def played_cards(ruleset: RuleSet) -> list[Row]:
+    return [card for card in held_cards(ruleset) if card["type"] != RESOURCE]
 
 
 def possible_bonuses(ruleset: RuleSet) -> list[int]:

@@ -50,7 +50,7 @@ def setup(state: State, rules: Rules, characters: Array) -> None:
         shuffle_library(seat)
         place(seat, rules, POOL_SLOT, POOL_CARD)
         add_firewalls(seat, rules, rules.firewalls)
-        draw(state, player, rules.starting_hand)
+        draw(state, player, rules.starting_hand + rules.second_player_cards * (player > 0))
     place(state.seats[MIDDLE], rules, NEUTRINO_SLOT, NEUTRINO_CARD)
     state.bonus, state.bonus_owner = NO_BONUS, NOBODY
     state.alive = (1 << rules.players) - 1
@@ -68,6 +68,9 @@ def _begin_turn(state: State, rules: Rules) -> None:
     state.began_empty_handed = seat.hand.size == 0
     state.engaged = 0
     state.funds = seat.resources.size + seat.face_down[FaceDown.STASH].size
+    if state.active > 0 and state.round <= rules.second_player_resources:
+        state.funds += 1
+        announce(Event.COMPENSATED, state.active)
     state.lays_left = rules.resources_per_turn
     state.phase = Phase.REVEAL
     while seat.face_down[FaceDown.UPRIGHT].size:

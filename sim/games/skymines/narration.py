@@ -26,6 +26,7 @@ def narrate(step: Step) -> Iterator[str]:
     yield from _events(step)
     if step.after.over:
         yield f"Final share values: {_values(step)}."
+        yield from _scores(step)
 
 
 def _cards(step: Step, cards: Iterable[int]) -> str:
@@ -50,6 +51,17 @@ def _set_up(step: Step) -> Iterator[str]:
     yield f"Tracks: {', '.join(f'{name} {tracks[holder.track]}' for name, holder in pairs)}."
     for name, seat in zip(step.names, step.after.seats, strict=False):
         yield f"{name} has the token {tokens[seat.token]}."
+
+
+def _scores(step: Step) -> Iterator[str]:
+    state, rules = step.after, step.rules
+    for name, seat in zip(step.names, state.seats, strict=False):
+        parts = [f"cash {seat.coins}"]
+        for company, shares, held in zip(COMPANY_NAMES, seat.shares, state.companies, strict=True):
+            parts.append(f"{company} {shares * held.value} ({shares} x {held.value})")
+        parts.append(f"tank {rules.tank_coins[seat.helium]} (helium {seat.helium})")
+        parts.append(f"research {rules.research_coins[seat.uploaded]} (screen {seat.uploaded})")
+        yield f"{name}'s coins: {', '.join(parts)}."
 
 
 def _move(step: Step, kind: Move, subject: int) -> str:

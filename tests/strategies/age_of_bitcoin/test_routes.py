@@ -209,7 +209,7 @@ def test_a_bitcoin_space_is_left_free_for_the_machines():
 def test_a_forced_sale_gives_up_the_weaker_card():
     table = seated()
     table.give("Old Master", "Comic Books", seat=1)
-    table.state.round, table.seats[1].trust[INVESTMENT] = 4, 2
+    table.state.round, table.seats[1].cash, table.seats[1].card_maintenance = 4, 0, 3
     table.near_crash(INVESTMENT)
     table.do(table.offer("Mall"))
     assert choice(table) == move_of(Kind.FORCED_SALE, table.card("Comic Books"))

@@ -37,7 +37,7 @@ def mixed():
     return match_of("skymines", NAMES).play(0, 2000).players
 
 
-@pytest.mark.parametrize("changes", [{}, {"linked_slots": True, "plan_rewards": "last", "first_collected": "player"}])
+@pytest.mark.parametrize("changes", [{}, {"linked_slots": True, "plan_rewards": "every", "first_collected": "player"}])
 def test_the_scripts_keep_the_contract(changes):
     assert check_contract(match_of("skymines", NAMES, changes), 1, probe_every=15) == []
 

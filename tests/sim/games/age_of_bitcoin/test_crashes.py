@@ -1,5 +1,6 @@
 import pytest
 
+from sim.games.age_of_bitcoin.invariants import investments_of
 from sim.games.age_of_bitcoin.state import Kind, move_of
 from tests.sim.games.age_of_bitcoin.table import BITCOIN, GOLD, INVESTMENT, LEARNING, Table
 
@@ -72,14 +73,32 @@ def with_cards():
     )
 
 
-def test_the_owner_of_full_storage_picks_the_card_to_sell_and_maintains_the_rest():
+def test_the_card_in_the_lost_space_is_sold_and_the_rest_are_maintained():
     table = with_cards()
-    table.give("Mall", "Duplex", seat=2)
+    table.give("Duplex", "Mall", seat=2)
     table.seats[2].trust[INVESTMENT] = 2
     crash(table, INVESTMENT)
-    assert table.state.active == 2 and table.details() == [table.card("Mall"), table.card("Duplex")]
-    sell(table, "Mall")
+    assert investments_of(table.seats[2]) == [table.card("Duplex")]
     assert (table.seats[2].cash, table.state.round, table.state.fomo[INVESTMENT]) == (50 + 10 - 2, 1, 0)
+
+
+@pytest.mark.parametrize("newcomers", [[], ["Coffee Shop"]])
+def test_a_card_stays_in_its_space_when_an_earlier_one_is_sold(newcomers):
+    table = with_cards()
+    table.give("Duplex", "Mall")
+    table.me.trust[INVESTMENT] = 2
+    table.do(move_of(Kind.SELL_INVESTMENT, table.card("Duplex")))
+    table.give(*newcomers)
+    crash(table, INVESTMENT)
+    assert investments_of(table.me) == [table.card(name) for name in newcomers]
+
+
+def test_a_loss_of_two_spaces_takes_both_cards():
+    table = Table({"crash_trust_loss": 2})
+    table.give("Duplex", "Mall", "Coffee Shop")
+    table.me.trust[INVESTMENT] = 3
+    crash(table, INVESTMENT)
+    assert investments_of(table.me) == [table.card("Duplex")]
 
 
 def test_unpaid_maintenance_forces_a_sale_and_the_sold_card_owes_nothing():

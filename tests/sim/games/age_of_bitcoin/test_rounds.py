@@ -51,9 +51,8 @@ def test_inflation_rises_only_after_the_news():
     table.give("Mall", "Duplex")
     table.me.trust[INVESTMENT] = 2
     table.end_round()
-    assert (table.state.round, table.state.inflation, table.kinds()) == (1, 0, {Kind.FORCED_SALE})
-    table.do(table.play.legal()[0])
-    assert table.state.inflation == 1
+    (sale,) = [event for event in table.play.events if event[0] == "card sold"]
+    assert (sale[3], table.state.inflation) == (table.rules.cards[table.card("Duplex")].price - 4, 1)
 
 
 def test_era_two_begins_in_round_4_and_owned_cards_stay():

@@ -115,7 +115,7 @@ def test_satoshi_bans_meltdowns_under_the_other_ruling():
 
 
 def test_there_is_no_counter_attack_without_knives_out():
-    assert raid(SMEAR).actions() == {Action.ALLOW}
+    assert raid(SMEAR, SKULL).actions() == {Action.ALLOW, Action.BLOCK}
 
 
 def test_a_counter_attack_needs_more_skill_and_aims_at_the_attacker():
@@ -136,7 +136,7 @@ def test_attacks_chain_and_only_the_last_resolves():
     assert (table.coins(0), table.coins(2), table.discards()) == ([2, 1], [0, 2], [LAWSUIT, LAWSUIT, SMEAR])
 
 
-def test_skullduggery_ends_a_chain_harmlessly():
+def test_a_plain_block_ends_a_chain_harmlessly():
     table = raid(SMEAR, knives_out=True).give(0, SKULL).do(Action.COUNTER, SMEAR, 1, 0).do(Action.BLOCK, SKULL)
     assert (table.coins(0), table.coins(2)) == ([2, 1], [3, 2])
 
@@ -162,8 +162,20 @@ def test_a_counter_attack_needs_no_skill_under_the_other_ruling():
     assert raid(LAWSUIT, knives_out=True, counter_attack="no-skill-test").can(Action.COUNTER, LAWSUIT, 0, 0)
 
 
-def test_skullduggery_reflects_under_the_other_ruling():
-    table = raid(SKULL, knives_out=True, counter_attack="skullduggery-reflects").do(Action.COUNTER, SKULL, 0, 0)
+def test_skullduggery_counter_attacks_with_no_skill():
+    table = raid(SKULL, knives_out=True).do(Action.COUNTER, SKULL, 0, 0)
+    assert (table.coins(0), table.coins(2)) == ([0, 1], [3, 2])
+
+
+@pytest.mark.parametrize("answer", [SKULL, LAWSUIT])
+def test_a_counter_attack_by_skullduggery_can_be_countered(answer):
+    table = raid(SKULL, knives_out=True).give(0, answer).do(Action.COUNTER, SKULL, 0, 0)
+    table.do(Action.COUNTER, answer, 0, 2)
+    assert (table.coins(0), table.coins(2)) == ([2, 1], [0, 2])
+
+
+def test_skullduggery_cancels_the_attack_even_when_all_resolve():
+    table = raid(SKULL, knives_out=True, counter_attack="all-resolve").do(Action.COUNTER, SKULL, 0, 0)
     assert (table.coins(0), table.coins(2)) == ([0, 1], [3, 2])
 
 

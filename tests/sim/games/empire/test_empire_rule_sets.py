@@ -67,7 +67,7 @@ def test_blanking_a_trait_changes_one_skill():
         ({}, "satoshi_purge, discarded_bitcoins"),
         ({"cards.Satoshi Nakamoto.count": 0}, "discarded_bitcoins"),
         ({f"cards.{name}.count": 0 for name in (LAWSUIT, HACK, SMEAR)} | {"knives_out": True}, "satoshi_purge"),
-        ({"to_the_moon": True}, "satoshi_purge, discarded_bitcoins, match_ends_early"),
+        ({"to_the_moon": True}, "satoshi_purge, discarded_bitcoins"),
         (BONUS, "satoshi_purge, counter_attack, discarded_bitcoins, anarchy_allows"),
         (
             {"to_the_moon": True, "play_for_places": True, "nakamoto_obliterate": True},

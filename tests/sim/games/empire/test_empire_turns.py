@@ -139,7 +139,6 @@ def match_after(results, players=4, **settings):
         ([[0]] * 4, True),
         ([[0]] * 3, False),
         ([[1], [2], [3], [0], [0], [0]], True),
-        ([[0, 1]] * 3, False),
     ],
 )
 def test_a_match_ends_when_a_sole_leader_cannot_be_caught(results, is_over):
@@ -150,8 +149,8 @@ def test_a_match_ends_when_a_sole_leader_cannot_be_caught(results, is_over):
     ("results", "players", "is_over"),
     [([[0, 1]] * 3, 4, True), ([[0, 1]] * 2, 4, False), ([[0, 1]] * 3, 2, False), ([[0]] * 4, 4, True)],
 )
-def test_level_leaders_whom_nobody_can_catch_end_a_match_under_the_other_ruling(results, players, is_over):
-    assert match_after(results, players, match_ends_early="joint-leaders").state.over == is_over
+def test_level_leaders_whom_nobody_can_catch_end_a_match(results, players, is_over):
+    assert match_after(results, players).state.over == is_over
 
 
 def test_each_winner_takes_a_token_and_the_dealer_moves_left():
@@ -167,7 +166,7 @@ def test_characters_stay_for_the_whole_match():
 
 
 def test_a_tie_for_too_few_tokens_is_replayed():
-    state = match_after([[0, 1]] * 4).state
+    state = match_after([[0, 1]] * 4, players=2).state
     assert (state.tokens_left, state.games, state.over) == (1, 5, False)
 
 
@@ -178,10 +177,10 @@ def test_playing_for_places_goes_on_to_the_last_token():
 
 
 def test_level_leaders_share_a_match():
-    assert [row.win for row in match_after([[0, 1]] * 3 + [[2]]).result()[1]] == [0.5, 0.5, 0, 0]
+    assert [row.win for row in match_after([[0, 1]] * 3).result()[1]] == [0.5, 0.5, 0, 0]
 
 
 def test_only_an_undecided_match_is_capped():
-    assert match_after([[0, 1]] * 5, max_games=5).result()[0].capped
+    assert match_after([[0, 1]] * 5, players=2, max_games=5).result()[0].capped
     decided = match_after([[0]] * 5, max_games=5, play_for_places=True)
     assert decided.state.over and not decided.result()[0].capped

@@ -4,6 +4,7 @@ from sim.games.mining_war import GAME
 from sim.games.mining_war.tables import deck_lists
 from sim.play.seated import build_rules
 from sim.rulefiles.defaults import changed, default_rules
+from sim.rulefiles.loading import load_rules
 from sim.support.errors import InputError
 from tests.sim.games.mining_war.arena import deck_rows, match_on, with_tables
 
@@ -119,3 +120,9 @@ def test_unused_names_only_what_exists_and_plays_no_part():
 
 def test_the_simulators_own_guards_stay_out_of_the_notice():
     assert {"stall_rounds", "max_rounds"} <= set(GAME.unused(default_rules(GAME), 2))
+
+
+def test_a_large_pool_changes_nothing_while_no_deck_holds_its_cards():
+    spares = [{"name": f"Spare {n}", "type": "fighter", "cost": 1, "health": 1, "damage": 1} for n in range(600)]
+    large = load_rules(GAME, [{"cards": spares}])
+    assert match_on(large, ["random"] * 2).packed_rules == match_on(DEFAULTS, ["random"] * 2).packed_rules

@@ -18,6 +18,16 @@ def test_preparation_and_the_first_players_draw(players, firewalls):
     assert {(total_health(seat, POOL), total_health(seat, FIREWALLS)) for seat in seats} == {(20, 8 * firewalls)}
 
 
+def test_each_player_after_the_first_can_be_dealt_more_cards():
+    seats = start_game("mining-war", 3, {"second_player_cards": 2}).state.seats[:3]
+    assert [seat.hand.size for seat in seats] == [9, 10, 10]
+
+
+def test_the_second_player_can_have_one_more_resource_in_the_first_turns():
+    arena = Arena(second_player_resources=2)
+    assert [arena.state.funds] + [arena.end_turn().state.funds for _ in range(5)] == [0, 1, 0, 1, 0, 0]
+
+
 def test_base_hit_points_and_firewalls_are_settings():
     arena = Arena(pool_health=30, firewall_health=5, neutrino_health=7, firewalls=2)
     assert (arena.health(0, "Pool"), total_health(arena.seats[0], FIREWALLS)) == (30, 10)

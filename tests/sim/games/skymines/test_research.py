@@ -85,9 +85,9 @@ def test_an_unmet_plan_blocks_the_upload_marker():
     assert uploading(["A01", "A02", "A03"], ["Titanium 2", "Energy 2"]).options(Move.UPLOAD) == [0, 1]
 
 
-@pytest.mark.parametrize(("rewards", "coins"), [("every", 11), ("last", 10)])
-def test_cards_serve_several_plans_unspent_and_switch_which_rewards_count(rewards, coins):
-    table = uploading(["A01", "A02"], ["Titanium 1", "Titanium 2"], {"plan_rewards": rewards}, coins=0)
+@pytest.mark.parametrize(("changes", "coins"), [({}, 10), ({"plan_rewards": "every"}, 11)])
+def test_cards_serve_several_plans_unspent_and_by_default_only_the_last_pays(changes, coins):
+    table = uploading(["A01", "A02"], ["Titanium 1", "Titanium 2"], changes, coins=0)
     table.do(Move.UPLOAD, 2)
     assert (table.me.uploaded, table.me.coins, table.state.turn.points) == (2, coins, 2)
     table.do(Move.CASH_IN).again()

@@ -18,7 +18,7 @@ from tests.sim.games.skymines.table import Table
 from tests.support import match_of
 
 RULES = default_rules(GAME)
-SWITCHED = {"linked_slots": True, "plan_rewards": "last", "research_slot_at": 5, "first_collected": "player"}
+SWITCHED = {"linked_slots": True, "plan_rewards": "every", "research_slot_at": 5, "first_collected": "player"}
 
 
 def test_the_components_have_the_published_counts():
