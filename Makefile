@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint benchmark
+.PHONY: demo test lint benchmark playthroughs
 
 # Every demo gets a folder of its own under runs/.
 demo: $(VENV)/.has-base
@@ -10,6 +10,9 @@ demo: $(VENV)/.has-base
 
 test: $(VENV)/.has-dev
 	$(BIN)/pytest -n auto --dist loadgroup
+
+playthroughs: $(VENV)/.has-dev
+	$(BIN)/python -m tests.playthroughs
 
 lint: $(VENV)/.has-dev
 	$(BIN)/ruff check .
