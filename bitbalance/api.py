@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 from bitbalance.commands import all_commands, command
 from bitbalance.progress import show_messages
 from experiments.catalog import experiment_class
-from experiments.planning.flags import Flag, Location, games_flag
+from experiments.planning.flags import Flag, Location, Words, games_flag
 from sim.support.errors import InputError as InputError
 from sim.support.errors import PlayError as PlayError
 from sim.support.errors import fold
+from sim.support.files import check_unused, user_path
 
 if TYPE_CHECKING:
     from bitbalance.results import Results
@@ -64,8 +65,8 @@ def export(game: Location, path: Location, **options: Any) -> Path:
     from sim.rulefiles.export import export_rules
 
     chosen = Options(game, **options)
-    export_rules(chosen.definition, chosen.ruleset, Path(path))
-    return Path(path)
+    export_rules(chosen.definition, chosen.ruleset, user_path(path))
+    return user_path(path)
 
 
 @command("players", "seed", "strategy", "character", "forbid", "fixed_seats", "rules", "set")
@@ -90,13 +91,16 @@ def load(folder: Location) -> "Results":
     from bitbalance import running
     from bitbalance.results import Results
 
-    return Results(running.stored_study(Path(folder)), Path(folder))
+    return Results(running.stored_study(user_path(folder)), user_path(folder))
 
 
 @command()
 def replay(
     folder: Annotated[Location, Flag(metavar="DIR")],
     number: Annotated[int, Flag(metavar="GAME_NUMBER", within=(0, 2**62))],
+    *,
+    game: Annotated[Location | None, Flag("The run's game file, if you have not played it before.", "FILE.py")] = None,
+    strategy: Annotated[Words, Flag("The same for each of its strategy files, in order.", "FILE.py")] = (),
 ) -> "Replay":
     """Tell a stored game move by move. Games are numbered from 0.
 
@@ -104,7 +108,7 @@ def replay(
     """
     from experiments.replay import replay_game
 
-    return replay_game(Path(folder), number)
+    return replay_game(user_path(folder), number, game, strategy)
 
 
 @command("threads", "scheduler")
@@ -125,7 +129,7 @@ def batch(
 
     if not resume:
         raise InputError("A batch always resumes. To start afresh, give it a new out.")
-    return run_batch(Path(file), out, dry_run, options | ({"games": games} if games else {}))
+    return run_batch(user_path(file), out, dry_run, options | ({"games": games} if games else {}))
 
 
 @command(name="report")
@@ -134,12 +138,11 @@ def _report(game: Location, **options: Any) -> "Results":
     from bitbalance import running
     from bitbalance.results import Results
     from experiments.planning.options import tolerance_fraction
-    from experiments.storage.folder import MANIFEST
+    from experiments.storage.manifest import MANIFEST
     from sim.catalog import game_names, is_file
-    from sim.support.files import check_unused
 
-    name, out = os.fspath(game), options.get("out")
-    page = Path(options.pop("out")) if out and Path(out).suffix.lower() == ".html" else None
+    name, out = os.path.expanduser(game), options.get("out")
+    page = user_path(options.pop("out")) if out and Path(out).suffix.lower() == ".html" else None
     if page:
         check_unused(page)
     is_game = is_file(name) or fold(name) in map(fold, game_names())
@@ -150,7 +153,7 @@ def _report(game: Location, **options: Any) -> "Results":
         if page:
             results = Results(running.stored_study(Path(name), detailed=True, tolerance=tolerance), Path(name))
         else:
-            results = running.redraw(Path(name), Path(out) if out else None, tolerance)
+            results = running.redraw(Path(name), user_path(out) if out else None, tolerance)
     else:
         results = _play("report", game=game, **options)
     if page:

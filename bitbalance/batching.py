@@ -10,11 +10,14 @@ from bitbalance.results import Results
 from bitbalance.running import draw, execute_in, stored_study
 from experiments.batch import find_batch_file, folder_for, read_batch
 from experiments.experiment import Experiment
-from experiments.storage.folder import MANIFEST, holds_work, locked, other_work, partial_until_done, read_manifest
+from experiments.storage.folder import holds_work, locked, other_work
+from experiments.storage.manifest import MANIFEST, partial_until_done, read_manifest
+from experiments.storage.outputs import write_outputs
+from experiments.storage.results import save_study
 from experiments.storage.study import Row, Study
 from reports.page import PAGE, index_html
 from reports.sections import setup_line
-from sim.support.files import write_whole
+from sim.support.files import user_path
 
 log = logging.getLogger("bitbalance")
 _TO_DO = {"new": "to play", "partial": "to resume", "done": "done"}
@@ -23,7 +26,7 @@ _TO_DO = {"new": "to play", "partial": "to resume", "done": "done"}
 def run_batch(path: Path, out: Any, dry_run: bool, overrides: Mapping[str, Any]) -> Results:
     batch = read_batch(find_batch_file(path), overrides)
     # A batch has a lasting home even from Python, since it skips what an earlier call has done.
-    folder = Path(out) if out is not None else Path("runs", path.stem)
+    folder = user_path(out) if out is not None else Path("runs", path.stem)
     if holds_work(folder) and not ((folder / MANIFEST).exists() and read_manifest(folder)["kind"] == "batch"):
         raise other_work(folder)
     rows: list[Row] = []
@@ -34,8 +37,8 @@ def run_batch(path: Path, out: Any, dry_run: bool, overrides: Mapping[str, Any])
     with locked(folder), partial_until_done(folder, {"kind": "batch"}):
         for name, experiment in batch.experiments.items():
             rows.append(_played(name, experiment, folder))
-            write_whole(folder / "index.html", index_html(study))
-        study.save(folder)
+            write_outputs(folder, {"index.html": index_html(study)})
+        save_study(study, folder)
     return Results(study, folder)
 
 

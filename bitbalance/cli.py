@@ -16,6 +16,7 @@ from bitbalance.commands import Command
 from experiments.planning.flags import flag_name, flag_of, type_of
 from sim import __version__
 from sim.support.errors import InputError, PlayError, fault_in_users_file, printable
+from sim.support.files import user_path
 
 
 class _Count(click.ParamType):
@@ -150,7 +151,7 @@ def _call(command: Command, given: dict[str, Any], as_json: bool) -> None:
 
         show(result._study)
     if isinstance(result, Results) and result.folder:
-        out = Path(given.get("out", result.folder))
+        out = user_path(given.get("out", result.folder))
         files = [out / file for file in ("report.html", "index.html", "patch.toml", "strategy.toml")]
         written = [str(path) for path in (out, *files) if path.is_file()]
         click.echo(printable(f"Saved {', '.join(written)}" if written else f"Saved in {out}"), err=True)

@@ -2,6 +2,9 @@
 
 import functools
 import os
+import shutil
+import tempfile
+import weakref
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,13 +15,31 @@ from experiments.storage.runs import StoredRun
 from experiments.storage.study import Study, frame_of
 from experiments.studies.run import runs_in, summarise
 from sim.support.errors import InputError, did_you_mean, pick
-from sim.support.files import check_unused, write_whole
+from sim.support.files import check_unused, user_path, write_whole
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
-_scanned: list["Results"] = []
+
+class TemporaryFolder:
+    """It goes when nothing holds it any more. All results that are read from it hold it."""
+
+    def __init__(self) -> None:
+        self.path = Path(tempfile.mkdtemp(prefix="bitbalance-")).resolve()
+        self.remove = weakref.finalize(self, shutil.rmtree, self.path, ignore_errors=True)
+        _temporary[self.path] = self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _holder_of, (self.path,)
+
+
+_temporary: weakref.WeakValueDictionary[Path, TemporaryFolder] = weakref.WeakValueDictionary()
+_scanned: set[TemporaryFolder | None] = set()
+
+
+def _holder_of(folder: Path) -> TemporaryFolder | None:
+    return next(filter(None, map(_temporary.get, (folder, *folder.parents))), None)
 
 
 class Results:
@@ -28,6 +49,9 @@ class Results:
         self._study = study
         self.folder = folder
         """Where the results are stored. Without `out`, a temporary folder that lives as long as this object."""
+        # Rows are read later, perhaps from another working folder.
+        self._home = folder and folder.resolve()
+        self._holder = self._home and _holder_of(self._home)
 
     @property
     def findings(self) -> list[str]:
@@ -59,18 +83,18 @@ class Results:
 
     def __fspath__(self) -> str:
         """So that results stand for their folder, as in `replay(results, 7)`."""
-        if self.folder is None:
+        if self._home is None:
             raise InputError(f"{self._study.kind} stores no folder.")
-        return str(self.folder)
+        return str(self._home)
 
     @functools.cached_property
     def _runs(self) -> list[StoredRun]:
-        return runs_in(self.folder) if self.folder and self._study.kind in ("run", "report") else []
+        return runs_in(self._home) if self._home and self._study.kind in ("run", "report") else []
 
     def scan(self, table: str = "players") -> pl.LazyFrame:
         """The stored `games` or `players` rows, lazily. Several player counts add the column `players`."""
         # The frame reads the folder later, so a temporary one must outlive this object.
-        _scanned.append(self)
+        _scanned.add(self._holder)
         return self._scan(table)
 
     def _scan(self, table: str) -> pl.LazyFrame:
@@ -129,10 +153,10 @@ class Results:
         if "command" not in self._study.context:
             raise InputError(f"{self._study.kind} has no page.")
         if path is not None:
-            check_unused(Path(path))
+            check_unused(user_path(path))
         html = page_html(self._detailed)
         if path is not None:
-            write_whole(Path(path), html)
+            write_whole(user_path(path), html)
         return html
 
     def __repr__(self) -> str:

@@ -3,20 +3,21 @@
 import contextlib
 import logging
 import shutil
-import tempfile
-import weakref
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
 from bitbalance.progress import meter
-from bitbalance.results import Results
+from bitbalance.results import Results, TemporaryFolder
 from experiments.experiment import Experiment
-from experiments.storage.folder import holds_work, locked, new_folder, other_work, read_manifest
-from experiments.storage.study import Study, read_study
+from experiments.storage.folder import holds_work, locked, new_folder, other_work
+from experiments.storage.manifest import read_manifest
+from experiments.storage.results import read_study
+from experiments.storage.study import Study
 from experiments.studies.run import runs_in, summarise
 from sim.support.errors import InputError
+from sim.support.files import user_path
 
 log = logging.getLogger("bitbalance")
 # The commands keep their results here when they are given no --out; Python calls use a temporary folder.
@@ -42,13 +43,13 @@ def _saying_how_to_resume(folder: Path) -> Iterator[None]:
 def _into_folder(out: Any, stem: str, work: Callable[[Path], Study]) -> Results:
     parent = default_parent.get()
     if out is None and parent is None:
-        with contextlib.ExitStack() as cleanup:
-            folder = Path(tempfile.mkdtemp(prefix="bitbalance-"))
-            cleanup.callback(shutil.rmtree, folder, ignore_errors=True)
-            results = Results(work(folder), folder)
-            weakref.finalize(results, cleanup.pop_all().close)
-        return results
-    folder = Path(out) if out is not None else new_folder(parent or Path(), stem)
+        temporary = TemporaryFolder()
+        try:
+            return Results(work(temporary.path), temporary.path)
+        except BaseException:
+            temporary.remove()
+            raise
+    folder = user_path(out) if out is not None else new_folder(parent or Path(), stem)
     try:
         with _saying_how_to_resume(folder):
             return Results(work(folder), folder)

@@ -14,10 +14,13 @@ from experiments.catalog import KINDS, experiment_class
 from experiments.experiment import Experiment
 from experiments.planning.flags import named_options, parameters_of
 from experiments.planning.options import assignments, listed
-from experiments.storage.folder import MANIFEST, differences_from, read_manifest
+from experiments.storage.folder import deciding, differences_from
+from experiments.storage.manifest import MANIFEST, read_manifest
+from sim.catalog import is_file
 from sim.rules.ruleset import RuleError
 from sim.support.errors import InputError, did_you_mean, quote
-from sim.support.files import read_toml
+from sim.support.files import read_toml, user_path
+from sim.support.played import say_what_runs
 
 MAX_EXPERIMENTS = 200
 EXAMPLES = Path(__file__).with_name("examples")
@@ -25,6 +28,11 @@ _SECTIONS = ("title", "defaults", "experiments", "experiment")
 _NAME = re.compile(r"\w[\w -]{0,63}")
 # The options that may hold a path, and whether it may be a folder.
 _PATH_OPTIONS = {"game": False, "strategy": False, "against": False, "rules": True, "variant": True}
+# A whole game or strategy, less any parameters, or the script that `search` is given.
+_FILE_IN_SPEC = re.compile(
+    r"(?P<before>^\s*(?:search\s*:(?:[^,]*,)*?\s*script\s*=\s*)?)(?P<path>.+?\.(?:py|toml))(?=\s*(?:[:,]|$))",
+    re.IGNORECASE,
+)
 _SET_BY_THE_BATCH = ("out", "resume")
 
 
@@ -53,7 +61,7 @@ def read_batch(path: Path, overrides: Mapping[str, Any]) -> Batch:
         try:
             if not _NAME.fullmatch(name) or names.count(name.casefold()) > 1:
                 raise InputError("a name is used once, and has up to 64 letters, digits, spaces, - and _.")
-            experiments[name] = _experiment(defaults, entry, overrides, path.parent)
+            experiments[name] = _experiment(defaults, entry, overrides, path)
         except InputError as error:
             problems += [f"experiment {quote(name)}: {line}" for line in getattr(error, "problems", [error])]
     if problems:
@@ -71,7 +79,7 @@ def _entries(content: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
                 yield (str(entry.pop("name", "")) if isinstance(entry, dict) else ""), entry
 
 
-def _experiment(defaults: Mapping[str, Any], entry: Any, overrides: Mapping[str, Any], folder: Path) -> Experiment:
+def _experiment(defaults: Mapping[str, Any], entry: Any, overrides: Mapping[str, Any], file: Path) -> Experiment:
     if not isinstance(entry, dict):
         raise InputError("expected a table of options.")
     defaults, own = ({name.lower(): value for name, value in table.items()} for table in (defaults, entry))
@@ -91,7 +99,7 @@ def _experiment(defaults: Mapping[str, Any], entry: Any, overrides: Mapping[str,
     if "game" not in options or any(name in options for name in _SET_BY_THE_BATCH):
         raise InputError("an experiment needs a game, and takes no out or resume: the batch sets those.")
     options |= {
-        name: _beside(folder, options[name], is_rules) for name, is_rules in _PATH_OPTIONS.items() if name in options
+        name: _beside(file, options[name], is_rules) for name, is_rules in _PATH_OPTIONS.items() if name in options
     }
     try:
         experiment = pydantic.TypeAdapter(cls).validate_python(options | {"resume": False})
@@ -102,15 +110,22 @@ def _experiment(defaults: Mapping[str, Any], entry: Any, overrides: Mapping[str,
     return experiment
 
 
-def _beside(folder: Path, value: Any, may_be_folder: bool) -> Any:
+def _beside(file: Path, value: Any, may_be_folder: bool) -> Any:
     """Paths are relative to the batch file."""
     if isinstance(value, list):
-        return [_beside(folder, item, may_be_folder) for item in value]
+        return [_beside(file, item, may_be_folder) for item in value]
     if not isinstance(value, str):
         return value
-    head = value.partition(":")[0]
-    is_file_name = Path(head).suffix and "=" not in head
-    return str(folder / value) if is_file_name or (may_be_folder and "=" not in value) else value
+    if may_be_folder:
+        return value if "=" in value else str(file.parent / user_path(value))
+
+    def located(found: re.Match[str]) -> str:
+        path = file.parent / user_path(found["path"])
+        if is_file(path.name):
+            say_what_runs(file.resolve(), path.resolve())
+        return found["before"] + str(path)
+
+    return _FILE_IN_SPEC.sub(located, value)
 
 
 def folder_for(experiment: Experiment, out: Path, name: str) -> tuple[Path, str]:
@@ -118,8 +133,8 @@ def folder_for(experiment: Experiment, out: Path, name: str) -> tuple[Path, str]
 
     A changed experiment gets a folder of its own beside the old one, so that no result is overwritten.
     """
-    wanted = experiment.identity() | {"size": experiment.size()}
-    tag = hashlib.sha256(json.dumps(wanted).encode()).hexdigest()[:8]
+    wanted = experiment.stored_identity() | {"size": experiment.size()}
+    tag = hashlib.sha256(json.dumps(deciding(wanted)).encode()).hexdigest()[:8]
     for folder in (out / name, out / f"{name}.{tag}"):
         if not (folder / MANIFEST).exists():
             return folder, "new"

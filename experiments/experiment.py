@@ -13,9 +13,13 @@ from experiments.execution.workers import Pool, Progress, Threads, Workers
 from experiments.planning.options import Options
 from experiments.planning.plan import Plan
 from experiments.statistics.estimates import Z95
-from experiments.storage.folder import check_free, locked, partial_until_done
+from experiments.storage.folder import check_free, locked
+from experiments.storage.manifest import partial_until_done
+from experiments.storage.results import check_not_smaller, save_study
 from experiments.storage.study import Study, merged
 from sim.rulefiles.provenance import notice
+from sim.support.paths import without_paths
+from sim.support.played import note_played
 
 log = logging.getLogger("bitbalance")
 PRECISION_CAP = 10_000_000
@@ -38,6 +42,10 @@ class Experiment(Options):
         shared = {option.name for option in fields(Options)}
         own = {o.name: repr(getattr(self, o.name)) for o in fields(self) if o.name not in shared}
         return {"kind": self.kind, "plans": [plan.stored for plan in self.plans], "options": own}
+
+    def stored_identity(self) -> dict[str, Any]:
+        identity = self.identity()
+        return identity | {key: without_paths(identity[key], from_here=False) for key in identity.keys() & {"options"}}
 
     def games_or(self, plan: Plan, default: int) -> int:
         """For a study with no stopping rule of its own, a precision becomes the games that it takes."""
@@ -79,13 +87,15 @@ class Experiment(Options):
 
     def execute(self, folder: Path, progress: Progress, draw: Draw) -> Study:
         """Call `check` first. `draw` writes the pages, before the folder is marked complete."""
-        check_free(folder, self.identity(), self.resume)
+        check_free(folder, self.stored_identity(), self.resume)
+        for file in {file for plan in self.all_plans() for file in plan.files if file}:
+            note_played(file)
         self.warn_if_untuned()
         for plan in () if self.scheduler else self.plans:
             plan.match.compile()
         with contextlib.closing(self._pool()) as pool, locked(folder):
             # Another process may have come and gone since the first look.
-            check_free(folder, self.identity(), self.resume)
+            check_free(folder, self.stored_identity(), self.resume)
             return self.fill(folder, Workers(pool, progress), draw)
 
     def _pool(self) -> Pool:
@@ -96,12 +106,15 @@ class Experiment(Options):
         return Cluster(self.scheduler)
 
     def fill(self, folder: Path, workers: Workers, draw: Draw) -> Study:
-        with partial_until_done(folder, {**self.identity(), "size": self.size()}):
+        check_not_smaller(folder, self.size())
+        with partial_until_done(folder, {**self.stored_identity(), "size": self.size()}):
             with contextlib.closing(Journal(folder / "chunks.sqlite")) as workers.journal:
                 study = self.perform(workers, folder)
             study.context = self.context(self.plans) | {"games_played": workers.games_played} | study.context
-            study.save(folder)
-            draw(study, folder)
+            check_not_smaller(folder, self.size(), workers.games_played)
+            stored = save_study(study, folder, self.size())
+            draw(stored, folder)
+        study.context["command"] = stored.context["command"]
         return study
 
     def size(self) -> dict[str, Any]:

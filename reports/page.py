@@ -9,10 +9,11 @@ import jinja2
 import polars as pl
 
 import sim
+from experiments.storage.outputs import write_outputs
 from experiments.storage.study import Study, frame_of
 from reports.figures import draw, encode
 from reports.sections import caption, charts_of, sections_of, setup_line
-from sim.support.files import csv_text, write_whole
+from sim.support.files import csv_file
 
 PAGE = "report.html"
 _TEMPLATES = jinja2.Environment(
@@ -36,17 +37,18 @@ _HEADINGS = {
 }
 
 
-def page_html(study: Study, figure_folder: Path | None = None) -> str:
+def page_html(study: Study, files: dict[str, bytes] | None = None) -> str:
+    """`files` gains each figure and its numbers."""
     sections, images = sections_of(study), {}
     for name, chart in charts_of(study).items():
         figure = draw(chart, caption(study))
         svg = encode(figure, "svg")
         images[name] = base64.b64encode(svg).decode()
-        if figure_folder:
+        if files is not None:
             stem = re.sub(r"\W+", "_", name)
-            write_whole(figure_folder / f"{stem}.svg", svg)
-            write_whole(figure_folder / f"{stem}.png", encode(figure, "png"))
-            write_whole(figure_folder / f"{stem}.csv", _csv(frame_of(chart.rows)))
+            files[f"figures/{stem}.svg"] = svg
+            files[f"figures/{stem}.png"] = encode(figure, "png")
+            files[f"figures/{stem}.csv"] = _csv(frame_of(chart.rows))
     return _TEMPLATES.get_template("result.html").render(
         title=f"{study.context['title']}: {_HEADINGS[study.kind]}",
         study=study,
@@ -57,18 +59,20 @@ def page_html(study: Study, figure_folder: Path | None = None) -> str:
     )
 
 
-def _csv(frame: pl.DataFrame) -> str:
-    return csv_text([frame.columns, *frame.iter_rows()])
+def _csv(frame: pl.DataFrame) -> bytes:
+    return csv_file([frame.columns, *frame.iter_rows()])
 
 
 def write_pages(study: Study, folder: Path) -> None:
+    files: dict[str, bytes] = {}
     for name, rows in study.tables.items():
         if rows:
             frame, content = frame_of(rows), io.BytesIO()
             frame.write_parquet(content)
-            write_whole(folder / "tables" / f"{name}.parquet", content.getvalue())
-            write_whole(folder / "tables" / f"{name}.csv", _csv(frame))
-    write_whole(folder / PAGE, page_html(study, folder / "figures"))
+            files[f"tables/{name}.parquet"] = content.getvalue()
+            files[f"tables/{name}.csv"] = _csv(frame)
+    files[PAGE] = page_html(study, files).encode()
+    write_outputs(folder, files)
 
 
 def index_html(batch: Study) -> str:

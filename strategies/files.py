@@ -9,7 +9,8 @@ import tomli_w
 
 from sim.interface.strategy import Params, Player, params_of
 from sim.support.errors import InputError, pick
-from sim.support.files import FORMAT_VERSION
+from sim.support.formats import FORMAT_VERSION
+from sim.support.played import origin_of
 
 KEYS = ("game", "strategy", "name", "params", "characters", "tuned")
 
@@ -45,10 +46,10 @@ def strategy_file(player: Player, game: str, rules_digest: str, command: str) ->
     content = {
         "format_version": FORMAT_VERSION,
         "game": game,
-        "strategy": player.file or player.strategy.name,
+        "strategy": Path(player.file).name if player.file else player.strategy.name,
         "params": dict(player.values),
         "characters": {name: dict(values) for name, values in player.by_character.items()},
-        "tuned": {"rules": rules_digest, "command": command},
+        "tuned": {"rules": rules_digest, "command": command, **(origin_of(Path(player.file)) if player.file else {})},
     }
     return tomli_w.dumps({key: value for key, value in content.items() if value != {}})
 

@@ -8,7 +8,9 @@ from typing import Any
 from sim.catalog import find_game, is_file
 from sim.interface.strategy import Player, SearchParams, params_of
 from sim.support.errors import InputError, fold, pick, quote
-from sim.support.files import read_toml
+from sim.support.files import read_toml, user_path
+from sim.support.paths import without_paths
+from sim.support.played import find_played, say_what_runs
 from strategies.catalog import default_player, strategies_of, user_player
 from strategies.files import parse_values, with_file_values
 from strategies.search import make_search
@@ -27,12 +29,16 @@ def parse_spec(game: str, spec: str) -> Player:
     if fold(head) == SEARCH:
         player = _searcher(parse_spec(game, given.pop("script", default_spec(game))), game, {})
     elif head.lower().endswith(".toml"):
-        player = _from_file(game, Path(head))
+        player = _from_file(game, user_path(head))
     else:
-        player = _named(game, head)
+        player = user_player(user_path(head)) if is_file(head) else _built_in(game, head)
     _, colon, typed = str(spec).strip()[len(head) :].partition(":")
     label = SEARCH if player.search else player.label
-    return replace(with_values(game, player, given, spec), label=label + colon + typed, forbidden=forbidden)
+    return replace(
+        with_values(game, player, given, spec),
+        label=label + colon + without_paths(typed, from_here=False),
+        forbidden=forbidden,
+    )
 
 
 def _split(spec: str) -> tuple[str, dict[str, str]]:
@@ -46,9 +52,7 @@ def _split(spec: str) -> tuple[str, dict[str, str]]:
     return head, {name.strip().lower(): value.strip() for name, _, value in pairs}
 
 
-def _named(game: str, name: str, folder: Path = Path()) -> Player:
-    if is_file(name):
-        return user_player(folder / name)
+def _built_in(game: str, name: str) -> Player:
     known = strategies_of(game)
     name = pick(name, [*known, SEARCH], "strategy")
     return parse_spec(game, SEARCH) if name == SEARCH else default_player(game, known[name])
@@ -63,10 +67,22 @@ def _from_file(game: str, path: Path) -> Player:
     name = find_game(game).name
     if fold(content.get("game", name)) != fold(name):
         raise InputError(f"{path} is for the game {quote(content['game'])}, not {name}.")
-    player = _named(game, str(content.get("strategy", default_spec(game))), path.parent)
+    script = str(content.get("strategy", default_spec(game)))
+    player = user_player(_script_of(path, script, content)) if is_file(script) else _built_in(game, script)
     if player.search:
         raise InputError(f"{path}: a file sets a script's parameters. To search with it, use search:script={path}.")
     return replace(with_file_values(player, content, str(path)), label=str(content.get("name", path.stem)))
+
+
+def _script_of(path: Path, name: str, content: Mapping[str, Any]) -> Path:
+    """Relative to the strategy file, or else the one that was tuned, if this user has played it."""
+    script, tuned = path.parent / user_path(name), content.get("tuned")
+    if not script.exists() and isinstance(tuned, dict):
+        script = find_played(name, tuned) or script
+    if not script.exists():
+        raise InputError(f"{path} needs the script {script}. Put it there, or change `strategy` to its path.")
+    say_what_runs(path.resolve(), script.resolve())
+    return script
 
 
 def with_values(game: str, player: Player, given: Mapping[str, Any], place: str) -> Player:
@@ -86,7 +102,7 @@ def player_to_json(player: Player) -> dict[str, Any]:
     return {
         "label": player.label,
         "strategy": player.strategy.name,
-        "file": player.file,
+        "file": player.file and Path(player.file).name,
         "params": dict(player.values),
         "characters": {name: dict(values) for name, values in player.by_character.items()},
         "search": dict(player.search.values) if player.search else None,
@@ -94,8 +110,9 @@ def player_to_json(player: Player) -> dict[str, Any]:
     }
 
 
-def player_from_json(game: str, stored: Mapping[str, Any]) -> Player:
-    player = _named(game, stored["file"] or stored["strategy"])
+def player_from_json(game: str, stored: Mapping[str, Any], file: Path | None) -> Player:
+    """`file` is where the user's script lies, if it is one."""
+    player = user_player(file) if file else _built_in(game, stored["strategy"])
     player = replace(
         player,
         label=stored["label"],

@@ -1,9 +1,13 @@
 import os
+import tempfile
 
 from hypothesis import HealthCheck, settings
 
 # Every compiled kernel in the suite, and in the commands it starts, checks its array bounds.
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
+# The record of played files is the suite's own.
+_STATE = tempfile.TemporaryDirectory(prefix="bitbalance-state-")
+os.environ["XDG_STATE_HOME"] = _STATE.name
 
 settings.register_profile(
     "seeded",

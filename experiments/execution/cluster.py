@@ -2,8 +2,12 @@
 
 import contextlib
 import logging
+import sys
+import time
 import uuid
+import warnings
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any
 
 import sim
@@ -12,8 +16,10 @@ from experiments.execution.workers import Task
 from sim.support.errors import InputError, quote
 
 log = logging.getLogger("bitbalance")
+_LOST = "Lost the connection to the Dask scheduler."
 _CONNECT_SECONDS = 5
-_FIRST_WORKER_SECONDS = 30
+_SECONDS_WITHOUT_WORKERS = 30.0
+_SECONDS_BETWEEN_LOOKS = 1.0
 
 
 def _check_address(address: str) -> None:
@@ -27,6 +33,26 @@ def _check_address(address: str) -> None:
     raise InputError(f"scheduler: found {quote(address)}; allowed: an address such as tcp://HOST:8786.")
 
 
+def _check_certificates(address: str) -> None:
+    from distributed import Security
+
+    settings = "distributed.comm.tls.ca-file, distributed.comm.tls.client.cert and distributed.comm.tls.client.key"
+    try:
+        security = Security().get_connection_args("client")
+    except OSError as error:
+        raise InputError(f"Cannot read the TLS certificates that Dask's {settings} name: {error}") from error
+    is_encrypted = address.startswith(("tls://", "wss://"))
+    if is_encrypted and security["ssl_context"] is None:
+        raise InputError(f"{address} needs TLS certificates. Name them in Dask's configuration: {settings}.")
+
+
+def _check_python(who: str, versions: dict[str, Any]) -> None:
+    """Functions travel as bytecode, which crashes any other Python."""
+    theirs, ours = ".".join(versions["host"]["python"].split(".")[:2]), "{}.{}".format(*sys.version_info)
+    if theirs != ours:
+        raise InputError(f"{who} has Python {theirs}, and this command {ours}. Use the same Python everywhere.")
+
+
 @contextlib.contextmanager
 def _losses_explained() -> Iterator[None]:
     from distributed import CancelledError, KilledWorker
@@ -35,7 +61,7 @@ def _losses_explained() -> Iterator[None]:
     try:
         yield
     except (CancelledError, ClosedClientError) as error:
-        raise ConnectionError("Lost the connection to the Dask scheduler.") from error
+        raise ConnectionError(_LOST) from error
     except KilledWorker as error:
         raise ConnectionError("One worker after another died on the same chunk. Their logs may say why.") from error
 
@@ -44,21 +70,58 @@ class Cluster:
     def __init__(self, address: str) -> None:
         try:
             from distributed import Client
+            from distributed.versions import VersionMismatchWarning
         except ImportError as error:
             raise InputError("--scheduler needs Dask. Install bitbalance with its extra: '.[cluster]'.") from error
         _check_address(address)
+        _check_certificates(address)
         try:
-            self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError) as error:
+            with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):
+                self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, RuntimeError) as error:
             raise InputError(f"Cannot reach a Dask scheduler at {address}: {error}") from error
+        self.size = 1
+        self._address = address
+        self._fetcher = ThreadPoolExecutor(1)
+        self._checked: set[str] = set()
+        self._next_look = 0.0
+        self._alone_since: float | None = None
         try:
-            self._check_workers(address)
+            self._await_first_worker()
         except BaseException:
             self.close()
             raise
-        self.size = sum(self._client.nthreads().values())
 
-    def _check_workers(self, address: str) -> None:
+    def _await_first_worker(self) -> None:
+        self._look()
+        while self._alone_since is not None:
+            if self._has_waited_enough():
+                raise InputError(f"No worker joined {self._address}. Start one with: dask worker {self._address}")
+            time.sleep(_SECONDS_BETWEEN_LOOKS / 4)
+            self._look()
+
+    def _has_waited_enough(self) -> bool:
+        return self._alone_since is not None and time.monotonic() - self._alone_since > _SECONDS_WITHOUT_WORKERS
+
+    def _look(self) -> None:
+        """Workers come and go during a run: count them, and check the new ones."""
+        try:
+            if self._client.status != "running":
+                raise ConnectionError
+            threads = self._client.nthreads()
+            if new := set(threads) - self._checked:
+                self._check_workers(new)
+        except OSError as error:
+            raise ConnectionError(_LOST) from error
+        self.size = max(sum(threads.values()), 1)
+        self._next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
+        if threads:
+            self._alone_since = None
+        elif self._alone_since is None:
+            log.info("Waiting for a worker to join %s...", self._address)
+            self._alone_since = time.monotonic()
+
+    def _check_workers(self, workers: set[str]) -> None:
         def installed_version() -> str:
             # Nested, so that it is sent whole and also runs where bitbalance is missing.
             try:
@@ -66,23 +129,34 @@ class Cluster:
             except (ImportError, AttributeError):
                 return "none"
 
-        if not self._client.nthreads():
-            log.info("Waiting for a worker to join %s...", address)
-        try:
-            self._client.wait_for_workers(1, timeout=_FIRST_WORKER_SECONDS)
-        except TimeoutError as error:
-            raise InputError(f"No worker joined {address}. Start one with: dask worker {address}") from error
-        for worker, version in self._client.run(installed_version).items():
+        versions = self._client.get_versions()
+        _check_python("The scheduler", versions["scheduler"])
+        answered = sorted(workers & set(versions["workers"]))
+        for worker in answered:
+            _check_python(f"The worker {worker}", versions["workers"][worker])
+        for worker, version in self._client.run(installed_version, workers=answered, on_error="ignore").items():
             if version != sim.__version__:
                 raise InputError(f"The worker {worker} has bitbalance version {version}, not {sim.__version__}.")
+            self._checked.add(worker)
 
     def submit(self, task: Task) -> Any:
         with _losses_explained():
             return self._client.submit(_Call(task), key=f"bitbalance-{uuid.uuid4().hex}")
 
     def result(self, future: Any) -> Any:
-        with _losses_explained():
-            return future.result()
+        # Dask waits for ever for a cluster that has no workers, so another thread does the waiting.
+        outcome = self._fetcher.submit(future.result)
+        while True:
+            is_done = bool(wait([outcome], _SECONDS_BETWEEN_LOOKS / 4).done)
+            # A failure may be that of a worker that has only just joined.
+            if time.monotonic() >= self._next_look or (is_done and outcome.exception()):
+                self._look()
+            if is_done:
+                with _losses_explained():
+                    return outcome.result()
+            if self._has_waited_enough():
+                waited = f"{_SECONDS_WITHOUT_WORKERS:g} seconds"
+                raise ConnectionError(f"The cluster has lost its last worker, and none has joined in {waited}.")
 
     def close(self) -> None:
         # A client that is still trying to reconnect logs its own cancellation, with a traceback.
@@ -92,6 +166,7 @@ class Cluster:
             self._client.close()
         finally:
             own_log.disabled = was_disabled
+            self._fetcher.shutdown(wait=False)
 
 
 class _Call:

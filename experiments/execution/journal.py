@@ -1,52 +1,93 @@
 """A study's finished chunks, kept so that a resumed study does not play them again."""
 
+import contextlib
+import hashlib
 import json
 import logging
 import sqlite3
+import time
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 log = logging.getLogger("bitbalance")
+_TABLE = "CREATE TABLE chunks (key TEXT PRIMARY KEY, result BLOB)"
+_CHECKSUM_BYTES = 16
+# A commit waits for the disk, so quick chunks share one.
+_SECONDS_BETWEEN_COMMITS = 1.0
+# How a rollback journal ends when it names another file, which SQLite then deletes. Ours never do.
+_NAMES_ANOTHER_FILE = bytes.fromhex("d9d505f920a163d7")
+
+
+def _checksum(key: str, packed: bytes) -> bytes:
+    return hashlib.sha256(key.encode() + packed).digest()[:_CHECKSUM_BYTES]
 
 
 class Journal:
     def __init__(self, path: Path) -> None:
         self.path = path
-        try:
-            self._open()
-        except sqlite3.OperationalError as error:
-            raise OSError(f"{path}: {error}") from error
-        except sqlite3.DatabaseError:
-            log.warning("%s is damaged; its chunks will be played again.", path)
-            self._database.close()
-            path.unlink()
-            self._open()
+        self._unwritten: dict[str, bytes] = {}
+        self._next_commit = 0.0
+        rollback = path.with_name(f"{path.name}-journal")
+        if rollback.is_file() and rollback.read_bytes().endswith(_NAMES_ANOTHER_FILE):
+            rollback.unlink()
+        with self._disk_faults():
+            self._database = sqlite3.connect(path)
+            if not self._is_sound():
+                log.warning("%s is damaged; its chunks will be played again.", path)
+                self._database.close()
+                path.unlink()
+                self._database = sqlite3.connect(path)
+            self._database.execute(_TABLE.replace("TABLE", "TABLE IF NOT EXISTS"))
 
-    def _open(self) -> None:
-        self._database = sqlite3.connect(self.path, isolation_level=None)
-        # A chunk lost in a power cut is only played again, so nothing waits for the disk.
-        self._database.execute("PRAGMA synchronous = OFF")
-        self._database.execute("PRAGMA journal_mode = TRUNCATE")
-        self._database.execute("CREATE TABLE IF NOT EXISTS chunks (key TEXT PRIMARY KEY, result BLOB)")
-        if self._database.execute("PRAGMA quick_check").fetchone() != ("ok",):
-            raise sqlite3.DatabaseError
-
-    def read(self, key: str) -> Any:
-        found = self._database.execute("SELECT result FROM chunks WHERE key = ?", (key,)).fetchone()
+    @contextlib.contextmanager
+    def _disk_faults(self) -> Iterator[None]:
         try:
-            return found and json.loads(zlib.decompress(found[0]))
-        except zlib.error:
-            log.warning("The chunk %s in %s is damaged and will be played again.", key[:12], self.path)
-            return None
-
-    def write(self, key: str, result: Any) -> None:
-        packed = zlib.compress(json.dumps(result).encode(), 1)
-        try:
-            self._database.execute("REPLACE INTO chunks VALUES (?, ?)", (key, packed))
+            yield
         except sqlite3.OperationalError as error:
             raise OSError(f"{self.path}: {error}") from error
 
+    def _is_sound(self) -> bool:
+        """Whole, and with no view or trigger of someone else's."""
+        try:
+            schema = self._database.execute("SELECT sql FROM sqlite_master WHERE sql NOT NULL").fetchall()
+            return schema in ([], [(_TABLE,)]) and self._database.execute("PRAGMA quick_check").fetchone() == ("ok",)
+        except (sqlite3.DatabaseError, UnicodeDecodeError):
+            return False
+
+    def read(self, key: str) -> Any:
+        query = "SELECT CAST(result AS BLOB) FROM chunks WHERE key = ?"
+        try:
+            found = (
+                (self._unwritten[key],) if key in self._unwritten else self._database.execute(query, (key,)).fetchone()
+            )
+        except sqlite3.DatabaseError:
+            found = (None,)
+        if not found:
+            return None
+        stored = found[0] or b""
+        checksum, packed = stored[:_CHECKSUM_BYTES], stored[_CHECKSUM_BYTES:]
+        if checksum != _checksum(key, packed):
+            log.warning("The chunk %s in %s is damaged and will be played again.", key[:12], self.path)
+            return None
+        return json.loads(zlib.decompress(packed))
+
+    def write(self, key: str, result: Any) -> None:
+        packed = zlib.compress(json.dumps(result).encode(), 1)
+        self._unwritten[key] = _checksum(key, packed) + packed
+        if time.monotonic() >= self._next_commit:
+            self._commit()
+
+    def _commit(self) -> None:
+        rows, self._unwritten = self._unwritten, {}
+        try:
+            with self._disk_faults(), self._database:
+                self._database.executemany("REPLACE INTO chunks VALUES (?, ?)", rows.items())
+        except sqlite3.DatabaseError as error:
+            raise OSError(f"{self.path} is damaged ({error}). It is safe to delete.") from error
+        self._next_commit = time.monotonic() + _SECONDS_BETWEEN_COMMITS
+
     def close(self) -> None:
-        self._database.close()
-        self.path.with_name(f"{self.path.name}-journal").unlink(missing_ok=True)
+        with contextlib.closing(self._database):
+            self._commit()

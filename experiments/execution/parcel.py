@@ -7,21 +7,20 @@ from pathlib import Path
 
 import sim
 from experiments.planning.plan import Plan, plan_from_json
-from sim.catalog import is_file
 from sim.support.errors import InputError
 from sim.support.files import write_whole
+from sim.support.modules import sources_of
 
 Files = tuple[tuple[tuple[str, ...], bytes], ...]
 
 
 def pack_plan(plan: Plan) -> tuple[str, Files]:
-    paths = [Path(player.file) for player in plan.players if player.file]
-    if is_file(plan.source):
-        paths.append(Path(plan.source))
-        if plan.game.data:
-            paths += [plan.game.data / f"{table.name}.csv" for table in plan.game.tables]
-            paths += plan.game.data.glob("settings.toml")
-    return json.dumps(plan.stored), tuple((path.resolve().parts, path.read_bytes()) for path in paths)
+    contents = {path: text for file in dict.fromkeys(plan.files) if file for path, text in sources_of(file).items()}
+    if plan.files[0] and plan.game.data:
+        tables = [plan.game.data / f"{table.name}.csv" for table in plan.game.tables]
+        contents |= {path.resolve(): path.read_bytes() for path in (*tables, *plan.game.data.glob("settings.toml"))}
+    text = json.dumps([plan.stored, [file and file.parts for file in plan.files]])
+    return text, tuple((path.parts, content) for path, content in contents.items())
 
 
 @functools.cache
@@ -34,18 +33,10 @@ def _landing(files: Files) -> "tempfile.TemporaryDirectory[str]":
 
 @functools.lru_cache(maxsize=512)
 def unpack_plan(text: str, files: Files) -> Plan:
-    stored = json.loads(text)
-
-    def here(path: str) -> str:
-        return str(Path(_landing(files).name, *path.replace("\\", "/").split("/")[1:]))
-
+    stored, places = json.loads(text)
     if stored["code_version"]["bitbalance"] != sim.__version__:
         raise InputError(f"A worker has bitbalance {sim.__version__}, not {stored['code_version']['bitbalance']}.")
-    if is_file(stored["game"]):
-        stored["game"] = here(stored["game"])
-    for player in stored["strategies"]:
-        player["file"] = player["file"] and here(player["file"])
-    plan = plan_from_json(stored)
+    plan = plan_from_json(stored, [parts and Path(_landing(files).name, *parts[1:]) for parts in places])
     if plan.stored["code_version"] != stored["code_version"]:
         raise InputError("A worker has another version of this game's code. Install the same bitbalance everywhere.")
     return plan

@@ -35,6 +35,7 @@ class Progress(Protocol):
 
 class Pool(Protocol):
     size: int
+    """How many tasks can run at once, which may change."""
 
     def submit(self, task: Task) -> Any: ...
     def result(self, future: Any) -> Any: ...
@@ -66,6 +67,11 @@ class Workers:
         self.journal: Journal | None = None
         self.games_played = 0
 
+    def count(self, games: int) -> None:
+        """Games that an earlier command has played count too, so that a resumed result equals an unbroken one."""
+        self.games_played += games
+        self.progress.advance(games)
+
     def results(self, tasks: Iterable[Task], *, remember: bool = True) -> Generator[Any, None, None]:
         """Only a few tasks are ahead of the reader, so memory does not grow with the run."""
         journal = self.journal if remember else None
@@ -77,15 +83,14 @@ class Workers:
                 result = self.pool.result(future)
                 if journal:
                     journal.write(task.key(), result)
-            self.games_played += task.games
-            self.progress.advance(task.games)
+            self.count(task.games)
             return result
 
         try:
             for task in tasks:
                 known = journal.read(task.key()) if journal else None
                 waiting.append((task, self.pool.submit(task) if known is None else None, known))
-                if len(waiting) > 3 * self.pool.size:
+                while len(waiting) > 3 * self.pool.size:
                     yield oldest()
             while waiting:
                 yield oldest()

@@ -8,7 +8,6 @@ import shlex
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import MISSING, dataclass, field, fields, replace
 from numbers import Real
-from pathlib import Path
 from typing import Annotated, Any
 
 from experiments.planning.flags import (
@@ -30,6 +29,8 @@ from sim.rulefiles.loading import flatten, load_rules
 from sim.rules.columns import clean
 from sim.rules.ruleset import RuleSet
 from sim.support.errors import InputError, pick, quote
+from sim.support.files import user_path
+from sim.support.paths import without_paths
 from strategies.specs import default_spec, parse_spec
 
 
@@ -95,7 +96,7 @@ class Options:
     @functools.cached_property
     def source(self) -> str:
         name = os.fspath(self.game)
-        return str(Path(name).resolve()) if is_file(name) else find_game(name).name
+        return str(user_path(name).resolve()) if is_file(name) else find_game(name).name
 
     @functools.cached_property
     def definition(self) -> Game:
@@ -162,10 +163,11 @@ class Options:
         parsed = {spec: parse_spec(self.source, spec) for spec in specs}
         if len(specs) not in (1, count):
             raise InputError(f"Found {len(specs)} strategies for {count} players. Give one for all, or one for each.")
+        short = dict(zip(specs, without_paths(specs, from_here=False), strict=True))
         by_label: dict[str, Player] = {}
         for spec, player in parsed.items():
             if by_label.setdefault(player.label, player) != player and (player.file or "." in spec):
-                parsed[spec] = replace(player, label=spec)
+                parsed[spec] = replace(player, label=short[spec])
         players = [parsed[spec] for spec in specs * (count // len(specs))]
         if banned := listed(self.forbid):
             label = f"{players[0].label} without {', '.join(banned)}"

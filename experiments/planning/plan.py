@@ -8,14 +8,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import sim
-import strategies
+from experiments.planning.version import code_version
 from sim.catalog import find_game, is_file
 from sim.interface.game import Game
 from sim.interface.strategy import Player
 from sim.play.match import Match
 from sim.rulefiles.loading import restore_rules
 from sim.rules.ruleset import RuleSet
+from sim.support.errors import InputError
+from sim.support.files import user_path
+from sim.support.played import find_played, origin_of
 from strategies.catalog import RANDOM, untuned_player
 from strategies.specs import player_from_json, player_to_json
 
@@ -91,26 +93,18 @@ class Plan:
         """A round number of games that costs about this many decisions."""
         return max(fewest, min(most, int(float(f"{decisions / self.cost:.1g}"))))
 
-    def code_version(self) -> dict[str, str]:
-        core, players = Path(sim.__file__).parent, Path(strategies.__file__).parent
-        folder = self.game.name.replace("-", "_")
-        own = [Path(self.source)] if is_file(self.source) else _sources(core / "games" / folder)
-        scripts = [Path(player.file) for player in self.players if player.file]
-        scripts += [] if is_file(self.source) else _sources(players / folder)
-        scripts += [players / "search.py"] if self.searches else []
-        return {
-            "game": _digest_files(
-                (core / "play/loop.py", core / "language/streams.py", core / "rules" / "effects.py", *own)
-            ),
-            "strategies": _digest_files(scripts),
-        }
+    @property
+    def files(self) -> list[Path | None]:
+        """The user's `.py` file for the game, and then for each player."""
+        names = [self.source if is_file(self.source) else None, *(player.file for player in self.players)]
+        return [Path(name) if name else None for name in names]
 
     @functools.cached_property
     def stored(self) -> dict[str, Any]:
         if "json" not in self.ruleset.memo:
             self.ruleset.memo["json"] = self.ruleset.to_json()
         return {
-            "game": self.source,
+            "game": Path(self.source).name,
             "seed": self.seed,
             "players": self.count,
             "characters": list(self.characters),
@@ -118,8 +112,12 @@ class Plan:
             "tied": self.tied,
             "strategies": [player_to_json(player) for player in self.players],
             "rules": self.ruleset.memo["json"],
-            "code_version": {"bitbalance": sim.__version__, **self.code_version()},
+            "code_version": code_version(self.source, [player.file for player in self.players if player.file]),
         }
+
+    @functools.cached_property
+    def origins(self) -> list[Any]:
+        return [file and origin_of(file) for file in self.files]
 
     @functools.cached_property
     def key(self) -> str:
@@ -128,28 +126,47 @@ class Plan:
         return hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:24]
 
 
-def _sources(folder: Path) -> list[Path]:
-    return sorted(folder.glob("*.py"))
+def trusted_files(
+    stored: Mapping[str, Any], game: str | None = None, strategies: Sequence[str] = ()
+) -> list[Path | None]:
+    """`Plan.files` for a stored plan. It may come from anyone, so each is one that the user has named or played."""
+    names = [stored["game"], *(player["file"] or player["strategy"] for player in stored["strategies"])]
+    origins = dict(enumerate(stored.get("origins", ())))
+    # Players that share a file share its place in the order of `strategies`.
+    scripts = {seat: json.dumps([name, origins.get(seat)]) for seat, name in enumerate(names) if seat and is_file(name)}
+    distinct = list(dict.fromkeys(scripts.values()))
+    if game and not is_file(names[0]):
+        raise InputError(f"This run is of the built-in game {names[0]}, so it takes no --game.")
+    if strategies and len(strategies) != len(distinct):
+        wanted = ", ".join(json.loads(script)[0] for script in distinct) or "none"
+        raise InputError(f"Give one --strategy for each of this run's .py strategies, in order: {wanted}.")
+
+    def find(seat: int, name: str) -> Path:
+        flag = "--strategy" if seat else "--game"
+        if named := strategies and strategies[distinct.index(scripts[seat])] if seat else game:
+            if not is_file(str(named)):
+                raise InputError(f"{flag}: found {named}; allowed: the path of a .py file.")
+            return user_path(str(named)).resolve()
+        if played := find_played(name, origins.get(seat)):
+            return played
+        raise InputError(
+            f"This run was played with the program {name}, which you have not played, or which has moved. "
+            f"If you trust it, name it: {flag} PATH"
+        )
+
+    return [find(seat, name) if is_file(name) else None for seat, name in enumerate(names)]
 
 
-def _digest_files(paths: Sequence[Path]) -> str:
-    parts = [_digest_file(path, path.stat().st_mtime_ns, path.stat().st_size) for path in paths]
-    return hashlib.sha256("".join(parts).encode()).hexdigest()[:16]
-
-
-@functools.cache
-def _digest_file(path: Path, *_version: int) -> str:
-    return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
-
-
-def plan_from_json(stored: Mapping[str, Any]) -> Plan:
-    source = stored["game"]
+def plan_from_json(stored: Mapping[str, Any], files: Sequence[Path | None] | None = None) -> Plan:
+    """`files` are as `Plan.files`; by default, those that this user has played."""
+    own, *scripts = files or trusted_files(stored)
+    source = str(own or stored["game"])
     game = find_game(source)
     return Plan(
         source,
         game,
         _restored_rules(game, json.dumps(stored["rules"])),
-        tuple(player_from_json(source, player) for player in stored["strategies"]),
+        tuple(player_from_json(source, *pair) for pair in zip(stored["strategies"], scripts, strict=True)),
         stored["seed"],
         tuple(stored["characters"]),
         stored["fixed_seats"],

@@ -1,57 +1,38 @@
-"""An output folder: claimed by one process, never taken from other work, and marked partial until it is done."""
+"""An output folder: claimed by one process, never taken from other work, and resumed only by the same work."""
 
 import contextlib
 import itertools
 import json
+import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from experiments.storage.migrations import MANIFEST_MIGRATIONS
+from experiments.storage.manifest import MANIFEST, SPARE, read_manifest
 from sim.rulefiles.loading import flatten
 from sim.support.errors import InputError
-from sim.support.files import names_in, write_whole
-from sim.support.formats import FORMAT_VERSION, upgraded
+from sim.support.files import make_folder, names_in
 
-MANIFEST = "manifest.json"
 _LOCK = ".lock"
 _MOST_DIFFERENCES = 8
-
-
-def read_manifest(folder: Path) -> dict[str, Any]:
-    path = folder / MANIFEST
-    try:
-        manifest = json.loads(path.read_bytes())
-        _ = manifest["kind"]
-    except FileNotFoundError as error:
-        raise InputError(f"{folder} is not a folder of results: it has no {MANIFEST}.") from error
-    except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
-        raise InputError(f"{path} is damaged, or is not bitbalance's: {error!r}.") from error
-    return upgraded(manifest, path, MANIFEST_MIGRATIONS)
-
-
-def write_manifest(folder: Path, manifest: Mapping[str, Any]) -> None:
-    write_whole(folder / MANIFEST, json.dumps({"format_version": FORMAT_VERSION, **manifest}, indent=1))
-
-
-@contextlib.contextmanager
-def partial_until_done(folder: Path, manifest: Mapping[str, Any]) -> Iterator[None]:
-    write_manifest(folder, {"status": "partial", **manifest})
-    yield
-    write_manifest(folder, {"status": "complete", **manifest})
+_CODE = {
+    "engine": "bitbalance's own code",
+    "game": "the game's code, or a helper that it imports,",
+    "strategies": "a strategy's code, or a helper that it imports,",
+}
 
 
 def new_folder(parent: Path, stem: str) -> Path:
-    parent.mkdir(parents=True, exist_ok=True)
+    make_folder(parent)
     for number in itertools.count(1):
         with contextlib.suppress(FileExistsError):
-            (parent / f"{stem}-{number}").mkdir()
+            make_folder(parent / f"{stem}-{number}", exist_ok=False)
             break
     return parent / f"{stem}-{number}"
 
 
 def holds_work(folder: Path) -> bool:
-    return folder.exists() and (not folder.is_dir() or any(name != _LOCK for name in names_in(folder)))
+    return folder.exists() and (not folder.is_dir() or any(name not in (_LOCK, SPARE) for name in names_in(folder)))
 
 
 def other_work(folder: Path) -> InputError:
@@ -69,16 +50,21 @@ def check_free(folder: Path, identity: Mapping[str, Any], resume: bool) -> dict[
     stored = read_manifest(folder)
     if differences := differences_from(stored, identity):
         shown = "\n  ".join(differences[:_MOST_DIFFERENCES] + ["..."] * (len(differences) > _MOST_DIFFERENCES))
-        raise InputError(f"Cannot resume {folder}, which was made with something else:\n  {shown}")
+        raise InputError(
+            f"Cannot resume {folder}, which was made with something else:\n  {shown}\n"
+            "What it holds is untouched. To play anew, choose another folder."
+        )
     return stored
 
 
 @contextlib.contextmanager
 def locked(folder: Path) -> Iterator[None]:
+    """Whatever writes to a folder holds this."""
     import filelock
 
+    _check_no_links(folder)
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        make_folder(folder)
         lock = filelock.FileLock(folder / _LOCK).acquire(blocking=False)
     except filelock.Timeout as error:
         raise InputError(f"Another process is writing to {folder}.") from error
@@ -86,6 +72,13 @@ def locked(folder: Path) -> Iterator[None]:
         raise InputError(f"Cannot write to {folder}: {error.strerror}.") from error
     with lock:
         yield
+
+
+def _check_no_links(folder: Path) -> None:
+    for parent, folders, files in os.walk(folder):
+        for path in (Path(parent, name) for name in folders + files):
+            if path.is_symlink():
+                raise InputError(f"{path} is a link, and could lead a write out of {folder}. Remove it to go on.")
 
 
 def _by_position(value: Any) -> Any:
@@ -97,15 +90,28 @@ def _by_position(value: Any) -> Any:
     return {name: _by_position(item) for name, item in value.items()} if isinstance(value, dict) else value
 
 
+def deciding(identity: Mapping[str, Any]) -> dict[str, Any]:
+    """Each value by its path, less what changes no game: sources and the release's number."""
+    return {
+        name: value
+        for name, value in flatten(_by_position(json.loads(json.dumps(identity)))).items()
+        if not name.endswith((".source", "code_version.bitbalance")) and "rules.sources." not in name
+    }
+
+
 def differences_from(stored: Mapping[str, Any], identity: Mapping[str, Any]) -> list[str]:
+    """Changed code comes first, since it explains the rest."""
     if stored["kind"] != identity["kind"]:
         return [f"it holds the results of {stored['kind']}, not of {identity['kind']}"]
-    before = flatten(_by_position({name: stored.get(name) for name in identity}))
-    now = flatten(_by_position(json.loads(json.dumps(identity))))
-    # Neither a value's source nor a release that leaves the game's code alone changes a game.
-    harmless = (".source", "code_version.bitbalance")
-    return [
+    before, now = deciding({name: stored.get(name) for name in identity}), deciding(identity)
+    changed = [name for name in {**before, **now} if before.get(name) != now.get(name)]
+    code = [
+        f"{words} has changed (code_version.{part})"
+        for part, words in _CODE.items()
+        if any(name.endswith(f"code_version.{part}") for name in changed)
+    ]
+    return code + [
         f"{name}: was {before.get(name, 'absent')}, now {now.get(name, 'absent')}"
-        for name in {**before, **now}
-        if before.get(name) != now.get(name) and not name.endswith(harmless) and "rules.sources." not in name
+        for name in changed
+        if "code_version." not in name
     ]

@@ -3,14 +3,10 @@
 from sim.support.formats import Migrations, Stored
 
 
-def _plans(manifest: Stored) -> list[Stored]:
-    return [manifest] if manifest["kind"] == "run" else manifest.get("plans", [])
-
-
 def _add_origins(manifest: Stored) -> None:
     """Format 1 names a user's files by their full paths, which serve in place of an origin."""
-    for plan in _plans(manifest):
-        plan["origins"] = [None] * (1 + len(plan["strategies"]))
+    if manifest["kind"] == "run":
+        manifest["origins"] = [None] * (1 + len(manifest["strategies"]))
 
 
 def _add_size(results: Stored) -> None:

@@ -1,6 +1,7 @@
 """Plays one plan into a run folder, and opens such a folder again."""
 
 import functools
+import json
 import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -10,31 +11,22 @@ from experiments.execution.workers import Task, Workers, ranges
 from experiments.planning.plan import Plan
 from experiments.statistics.columns import Columns, columns_of, layout_of
 from experiments.statistics.tally import Sums, Tally, observe, sums_of
-from experiments.storage.folder import check_free, read_manifest, write_manifest
+from experiments.storage.folder import check_free
+from experiments.storage.manifest import read_manifest, write_manifest
 from experiments.storage.parts import Part, encode, find_parts, read_columns, write_part
 from sim.rulefiles.provenance import notice
 from sim.support.errors import InputError
+from sim.support.paths import without_paths
 
 log = logging.getLogger("bitbalance")
 _PRECISION_CHUNK = 10_000
-_NEEDED: dict[Any, tuple[str, ...]] = {
-    str: ("status", "game", "command"),
-    int: ("games", "players", "seed"),
-    bool: ("fixed_seats", "tied"),
-    list: ("characters", "strategies", "notice"),
-    dict: ("rules", "layout"),
-    float: ("tolerance",),
-    float | None: ("precision",),
-}
 
 
 class StoredRun:
-    def __init__(self, folder: Path, tally: Tally | None = None) -> None:
-        self.folder, self.manifest, self._tally = folder, read_manifest(folder), tally
-        for kind, names in _NEEDED.items():
-            for name in names:
-                if name not in self.manifest or not isinstance(self.manifest[name], kind):
-                    raise InputError(f"The manifest of {folder} is damaged: {name} is missing or of the wrong kind.")
+    def __init__(self, folder: Path, manifest: dict[str, Any] | None = None, tally: Tally | None = None) -> None:
+        self.folder, self.manifest, self._tally = folder, manifest or read_manifest(folder), tally
+        if self.manifest["kind"] != "run":
+            raise InputError(f"{folder} holds the results of {self.manifest['kind']}, where a run belongs.")
         self.layout, self.seats = self.manifest["layout"], self.manifest["players"]
 
     @functools.cached_property
@@ -84,13 +76,16 @@ def play_run(
     plan: Plan, games: int, folder: Path, workers: Workers, precision: float | None = None, **noted: Any
 ) -> StoredRun:
     """Plays what the folder still lacks. The caller holds the lock. `noted` goes into the manifest."""
-    check_free(folder, identity_of(plan), resume=True)
+    before = check_free(folder, identity_of(plan), resume=True)
     layout = layout_of(plan)
     parts, damaged, halves = find_parts(folder)
     stored_games = max((part.first + part.count for part in parts), default=0)
+    if before and before["status"] == "complete":
+        stored_games = max(stored_games, before["games"])
     if stored_games > games:
         raise InputError(f"{folder} already holds {stored_games:,} games. Ask for at least that many.")
-    manifest = identity_of(plan) | {"layout": layout, "notice": notice(plan.game, plan.ruleset, plan.count), **noted}
+    manifest = identity_of(plan) | {"origins": plan.origins, "layout": layout}
+    manifest |= without_paths({"notice": notice(plan.game, plan.ruleset, plan.count), **noted})
     write_manifest(folder, {"status": "partial", "games": games, "precision": precision, **manifest})
     for path in damaged:
         log.warning("%s is damaged; playing its games again.", path)
@@ -105,7 +100,7 @@ def play_run(
     for step in _steps(parts, games, size):
         if isinstance(step, Part):
             tally.add(sums_of(observe(layout, read_columns(layout, step))))
-            workers.progress.advance(step.count)
+            workers.count(step.count)
         else:
             encoded, sums = next(played)
             write_part(folder, *step, encoded)
@@ -113,8 +108,9 @@ def play_run(
         if precision and tally.games >= stored_games and tally.widest_half_interval() <= precision:
             break
     played.close()
-    write_manifest(folder, {"status": "complete", "games": tally.games, "precision": precision, **manifest})
-    return StoredRun(folder, tally)
+    manifest = {"status": "complete", "games": tally.games, "precision": precision, **manifest}
+    write_manifest(folder, manifest)
+    return StoredRun(folder, json.loads(json.dumps(manifest)), tally)
 
 
 def _steps(parts: Sequence[Part], games: int, size: int) -> Iterator[Part | tuple[int, int]]:

@@ -1,21 +1,12 @@
 """The result of any command that plays: findings in words, tidy tables, and files for the user."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from experiments.storage.migrations import RESULTS_MIGRATIONS
-from sim.support.errors import InputError
-from sim.support.files import write_whole
-from sim.support.formats import FORMAT_VERSION, upgraded
-
 Row = dict[str, Any]
-RESULTS = "results.json"
-_STORED = ("kind", "findings", "facts", "tables", "files", "context")
 
 
 @dataclass
@@ -30,23 +21,6 @@ class Study:
 
     def to_json(self) -> dict[str, Any]:
         return {"kind": self.kind, **self.context, "findings": self.findings, **self.facts, **self.tables}
-
-    def save(self, folder: Path) -> None:
-        for name, content in self.files.items():
-            write_whole(folder / name, content)
-        write_whole(
-            folder / RESULTS,
-            json.dumps({"format_version": FORMAT_VERSION, **{name: getattr(self, name) for name in _STORED}}),
-        )
-
-
-def read_study(folder: Path) -> Study:
-    try:
-        stored = json.loads((folder / RESULTS).read_bytes())
-    except (OSError, ValueError, TypeError) as error:
-        raise InputError(f"{folder} holds no whole {RESULTS}. Run the command again with --resume.") from error
-    stored = upgraded(stored, folder / RESULTS, RESULTS_MIGRATIONS)
-    return Study(**{name: stored[name] for name in _STORED})
 
 
 def merged(studies: Sequence[Study], counts: Sequence[int]) -> Study:

@@ -10,7 +10,7 @@ from experiments.execution.workers import Workers
 from experiments.experiment import Draw, Experiment
 from experiments.planning.plan import Plan
 from experiments.statistics.tally import GROUPS
-from experiments.storage.folder import MANIFEST, partial_until_done, read_manifest
+from experiments.storage.manifest import MANIFEST, partial_until_done, read_manifest
 from experiments.storage.runs import StoredRun, identity_of, play_run
 from experiments.storage.study import Study, merged, percent, rate_words, who
 
@@ -42,7 +42,7 @@ class Run(Experiment):
         """A run's parts are its journal, and its page is left to `report`, so that a short run stays quick."""
         if len(self.plans) == 1:
             return summarise([self.play(self.plans[0], folder, workers)])
-        with partial_until_done(folder, {**self.identity(), "size": self.size()}):
+        with partial_until_done(folder, {**self.stored_identity(), "size": self.size()}):
             runs = [self.play(plan, count_folder(folder, plan.count), workers) for plan in self.plans]
         return summarise(runs)
 
@@ -57,7 +57,8 @@ def runs_in(folder: Path) -> list[StoredRun]:
     """The run that a folder is, or the runs for each player count that it holds."""
     if read_manifest(folder)["kind"] == "run":
         return [StoredRun(folder)]
-    return [StoredRun(path.parent) for path in sorted(folder.glob(f"?-players/{MANIFEST}"))]
+    runs = [StoredRun(path.parent) for path in folder.glob(f"[0-9]*-players/{MANIFEST}")]
+    return sorted(runs, key=lambda run: run.seats)
 
 
 def summarise(runs: Sequence[StoredRun], *, detailed: bool = False, tolerance: float | None = None) -> Study:

@@ -17,7 +17,7 @@ from sim.support.formats import Migrations, upgraded
 
 MAX_TEXT_BYTES = 2_000_000
 MAX_NESTING = 16
-DRAFT = re.compile(r"\..+\.tmp")
+_DRAFT = re.compile(r"\..+\.tmp")
 # What a file browser leaves in any folder that it shows.
 _LITTER = re.compile(r"\.DS_Store|\._.*|\.localized|\.directory|Thumbs\.db|desktop\.ini", re.IGNORECASE)
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
@@ -68,7 +68,7 @@ def _check_nesting(value: Any, depth: int) -> None:
 
 def names_in(folder: Path) -> list[str]:
     """What a folder holds, less a file browser's litter and the drafts of writes that were cut off."""
-    return [name for name in os.listdir(folder) if not _LITTER.fullmatch(name) and not DRAFT.fullmatch(name)]
+    return [name for name in os.listdir(folder) if not _LITTER.fullmatch(name) and not _DRAFT.fullmatch(name)]
 
 
 def check_unused(path: Path) -> None:
@@ -92,9 +92,9 @@ def write_whole(path: Path, content: bytes | str) -> None:
     _sync_names(path.parent)
 
 
-def make_folder(folder: Path) -> None:
+def make_folder(folder: Path, exist_ok: bool = True) -> None:
     missing = [path for path in (folder, *folder.parents) if not path.is_dir()]
-    folder.mkdir(parents=True, exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=exist_ok)
     for path in missing:
         _sync_names(path.parent)
 

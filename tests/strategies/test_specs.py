@@ -1,5 +1,6 @@
 import signal
 import time
+from pathlib import Path
 
 import pytest
 
@@ -46,7 +47,9 @@ def test_a_bad_spec_is_explained(spec, message):
 
 def test_a_player_survives_json():
     player = parse_spec(PIG, "search:budget=10,forbid=roll")
-    assert player_to_json(player_from_json(PIG, player_to_json(player))) == player_to_json(player)
+    assert player_to_json(
+        player_from_json(PIG, player_to_json(player), player.file and Path(player.file))
+    ) == player_to_json(player)
     assert player.search.values["budget"] == 10 and player.forbidden == ("roll",)
 
 

@@ -1,0 +1,53 @@
+"""The version of all the code that can change a game. It follows the folders, so new code needs no entry here."""
+
+import functools
+import hashlib
+from collections.abc import Iterable
+from pathlib import Path
+
+import sim
+from sim.catalog import game_names, is_file, version_of
+
+_ROOT = Path(sim.__file__).parent.parent
+_PACKAGES = ("sim", "strategies", "experiments")
+# It holds only the number of the release.
+_RELEASE = "sim/__init__.py"
+
+
+def code_version(game: str, scripts: Iterable[str]) -> dict[str, str]:
+    """`game` is a built-in game's name or a user's file, and `scripts` are users' files."""
+    own = [version_of(Path(script)) for script in scripts]
+    if is_file(game):
+        # A user's game may build on a built-in one.
+        engine, rules = _digest_of("", ()), version_of(Path(game))
+    else:
+        engine = _digest_of("", _game_folders())
+        rules, shipped = (_digest_of(folder, ()) for folder in _folders(game))
+        own.append(shipped)
+    return {"bitbalance": sim.__version__, "engine": engine, "game": rules[:16], "strategies": _digest(own)}
+
+
+@functools.cache
+def _game_folders() -> tuple[str, ...]:
+    return tuple(folder for name in game_names() for folder in _folders(name))
+
+
+def _folders(game: str) -> tuple[str, str]:
+    package = game.replace("-", "_")
+    return f"sim/games/{package}/", f"strategies/{package}/"
+
+
+@functools.cache
+def _sources() -> list[str]:
+    found = (path for package in _PACKAGES for path in (_ROOT / package).rglob("[!.]*.py"))
+    return sorted({path.relative_to(_ROOT).as_posix() for path in found} - {_RELEASE})
+
+
+@functools.cache
+def _digest_of(folder: str, left_out: tuple[str, ...]) -> str:
+    names = (name for name in _sources() if name.startswith(folder) and not name.startswith(left_out))
+    return _digest(f"{name}\n{(_ROOT / name).read_text('utf-8')}" for name in names)
+
+
+def _digest(texts: Iterable[str]) -> str:
+    return hashlib.sha256("\0".join(texts).encode()).hexdigest()[:16]

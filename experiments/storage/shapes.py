@@ -1,0 +1,103 @@
+"""What the stored JSON holds. A folder may come from anyone, so it is checked as it is read.
+
+These shapes are the format: a change to one needs a step in `migrations`. Keys that are not named here pass.
+"""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from sim.support.errors import InputError
+
+# It becomes part of a file's name.
+Word = Annotated[str, Field(pattern=r"^\w[\w -]{0,99}$")]
+
+
+class Shape(BaseModel):
+    model_config = ConfigDict(strict=True, defer_build=True)
+
+
+class Size(Shape):
+    games: int | None
+    precision: float | None
+    tolerance: float
+
+
+class Manifest(Shape):
+    kind: Word
+    status: Literal["partial", "complete"]
+    size: Size | None = None
+
+
+class Origin(Shape):
+    place: str
+    digest: str
+
+
+class Player(Shape):
+    label: str
+    strategy: str
+    file: str | None
+    params: dict[str, Any]
+    characters: dict[str, dict[str, Any]]
+    search: dict[str, Any] | None
+    forbidden: list[str]
+
+
+class Rules(Shape):
+    settings: dict[str, Any]
+    tables: dict[str, list[dict[str, Any]]]
+
+
+class Measure(Shape):
+    table: Literal["games", "players"]
+    name: str
+    path: list[str] | None
+    labels: list[str] | None
+
+
+class Layout(Shape):
+    name: str
+    title: str
+    strategies: list[str]
+    characters: list[str]
+    measures: list[Measure]
+
+
+class Run(Manifest):
+    game: str
+    games: int
+    players: Annotated[int, Field(ge=1, le=99)]
+    seed: int
+    characters: list[str]
+    fixed_seats: bool
+    tied: bool
+    strategies: list[Player]
+    rules: Rules
+    code_version: dict[str, str]
+    origins: list[Origin | None]
+    layout: Layout
+    notice: list[str]
+    command: str
+    tolerance: float
+    precision: float | None
+
+
+class Results(Shape):
+    kind: Word
+    context: dict[str, Any]
+    findings: list[str]
+    facts: dict[str, Any]
+    tables: dict[Word, list[dict[str, Any]]]
+    files: dict[str, str]
+    size: Size | None
+
+
+def check_shape(shape: type[Shape], content: Any, path: Path) -> None:
+    try:
+        shape.model_validate(content)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        where = ".".join(map(str, problem["loc"]))[:120]
+        raise InputError(f"{path} is damaged: {where}: {problem['msg']}.") from error

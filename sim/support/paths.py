@@ -1,0 +1,56 @@
+"""Takes this machine's paths out of what is stored: a folder may be moved, or sent to a publisher."""
+
+import os
+import re
+from collections.abc import Callable, Collection, Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+_START = re.compile(r"(?<![\w.~/\\])(?:/|[A-Za-z]:[/\\])(?=[^\s/])")
+_END = re.compile(r"""[\s/\\'",:;=)\]]|\.(?!\w)|$""")
+_LONGEST_PATH = 1024
+
+
+def without_paths(value: T, *, from_here: bool = True) -> T:
+    """Plain data in whose texts each absolute path has shrunk to as many of its last parts as tell it from the others.
+
+    With `from_here`, a path below the working folder becomes relative to it, so that a command still works.
+    """
+    paths: set[str] = set()
+    _map_texts(value, lambda text: paths.update(_paths_in(text)))
+    if not paths:
+        return value
+    short = {path: _short(Path(path), paths, from_here) for path in paths}
+    pattern = re.compile("|".join(map(re.escape, sorted(paths, key=len, reverse=True))))
+    return _map_texts(value, lambda text: pattern.sub(lambda found: short[found[0]], text))
+
+
+def _map_texts(value: Any, change: Callable[[str], Any]) -> Any:
+    if isinstance(value, dict):
+        return {_map_texts(key, change): _map_texts(item, change) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_map_texts(item, change) for item in value]
+    return change(value) if isinstance(value, str) else value
+
+
+def _paths_in(text: str) -> Iterator[str]:
+    """A path may hold spaces, so it is the longest stretch that exists."""
+    reached = 0
+    for start in _START.finditer(text):
+        if start.start() < reached:
+            continue
+        rest = text[start.start() : start.start() + _LONGEST_PATH]
+        stretches = (rest[: end.start()] for end in reversed(list(_END.finditer(rest))))
+        path = next((stretch for stretch in stretches if os.path.exists(stretch)), "")
+        if len(Path(path).parts) > 2 or os.path.isfile(path):
+            reached = start.start() + len(path)
+            yield path
+
+
+def _short(path: Path, paths: Collection[str], from_here: bool) -> str:
+    if from_here and len(Path.cwd().parts) > 1 and path.is_relative_to(Path.cwd()):
+        return path.relative_to(Path.cwd()).as_posix()
+    others = [other.parts for other in map(Path, paths) if other != path]
+    tails = (path.parts[-count:] for count in range(1, len(path.parts)))
+    return "/".join(next((t for t in tails if all(other[-len(t) :] != t for other in others)), path.parts[1:]))
