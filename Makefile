@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint benchmark playthroughs
+.PHONY: demo test lint benchmark minimum playthroughs
 
 # Every demo gets a folder of its own under runs/.
 demo: $(VENV)/.has-base
@@ -19,6 +19,9 @@ lint: $(VENV)/.has-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+minimum:
+	PYTHON=$(PYTHON) .ci/minimum
 
 benchmark: $(VENV)/.has-benchmark
 	$(BIN)/python -m benchmarks
