@@ -3,7 +3,8 @@
 import numpy as np
 
 from sim.games.age_of_bitcoin.components import Rules
-from sim.games.age_of_bitcoin.portfolio import (
+from sim.games.age_of_bitcoin.moves import Kind, detail_of, kind_of, move_of, slot_of
+from sim.games.age_of_bitcoin.play.portfolio import (
     era_of,
     filled_spaces,
     investment_cost,
@@ -11,23 +12,9 @@ from sim.games.age_of_bitcoin.portfolio import (
     machine_cost,
     sale_price,
 )
-from sim.games.age_of_bitcoin.state import (
-    EMPTY,
-    MAX_COLUMNS,
-    ROWS,
-    Asset,
-    Kind,
-    Seat,
-    State,
-    detail_of,
-    kind_of,
-    move_of,
-    room,
-    slot_of,
-)
+from sim.games.age_of_bitcoin.state import EMPTY, MAX_COLUMNS, ROWS, Asset, Seat, State, room
 from sim.language.kernels import kernel, lowest_bit
 from sim.language.records import Array, Int64, Record
-from strategies.age_of_bitcoin.cards import further_worth, has_more_worth, machine_worth, printed_worth, promise
 from strategies.age_of_bitcoin.lessons import Needs, best_lesson_worth, experience_worth, find_needs, step_worth
 from strategies.age_of_bitcoin.outlook import Outlook, card_money, cash_worth
 from strategies.age_of_bitcoin.patience import staying_worth
@@ -44,6 +31,7 @@ from strategies.age_of_bitcoin.trading import (
     full_storage_loss,
 )
 from strategies.age_of_bitcoin.units import clamp, points, quotient, weighted
+from strategies.age_of_bitcoin.worth import further_worth, has_more_worth, machine_worth, printed_worth, promise
 
 # Each action in a round raises the bar for the next, so that no two players trade back and forth for ever.
 _TIRING = points(0.02)
@@ -72,27 +60,27 @@ def _slots_offered(choice: Choice, kind: int) -> int:
 
 
 @kernel
-def choose_action(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, moves: Array) -> int:
+def choose_action(state: State, rules: Rules, player: Seat, style: Style, outlook: Outlook, moves: Array) -> int:
     choice = Choice()
     for move in moves:
         choice.offers |= 1 << (_FIRST_BIT[kind_of(move)] + slot_of(move))
     choice.best = LAST_RESORT + rank(0, Kind.REST, True) if _is_offered(choice, Kind.REST) else WORST
-    choice.bar = _TIRING * seat.actions_taken
-    choice.waiting_bar = choice.bar - staying_worth(state, rules, seat, style, outlook)
+    choice.bar = _TIRING * player.actions_taken
+    choice.waiting_bar = choice.bar - staying_worth(state, rules, player, style, outlook)
     if style.pump > 0:
-        choice.waiting_bar -= _pump_to_wait_for(state, rules, seat, style, outlook)
-    if seat.actions_taken + 1 >= rules.action_cap:
+        choice.waiting_bar -= _pump_to_wait_for(state, rules, player, style, outlook)
+    if player.actions_taken + 1 >= rules.action_cap:
         choice.waiting_bar = -NOTHING
-    _weigh_trades(state, rules, seat, style, outlook, choice)
+    _weigh_trades(state, rules, player, style, outlook, choice)
     if _is_offered(choice, Kind.BUY_MACHINE):
-        gain = machine_worth(rules, seat, style, outlook) + cash_worth(seat, outlook, -machine_cost(rules, seat))
+        gain = machine_worth(rules, player, style, outlook) + cash_worth(player, outlook, -machine_cost(rules, player))
         _weigh(choice, Kind.BUY_MACHINE, gain)
     if _slots_offered(choice, Kind.LEARN):
-        _weigh_learning(state, rules, seat, style, outlook, choice)
+        _weigh_learning(state, rules, player, style, outlook, choice)
     if _slots_offered(choice, Kind.BUY_INVESTMENT):
-        _weigh_investments(state, rules, seat, style, outlook, choice)
+        _weigh_investments(state, rules, player, style, outlook, choice)
     if _is_offered(choice, Kind.SELL_INVESTMENT):
-        _weigh_sales(state, rules, seat, style, outlook, choice, moves)
+        _weigh_sales(state, rules, player, style, outlook, choice, moves)
     return option_of(choice.best)
 
 
@@ -109,101 +97,105 @@ def _weigh_card(style: Style, choice: Choice, move: int, gain: int, priority: in
 
 
 @kernel
-def _topped_up(seat: Seat, outlook: Outlook, gain: int, cost: int) -> tuple[int, int]:
+def _topped_up(player: Seat, outlook: Outlook, gain: int, cost: int) -> tuple[int, int]:
     """The gain and the cost in cash of a card that takes Bitcoin as well, in whole tokens."""
     price = outlook.price[Asset.BITCOIN]
-    tokens = min(seat.held[Asset.BITCOIN], 1 + quotient(cost - seat.cash - 1, price))
-    return gain - bitcoin_given_up(seat, outlook, tokens), clamp(cost - tokens * price, 0, seat.cash)
+    tokens = min(player.held[Asset.BITCOIN], 1 + quotient(cost - player.cash - 1, price))
+    return gain - bitcoin_given_up(player, outlook, tokens), clamp(cost - tokens * price, 0, player.cash)
 
 
 @kernel
-def _weigh_trades(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, choice: Choice) -> None:
+def _weigh_trades(state: State, rules: Rules, player: Seat, style: Style, outlook: Outlook, choice: Choice) -> None:
     for asset in range(Asset.INVESTMENT):
         buy, sell = Kind.BUY_BITCOIN + 2 * asset, Kind.SELL_BITCOIN + 2 * asset
         if not _is_offered(choice, buy) | _is_offered(choice, sell):
             continue
         spite = crash_worth(state, rules, style, asset)
-        risk = full_storage_loss(state, rules, seat, style, outlook, asset)
+        risk = full_storage_loss(state, rules, player, style, outlook, asset)
         if _is_offered(choice, buy):
-            gain = worth_of(best_purchase(state, rules, seat, style, outlook, asset, risk, ANY_AMOUNT))
+            gain = worth_of(best_purchase(state, rules, player, style, outlook, asset, risk, ANY_AMOUNT))
             priority = points(style.tokens_first + style.bitcoin_first * (asset == Asset.BITCOIN))
             _weigh(choice, buy, gain + spite, priority)
         if _is_offered(choice, sell):
-            gain = worth_of(best_sale(state, rules, seat, style, outlook, asset, risk, ANY_AMOUNT))
+            gain = worth_of(best_sale(state, rules, player, style, outlook, asset, risk, ANY_AMOUNT))
             _weigh(choice, sell, gain + spite, points(style.selling_first))
 
 
 @kernel
-def _pump_to_wait_for(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook) -> int:
+def _pump_to_wait_for(state: State, rules: Rules, player: Seat, style: Style, outlook: Outlook) -> int:
     """A pump needs another action between its halves, which is worth a small loss."""
-    if seat.action != Asset.BITCOIN or not outlook.has_time:
+    if player.action != Asset.BITCOIN or not outlook.has_time:
         return 0
     best = 0
     for kind in (Kind.BUY_BITCOIN, Kind.SELL_BITCOIN):
-        best = max(best, worth_of(best_trade(state, rules, seat, style, outlook, kind, ANY_AMOUNT)))
+        best = max(best, worth_of(best_trade(state, rules, player, style, outlook, kind, ANY_AMOUNT)))
     return weighted(0.5 * style.pump, best)
 
 
 @kernel
-def _weigh_learning(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, choice: Choice) -> None:
+def _weigh_learning(state: State, rules: Rules, player: Seat, style: Style, outlook: Outlook, choice: Choice) -> None:
     slots, needs = _slots_offered(choice, Kind.LEARN), Needs()
-    find_needs(state, rules, seat, style, outlook, needs)
-    each, priority = step_worth(rules, seat, style, outlook), points(style.learning_first) * (outlook.later > 0)
+    find_needs(state, rules, player, style, outlook, needs)
+    each, priority = step_worth(rules, player, style, outlook), points(style.learning_first) * (outlook.later > 0)
     while slots:
         slot = lowest_bit(slots)
         slots &= slots - 1
         index = state.learning.slots[slot]
         card = rules.learning[index]
-        gain = best_lesson_worth(needs, card) + experience_worth(rules, seat, style, outlook, card.experience, each)
-        cost = learning_cost(state, rules, seat, slot)
-        if cost > seat.cash:
-            gain, cost = _topped_up(seat, outlook, gain, cost)
-        _weigh_card(style, choice, move_of(Kind.LEARN, index, slot), gain + cash_worth(seat, outlook, -cost), priority)
+        gain = best_lesson_worth(needs, card) + experience_worth(rules, player, style, outlook, card.experience, each)
+        cost = learning_cost(state, rules, player, slot)
+        if cost > player.cash:
+            gain, cost = _topped_up(player, outlook, gain, cost)
+        _weigh_card(
+            style, choice, move_of(Kind.LEARN, index, slot), gain + cash_worth(player, outlook, -cost), priority
+        )
 
 
 @kernel
-def _weigh_investments(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, choice: Choice) -> None:
+def _weigh_investments(
+    state: State, rules: Rules, player: Seat, style: Style, outlook: Outlook, choice: Choice
+) -> None:
     slots = _slots_offered(choice, Kind.BUY_INVESTMENT)
     of_any = crash_worth(state, rules, style, Asset.INVESTMENT)
-    takes_last_space = lowest_bit(~filled_spaces(seat)) == seat.trust[Asset.INVESTMENT]
-    of_any -= last_space_loss(state, rules, seat, style, outlook) * takes_last_space
+    takes_last_space = lowest_bit(~filled_spaces(player)) == player.trust[Asset.INVESTMENT]
+    of_any -= last_space_loss(state, rules, player, style, outlook) * takes_last_space
     while slots:
         slot = lowest_bit(slots)
         slots &= slots - 1
-        gain, cost = of_any + outlook.card[slot], investment_cost(state, rules, seat, slot)
-        if cost > seat.cash:
-            gain, cost = _topped_up(seat, outlook, gain, cost)
+        gain, cost = of_any + outlook.card[slot], investment_cost(state, rules, player, slot)
+        if cost > player.cash:
+            gain, cost = _topped_up(player, outlook, gain, cost)
         # This is what the money was kept for.
-        gain += card_money(outlook, seat.cash) - card_money(outlook, seat.cash - cost)
+        gain += card_money(outlook, player.cash) - card_money(outlook, player.cash - cost)
         move = move_of(Kind.BUY_INVESTMENT, state.investments.slots[slot], slot)
-        _weigh_card(style, choice, move, gain + cash_worth(seat, outlook, -cost))
+        _weigh_card(style, choice, move, gain + cash_worth(player, outlook, -cost))
 
 
 @kernel
 def _weigh_sales(
-    state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, choice: Choice, moves: Array
+    state: State, rules: Rules, player: Seat, style: Style, outlook: Outlook, choice: Choice, moves: Array
 ) -> None:
-    is_full, has_company = room(seat, Asset.INVESTMENT) == 0, state.rested < rules.players - 1
-    is_late, exposed = era_of(state, rules) > 0, card_in_last_space(seat)
-    relief = last_space_loss(state, rules, seat, style, outlook) * (exposed != EMPTY)
+    is_full, has_company = room(player, Asset.INVESTMENT) == 0, state.rested < rules.players - 1
+    is_late, exposed = era_of(state, rules) > 0, card_in_last_space(player)
+    relief = last_space_loss(state, rules, player, style, outlook) * (exposed != EMPTY)
     # Until Era II a card earns its keep, unless a crash is about to take one.
     if not is_late and relief == 0 and choice.best != WORST:
         return
     upgrade = points(style.investments * rules.typical_points + style.upgrade) - rules.typical_price * outlook.dollar
-    placing = one_more_card(outlook, seat.held[Asset.INVESTMENT] - 1)
+    placing = one_more_card(outlook, player.held[Asset.INVESTMENT] - 1)
     for move in moves:
         if kind_of(move) == Kind.SELL_INVESTMENT:
             index = detail_of(move)
             card, price = rules.cards[index], sale_price(state, rules, index, rules.sale_penalty)
-            can_replace = (outlook.later > 0) | (has_company & (seat.cash + price >= rules.typical_price))
+            can_replace = (outlook.later > 0) | (has_company & (player.cash + price >= rules.typical_price))
             if can_replace & is_full & is_late:
                 gain = price * outlook.dollar + upgrade
             else:
-                gain = cash_worth(seat, outlook, price) - placing
+                gain = cash_worth(player, outlook, price) - placing
             gain += relief * (index == exposed) - printed_worth(outlook.rates, card)
             gain -= promise(rules, outlook.rates, card) >> (card.era != is_late)  # half, for a card of the era before
             # An ability without a drawback can only be a further reason to keep the card.
             if (rank(gain, move, gain > choice.waiting_bar) > choice.best) | card.has_drawback:
-                if has_more_worth(seat, card):
-                    gain -= further_worth(state, rules, seat, style, outlook, index, True)
+                if has_more_worth(player, card):
+                    gain -= further_worth(state, rules, player, style, outlook, index, True)
                 _weigh(choice, move, gain)

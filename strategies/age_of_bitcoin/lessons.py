@@ -35,30 +35,30 @@ def space_worth(style: Style, outlook: Outlook, asset: int) -> int:
 
 
 @kernel
-def spaces_wanted(rules: Rules, seat: Seat, style: Style, outlook: Outlook, asset: int) -> int:
+def spaces_wanted(rules: Rules, player: Seat, style: Style, outlook: Outlook, asset: int) -> int:
     """New spaces count as far as the money left will fill them, after those already free. `WHOLE` is one space."""
-    other_tokens = outlook.in_tokens - seat.held[asset] * outlook.price[asset] * (asset != Asset.INVESTMENT)
-    budget = seat.cash + outlook.later * max(0, outlook.wage) + part(_RAISED_FROM_TOKENS, other_tokens)
+    other_tokens = outlook.in_tokens - player.held[asset] * outlook.price[asset] * (asset != Asset.INVESTMENT)
+    budget = player.cash + outlook.later * max(0, outlook.wage) + part(_RAISED_FROM_TOKENS, other_tokens)
     spent = share(style.card_budget) if asset == Asset.INVESTMENT else _SPENT_ON_TOKENS
-    fillable = quotient(spent * budget, outlook.price[asset]) - WHOLE * room(seat, asset)
-    return clamp(fillable, 0, WHOLE * (rules.max_trust - seat.trust[asset]))
+    fillable = quotient(spent * budget, outlook.price[asset]) - WHOLE * room(player, asset)
+    return clamp(fillable, 0, WHOLE * (rules.max_trust - player.trust[asset]))
 
 
 @kernel
-def global_step_worth(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook) -> int:
-    own = seat.held[Asset.BITCOIN] + seat.trust[Asset.BITCOIN] + 2
+def global_step_worth(state: State, rules: Rules, player: Seat, style: Style, outlook: Outlook) -> int:
+    own = player.held[Asset.BITCOIN] + player.trust[Asset.BITCOIN] + 2
     twice_the_lead = own - outlook.first[Asset.BITCOIN] - outlook.second[Asset.BITCOIN]
     return points(style.global_trust) // 2 * twice_the_lead * (state.global_trust < rules.locked_from)
 
 
 @kernel
-def find_needs(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, needs: Needs) -> None:
+def find_needs(state: State, rules: Rules, player: Seat, style: Style, outlook: Outlook, needs: Needs) -> None:
     for asset in range(ASSETS):
         needs.space[asset] = space_worth(style, outlook, asset)
-        needs.most[asset] = part(spaces_wanted(rules, seat, style, outlook, asset), needs.space[asset])
-        is_exposed = (room(seat, asset) == 0) & (seat.trust[asset] > 1) & (seat.trust[asset] < rules.max_trust)
+        needs.most[asset] = part(spaces_wanted(rules, player, style, outlook, asset), needs.space[asset])
+        is_exposed = (room(player, asset) == 0) & (player.trust[asset] > 1) & (player.trust[asset] < rules.max_trust)
         needs.cover[asset] = _COVER * crash_chance(state, rules, asset) * is_exposed * (1 + (asset == Asset.INVESTMENT))
-    needs.global_step = global_step_worth(state, rules, seat, style, outlook)
+    needs.global_step = global_step_worth(state, rules, player, style, outlook)
 
 
 @kernel
@@ -78,23 +78,23 @@ def best_lesson_worth(needs: Needs, card: LearningCard) -> int:
 
 
 @kernel
-def _climb_worth(rules: Rules, seat: Seat, style: Style, outlook: Outlook, steps: int) -> int:
-    sheet = rules.characters[seat.character]
-    now, then = seat.level, sheet.level_at[seat.experience + steps]
+def _climb_worth(rules: Rules, player: Seat, style: Style, outlook: Outlook, steps: int) -> int:
+    sheet = rules.characters[player.character]
+    now, then = player.level, sheet.level_at[player.experience + steps]
     gain, income = sheet.points[then] - sheet.points[now], sheet.income[then] - sheet.income[now]
     return points(style.experience) * gain + weighted(style.wages, income * outlook.income)
 
 
 @kernel
-def step_worth(rules: Rules, seat: Seat, style: Style, outlook: Outlook) -> int:
+def step_worth(rules: Rules, player: Seat, style: Style, outlook: Outlook) -> int:
     """Of one step of experience, as a share of the way to the top."""
-    to_top = rules.characters[seat.character].top_experience - seat.experience
-    return int(_climb_worth(rules, seat, style, outlook, to_top) / max(1, to_top))
+    to_top = rules.characters[player.character].top_experience - player.experience
+    return int(_climb_worth(rules, player, style, outlook, to_top) / max(1, to_top))
 
 
 @kernel
-def experience_worth(rules: Rules, seat: Seat, style: Style, outlook: Outlook, steps: int, each: int) -> int:
+def experience_worth(rules: Rules, player: Seat, style: Style, outlook: Outlook, steps: int, each: int) -> int:
     """`each` is the `step_worth`."""
-    steps = min(steps, rules.characters[seat.character].top_experience - seat.experience)
+    steps = min(steps, rules.characters[player.character].top_experience - player.experience)
     at_once = _AT_ONCE if outlook.later else _AT_ONCE_IN_LAST_ROUND if outlook.has_time else WHOLE
-    return steps * each + part(at_once, _climb_worth(rules, seat, style, outlook, steps) - steps * each)
+    return steps * each + part(at_once, _climb_worth(rules, player, style, outlook, steps) - steps * each)

@@ -8,10 +8,10 @@ from sim.games.age_of_bitcoin.components import MAX_TRACK, Rules
 from sim.games.age_of_bitcoin.state import (
     ASSETS,
     MAX_COLUMNS,
+    MAX_SEATS,
     MAX_TRUST,
     ROUNDS,
     ROWS,
-    SEATS,
     Asset,
     Phase,
     Seat,
@@ -28,10 +28,12 @@ _TRUST_IN_CASH_MAJORITY = share(0.7)  # what the rivals will keep is only a gues
 
 # Of ending ahead of a rival, by how much play is left and by today's lead. A tie is less than even.
 _LEADS = np.arange(-MAX_TRUST, MAX_TRUST + 1)
-_DOUBT = np.array([1.2 + 0.5 * acting for acting in range(SEATS)] + [2.2 + 1.5 * later for later in range(1, ROUNDS)])
+_DOUBT = np.array(
+    [1.2 + 0.5 * acting for acting in range(MAX_SEATS)] + [2.2 + 1.5 * later for later in range(1, ROUNDS)]
+)
 _AHEAD = chances(0.4 + _LEADS / _DOUBT[:, None]).ravel()
 # Of a crash before the round is over, by the players still acting and the steps left on the track.
-_STEPS_LEFT, _STEPS_TO_COME = np.arange(MAX_TRACK + 1), 1.2 + 0.5 * np.arange(SEATS + 1)
+_STEPS_LEFT, _STEPS_TO_COME = np.arange(MAX_TRACK + 1), 1.2 + 0.5 * np.arange(MAX_SEATS + 1)
 _CRASH = chances((0.5 + 0.3 * (_STEPS_TO_COME[:, None] - _STEPS_LEFT)) * (_STEPS_LEFT > 0))
 # The same once the player has raised the marker.
 _CRASH_AFTER = np.where(_STEPS_LEFT == 1, WHOLE, _CRASH[:, np.maximum(0, _STEPS_LEFT - 1)])
@@ -80,20 +82,20 @@ class Outlook(Record):
 
 
 @kernel
-def _printed_income(rules: Rules, seat: Seat) -> int:
-    return rules.characters[seat.character].income[seat.level] + seat.card_income
+def _printed_income(rules: Rules, player: Seat) -> int:
+    return rules.characters[player.character].income[player.level] + player.card_income
 
 
 @kernel
-def look(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook) -> None:
+def look(state: State, rules: Rules, player: Seat, style: Style, outlook: Outlook) -> None:
     later = outlook.later = ROUNDS - 1 - state.round
     actions_alone = state.actions_alone + (state.phase == Phase.TURN)
     outlook.has_time = (state.rested < rules.players - 1) | (actions_alone < rules.last_player_actions)
     outlook.price[Asset.BITCOIN] = state.market.price + rules.bitcoin_fees[state.market.tokens]
     outlook.price[Asset.GOLD], outlook.price[Asset.INVESTMENT] = state.gold_price, rules.typical_price
-    outlook.wage = _printed_income(rules, seat)
+    outlook.wage = _printed_income(rules, player)
     for asset in range(Asset.INVESTMENT):
-        outlook.in_tokens += seat.held[asset] * outlook.price[asset]
+        outlook.in_tokens += player.held[asset] * outlook.price[asset]
     _size_up_rivals(state, rules, style, outlook)
     kept, spent = points(style.cash * rules.points_per_kept_dollar), points(style.thrift * rules.points_per_dollar)
     early = weighted(style.early_cash, spent)
@@ -116,7 +118,7 @@ def _size_up_rivals(state: State, rules: Rules, style: Style, outlook: Outlook) 
     outlook.for_first = weight * (rules.majority_points[0] - rules.majority_points[1])
     outlook.for_second = weight * rules.majority_points[1]
     outlook.token_majorities = share(style.early_majorities) if outlook.later else WHOLE
-    doubt = SEATS - 1 + outlook.later if outlook.later else max(0, rules.players - 1 - state.rested)
+    doubt = MAX_SEATS - 1 + outlook.later if outlook.later else max(0, rules.players - 1 - state.rested)
     outlook.level_pegging = doubt * len(_LEADS) + MAX_TRUST
 
 
@@ -174,9 +176,9 @@ def card_money(outlook: Outlook, cash: int) -> int:
 
 
 @kernel
-def purse(seat: Seat, outlook: Outlook, cash: int) -> int:
+def purse(player: Seat, outlook: Outlook, cash: int) -> int:
     """What so much cash is worth beyond its dollars: cards within reach, maintenance covered, and the majority."""
-    worth = card_money(outlook, cash) + outlook.upkeep_risk * (cash >= seat.card_maintenance)
+    worth = card_money(outlook, cash) + outlook.upkeep_risk * (cash >= player.card_maintenance)
     if outlook.later == 0:
         placing = _placing(outlook, _as_pieces(cash - outlook.first[CASH]), _as_pieces(cash - outlook.second[CASH]))
         worth += part(_TRUST_IN_CASH_MAJORITY, placing)
@@ -184,9 +186,9 @@ def purse(seat: Seat, outlook: Outlook, cash: int) -> int:
 
 
 @kernel
-def cash_worth(seat: Seat, outlook: Outlook, dollars: int) -> int:
+def cash_worth(player: Seat, outlook: Outlook, dollars: int) -> int:
     """Of receiving so many dollars, or of paying them if they are negative."""
-    return dollars * outlook.dollar + purse(seat, outlook, seat.cash + dollars) - outlook.purse
+    return dollars * outlook.dollar + purse(player, outlook, player.cash + dollars) - outlook.purse
 
 
 @kernel

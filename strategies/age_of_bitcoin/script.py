@@ -1,15 +1,15 @@
 """The script: take the move that adds the most expected final WP, and rest when none adds enough."""
 
-from sim.games.age_of_bitcoin.actions import pending_cost
 from sim.games.age_of_bitcoin.components import Rules
-from sim.games.age_of_bitcoin.market import bitcoin_proceeds
-from sim.games.age_of_bitcoin.portfolio import sale_price
-from sim.games.age_of_bitcoin.state import Asset, Kind, Phase, Seat, State, detail_of, kind_of, move_of, room
+from sim.games.age_of_bitcoin.moves import Kind, detail_of, kind_of, move_of
+from sim.games.age_of_bitcoin.play.actions import pending_cost
+from sim.games.age_of_bitcoin.play.market import bitcoin_proceeds
+from sim.games.age_of_bitcoin.play.portfolio import sale_price
+from sim.games.age_of_bitcoin.state import Asset, Phase, Seat, State, room
 from sim.language.kernels import kernel
 from sim.language.records import Array
 from sim.language.streams import Stream
 from strategies.age_of_bitcoin.actions import choose_action
-from strategies.age_of_bitcoin.cards import find_rates, further_worth, printed_worth
 from strategies.age_of_bitcoin.forecast import value_tokens
 from strategies.age_of_bitcoin.lessons import Needs, find_needs, lesson_worth
 from strategies.age_of_bitcoin.outlook import Outlook, cash_worth, look, purse
@@ -17,40 +17,41 @@ from strategies.age_of_bitcoin.ranking import WORST, option_of, rank
 from strategies.age_of_bitcoin.shopping import browse
 from strategies.age_of_bitcoin.style import Style
 from strategies.age_of_bitcoin.trading import best_trade, bitcoin_given_up
+from strategies.age_of_bitcoin.worth import find_rates, further_worth, printed_worth
 
 
 @kernel
 def play(state: State, rules: Rules, moves: Array, style: Style, stream: Stream) -> int:
-    seat, outlook = state.seats[state.active], Outlook()
-    look(state, rules, seat, style, outlook)
+    player, outlook = state.seats[state.active], Outlook()
+    look(state, rules, player, style, outlook)
     value_tokens(state, rules, style, outlook)
     find_rates(rules, style, outlook)
-    if (state.phase <= Phase.AMOUNT) & (room(seat, Asset.INVESTMENT) > 0):
-        browse(state, rules, seat, style, outlook)
-    outlook.purse = purse(seat, outlook, seat.cash)
+    if (state.phase <= Phase.AMOUNT) & (room(player, Asset.INVESTMENT) > 0):
+        browse(state, rules, player, style, outlook)
+    outlook.purse = purse(player, outlook, player.cash)
     if state.phase == Phase.TURN:
-        return choose_action(state, rules, seat, style, outlook, moves)
+        return choose_action(state, rules, player, style, outlook, moves)
     if state.phase == Phase.LESSON:
-        return _choose_lesson(state, rules, seat, style, outlook, moves)
+        return _choose_lesson(state, rules, player, style, outlook, moves)
     if state.phase == Phase.AMOUNT:
         amounts = 0
         for move in moves:
             amounts |= 1 << detail_of(move)
-        return move_of(Kind.AMOUNT, option_of(best_trade(state, rules, seat, style, outlook, state.pending, amounts)))
+        return move_of(Kind.AMOUNT, option_of(best_trade(state, rules, player, style, outlook, state.pending, amounts)))
     best = WORST
     for move in moves:
         if state.phase == Phase.PAYMENT:
-            worth = _payment_worth(state, rules, seat, outlook, detail_of(move))
+            worth = _payment_worth(state, rules, player, outlook, detail_of(move))
         else:
-            worth = _forced_sale_worth(state, rules, seat, style, outlook, detail_of(move))
+            worth = _forced_sale_worth(state, rules, player, style, outlook, detail_of(move))
         best = max(best, rank(worth, move, True))
     return option_of(best)
 
 
 @kernel
-def _choose_lesson(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, moves: Array) -> int:
+def _choose_lesson(state: State, rules: Rules, player: Seat, style: Style, outlook: Outlook, moves: Array) -> int:
     card, needs = rules.learning[state.learning.slots[state.slot]], Needs()
-    find_needs(state, rules, seat, style, outlook, needs)
+    find_needs(state, rules, player, style, outlook, needs)
     best = WORST
     for move in moves:
         lesson = kind_of(move) - Kind.BITCOIN_TRUST
@@ -60,14 +61,14 @@ def _choose_lesson(state: State, rules: Rules, seat: Seat, style: Style, outlook
 
 
 @kernel
-def _payment_worth(state: State, rules: Rules, seat: Seat, outlook: Outlook, tokens: int) -> int:
+def _payment_worth(state: State, rules: Rules, player: Seat, outlook: Outlook, tokens: int) -> int:
     cash = max(0, pending_cost(state, rules) - bitcoin_proceeds(state.market, rules, tokens))
-    return cash_worth(seat, outlook, -cash) - bitcoin_given_up(seat, outlook, tokens)
+    return cash_worth(player, outlook, -cash) - bitcoin_given_up(player, outlook, tokens)
 
 
 @kernel
-def _forced_sale_worth(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, card: int) -> int:
+def _forced_sale_worth(state: State, rules: Rules, player: Seat, style: Style, outlook: Outlook, card: int) -> int:
     loss = printed_worth(outlook.rates, rules.cards[card]) + further_worth(
-        state, rules, seat, style, outlook, card, True
+        state, rules, player, style, outlook, card, True
     )
     return sale_price(state, rules, card, rules.forced_sale_penalty) * outlook.dollar - loss

@@ -2,9 +2,11 @@
 
 from typing import Annotated
 
-from sim.games.empire.moves import Action, action_of, card_of, meltdowns_of, target_of
-from sim.games.empire.state import CHARACTER, MAX_SEATS, Rules, State
-from sim.games.empire.zones import if_positive
+from sim.games.empire.components import Rules
+from sim.games.empire.moves import Action, action_of, card_of, target_of
+from sim.games.empire.play.legal import meltdowns_of
+from sim.games.empire.play.piles import if_positive
+from sim.games.empire.state import CHARACTER, MAX_SEATS, State
 from sim.language.kernels import has, kernel, lowest_bit
 from sim.language.records import Array, Record
 from strategies.empire.outlook import Outlook, flag, least, most

@@ -7,9 +7,10 @@ from typing import Annotated
 
 import numpy as np
 
-from sim.games.empire.moves import meltdowns_of
-from sim.games.empire.state import MAX_SEATS, SKILLS, Phase, Rules, Seat, State
-from sim.games.empire.zones import if_positive, seat_after
+from sim.games.empire.components import Rules
+from sim.games.empire.play.legal import meltdowns_of
+from sim.games.empire.play.piles import if_positive, seat_after
+from sim.games.empire.state import MAX_SEATS, SKILLS, Phase, Seat, State
 from sim.language.kernels import bit_count, kernel, lowest_bit
 from sim.language.records import Array, Record
 from strategies.empire.style import Style

@@ -2,9 +2,10 @@
 
 from typing import Annotated
 
+from sim.games.empire.components import Rules
 from sim.games.empire.moves import Action, action_of, card_of, move_of, rival_of, target_of
-from sim.games.empire.state import MAX_CARD_ROWS, Phase, Rules, State
-from sim.games.empire.zones import attacks_with_a_target
+from sim.games.empire.play.piles import attacks_with_a_target
+from sim.games.empire.state import MAX_CARD_ROWS, Phase, State
 from sim.language.kernels import has, kernel, lowest_bit
 from sim.language.records import Array, Record
 from sim.language.streams import Stream

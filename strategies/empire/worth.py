@@ -1,6 +1,7 @@
 """What cards and moves are worth to the active player."""
 
-from sim.games.empire.state import CHARACTER, SKILLS, Holder, Rules, State
+from sim.games.empire.components import Rules
+from sim.games.empire.state import CHARACTER, SKILLS, Holder, State
 from sim.interface.game import NO_CARD
 from sim.language.kernels import has, kernel, lowest_bit
 from strategies.empire.outlook import Outlook, clamp, flag, least, most

@@ -1,10 +1,11 @@
 """Picks a skill by what it does."""
 
-from sim.games.hackers.state import Rules, Skill, card_of
+from sim.games.hackers.components import Rules, Skill
+from sim.games.hackers.moves import card_of
 from sim.language.kernels import kernel
 from sim.language.records import Array
 from sim.language.streams import Stream, uniform
-from strategies.hackers.habits import Habits
+from strategies.hackers.style import Style
 
 
 @kernel
@@ -23,7 +24,7 @@ def skill_value(rules: Rules, skill: Skill) -> float:
 
 
 @kernel
-def pick_skill(rules: Rules, moves: Array, habits: Habits, stream: Stream) -> int:
+def pick_skill(rules: Rules, moves: Array, habits: Style, stream: Stream) -> int:
     best, best_value = moves[0], -1e9
     for move in moves:
         value = skill_value(rules, rules.skills[card_of(move)]) + habits.draft_whim * uniform(stream)

@@ -1,22 +1,13 @@
 """What each card is worth to the hand that holds it."""
 
-from sim.games.hackers.state import (
-    MASTER,
-    NEVER_EMPTY,
-    Action,
-    Rules,
-    Seat,
-    Skill,
-    State,
-    action_of,
-    card_of,
-    second_of,
-)
-from sim.games.hackers.supply import cards_left
-from sim.games.hackers.turns import copies_among
+from sim.games.hackers.components import Rules, Skill
+from sim.games.hackers.moves import Action, action_of, card_of, second_of
+from sim.games.hackers.play.piles import cards_left
+from sim.games.hackers.play.turns import copies_among
+from sim.games.hackers.state import MASTER, NEVER_EMPTY, Seat, State
 from sim.language.kernels import bit_count, has, kernel, lowest_bit
 from sim.language.records import Int64, Record
-from strategies.hackers.habits import Habits
+from strategies.hackers.style import Style
 
 _USUAL_HAND = 4
 
@@ -31,7 +22,7 @@ class Shape(Record):
 
 
 @kernel
-def read_hand(state: State, rules: Rules, habits: Habits, me: Seat, shape: Shape) -> None:
+def read_hand(state: State, rules: Rules, habits: Style, me: Seat, shape: Shape) -> None:
     met = met_twice = met_thrice = 0
     cards = me.held
     # Small hands all take the same number of rounds, which costs less than a loop that ends unpredictably.
@@ -82,7 +73,7 @@ def set_progress(skill: Skill, cards: int) -> float:
 
 
 @kernel
-def cover_value(rules: Rules, habits: Habits, shape: Shape, card: int) -> float:
+def cover_value(rules: Rules, habits: Style, shape: Shape, card: int) -> float:
     """What the hand loses in answers with this card."""
     meets = rules.cards[card].meets
     requirements = bit_count(meets & shape.thinly_met) + habits.second_cover * bit_count(meets & shape.twice_met)
@@ -90,7 +81,7 @@ def cover_value(rules: Rules, habits: Habits, shape: Shape, card: int) -> float:
 
 
 @kernel
-def effect_value(rules: Rules, habits: Habits, me: Seat, skill: Skill, card: int) -> float:
+def effect_value(rules: Rules, habits: Style, me: Seat, skill: Skill, card: int) -> float:
     """What the hand loses with the card's effect."""
     printed = rules.cards[card]
     value = 0.0
@@ -102,7 +93,7 @@ def effect_value(rules: Rules, habits: Habits, me: Seat, skill: Skill, card: int
 
 
 @kernel
-def collection_value(rules: Rules, habits: Habits, me: Seat, skill: Skill, card: int) -> float:
+def collection_value(rules: Rules, habits: Style, me: Seat, skill: Skill, card: int) -> float:
     """What the hand loses with the card's part in a pair or a set."""
     printed = rules.cards[card]
     value = habits.keep_pair * (skill.firewall_discards * (me.held & printed.twins != 0))
@@ -112,7 +103,7 @@ def collection_value(rules: Rules, habits: Habits, me: Seat, skill: Skill, card:
 
 
 @kernel
-def keep_value(rules: Rules, habits: Habits, me: Seat, skill: Skill, shape: Shape, card: int) -> float:
+def keep_value(rules: Rules, habits: Style, me: Seat, skill: Skill, shape: Shape, card: int) -> float:
     """All that the hand loses when the card leaves it unplayed."""
     in_a_run = has(turn_keepers(rules, skill), card) and me.held & rules.cards[card].answered_by != 0
     value = cover_value(rules, habits, shape, card) + effect_value(rules, habits, me, skill, card)

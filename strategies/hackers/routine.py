@@ -1,12 +1,13 @@
 """Most turns are a choice among ordinary cards. Weighing only those is much quicker."""
 
-from sim.games.hackers.state import MASTER, Rules, Seat, Skill, State
-from sim.games.hackers.supply import cards_left
+from sim.games.hackers.components import Rules, Skill
+from sim.games.hackers.play.piles import cards_left
+from sim.games.hackers.state import MASTER, Seat, State
 from sim.language.kernels import bit_count, has, kernel, lowest_bit
-from strategies.hackers.habits import Habits
 from strategies.hackers.hand import Shape, cover_value, read_hand
-from strategies.hackers.odds import Count, count_cards
-from strategies.hackers.outcomes import passing_value, special_cards, special_value, staying_value
+from strategies.hackers.outlook import Count, count_cards
+from strategies.hackers.style import Style
+from strategies.hackers.worth import passing_value, special_cards, special_value, staying_value
 
 
 @kernel
@@ -21,7 +22,7 @@ def can_pass_turn(rules: Rules, playable: int) -> bool:
 
 
 @kernel
-def routine_card(state: State, rules: Rules, habits: Habits, me: Seat, skill: Skill, playable: int) -> int:
+def routine_card(state: State, rules: Rules, habits: Style, me: Seat, skill: Skill, playable: int) -> int:
     cards = playable & ~_wildcards(rules)
     best, best_value = lowest_bit(cards), -1e9
     if bit_count(cards) == 1:

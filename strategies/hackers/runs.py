@@ -2,24 +2,14 @@
 
 from typing import Annotated
 
-from sim.games.hackers.coded import altered_answers
-from sim.games.hackers.state import (
-    ANY_CARD,
-    MASTER,
-    Action,
-    Rules,
-    Seat,
-    Skill,
-    State,
-    action_of,
-    card_of,
-    second_of,
-    skill_of,
-)
+from sim.games.hackers.components import Rules, Skill, skill_of
+from sim.games.hackers.moves import Action, action_of, card_of, second_of
+from sim.games.hackers.play.coded import altered_answers
+from sim.games.hackers.state import ANY_CARD, MASTER, Seat, State
 from sim.language.kernels import has, kernel, lowest_bit
 from sim.language.records import Array, Record
 from strategies.hackers.hand import cards_after, turn_enders, turn_keepers
-from strategies.hackers.outcomes import can_follow
+from strategies.hackers.worth import can_follow
 
 LONGEST_RUN = 7
 _MOST_TRIES = 32

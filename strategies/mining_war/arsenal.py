@@ -5,17 +5,18 @@ Prices are whole numbers of `GRAIN`ths of a resource, so that the planner's inne
 
 from typing import Annotated
 
-from sim.games.mining_war.abilities import amount_of
-from sim.games.mining_war.combat import ready_attackers
-from sim.games.mining_war.moves import Action, encode
-from sim.games.mining_war.piles import card_of
-from sim.games.mining_war.state import FIRST_FIGHTER_SLOT, MAX_AMOUNT, POOL, POOL_CARD, CardRules, Rules, State
-from sim.games.mining_war.vocabulary import Target, What
+from sim.games.mining_war.components import CardRules, Rules
+from sim.games.mining_war.moves import Action, move_of
+from sim.games.mining_war.play.abilities import amount_of
+from sim.games.mining_war.play.combat import ready_attackers
+from sim.games.mining_war.play.piles import card_of
+from sim.games.mining_war.ruleset.vocabulary import Target, What
+from sim.games.mining_war.state import FIRST_FIGHTER_SLOT, MAX_AMOUNT, POOL, POOL_CARD, State
 from sim.language.kernels import kernel, lowest_bit
 from sim.language.records import Int8, Int16, Record
-from strategies.mining_war.blows import spell_price
 from strategies.mining_war.spells import other_effects
 from strategies.mining_war.style import DECISIVE, SOFTENING, Style
+from strategies.mining_war.worth import spell_price
 
 GRAIN = 256
 MAX_WEAPONS = 16  # more wait until some of these are used
@@ -54,7 +55,7 @@ def in_grains(resources: float) -> int:
 def _add_fighter(arsenal: Arsenal, state: State, rules: Rules, slot: int, action: int, token: int) -> None:
     unit, weapon = state.seats[state.active].units[slot], arsenal.weapons[arsenal.count]
     card = rules.cards[unit.card]
-    weapon.move, weapon.token, weapon.hits, weapon.is_fighter = encode(action, slot, 0), token, UNPROTECTED, 1
+    weapon.move, weapon.token, weapon.hits, weapon.is_fighter = move_of(action, slot, 0), token, UNPROTECTED, 1
     weapon.damage, weapon.range, weapon.health = unit.damage, unit.range, unit.health
     if action == Action.MULTI:
         weapon.damage *= rules.multi_factor
@@ -83,13 +84,13 @@ def _aimed_damage(state: State, rules: Rules, spell: CardRules) -> int:
 
 @kernel
 def _add_spell(arsenal: Arsenal, state: State, rules: Rules, style: Style, kind: int) -> None:
-    seat, move = state.seats[state.active], encode(Action.AIM, kind, 0)
-    spell = card_of(rules, seat, kind)
-    damage, slots = _aimed_damage(state, rules, spell), rules.decks[seat.deck].aims[kind]
+    player, move = state.seats[state.active], move_of(Action.AIM, kind, 0)
+    spell = card_of(rules, player, kind)
+    damage, slots = _aimed_damage(state, rules, spell), rules.decks[player.deck].aims[kind]
     price = spell_price(state, rules, style, spell)
     if spell.ability.count > 1:
         price -= max(-DECISIVE, min(other_effects(state, rules, style, spell, move)[0], DECISIVE))
-    for copy in range(min(seat.hand.copies[kind], MAX_WEAPONS - arsenal.count)):
+    for copy in range(min(player.hand.copies[kind], MAX_WEAPONS - arsenal.count)):
         if (copy + 1) * spell.cost > state.funds:
             break
         weapon = arsenal.weapons[arsenal.count]
@@ -103,7 +104,7 @@ def _add_spell(arsenal: Arsenal, state: State, rules: Rules, style: Style, kind:
 
 @kernel
 def gather(arsenal: Arsenal, state: State, rules: Rules, style: Style, aimed_spells: int) -> None:
-    seat, attackers = state.seats[state.active], ready_attackers(state)
+    player, attackers = state.seats[state.active], ready_attackers(state)
     while aimed_spells:
         _add_spell(arsenal, state, rules, style, lowest_bit(aimed_spells))
         aimed_spells &= aimed_spells - 1
@@ -111,7 +112,7 @@ def gather(arsenal: Arsenal, state: State, rules: Rules, style: Style, aimed_spe
         slot, token = lowest_bit(attackers), arsenal.count
         attackers &= attackers - 1
         _add_fighter(arsenal, state, rules, slot, Action.ATTACK, token)
-        if seat.multis >> slot & 1:
+        if player.multis >> slot & 1:
             _add_fighter(arsenal, state, rules, slot, Action.MULTI, token)
     if attackers:
         arsenal.siege += MAX_AMOUNT

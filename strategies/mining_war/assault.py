@@ -4,25 +4,16 @@ The script has no memory and plans afresh after every move. A plan that is under
 carried through.
 """
 
-from sim.games.mining_war.combat import distinct_slots, exposed, opposing_sides
+from sim.games.mining_war.components import Rules
 from sim.games.mining_war.moves import target_at
-from sim.games.mining_war.state import (
-    FIGHTERS,
-    MIDDLE,
-    NEUTRINO_SLOT,
-    POOL,
-    POOL_SLOT,
-    FaceDown,
-    Rules,
-    State,
-    Unit,
-)
+from sim.games.mining_war.play.combat import distinct_slots, exposed, opposing_sides
+from sim.games.mining_war.state import FIGHTERS, MIDDLE, NEUTRINO_SLOT, POOL, POOL_SLOT, FaceDown, State, Unit
 from sim.language.kernels import bit_count, kernel, lowest_bit
 from sim.language.records import Array, Int64, Record
 from strategies.mining_war.arsenal import ANY_FIGHTER, GRAIN, MAX_WEAPONS, UNPROTECTED, Arsenal, Weapon, in_grains
-from strategies.mining_war.blows import SHARES, burn_gain, kill_gain, next_in_turn, point_gain
 from strategies.mining_war.plans import Planning, is_offered, propose
 from strategies.mining_war.style import DECISIVE, NO_MOVE, SOFTENING, Style
+from strategies.mining_war.worth import SHARES, burn_gain, kill_gain, next_in_turn, point_gain
 
 _HIDDEN_SIEGE = 3  # the guess for a face-down fighter
 _BARGAIN = GRAIN // 8  # a finisher this cheap is not worth combining to avoid
@@ -126,32 +117,32 @@ def _assail(
 def _threat_to_neutrino(state: State, rules: Rules) -> int:
     """The most that any opponent can be seen to deal it in their next turn."""
     most, opponents = 0, state.alive & ~(1 << state.active)
-    for player in range(rules.players):
-        seat = state.seats[player]
-        threat = seat.siege + _HIDDEN_SIEGE * seat.face_down[FaceDown.UPRIGHT].size
-        most = max(most, threat * (opponents >> player & 1))
+    for seat in range(rules.players):
+        player = state.seats[seat]
+        threat = player.siege + _HIDDEN_SIEGE * player.face_down[FaceDown.UPRIGHT].size
+        most = max(most, threat * (opponents >> seat & 1))
     return most
 
 
 @kernel
-def _appraise(state: State, rules: Rules, style: Style, player: int, slot: int, prize: _Prize) -> None:
-    enemy = state.seats[player]
+def _appraise(state: State, rules: Rules, style: Style, seat: int, slot: int, prize: _Prize) -> None:
+    enemy = state.seats[seat]
     defender, card = enemy.units[slot], rules.cards[enemy.units[slot].card]
-    prize.target = target_at(player, slot)
+    prize.target = target_at(seat, slot)
     prize.layer = min(1 << slot, ANY_FIGHTER) | UNPROTECTED * (exposed(enemy) >> slot & 1)
     prize.overkill, prize.is_indivisible = 0, True
     if FIGHTERS >> slot & 1:
-        seat = state.seats[state.active]
-        held_up = seat.siege * SHARES[bit_count(enemy.in_play & FIGHTERS)]
-        kill = kill_gain(state, style, card) + (style.clear if seat.library_size else style.press) * held_up
+        player = state.seats[state.active]
+        held_up = player.siege * SHARES[bit_count(enemy.in_play & FIGHTERS)]
+        kill = kill_gain(state, style, card) + (style.clear if player.library_size else style.press) * held_up
         point = kill * (SOFTENING * SHARES[card.health])
     elif slot == NEUTRINO_SLOT:
         kill = style.neutrino * rules.bonus_worth
         point = kill * (style.chip * SHARES[card.health])
     else:
-        point = point_gain(state, rules, style, player)
+        point = point_gain(state, rules, style, seat)
         if not prize.layer & UNPROTECTED:
-            point = burn_gain(state, rules, style, player)
+            point = burn_gain(state, rules, style, seat)
         kill = DECISIVE if slot == POOL_SLOT else point * (defender.health + style.breach)
         prize.overkill, prize.is_indivisible = in_grains(point * style.thrift), not card.fragile
     prize.kill, prize.point = in_grains(kill), in_grains(point)
@@ -162,10 +153,10 @@ def plan_assaults(state: State, rules: Rules, style: Style, arsenal: Arsenal, pl
     """A Firewall is left alone while fighters protect it, since the Pool is the better target for a spell."""
     prize, sides = _Prize(), opposing_sides(state)
     while sides:
-        player = next_in_turn(state, sides)
-        sides ^= 1 << player
-        enemy = state.seats[player]
-        margin = _threat_to_neutrino(state, rules) + int(style.caution) if player == MIDDLE else 0
+        seat = next_in_turn(state, sides)
+        sides ^= 1 << seat
+        enemy = state.seats[seat]
+        margin = _threat_to_neutrino(state, rules) + int(style.caution) if seat == MIDDLE else 0
         slots = distinct_slots(enemy) & (exposed(enemy) | arsenal.hits & POOL)
         while slots:
             slot = lowest_bit(slots)
@@ -173,5 +164,5 @@ def plan_assaults(state: State, rules: Rules, style: Style, arsenal: Arsenal, pl
             defender = enemy.units[slot]
             prize.safe_damage = (enemy.fragile >> slot & 1) * (defender.health - 1 - margin)
             if (prize.safe_damage > 0) | (arsenal.most * (1 + (defender.range == 0)) >= defender.health):
-                _appraise(state, rules, style, player, slot, prize)
+                _appraise(state, rules, style, seat, slot, prize)
                 _assail(state, rules, style, arsenal, planning, moves, prize, defender)

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from sim.games.mining_war.abilities import amount_of
-from sim.games.mining_war.piles import card_of
-from sim.games.mining_war.state import MAX_COST, POOL, POOL_SLOT, CardRules, Rules, State
-from sim.games.mining_war.vocabulary import ENEMY_SLOTS, OWN_SLOTS, What
+from sim.games.mining_war.components import CardRules, Rules
+from sim.games.mining_war.play.abilities import amount_of
+from sim.games.mining_war.play.piles import card_of
+from sim.games.mining_war.ruleset.vocabulary import ENEMY_SLOTS, OWN_SLOTS, What
+from sim.games.mining_war.state import MAX_COST, POOL, POOL_SLOT, State
 from sim.language.kernels import kernel, lowest_bit
 from strategies.mining_war.style import Style
 
@@ -20,15 +21,15 @@ def _basket_by(value_of: Valuation) -> Callable[[State, Rules, Style, int, int],
 
         Each kind is tried as the dearest, with the rest filled from there down.
         """
-        seat = state.seats[state.active]
-        affordable = rules.decks[seat.deck].affordable
+        player = state.seats[state.active]
+        affordable = rules.decks[player.deck].affordable
         kinds &= affordable[min(funds, MAX_COST)]
         best, dearest = 0.0, NO_KIND
         while kinds:
             total, left, rest, copies = 0.0, funds, kinds, 0
             while rest:
                 kind = lowest_bit(rest)
-                card = card_of(rules, seat, kind)
+                card = card_of(rules, player, kind)
                 value = value_of(state, rules, style, card)
                 if value > 0:
                     total += value
@@ -36,7 +37,7 @@ def _basket_by(value_of: Valuation) -> Callable[[State, Rules, Style, int, int],
                     copies += 1
                 elif rest == kinds:
                     break
-                if value <= 0 or copies == seat.hand.copies[kind] or card.cost > left:
+                if value <= 0 or copies == player.hand.copies[kind] or card.cost > left:
                     rest &= (rest - 1) & affordable[min(left, MAX_COST)]
                     copies = 0
             if total > best:

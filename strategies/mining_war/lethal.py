@@ -1,19 +1,20 @@
 """Seeing that an opponent can be eliminated this turn, whatever it costs."""
 
-from sim.games.mining_war.combat import ready_attackers
-from sim.games.mining_war.moves import Action, encode, target_at
-from sim.games.mining_war.state import FIGHTERS, FIREWALLS, POOL_SLOT, Rules, State, Unit
+from sim.games.mining_war.components import Rules
+from sim.games.mining_war.moves import Action, move_of, target_at
+from sim.games.mining_war.play.combat import ready_attackers
+from sim.games.mining_war.state import FIGHTERS, FIREWALLS, POOL_SLOT, State, Unit
 from sim.language.kernels import bit_count, kernel, lowest_bit
 from strategies.mining_war.baskets import best_burn
-from strategies.mining_war.blows import damage_dealt, next_in_turn
 from strategies.mining_war.style import NO_MOVE, Style
+from strategies.mining_war.worth import damage_dealt, next_in_turn
 
 
 @kernel
 def _hardest_blow(state: State, rules: Rules, slot: int, defender: Unit) -> int:
-    seat = state.seats[state.active]
-    factor = rules.multi_factor if seat.multis >> slot & 1 else 1
-    return damage_dealt(seat.units[slot], seat.units[slot].damage * factor, defender)
+    player = state.seats[state.active]
+    factor = rules.multi_factor if player.multis >> slot & 1 else 1
+    return damage_dealt(player.units[slot], player.units[slot].damage * factor, defender)
 
 
 @kernel
@@ -39,9 +40,9 @@ def _best_fit(state: State, rules: Rules, attackers: int, defender: Unit, health
 
 
 @kernel
-def _break_through(state: State, rules: Rules, player: int, burn: int) -> int:
+def _break_through(state: State, rules: Rules, seat: int, burn: int) -> int:
     """The first attack of a run that clears every protector and leaves the Pool with at most `burn` health."""
-    seat, enemy = state.seats[state.active], state.seats[player]
+    player, enemy = state.seats[state.active], state.seats[seat]
     attackers, standing, first = ready_attackers(state), enemy.in_play, NO_MOVE
     if bit_count(attackers) < bit_count(standing):
         return NO_MOVE
@@ -54,22 +55,22 @@ def _break_through(state: State, rules: Rules, player: int, burn: int) -> int:
                 return NO_MOVE
             attacker, dealt = _best_fit(state, rules, attackers, enemy.units[slot], health)
             if first == NO_MOVE:
-                plain = damage_dealt(seat.units[attacker], seat.units[attacker].damage, enemy.units[slot])
+                plain = damage_dealt(player.units[attacker], player.units[attacker].damage, enemy.units[slot])
                 action = Action.MULTI if plain < min(dealt, health) else Action.ATTACK
-                first = encode(action, attacker, target_at(player, slot))
+                first = move_of(action, attacker, target_at(seat, slot))
             attackers &= ~(1 << attacker)
             health -= dealt
     return first
 
 
 @kernel
-def _lethal_against(state: State, rules: Rules, style: Style, player: int, spells: int) -> int:
+def _lethal_against(state: State, rules: Rules, style: Style, seat: int, spells: int) -> int:
     burn, spell = best_burn(state, rules, style, spells, state.funds)
-    if burn < state.seats[player].units[POOL_SLOT].health:
-        return _break_through(state, rules, player, int(burn))
+    if burn < state.seats[seat].units[POOL_SLOT].health:
+        return _break_through(state, rules, seat, int(burn))
     if rules.decks[state.seats[state.active].deck].unaimed >> spell & 1:
-        return encode(Action.CAST, spell, 0)
-    return encode(Action.AIM, spell, target_at(player, POOL_SLOT))
+        return move_of(Action.CAST, spell, 0)
+    return move_of(Action.AIM, spell, target_at(seat, POOL_SLOT))
 
 
 @kernel
@@ -78,10 +79,10 @@ def lethal_move(state: State, rules: Rules, style: Style, spells: int, siege: in
     deck = rules.decks[state.seats[state.active].deck]
     opponents = state.alive & ~(1 << state.active)
     while opponents:
-        player = next_in_turn(state, opponents)
-        opponents ^= 1 << player
-        if siege >= state.seats[player].units[POOL_SLOT].health or spells & deck.burn & deck.unaimed:
-            move = _lethal_against(state, rules, style, player, spells & deck.burn)
+        seat = next_in_turn(state, opponents)
+        opponents ^= 1 << seat
+        if siege >= state.seats[seat].units[POOL_SLOT].health or spells & deck.burn & deck.unaimed:
+            move = _lethal_against(state, rules, style, seat, spells & deck.burn)
             if move != NO_MOVE:
                 return move
     return NO_MOVE

@@ -1,6 +1,7 @@
 """The best attack or spell found so far for one decision."""
 
-from sim.games.mining_war.state import Rules, State
+from sim.games.mining_war.components import Rules
+from sim.games.mining_war.state import State
 from sim.language.kernels import kernel
 from sim.language.records import Array, Int64, Record
 from strategies.mining_war.baskets import best_fighters

@@ -1,20 +1,21 @@
 """The one script behind every strategy."""
 
-from sim.games.mining_war.combat import distinct_slots, ready_attackers
-from sim.games.mining_war.moves import Action, action_of, encode, source_of, target_at
-from sim.games.mining_war.piles import card_of
-from sim.games.mining_war.state import MAX_COST, EmptyDeck, Phase, Rules, Seat, State
+from sim.games.mining_war.components import EmptyDeck, Rules
+from sim.games.mining_war.moves import Action, action_of, move_of, source_of, target_at
+from sim.games.mining_war.play.combat import distinct_slots, ready_attackers
+from sim.games.mining_war.play.piles import card_of
+from sim.games.mining_war.state import MAX_COST, Phase, Seat, State
 from sim.language.kernels import kernel, lowest_bit
 from sim.language.records import Array
 from sim.language.streams import Stream
 from strategies.mining_war.arsenal import Arsenal, gather
 from strategies.mining_war.assault import plan_assaults
 from strategies.mining_war.baskets import NO_KIND, best_fighters
-from strategies.mining_war.blows import spell_price
 from strategies.mining_war.lethal import lethal_move
 from strategies.mining_war.plans import Planning, is_offered, propose
 from strategies.mining_war.spells import other_effects
 from strategies.mining_war.style import NO_MOVE, Style
+from strategies.mining_war.worth import spell_price
 
 _NEEDED_RESOURCE = 6.0  # the worth of a resource in hand while the player has none
 _PER_TURN_OF_WAITING = 0.5  # what a card in hand loses for each resource that it still lacks
@@ -24,11 +25,11 @@ _CARDS_TO_SPARE = 6  # where an empty deck hurts, a deck this small is not drawn
 
 @kernel
 def _keep_value(state: State, rules: Rules, style: Style, kind: int) -> float:
-    seat = state.seats[state.active]
-    if rules.decks[seat.deck].resources >> kind & 1:
-        return _NEEDED_RESOURCE * (1.0 - (seat.resources.size + seat.hand.copies[kind] - 1) / style.enough)
-    card = card_of(rules, seat, kind)
-    return card.worth - _PER_TURN_OF_WAITING * max(card.cost - seat.resources.size - 1, 0)
+    player = state.seats[state.active]
+    if rules.decks[player.deck].resources >> kind & 1:
+        return _NEEDED_RESOURCE * (1.0 - (player.resources.size + player.hand.copies[kind] - 1) / style.enough)
+    card = card_of(rules, player, kind)
+    return card.worth - _PER_TURN_OF_WAITING * max(card.cost - player.resources.size - 1, 0)
 
 
 @kernel
@@ -67,22 +68,22 @@ def _choose_side_move(state: State, rules: Rules, style: Style, moves: Array) ->
 @kernel
 def _own_targets(state: State, rules: Rules, kind: int) -> int:
     """The cards that a helpful spell could do something for, or any one, for the sake of its other effects."""
-    seat = state.seats[state.active]
-    slots = distinct_slots(seat) & rules.decks[seat.deck].aims[kind]
-    return slots & (ready_attackers(state) | seat.wounded) or slots & -slots
+    player = state.seats[state.active]
+    slots = distinct_slots(player) & rules.decks[player.deck].aims[kind]
+    return slots & (ready_attackers(state) | player.wounded) or slots & -slots
 
 
 @kernel
 def _plan_other_spells(state: State, rules: Rules, style: Style, planning: Planning, moves: Array, kinds: int) -> None:
-    seat = state.seats[state.active]
+    player = state.seats[state.active]
     while kinds:
         kind = lowest_bit(kinds)
         kinds &= kinds - 1
-        spell, is_unaimed = card_of(rules, seat, kind), rules.decks[seat.deck].unaimed >> kind & 1
+        spell, is_unaimed = card_of(rules, player, kind), rules.decks[player.deck].unaimed >> kind & 1
         slots = 1 if is_unaimed else _own_targets(state, rules, kind)
         while slots:
-            aimed = encode(Action.AIM, kind, target_at(state.active, lowest_bit(slots)))
-            move = encode(Action.CAST, kind, 0) if is_unaimed else aimed
+            aimed = move_of(Action.AIM, kind, target_at(state.active, lowest_bit(slots)))
+            move = move_of(Action.CAST, kind, 0) if is_unaimed else aimed
             slots &= slots - 1
             gain, cost = other_effects(state, rules, style, spell, move)
             gain -= spell_price(state, rules, style, spell)
@@ -91,10 +92,10 @@ def _plan_other_spells(state: State, rules: Rules, style: Style, planning: Plann
 
 
 @kernel
-def _total_cost(rules: Rules, seat: Seat, kinds: int) -> int:
+def _total_cost(rules: Rules, player: Seat, kinds: int) -> int:
     total = 0
     while kinds:
-        total += card_of(rules, seat, lowest_bit(kinds)).cost * seat.hand.copies[lowest_bit(kinds)]
+        total += card_of(rules, player, lowest_bit(kinds)).cost * player.hand.copies[lowest_bit(kinds)]
         kinds &= kinds - 1
     return total
 
@@ -110,23 +111,23 @@ def _offered_fighters(moves: Array) -> int:
 @kernel
 def _choose_turn_move(state: State, rules: Rules, style: Style, moves: Array, is_restricted: bool) -> int:
     """Lay a resource; eliminate an opponent if possible; share the funds between fighters and spells; attack."""
-    seat, planning = state.seats[state.active], Planning()
-    deck = rules.decks[seat.deck]
-    playable = seat.hand.kinds & deck.affordable[min(state.funds, MAX_COST)]
+    player, planning = state.seats[state.active], Planning()
+    deck = rules.decks[player.deck]
+    playable = player.hand.kinds & deck.affordable[min(state.funds, MAX_COST)]
     if state.phase == Phase.RESOURCE and state.lays_left and playable & deck.resources:
-        move = encode(Action.LAY, lowest_bit(playable & deck.resources), 0)
+        move = move_of(Action.LAY, lowest_bit(playable & deck.resources), 0)
         if not is_restricted or is_offered(moves, move):
             return move
 
     planning.is_restricted, planning.funds = is_restricted, state.funds
-    planning.fighters = 0 if state.phase == Phase.COMBAT else seat.hand.kinds & deck.fighters
+    planning.fighters = 0 if state.phase == Phase.COMBAT else player.hand.kinds & deck.fighters
     if is_restricted:
         planning.fighters &= ~playable | _offered_fighters(moves)
     kind, spells = NO_KIND, playable & deck.spells
     if planning.fighters & playable:
         planning.deploying, kind = best_fighters(state, rules, style, planning.fighters, state.funds)
-        if kind != NO_KIND and card_of(rules, seat, kind).cost + _total_cost(rules, seat, spells) <= state.funds:
-            return encode(Action.DEPLOY, kind, 0)
+        if kind != NO_KIND and card_of(rules, player, kind).cost + _total_cost(rules, player, spells) <= state.funds:
+            return move_of(Action.DEPLOY, kind, 0)
 
     _plan_other_spells(state, rules, style, planning, moves, spells & ~deck.at_opponents)
     if spells & (deck.at_opponents | deck.burn) or (kind == NO_KIND and ready_attackers(state)):
@@ -142,9 +143,9 @@ def _choose_turn_move(state: State, rules: Rules, style: Style, moves: Array, is
     if planning.gain > 0:
         if kind != NO_KIND and planning.cost > 0 and action_of(planning.first_move) != Action.CAST:
             kind = best_fighters(state, rules, style, planning.fighters, state.funds - planning.cost)[1]
-            return planning.first_move if kind == NO_KIND else encode(Action.DEPLOY, kind, 0)
+            return planning.first_move if kind == NO_KIND else move_of(Action.DEPLOY, kind, 0)
         return planning.first_move
-    return encode(Action.END, 0, 0) if kind == NO_KIND else encode(Action.DEPLOY, kind, 0)
+    return move_of(Action.END, 0, 0) if kind == NO_KIND else move_of(Action.DEPLOY, kind, 0)
 
 
 @kernel

@@ -1,8 +1,10 @@
 """The gain from the effects that are not aimed at an opposing card."""
 
-from sim.games.mining_war.abilities import amount_of, group_slots
-from sim.games.mining_war.combat import exposed, ready_attackers
+from sim.games.mining_war.components import CardRules, Rules
 from sim.games.mining_war.moves import slot_of
+from sim.games.mining_war.play.abilities import amount_of, group_slots
+from sim.games.mining_war.play.combat import exposed, ready_attackers
+from sim.games.mining_war.ruleset.vocabulary import Target, What
 from sim.games.mining_war.state import (
     FIGHTERS,
     FIREWALL_CARD,
@@ -11,17 +13,14 @@ from sim.games.mining_war.state import (
     MAX_FIREWALLS,
     POOL,
     POOL_SLOT,
-    CardRules,
-    Rules,
     State,
     Unit,
 )
-from sim.games.mining_war.vocabulary import Target, What
 from sim.language.kernels import bit_count, kernel, lowest_bit
 from sim.rules.effects import Effect
-from strategies.mining_war.blows import damage_dealt, kill_gain, point_gain
 from strategies.mining_war.lethal import reach
 from strategies.mining_war.style import DECISIVE, SOFTENING, Style
+from strategies.mining_war.worth import damage_dealt, kill_gain, point_gain
 
 
 @kernel
@@ -31,23 +30,23 @@ def _brings_within_reach(state: State, rules: Rules, unit: Unit, damage: int) ->
 
 
 @kernel
-def _harm(state: State, rules: Rules, style: Style, player: int, slots: int, damage: int) -> float:
-    seat, total = state.seats[player], 0.0
+def _harm(state: State, rules: Rules, style: Style, seat: int, slots: int, damage: int) -> float:
+    player, total = state.seats[seat], 0.0
     while slots:
         slot = lowest_bit(slots)
         slots &= slots - 1
-        unit = seat.units[slot]
+        unit = player.units[slot]
         if slot == POOL_SLOT and damage >= unit.health:
-            total += 2 * DECISIVE if player == state.active else DECISIVE
+            total += 2 * DECISIVE if seat == state.active else DECISIVE
         elif slot == POOL_SLOT:
-            total += (seat.fragile & POOL) * damage * point_gain(state, rules, style, player)
+            total += (player.fragile & POOL) * damage * point_gain(state, rules, style, seat)
         elif damage >= unit.health:
             total += kill_gain(state, style, rules.cards[unit.card])
-        elif player != state.active and _brings_within_reach(state, rules, unit, damage):
+        elif seat != state.active and _brings_within_reach(state, rules, unit, damage):
             total += style.sweep * kill_gain(state, style, rules.cards[unit.card])
-        elif seat.fragile >> slot & 1:
+        elif player.fragile >> slot & 1:
             total += SOFTENING * rules.cards[unit.card].worth * damage / rules.cards[unit.card].health
-    return -total if player == state.active else total
+    return -total if seat == state.active else total
 
 
 @kernel
@@ -55,20 +54,20 @@ def _boost_gain(state: State, rules: Rules, style: Style, attacker: Unit, boost:
     """The best that the extra damage does: more damage to a base, or a kill that was out of this fighter's reach."""
     best, opponents = 0.0, state.alive & ~(1 << state.active)
     while opponents:
-        player = lowest_bit(opponents)
+        seat = lowest_bit(opponents)
         opponents &= opponents - 1
-        slots = exposed(state.seats[player])
+        slots = exposed(state.seats[seat])
         while slots:
             slot = lowest_bit(slots)
             slots &= slots - 1
-            defender = state.seats[player].units[slot]
+            defender = state.seats[seat].units[slot]
             plain = damage_dealt(attacker, attacker.damage, defender)
             boosted = damage_dealt(attacker, attacker.damage + boost, defender)
             if FIGHTERS >> slot & 1:
                 if plain < defender.health <= boosted and defender.damage < attacker.health:
                     best = max(best, kill_gain(state, style, rules.cards[defender.card]))
                 continue
-            best = max(best, (boosted - plain) * point_gain(state, rules, style, player))
+            best = max(best, (boosted - plain) * point_gain(state, rules, style, seat))
             if slot == POOL_SLOT:
                 if reach(state, rules, ready_attackers(state), defender) + boosted - plain >= defender.health:
                     return DECISIVE
@@ -77,10 +76,10 @@ def _boost_gain(state: State, rules: Rules, style: Style, attacker: Unit, boost:
 
 @kernel
 def _help(state: State, rules: Rules, style: Style, what: int, amount: int, slots: int) -> float:
-    seat, total = state.seats[state.active], 0.0
-    slots &= ready_attackers(state) if what == What.BOOST else seat.wounded & seat.fragile
+    player, total = state.seats[state.active], 0.0
+    slots &= ready_attackers(state) if what == What.BOOST else player.wounded & player.fragile
     while slots:
-        unit = seat.units[lowest_bit(slots)]
+        unit = player.units[lowest_bit(slots)]
         slots &= slots - 1
         if what == What.BOOST:
             total += _boost_gain(state, rules, style, unit, amount)
@@ -92,19 +91,19 @@ def _help(state: State, rules: Rules, style: Style, what: int, amount: int, slot
 
 @kernel
 def _effect_gain(state: State, rules: Rules, style: Style, effect: Effect, amount: int, move: int) -> float:
-    seat = state.seats[state.active]
+    player = state.seats[state.active]
     if effect.what == What.DRAW:
-        room = max(rules.hand_limit + 1 - seat.hand.size, 0)
-        return style.draw * min(amount, seat.library_size, room)
+        room = max(rules.hand_limit + 1 - player.hand.size, 0)
+        return style.draw * min(amount, player.library_size, room)
     if effect.what == What.FIREWALL:
-        added = min(amount, MAX_FIREWALLS - bit_count(seat.in_play & FIREWALLS))
+        added = min(amount, MAX_FIREWALLS - bit_count(player.in_play & FIREWALLS))
         return style.repair * added * rules.cards[FIREWALL_CARD].health
     if effect.what == What.REPAIR or effect.what == What.BOOST:
         slots = 1 << slot_of(move) if effect.target >= Target.ANY_ENEMY else group_slots(state, effect, state.active)
         return _help(state, rules, style, effect.what, amount, slots)
     total, damage = 0.0, MAX_AMOUNT if effect.what == What.DESTROY else amount
-    for player in range(rules.players):
-        total += _harm(state, rules, style, player, group_slots(state, effect, player), damage)
+    for seat in range(rules.players):
+        total += _harm(state, rules, style, seat, group_slots(state, effect, seat), damage)
     return total
 
 

@@ -2,10 +2,9 @@
 
 from typing import Annotated
 
-from sim.games.skymines.cards import open_slots
 from sim.games.skymines.components import Plan, Rules
-from sim.games.skymines.state import Seat
-from sim.games.skymines.terms import FACE_DOWN, NOTHING, RESOURCES, SLOTS, Category, Kind
+from sim.games.skymines.play.piles import open_slots
+from sim.games.skymines.state import FACE_DOWN, NOTHING, RESOURCES, SLOTS, Category, Kind, Seat
 from sim.language.kernels import bit_count, copy_record, kernel, lowest_bit
 from sim.language.records import Array, Record
 
@@ -45,31 +44,31 @@ def _pool_resources(strength: Strength) -> None:
 
 
 @kernel
-def add_hand(rules: Rules, seat: Seat, strength: Strength) -> None:
-    for place in range(seat.hand_size):
-        _count_in(rules, strength, seat.hand[place])
+def add_hand(rules: Rules, player: Seat, strength: Strength) -> None:
+    for place in range(player.hand_size):
+        _count_in(rules, strength, player.hand[place])
     _pool_resources(strength)
 
 
 @kernel
-def add_rows(rules: Rules, seat: Seat, strength: Strength) -> None:
+def add_rows(rules: Rules, player: Seat, strength: Strength) -> None:
     for row in range(SLOTS):
-        for place in range(seat.row_size[row]):
-            _count_in(rules, strength, seat.rows[row, place])
+        for place in range(player.row_size[row]):
+            _count_in(rules, strength, player.rows[row, place])
     _pool_resources(strength)
 
 
 @kernel
-def add_slots(rules: Rules, seat: Seat, strength: Strength) -> None:
+def add_slots(rules: Rules, player: Seat, strength: Strength) -> None:
     for slot in range(SLOTS):
-        if seat.played[slot] != NOTHING:
-            _count_in(rules, strength, seat.played[slot])
+        if player.played[slot] != NOTHING:
+            _count_in(rules, strength, player.played[slot])
     _pool_resources(strength)
 
 
 @kernel
-def add_claimed_tiles(rules: Rules, seat: Seat, strength: Strength) -> None:
-    spaces = seat.occupied
+def add_claimed_tiles(rules: Rules, player: Seat, strength: Strength) -> None:
+    spaces = player.occupied
     while spaces:
         tile = rules.spaces[lowest_bit(spaces)].tile
         if tile != NOTHING:
@@ -103,41 +102,41 @@ def join(strength: Strength, batch: Batch, plan: Plan) -> None:
 
 
 @kernel
-def uploads_with_row(rules: Rules, seat: Seat, at_hand: Strength, row: int) -> int:
+def uploads_with_row(rules: Rules, player: Seat, at_hand: Strength, row: int) -> int:
     """Plans that the next round should meet, if this row joins the cards at hand and one plan may be turned down."""
     strength, batch, before = Strength(), Batch(), Batch()
     copy_record(strength, at_hand)
-    for place in range(seat.row_size[row]):
-        _count_in(rules, strength, seat.rows[row, place])
+    for place in range(player.row_size[row]):
+        _count_in(rules, strength, player.rows[row, place])
     if not (strength.can_upload or strength.has_guest):
         return 0
     _pool_resources(strength)
-    room = bit_count(open_slots(rules, seat)) - (0 if strength.has_guest else 1)
-    screen, flips = seat.uploaded, 0
-    while screen < rules.screens and seat.screens[screen + 1] != NOTHING:
-        if seat.screens[screen + 1] != FACE_DOWN:
+    room = bit_count(open_slots(rules, player)) - (0 if strength.has_guest else 1)
+    screen, flips = player.uploaded, 0
+    while screen < rules.screens and player.screens[screen + 1] != NOTHING:
+        if player.screens[screen + 1] != FACE_DOWN:
             copy_record(before, batch)
-            join(strength, batch, rules.plans[seat.screens[screen + 1]])
+            join(strength, batch, rules.plans[player.screens[screen + 1]])
             if batch.cards > room:
                 if flips:
                     break
                 copy_record(batch, before)
                 flips = 1
         screen += 1
-    return screen - seat.uploaded - flips
+    return screen - player.uploaded - flips
 
 
 @kernel
-def uploads_from_guest(rules: Rules, seat: Seat) -> int:
+def uploads_from_guest(rules: Rules, player: Seat) -> int:
     """Screens that a research scientist's tile would add to the next round, if the longest row comes back."""
-    if seat.uploaded == rules.screens or seat.screens[seat.uploaded + 1] == NOTHING:
+    if player.uploaded == rules.screens or player.screens[player.uploaded + 1] == NOTHING:
         return 0
     at_hand, longest = Strength(), 0
     for row in range(SLOTS):
-        if seat.row_size[row] > seat.row_size[longest]:
+        if player.row_size[row] > player.row_size[longest]:
             longest = row
-    add_hand(rules, seat, at_hand)
-    add_claimed_tiles(rules, seat, at_hand)
-    without = uploads_with_row(rules, seat, at_hand, longest)
+    add_hand(rules, player, at_hand)
+    add_claimed_tiles(rules, player, at_hand)
+    without = uploads_with_row(rules, player, at_hand, longest)
     at_hand.has_guest = True
-    return uploads_with_row(rules, seat, at_hand, longest) - without
+    return uploads_with_row(rules, player, at_hand, longest) - without

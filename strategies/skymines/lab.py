@@ -1,10 +1,10 @@
 """Research: which plans to take, where to put them, and when to turn one face down."""
 
-from sim.games.skymines.cards import open_slots
-from sim.games.skymines.components import Plan, Rules
-from sim.games.skymines.research import last_screen_for, meets, reach
-from sim.games.skymines.state import Seat, State
-from sim.games.skymines.terms import FACE_DOWN, NOTHING, Gain, Kind, Move, PlanRewards, kind_of, subject_of
+from sim.games.skymines.components import Plan, PlanRewards, Rules
+from sim.games.skymines.moves import Move, kind_of, subject_of
+from sim.games.skymines.play.piles import open_slots
+from sim.games.skymines.play.research import last_screen_for, meets, reach
+from sim.games.skymines.state import FACE_DOWN, NOTHING, Gain, Kind, Seat, State
 from sim.language.kernels import bit_count, clear_record, copy_record, kernel, lowest_bit
 from sim.language.records import Array, Record
 from strategies.skymines.forecast import (
@@ -18,7 +18,7 @@ from strategies.skymines.forecast import (
     join,
 )
 from strategies.skymines.outlook import WORTHLESS, Outlook, plans_waiting, price_lab, reward_worth
-from strategies.skymines.params import Style
+from strategies.skymines.style import Style
 
 _COVERING = 0.5  # part of its worth that a plan keeps if it covers another
 
@@ -34,16 +34,16 @@ class _Queue(Record):
 
 
 @kernel
-def _line_up(state: State, rules: Rules, seat: Seat, start: int, end: int, queue: _Queue) -> None:
+def _line_up(state: State, rules: Rules, player: Seat, start: int, end: int, queue: _Queue) -> None:
     """The plans after screen `start`, of which those taken this turn will lie last, up to screen `end`."""
-    add_hand(rules, seat, queue.soon)
-    add_rows(rules, seat, queue.soon)
+    add_hand(rules, player, queue.soon)
+    add_rows(rules, player, queue.soon)
     copy_record(queue.owned, queue.soon)
-    add_slots(rules, seat, queue.owned)
-    queue.room, queue.is_first = bit_count(open_slots(rules, seat)) - 1, True
+    add_slots(rules, player, queue.owned)
+    queue.room, queue.is_first = bit_count(open_slots(rules, player)) - 1, True
     for screen in range(start + 1, end + 1):
         taken = state.turn.plans_taken - 1 - (end - screen)
-        plan = seat.screens[screen] if taken < 0 else state.turn.plans[taken]
+        plan = player.screens[screen] if taken < 0 else state.turn.plans[taken]
         if plan >= 0:
             join(queue.owned, queue.batch, rules.plans[plan])
             if queue.batch.cards > queue.room:
@@ -66,35 +66,35 @@ def _difficulty(style: Style, queue: _Queue, plan: Plan) -> float:
 
 
 @kernel
-def screens_for_a_point(rules: Rules, seat: Seat, style: Style) -> float:
+def screens_for_a_point(rules: Rules, player: Seat, style: Style) -> float:
     """Just before an upload, which a new plan lengthens by filling an empty screen or covering one in the way."""
-    end = reach(rules, seat, seat.uploaded)
+    end = reach(rules, player, player.uploaded)
     if end == rules.screens:
         return 0.0
-    return style.opening if seat.screens[end + 1] == NOTHING else style.unblocking
+    return style.opening if player.screens[end + 1] == NOTHING else style.unblocking
 
 
 @kernel
-def _uploads_left(rules: Rules, seat: Seat) -> int:
+def _uploads_left(rules: Rules, player: Seat) -> int:
     """A research scientist who is still face up can upload a new plan this very round."""
-    count, places = 0, seat.face_up
+    count, places = 0, player.face_up
     while places:
-        count += rules.cards[seat.played[lowest_bit(places)]].kind == Kind.RESEARCH
+        count += rules.cards[player.played[lowest_bit(places)]].kind == Kind.RESEARCH
         places &= places - 1
     return count
 
 
 @kernel
-def choose_offer(state: State, rules: Rules, seat: Seat, moves: Array, style: Style, outlook: Outlook) -> int:
+def choose_offer(state: State, rules: Rules, player: Seat, moves: Array, style: Style, outlook: Outlook) -> int:
     turn, queue = state.turn, _Queue()
-    screen = min(rules.screens, seat.uploaded + plans_waiting(state, rules, seat))
-    uploads = _uploads_left(rules, seat)
+    screen = min(rules.screens, player.uploaded + plans_waiting(state, rules, player))
+    uploads = _uploads_left(rules, player)
     demand = max(0.0, min(1.0, outlook.wanted_plans + uploads)) * (screen < rules.screens)
-    reached = reach(rules, seat, seat.uploaded) if uploads else int(seat.uploaded)
+    reached = reach(rules, player, player.uploaded) if uploads else int(player.uploaded)
     is_next = uploads > 0 and reached + turn.plans_taken >= screen and screen < rules.screens
     is_blocked = uploads > 0 and turn.plans_taken == 0 and reached < screen
     if demand > 0:
-        _line_up(state, rules, seat, reached, screen, queue)
+        _line_up(state, rules, player, reached, screen, queue)
     # A dear plan may cost the player a second one.
     further_point = style.scarcity * outlook.screen * max(0.0, min(1.0, outlook.wanted_plans - 1.0))
     best, best_worth, offer = moves[0], WORTHLESS, 0
@@ -105,11 +105,11 @@ def choose_offer(state: State, rules: Rules, seat: Seat, moves: Array, style: St
             while state.offers[offer] != subject_of(move):
                 offer = offer + 1 if offer + 1 < state.offer_count else 0
             plan, last = rules.plans[subject_of(move)], last_screen_for(rules, subject_of(move))
-            reward = reward_worth(state, seat, outlook, plan.reward)
+            reward = reward_worth(state, player, outlook, plan.reward)
             if demand > 0 and screen < last:
                 screens = style.appetite - _difficulty(style, queue, plan)
                 worth = demand * max(0.0, screens * outlook.screen + style.rewards * reward)
-            if (is_next or is_blocked) and (screen if is_next else reached) < last and meets(rules, seat, plan):
+            if (is_next or is_blocked) and (screen if is_next else reached) < last and meets(rules, player, plan):
                 worth = max(worth, style.timing * (1.0 if is_next else _COVERING) * outlook.screen + reward)
             points = rules.plan_points[plan.stack]
             worth += (state.supplement[offer] - points * rules.point_coins) * outlook.gain[Gain.COINS]
@@ -121,23 +121,23 @@ def choose_offer(state: State, rules: Rules, seat: Seat, moves: Array, style: St
 
 
 @kernel
-def choose_screen(state: State, rules: Rules, seat: Seat, moves: Array) -> int:
+def choose_screen(state: State, rules: Rules, player: Seat, moves: Array) -> int:
     """Where this round's upload would stop, if the plan lets it go on; else a gap, or else over the hardest plan."""
-    if _uploads_left(rules, seat) and meets(rules, seat, rules.plans[state.turn.plans[state.turn.plans_placed]]):
-        blocked = reach(rules, seat, seat.uploaded) + 1
+    if _uploads_left(rules, player) and meets(rules, player, rules.plans[state.turn.plans[state.turn.plans_placed]]):
+        blocked = reach(rules, player, player.uploaded) + 1
         for move in moves:
             if subject_of(move) == blocked:
                 return move
     for move in moves:
-        if seat.screens[subject_of(move)] == NOTHING:
+        if player.screens[subject_of(move)] == NOTHING:
             return move
     owned = Strength()
-    add_hand(rules, seat, owned)
-    add_rows(rules, seat, owned)
-    add_slots(rules, seat, owned)
+    add_hand(rules, player, owned)
+    add_rows(rules, player, owned)
+    add_slots(rules, player, owned)
     best, hardest = moves[0], 0
     for move in moves:
-        plan, cards = seat.screens[subject_of(move)], 0
+        plan, cards = player.screens[subject_of(move)], 0
         for need in range(0 if plan == FACE_DOWN else rules.plans[plan].need_count):
             cards += cards_for(owned, rules.plans[plan], need)
         if cards >= hardest:
@@ -155,28 +155,28 @@ def _furthest_upload(moves: Array) -> int:
 
 
 @kernel
-def _payout(state: State, rules: Rules, seat: Seat, outlook: Outlook, screen: int) -> float:
-    plan = seat.screens[screen]
-    return 0.0 if plan == FACE_DOWN else reward_worth(state, seat, outlook, rules.plans[plan].reward)
+def _payout(state: State, rules: Rules, player: Seat, outlook: Outlook, screen: int) -> float:
+    plan = player.screens[screen]
+    return 0.0 if plan == FACE_DOWN else reward_worth(state, player, outlook, rules.plans[plan].reward)
 
 
 @kernel
-def choose_upload(state: State, rules: Rules, seat: Seat, moves: Array, style: Style, outlook: Outlook) -> int:
+def choose_upload(state: State, rules: Rules, player: Seat, moves: Array, style: Style, outlook: Outlook) -> int:
     """Upload as far as possible, after turning down the plan in the way if the screens behind it repay that."""
-    blocked = reach(rules, seat, seat.uploaded) + 1
+    blocked = reach(rules, player, player.uploaded) + 1
     for move in moves:
         if kind_of(move) == Move.FLIP and subject_of(move) == blocked:
-            price_lab(state, rules, seat, style, outlook)
-            end = reach(rules, seat, blocked)
+            price_lab(state, rules, player, style, outlook)
+            end = reach(rules, player, blocked)
             gained = (end - blocked + 1) * outlook.screen
             if outlook.rounds_left == 0:
                 gained = rules.research_coins[end] - rules.research_coins[blocked - 1]
             if rules.plan_rewards == PlanRewards.LAST:
-                gained += _payout(state, rules, seat, outlook, end) if end > blocked else 0.0
-                gained -= _payout(state, rules, seat, outlook, blocked - 1) if blocked - 1 > seat.uploaded else 0.0
+                gained += _payout(state, rules, player, outlook, end) if end > blocked else 0.0
+                gained -= _payout(state, rules, player, outlook, blocked - 1) if blocked - 1 > player.uploaded else 0.0
             else:
                 for screen in range(blocked + 1, end + 1):
-                    gained += _payout(state, rules, seat, outlook, screen)
+                    gained += _payout(state, rules, player, outlook, screen)
             if gained > rules.flip_cost * outlook.gain[Gain.COINS] + style.reluctance * outlook.rounds_left:
                 return move
     return _furthest_upload(moves)

@@ -3,13 +3,13 @@
 from typing import Annotated
 
 from sim.games.skymines.components import Rules
-from sim.games.skymines.expansion import entry_cost, extend, frontier
-from sim.games.skymines.state import Company, Seat, State
-from sim.games.skymines.terms import COMPANIES, NOTHING, Category, Gain, Move, Perk, Phase, kind_of, subject_of
+from sim.games.skymines.moves import Move, kind_of, subject_of
+from sim.games.skymines.play.expansion import entry_cost, extend, frontier
+from sim.games.skymines.state import COMPANIES, NOTHING, Category, Company, Gain, Perk, Phase, Seat, State
 from sim.language.kernels import copy_record, kernel, lowest_bit
 from sim.language.records import Array, Record
 from strategies.skymines.outlook import WORTHLESS, Outlook, fixed_worth, rest_worth
-from strategies.skymines.params import Style
+from strategies.skymines.style import Style
 
 _ICONS_PER_OUTPOST = 0.5  # that are sure to stay uncovered
 _NEXT_SPACE, _OUT_OF_REACH = 0.3, 0.1  # weights on the icons under a column's next outpost
@@ -28,33 +28,33 @@ class _Stakes(Record):
 @kernel
 def _lead(state: State, rules: Rules, style: Style, company: int) -> float:
     """How many more shares than the mean rival the player should hold in the end."""
-    seat, shares, for_each_rival = state.seats[state.active], 0, 1 / (rules.players - 1)
+    player, shares, for_each_rival = state.seats[state.active], 0, 1 / (rules.players - 1)
     for other in range(rules.players):
         shares += state.seats[other].shares[company]
-    lead = seat.shares[company] - style.rivalry * (shares - seat.shares[company]) * for_each_rival
+    lead = player.shares[company] - style.rivalry * (shares - player.shares[company]) * for_each_rival
     # Shares are few in the first rounds, so the markers show better who will own the company.
-    steps = seat.position[company] - (state.companies[company].steps - seat.position[company]) * for_each_rival
+    steps = player.position[company] - (state.companies[company].steps - player.position[company]) * for_each_rival
     return lead + steps * (style.ambition * (rules.rounds - state.round) / rules.rounds)
 
 
 @kernel
-def _weigh_stakes(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, stakes: _Stakes) -> None:
+def _weigh_stakes(state: State, rules: Rules, player: Seat, style: Style, outlook: Outlook, stakes: _Stakes) -> None:
     survey = style.surveying * outlook.gain[Gain.HELIUM] * (outlook.ahead + _LAST_SURVEY)
     weight = style.shares * (_LASTING if outlook.rounds_left else 1.0)
     for company in range(COMPANIES):
         stakes.icon[company + 1] = weight * _lead(state, rules, style, company)
-        stakes.deposit[company + 1] = survey * seat.surveyors[company]
+        stakes.deposit[company + 1] = survey * player.surveyors[company]
 
 
 @kernel
 def _sector_worth(
-    state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, stakes: _Stakes, company: int, sector: int
+    state: State, rules: Rules, player: Seat, style: Style, outlook: Outlook, stakes: _Stakes, company: int, sector: int
 ) -> float:
     land, owner = rules.sectors[sector], state.owner[sector] + 1
     icons = _ICONS_PER_OUTPOST * stakes.icon[company + 1] - style.ousting * stakes.icon[owner]
     deposits = land.deposits * (stakes.deposit[company + 1] - stakes.deposit[owner])
     worth = fixed_worth(outlook, land.reward) + icons + deposits
-    return worth + rest_worth(state, seat, outlook, land.reward) if land.reward.rest.count else worth
+    return worth + rest_worth(state, player, outlook, land.reward) if land.reward.rest.count else worth
 
 
 @kernel
@@ -76,18 +76,20 @@ def _icons_for(state: State, rules: Rules, company: int, outposts: int) -> float
 
 @kernel
 def _expansion_worth(
-    state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, stakes: _Stakes, company: int
+    state: State, rules: Rules, player: Seat, style: Style, outlook: Outlook, stakes: _Stakes, company: int
 ) -> float:
     """Walk the company across the map, always into the sector that gives most for its energy."""
     holder = Company()
     copy_record(holder, state.companies[company])
-    energy, outposts, total = seat.totals[Category.ENERGY] + seat.perks[Perk.ENERGY], 0, 0.0
+    energy, outposts, total = player.totals[Category.ENERGY] + player.perks[Perk.ENERGY], 0, 0.0
     while energy and outposts < holder.in_station:
         best, best_rate, sectors = NOTHING, 0.0, frontier(holder)
         while sectors:
             sector = lowest_bit(sectors)
             cost = entry_cost(state, rules, holder, sector)
-            rate = (cost <= energy) * _sector_worth(state, rules, seat, style, outlook, stakes, company, sector) / cost
+            rate = (
+                (cost <= energy) * _sector_worth(state, rules, player, style, outlook, stakes, company, sector) / cost
+            )
             best, best_rate = sector if rate > best_rate else best, max(rate, best_rate)
             sectors &= sectors - 1
         if best == NOTHING:
@@ -100,26 +102,26 @@ def _expansion_worth(
 
 
 @kernel
-def choose_company(state: State, rules: Rules, seat: Seat, moves: Array, style: Style, outlook: Outlook) -> int:
+def choose_company(state: State, rules: Rules, player: Seat, moves: Array, style: Style, outlook: Outlook) -> int:
     stakes = _Stakes()
-    _weigh_stakes(state, rules, seat, style, outlook, stakes)
+    _weigh_stakes(state, rules, player, style, outlook, stakes)
     best, best_worth, highest = moves[0], WORTHLESS, WORTHLESS
     for move in moves:
         if kind_of(move) == Move.EXPAND and state.companies[subject_of(move)].in_station:
             highest = max(highest, stakes.icon[subject_of(move) + 1])
     for move in moves:
         if kind_of(move) == Move.EXPAND and stakes.icon[subject_of(move) + 1] >= highest - _RIVALS_COMPANY:
-            worth = _expansion_worth(state, rules, seat, style, outlook, stakes, subject_of(move))
+            worth = _expansion_worth(state, rules, player, style, outlook, stakes, subject_of(move))
             if worth > best_worth:
                 best, best_worth = move, worth
     return best
 
 
 @kernel
-def choose_sector(state: State, rules: Rules, seat: Seat, moves: Array, style: Style, outlook: Outlook) -> int:
+def choose_sector(state: State, rules: Rules, player: Seat, moves: Array, style: Style, outlook: Outlook) -> int:
     """The best sector, counting the energy that it leaves and the best sector that it brings within reach."""
     stakes, company = _Stakes(), state.turn.company
-    _weigh_stakes(state, rules, seat, style, outlook, stakes)
+    _weigh_stakes(state, rules, player, style, outlook, stakes)
     holder = state.companies[company]
     best, best_worth = moves[0], WORTHLESS
     for move in moves:
@@ -131,10 +133,10 @@ def choose_sector(state: State, rules: Rules, seat: Seat, moves: Array, style: S
             while opened:
                 further = lowest_bit(opened)
                 cost = rules.single_border_cost + rules.oust_cost * (state.owner[further] != NOTHING)
-                gain = _sector_worth(state, rules, seat, style, outlook, stakes, company, further) - style.fuel * cost
+                gain = _sector_worth(state, rules, player, style, outlook, stakes, company, further) - style.fuel * cost
                 beyond = max(beyond, (cost <= left) * gain)
                 opened &= opened - 1
-            worth = _sector_worth(state, rules, seat, style, outlook, stakes, company, sector)
+            worth = _sector_worth(state, rules, player, style, outlook, stakes, company, sector)
             worth += beyond + style.fuel * left
         if worth > best_worth:
             best, best_worth = move, worth

@@ -3,13 +3,12 @@
 from typing import Annotated
 
 from sim.games.skymines.components import Reward, Rules, Track
-from sim.games.skymines.rewards import amount_of
-from sim.games.skymines.state import Seat, State
-from sim.games.skymines.terms import COMPANIES, FIXED_CLAUSES, GAINS, NOTHING, Gain
-from sim.games.skymines.tracks import track_of
+from sim.games.skymines.play.rewards import amount_of
+from sim.games.skymines.play.tracks import track_of
+from sim.games.skymines.state import COMPANIES, FIXED_CLAUSES, GAINS, NOTHING, Gain, Seat, State
 from sim.language.kernels import kernel
 from sim.language.records import Array, Record
-from strategies.skymines.params import Style
+from strategies.skymines.style import Style
 
 WORTHLESS = -1e9
 _ENOUGH_CASH = 10
@@ -31,11 +30,11 @@ class Outlook(Record):
 
 
 @kernel
-def price_coins(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook) -> None:
+def price_coins(state: State, rules: Rules, player: Seat, style: Style, outlook: Outlook) -> None:
     """Comes before all other pricing. Steps get a rule of thumb, which `price_steps` replaces."""
     outlook.rounds_left = rules.rounds - state.round
     outlook.ahead = outlook.rounds_left / rules.rounds
-    shortage = max(0, _ENOUGH_CASH - seat.coins) * (outlook.rounds_left > 0)
+    shortage = max(0, _ENOUGH_CASH - player.coins) * (outlook.rounds_left > 0)
     outlook.gain[Gain.COINS] = 1.0 + style.thrift * shortage * (1 / _ENOUGH_CASH)
     for what in range(Gain.STEPS + 1):
         outlook.gain[what] = style.shares * style.step
@@ -50,14 +49,14 @@ def price_shares(state: State, style: Style, outlook: Outlook) -> None:
 
 
 @kernel
-def price_steps(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook) -> None:
+def price_steps(state: State, rules: Rules, player: Seat, style: Style, outlook: Outlook) -> None:
     """Fill in the worth of shares, and of a step on each track."""
     price_shares(state, style, outlook)
     best = 0.0
     for company in range(COMPANIES):
-        track, position = track_of(state, rules, company), seat.position[company]
+        track, position = track_of(state, rules, company), player.position[company]
         worth = _step_worth(track, position, style, outlook.rounds_left, outlook.price[company])
-        outlook.gain[company] = worth * (1.0 if track.toll[position] <= seat.coins else _BEHIND_TOLL)
+        outlook.gain[company] = worth * (1.0 if track.toll[position] <= player.coins else _BEHIND_TOLL)
         best = max(best, outlook.gain[company])
     outlook.gain[Gain.STEPS] = best + _RULE_OF_THUMB * (outlook.gain[Gain.STEPS] - best)
 
@@ -77,31 +76,33 @@ def _step_worth(track: Track, position: int, style: Style, rounds_left: int, pri
 
 
 @kernel
-def _helium_worth(rules: Rules, seat: Seat, style: Style, outlook: Outlook) -> float:
-    room = rules.tank_end - seat.helium
+def _helium_worth(rules: Rules, player: Seat, style: Style, outlook: Outlook) -> float:
+    room = rules.tank_end - player.helium
     if room == 0:
         return float(rules.overflow_coins)
-    mean = (rules.tank_coins[rules.tank_end] - rules.tank_coins[seat.helium]) / room
+    mean = (rules.tank_coins[rules.tank_end] - rules.tank_coins[player.helium]) / room
     if outlook.rounds_left:
         return style.helium * mean * (1.0 + style.ripening * (0.5 - outlook.ahead))
     nearest = 0.0
     for helium in range(1, min(room, _LAST_HELIUM) + 1):
-        nearest = max(nearest, (rules.tank_coins[seat.helium + helium] - rules.tank_coins[seat.helium]) / (helium + 1))
+        nearest = max(
+            nearest, (rules.tank_coins[player.helium + helium] - rules.tank_coins[player.helium]) / (helium + 1)
+        )
     return mean + nearest
 
 
 @kernel
-def price_lab(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook) -> None:
+def price_lab(state: State, rules: Rules, player: Seat, style: Style, outlook: Outlook) -> None:
     """Fill in the worth of helium and research."""
-    outlook.gain[Gain.HELIUM] = _helium_worth(rules, seat, style, outlook)
-    room = rules.screens - seat.uploaded
+    outlook.gain[Gain.HELIUM] = _helium_worth(rules, player, style, outlook)
+    room = rules.screens - player.uploaded
     if room:
-        mean = (rules.research_coins[rules.screens] - rules.research_coins[seat.uploaded]) / room
+        mean = (rules.research_coins[rules.screens] - rules.research_coins[player.uploaded]) / room
         # A player who may well reach the last screen anyway gains less by hurrying.
         spare_time = max(0.0, 1.0 - room / (_BEST_PACE * outlook.rounds_left + 1.0))
         outlook.screen = style.research * mean * (1.0 - style.slack * spare_time)
-        outlook.screen += style.slot * outlook.ahead * (seat.uploaded < rules.research_slot_at)
-        outlook.wanted_plans = min(room, outlook.rounds_left * style.pace) - plans_waiting(state, rules, seat)
+        outlook.screen += style.slot * outlook.ahead * (player.uploaded < rules.research_slot_at)
+        outlook.wanted_plans = min(room, outlook.rounds_left * style.pace) - plans_waiting(state, rules, player)
     in_demand = max(0.0, min(1.0, outlook.wanted_plans * (1 / _PLANS_IN_FULL_DEMAND)))
     outlook.gain[Gain.RESEARCH] = (
         rules.point_coins * outlook.gain[Gain.COINS] + style.plans * in_demand * outlook.screen
@@ -109,11 +110,11 @@ def price_lab(state: State, rules: Rules, seat: Seat, style: Style, outlook: Out
 
 
 @kernel
-def plans_waiting(state: State, rules: Rules, seat: Seat) -> int:
-    screen = seat.uploaded
-    while screen < rules.screens and seat.screens[screen + 1] != NOTHING:
+def plans_waiting(state: State, rules: Rules, player: Seat) -> int:
+    screen = player.uploaded
+    while screen < rules.screens and player.screens[screen + 1] != NOTHING:
         screen += 1
-    return screen - seat.uploaded + state.turn.plans_taken - state.turn.plans_placed
+    return screen - player.uploaded + state.turn.plans_taken - state.turn.plans_placed
 
 
 @kernel
@@ -125,16 +126,16 @@ def fixed_worth(outlook: Outlook, reward: Reward) -> float:
 
 
 @kernel
-def rest_worth(state: State, seat: Seat, outlook: Outlook, reward: Reward) -> float:
+def rest_worth(state: State, player: Seat, outlook: Outlook, reward: Reward) -> float:
     """Few rewards have a rest. The hottest loops test for one themselves, which keeps this code out of them."""
     worth = 0.0
     for clause in range(reward.rest.count):
         effect = reward.rest.effects[clause]
-        worth += outlook.gain[effect.what] * amount_of(state, seat, effect)
+        worth += outlook.gain[effect.what] * amount_of(state, player, effect)
     return worth
 
 
 @kernel
-def reward_worth(state: State, seat: Seat, outlook: Outlook, reward: Reward) -> float:
+def reward_worth(state: State, player: Seat, outlook: Outlook, reward: Reward) -> float:
     worth = fixed_worth(outlook, reward)
-    return worth + rest_worth(state, seat, outlook, reward) if reward.rest.count else worth
+    return worth + rest_worth(state, player, outlook, reward) if reward.rest.count else worth

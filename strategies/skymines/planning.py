@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from sim.games.skymines.cards import affordable, filled_places, open_slots, price_at
-from sim.games.skymines.components import Plan, Rules
-from sim.games.skymines.state import Seat, State
-from sim.games.skymines.terms import (
+from sim.games.skymines.components import Plan, PlanRewards, Rules
+from sim.games.skymines.moves import Move, kind_of, move_of, subject_of
+from sim.games.skymines.play.piles import affordable, filled_places, open_slots, price_at
+from sim.games.skymines.state import (
     CATEGORIES,
     FACE_DOWN,
     MAX_CARD_KINDS,
@@ -14,18 +14,15 @@ from sim.games.skymines.terms import (
     Category,
     Gain,
     Kind,
-    Move,
-    PlanRewards,
-    kind_of,
-    move_of,
-    subject_of,
+    Seat,
+    State,
 )
 from sim.language.kernels import bit_count, copy_record, kernel, lowest_bit
 from sim.language.records import Array, Int64, Record
-from strategies.skymines.card_values import CardValues, note_needs, owning_worth, play_worth, price_owning, price_plays
 from strategies.skymines.outlook import WORTHLESS, Outlook, price_coins, price_lab, price_shares, reward_worth
-from strategies.skymines.params import Style
 from strategies.skymines.rows import MOST_CARDS, card_for_linked_slot
+from strategies.skymines.style import Style
+from strategies.skymines.worth import CardValues, note_needs, owning_worth, play_worth, price_owning, price_plays
 
 _LARGEST_PILE = 11
 _NO_MAJORITY, _SURE_MAJORITY = 2, 7  # units
@@ -62,19 +59,19 @@ class _Draft(Record):
 
 @kernel
 def _list_options(
-    state: State, rules: Rules, seat: Seat, moves: Array, outlook: Outlook, values: CardValues, options: _Options
+    state: State, rules: Rules, player: Seat, moves: Array, outlook: Outlook, values: CardValues, options: _Options
 ) -> int:
     """Returns the mask of those that have an action."""
     for move in moves:
         options.offered[subject_of(move)] |= kind_of(move) == Move.PLAN
     usable = 0
-    for option in range(min(seat.hand_size, MOST_CARDS)):
-        card = seat.hand[option]
+    for option in range(min(player.hand_size, MOST_CARDS)):
+        card = player.hand[option]
         printed = rules.cards[card]
         category = min(printed.kind, CATEGORIES - 1)
         bit = (options.offered[card] & (printed.kind != Kind.NONE)) << option
         options.category[option], options.counts[option] = category, printed.counts
-        options.worth[option] = play_worth(state, rules, seat, outlook, values, card)
+        options.worth[option] = play_worth(state, rules, player, outlook, values, card)
         options.of[category] |= bit * (printed.counts > 0)
         options.researchers |= bit * (printed.kind == Kind.RESEARCH)
         usable |= bit
@@ -133,7 +130,7 @@ def _nearest_resource(options: _Options, draft: _Draft, amount: int, claimed: in
 
 @kernel
 def _draft_uploads(
-    state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, options: _Options, best: _Draft
+    state: State, rules: Rules, player: Seat, style: Style, outlook: Outlook, options: _Options, best: _Draft
 ) -> None:
     """Provide for one more screen after another, and leave the best draft in `best`."""
     draft, trial = _Draft(), _Draft()
@@ -141,9 +138,9 @@ def _draft_uploads(
     if not draft.has_scientist:
         _pick(options, draft, _best_among(options, options.researchers))
         draft.has_scientist = True
-    may_flip, earned = seat.coins >= rules.flip_cost, 0.0
-    for screen in range(seat.uploaded + 1, rules.screens + 1):
-        plan, worth = seat.screens[screen], outlook.screen
+    may_flip, earned = player.coins >= rules.flip_cost, 0.0
+    for screen in range(player.uploaded + 1, rules.screens + 1):
+        plan, worth = player.screens[screen], outlook.screen
         if plan == NOTHING:
             return
         if outlook.rounds_left == 0:
@@ -153,7 +150,7 @@ def _draft_uploads(
             copy_record(trial, draft)
             if _provide(options, trial, rules.plans[plan]):
                 copy_record(draft, trial)
-                reward = reward_worth(state, seat, outlook, rules.plans[plan].reward)
+                reward = reward_worth(state, player, outlook, rules.plans[plan].reward)
             elif may_flip:
                 may_flip = False
                 worth -= style.caution * rules.flip_cost * outlook.gain[Gain.COINS]
@@ -170,7 +167,7 @@ def _draft_uploads(
 def _price_piles(
     state: State,
     rules: Rules,
-    seat: Seat,
+    player: Seat,
     style: Style,
     outlook: Outlook,
     values: CardValues,
@@ -178,12 +175,12 @@ def _price_piles(
     dearest: int,
 ) -> None:
     price_shares(state, style, outlook)
-    price_owning(rules, seat, style, outlook, values)
-    spaces = affordable(state, seat, min(dearest, _LARGEST_PILE))
+    price_owning(rules, player, style, outlook, values)
+    spaces = affordable(state, player, min(dearest, _LARGEST_PILE))
     while spaces:
         space = lowest_bit(spaces)
-        price = max(1, price_at(state, rules, seat, space))
-        worth = owning_worth(state, rules, seat, outlook, values, state.display[space])
+        price = max(1, price_at(state, rules, player, space))
+        worth = owning_worth(state, rules, player, outlook, values, state.display[space])
         piles.bargain[price] = max(piles.bargain[price], style.shopping * (worth - price * values.unit[Kind.TITANIUM]))
         spaces &= spaces - 1
     for total in range(_LARGEST_PILE):
@@ -201,7 +198,7 @@ def _pile_worth(style: Style, piles: _Piles, category: int, total: int) -> float
 def _fill(
     state: State,
     rules: Rules,
-    seat: Seat,
+    player: Seat,
     style: Style,
     outlook: Outlook,
     values: CardValues,
@@ -222,10 +219,10 @@ def _fill(
         if more and draft.totals[resource] + more > piles.first[resource]:
             dearest = max(dearest, draft.totals[resource] + more)
     if dearest:
-        _price_piles(state, rules, seat, style, outlook, values, piles, dearest)
+        _price_piles(state, rules, player, style, outlook, values, piles, dearest)
     saving = style.saving * outlook.screen
     if outlook.rounds_left and not draft.has_scientist:
-        note_needs(rules, seat, piles.needed)
+        note_needs(rules, player, piles.needed)
     for _ in range(count):
         best, best_worth, rest = 0, WORTHLESS, draft.unpicked
         while rest:
@@ -236,7 +233,7 @@ def _fill(
             partner = piles.second[category] if own == piles.first[category] else piles.first[category]
             paired = _pile_worth(style, piles, category, before + own + partner * (draft.slots > 1))
             worth = options.worth[option] + 0.5 * (alone + paired) - _pile_worth(style, piles, category, before)
-            worth += (before == 0) * (category <= Category.ENERGY) * seat.perks[category] * values.unit[category]
+            worth += (before == 0) * (category <= Category.ENERGY) * player.perks[category] * values.unit[category]
             # With no upload now, the last card that meets a coming need had better stay in the hand.
             needed = piles.needed[category]
             worth -= saving * ((partner < needed) & (needed <= own) & (before < needed))
@@ -247,39 +244,39 @@ def _fill(
 
 
 @kernel
-def _start_draft(rules: Rules, seat: Seat, draft: _Draft) -> None:
-    places = filled_places(seat)
+def _start_draft(rules: Rules, player: Seat, draft: _Draft) -> None:
+    places = filled_places(player)
     while places:
-        card = rules.cards[seat.played[lowest_bit(places)]]
+        card = rules.cards[player.played[lowest_bit(places)]]
         draft.has_scientist |= card.kind == Kind.RESEARCH
         draft.totals[max(0, card.category)] += card.counts
         places &= places - 1
 
 
 @kernel
-def choose_plan(state: State, rules: Rules, seat: Seat, moves: Array, style: Style) -> int:
+def choose_plan(state: State, rules: Rules, player: Seat, moves: Array, style: Style) -> int:
     """The cards that an upload needs come first, then those that are worth most."""
-    slots = open_slots(rules, seat) >> state.slot << state.slot
-    if seat.hand_size <= bit_count(slots) and not rules.linked_slots:
+    slots = open_slots(rules, player) >> state.slot << state.slot
+    if player.hand_size <= bit_count(slots) and not rules.linked_slots:
         if kind_of(moves[0]) == Move.PLAN and rules.cards[subject_of(moves[0])].kind != Kind.NONE:
             return moves[0]
     outlook, values, options, draft = Outlook(), CardValues(), _Options(), _Draft()
-    price_coins(state, rules, seat, style, outlook)
-    price_lab(state, rules, seat, style, outlook)
-    price_plays(rules, seat, style, outlook, values)
+    price_coins(state, rules, player, style, outlook)
+    price_lab(state, rules, player, style, outlook)
+    price_plays(rules, player, style, outlook, values)
     values.unit[Kind.ENERGY] *= style.drive
-    usable = _list_options(state, rules, seat, moves, outlook, values, options)
+    usable = _list_options(state, rules, player, moves, outlook, values, options)
     if usable == 0:
         return moves[len(moves) - 1]
     draft.unpicked, draft.slots = usable, min(bit_count(slots), bit_count(usable))
-    _start_draft(rules, seat, draft)
+    _start_draft(rules, player, draft)
     if draft.has_scientist or options.researchers:
-        _draft_uploads(state, rules, seat, style, outlook, options, draft)
+        _draft_uploads(state, rules, player, style, outlook, options, draft)
     # Without links the order of the cards is of no account, so one card is enough for now.
     wanted = draft.slots if rules.linked_slots else int(draft.unpicked == usable)
     if wanted:
-        _fill(state, rules, seat, style, outlook, values, options, draft, wanted)
+        _fill(state, rules, player, style, outlook, values, options, draft, wanted)
     picked = usable & ~draft.unpicked
     if rules.linked_slots:
-        return move_of(Move.PLAN, seat.hand[card_for_linked_slot(state, rules, seat, picked, slots)])
-    return move_of(Move.PLAN, seat.hand[lowest_bit(picked)])
+        return move_of(Move.PLAN, player.hand[card_for_linked_slot(state, rules, player, picked, slots)])
+    return move_of(Move.PLAN, player.hand[lowest_bit(picked)])

@@ -1,23 +1,23 @@
 """Spending resources and coins: purchases, steps, tolls and sales."""
 
-from sim.games.skymines.cards import affordable, price_at
 from sim.games.skymines.components import Rules
-from sim.games.skymines.state import Seat, State
-from sim.games.skymines.terms import NOTHING, RESOURCES, THRESHOLDS, Gain, Move, Phase, kind_of, move_of, subject_of
-from sim.games.skymines.tracks import track_of
+from sim.games.skymines.moves import Move, kind_of, move_of, subject_of
+from sim.games.skymines.play.piles import affordable, price_at
+from sim.games.skymines.play.tracks import track_of
+from sim.games.skymines.state import NOTHING, RESOURCES, THRESHOLDS, Gain, Phase, Seat, State
 from sim.language.kernels import kernel, lowest_bit
 from sim.language.records import Array
-from strategies.skymines.card_values import CardValues, owning_worth
 from strategies.skymines.outlook import WORTHLESS, Outlook
-from strategies.skymines.params import Style
+from strategies.skymines.style import Style
+from strategies.skymines.worth import CardValues, owning_worth
 
 _FILLER = 1.5  # coins for each unit and play
 
 
 @kernel
-def _last_steps_worth(state: State, rules: Rules, seat: Seat, outlook: Outlook, company: int, steps: int) -> float:
+def _last_steps_worth(state: State, rules: Rules, player: Seat, outlook: Outlook, company: int, steps: int) -> float:
     """In the last round only shares that these steps reach count: the best return for each step taken."""
-    track, position = track_of(state, rules, company), seat.position[company]
+    track, position = track_of(state, rules, company), player.position[company]
     best, end, last = 0.0, int(position), min(track.length, position + steps)
     while track.to_share[end] and end + track.to_share[end] <= last:
         end += track.to_share[end]
@@ -25,7 +25,7 @@ def _last_steps_worth(state: State, rules: Rules, seat: Seat, outlook: Outlook, 
         for level in range(THRESHOLDS):
             after = track.threshold_after[level]
             coins += track.threshold_coins[level] * ((position <= after) & (after < end))
-        if seat.coins + coins < 0:
+        if player.coins + coins < 0:
             break
         shares = track.shares[end] - track.shares[position]
         best = max(best, (shares * outlook.price[company] + coins) / (end - position))
@@ -36,11 +36,11 @@ def _last_steps_worth(state: State, rules: Rules, seat: Seat, outlook: Outlook, 
 
 
 @kernel
-def choose_step(state: State, rules: Rules, seat: Seat, moves: Array, outlook: Outlook) -> int:
+def choose_step(state: State, rules: Rules, player: Seat, moves: Array, outlook: Outlook) -> int:
     """Also answers a toll."""
     later = 0  # steps that the face-up resources will bring
     for resource in range(RESOURCES):
-        later += seat.totals[resource]
+        later += player.totals[resource]
     best, best_worth = moves[0], WORTHLESS
     for move in moves:
         kind, company = kind_of(move), subject_of(move)
@@ -49,7 +49,7 @@ def choose_step(state: State, rules: Rules, seat: Seat, moves: Array, outlook: O
             worth = outlook.gain[company]
             if outlook.rounds_left == 0:
                 steps = state.turn.units if kind == Move.STEP else state.turn.steps[company]
-                worth = 0.1 * worth + _last_steps_worth(state, rules, seat, outlook, company, steps + later)
+                worth = 0.1 * worth + _last_steps_worth(state, rules, player, outlook, company, steps + later)
         if worth > best_worth:
             best, best_worth = move, worth
     return best
@@ -64,16 +64,18 @@ def _is_among(wanted: int, moves: Array) -> bool:
 
 
 @kernel
-def choose_purchase(state: State, rules: Rules, seat: Seat, moves: Array, outlook: Outlook, values: CardValues) -> int:
+def choose_purchase(
+    state: State, rules: Rules, player: Seat, moves: Array, outlook: Outlook, values: CardValues
+) -> int:
     """The best bargain, or NOTHING if the coins or steps are worth more."""
     with_coins = state.phase == Phase.BUYING
     unit = outlook.gain[Gain.COINS] if with_coins else outlook.gain[Gain.STEPS]
-    spaces = affordable(state, seat, seat.coins if with_coins else state.turn.units)
+    spaces = affordable(state, player, player.coins if with_coins else state.turn.units)
     best, best_worth = NOTHING, 0.0
     while spaces:
         space = lowest_bit(spaces)
         card = state.display[space]
-        worth = owning_worth(state, rules, seat, outlook, values, card) - unit * price_at(state, rules, seat, space)
+        worth = owning_worth(state, rules, player, outlook, values, card) - unit * price_at(state, rules, player, space)
         if worth > best_worth and _is_among(move_of(Move.BUY, card), moves):
             best, best_worth = move_of(Move.BUY, card), worth
         spaces &= spaces - 1
@@ -81,28 +83,30 @@ def choose_purchase(state: State, rules: Rules, seat: Seat, moves: Array, outloo
 
 
 @kernel
-def best_bargain(state: State, rules: Rules, seat: Seat, outlook: Outlook, values: CardValues, coins: int) -> float:
+def best_bargain(state: State, rules: Rules, player: Seat, outlook: Outlook, values: CardValues, coins: int) -> float:
     """The most to be gained by a purchase with these coins."""
-    best, spaces = 0.0, affordable(state, seat, coins)
+    best, spaces = 0.0, affordable(state, player, coins)
     while spaces:
         space = lowest_bit(spaces)
-        worth = owning_worth(state, rules, seat, outlook, values, state.display[space])
-        best = max(best, worth - outlook.gain[Gain.COINS] * price_at(state, rules, seat, space))
+        worth = owning_worth(state, rules, player, outlook, values, state.display[space])
+        best = max(best, worth - outlook.gain[Gain.COINS] * price_at(state, rules, player, space))
         spaces &= spaces - 1
     return best
 
 
 @kernel
-def is_better_split(state: State, rules: Rules, seat: Seat, style: Style, outlook: Outlook, values: CardValues) -> bool:
+def is_better_split(
+    state: State, rules: Rules, player: Seat, style: Style, outlook: Outlook, values: CardValues
+) -> bool:
     """Cards kept for a second action make a second purchase, and earn the permanent bonus again."""
     turn, step = state.turn, outlook.gain[Gain.STEPS]
-    kept, bonus = seat.totals[turn.resource], seat.perks[turn.resource]
+    kept, bonus = player.totals[turn.resource], player.perks[turn.resource]
     together = now = later = 0.0
-    spaces = affordable(state, seat, turn.units + kept)
+    spaces = affordable(state, player, turn.units + kept)
     while spaces:
         space = lowest_bit(spaces)
-        price = price_at(state, rules, seat, space)
-        bargain = owning_worth(state, rules, seat, outlook, values, state.display[space]) - price * step
+        price = price_at(state, rules, player, space)
+        bargain = owning_worth(state, rules, player, outlook, values, state.display[space]) - price * step
         together = max(together, bargain)
         if price <= turn.units and bargain > now:
             now, bargain = bargain, now
@@ -113,29 +117,29 @@ def is_better_split(state: State, rules: Rules, seat: Seat, style: Style, outloo
 
 @kernel
 def _sale_worth(
-    state: State, rules: Rules, seat: Seat, outlook: Outlook, values: CardValues, card: int, premium: int
+    state: State, rules: Rules, player: Seat, outlook: Outlook, values: CardValues, card: int, premium: int
 ) -> float:
     coins = (rules.cards[card].cost + premium) * outlook.gain[Gain.COINS]
     # Even a weak card fills a slot when the hand runs thin.
     filler = _FILLER * values.plays * rules.cards[card].counts
-    return coins - owning_worth(state, rules, seat, outlook, values, card) - filler
+    return coins - owning_worth(state, rules, player, outlook, values, card) - filler
 
 
 @kernel
-def best_sale(state: State, rules: Rules, seat: Seat, outlook: Outlook, values: CardValues, premium: int) -> float:
+def best_sale(state: State, rules: Rules, player: Seat, outlook: Outlook, values: CardValues, premium: int) -> float:
     best = 0.0
-    for place in range(seat.hand_size):
-        best = max(best, _sale_worth(state, rules, seat, outlook, values, seat.hand[place], premium))
+    for place in range(player.hand_size):
+        best = max(best, _sale_worth(state, rules, player, outlook, values, player.hand[place], premium))
     return best
 
 
 @kernel
-def choose_sale(state: State, rules: Rules, seat: Seat, moves: Array, outlook: Outlook, values: CardValues) -> int:
+def choose_sale(state: State, rules: Rules, player: Seat, moves: Array, outlook: Outlook, values: CardValues) -> int:
     best, best_worth = moves[0], WORTHLESS
     for move in moves:
         worth = 0.0
         if kind_of(move) == Move.SELL:
-            worth = _sale_worth(state, rules, seat, outlook, values, subject_of(move), state.turn.sale_premium)
+            worth = _sale_worth(state, rules, player, outlook, values, subject_of(move), state.turn.sale_premium)
         if worth > best_worth:
             best, best_worth = move, worth
     return best

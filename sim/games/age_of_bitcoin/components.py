@@ -9,10 +9,10 @@ from sim.games.age_of_bitcoin.state import (
     LESSONS,
     MAX_DECK,
     MAX_EXPERIENCE,
+    MAX_SEATS,
     MAX_TAGS,
     ROUNDS,
     ROWS,
-    SEATS,
     TRACKS,
 )
 from sim.interface.game import MAX_CHARACTERS, GameRules
@@ -75,8 +75,8 @@ class Rules(GameRules):
     last_player_actions: Int8
     era_two_round: Int8
     max_trust: Int8
-    seat_cash: Annotated[Array, "i2", (SEATS,)]
-    rest_cash: Annotated[Array, "i2", (SEATS,)]
+    seat_cash: Annotated[Array, "i2", (MAX_SEATS,)]
+    rest_cash: Annotated[Array, "i2", (MAX_SEATS,)]
     action_spaces: Annotated[Array, "i1", (ACTIONS,)]
 
     bitcoin_tokens: Int16
@@ -129,7 +129,9 @@ class Rules(GameRules):
     cash_per_point: Int16
     machine_points: Int8
     majority_points: Annotated[Array, "i1", (2,)]
-    majority_award: Annotated[Array, "i1", (SEATS, SEATS + 1)]  # by players ahead, and players level, oneself included
+    majority_award: Annotated[
+        Array, "i1", (MAX_SEATS, MAX_SEATS + 1)
+    ]  # by players ahead, and players level, oneself included
     typical_price: Int16  # of an Era II card
     per_typical_price: float
     typical_points: float

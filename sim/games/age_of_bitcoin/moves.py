@@ -1,185 +1,71 @@
-"""Which moves are legal."""
+"""The kinds of move, and how a move is written as a number."""
 
-from sim.games.age_of_bitcoin.actions import pending_cost
+from enum import IntEnum
+
 from sim.games.age_of_bitcoin.components import Rules
-from sim.games.age_of_bitcoin.crashes import has_crashed
-from sim.games.age_of_bitcoin.decks import row_of
-from sim.games.age_of_bitcoin.market import bitcoin_proceeds, return_token, take_token
-from sim.games.age_of_bitcoin.portfolio import (
-    bitcoin_cost,
-    gold_cost,
-    investment_markup,
-    learning_markup,
-    machine_cost,
-    price_for,
-    takes_bitcoin,
-)
-from sim.games.age_of_bitcoin.state import (
-    EMPTY,
-    LESSONS,
-    ROWS,
-    Asset,
-    Kind,
-    Market,
-    Phase,
-    Seat,
-    State,
-    move_of,
-    room,
-)
-from sim.language.kernels import copy_record, kernel, lowest_bit
-from sim.language.records import Array
+from sim.games.age_of_bitcoin.state import MAX_COLUMNS, MAX_TRUST, ROWS, State
+from sim.interface.game import NO_CARD
+from sim.language.kernels import kernel
+
+MAX_MOVES = 7 + MAX_TRUST + 2 * ROWS * MAX_COLUMNS
+
+
+class Kind(IntEnum):
+    REST = 0
+    BUY_BITCOIN = 1
+    SELL_BITCOIN = 2
+    BUY_GOLD = 3
+    SELL_GOLD = 4
+    BUY_INVESTMENT = 5
+    SELL_INVESTMENT = 6
+    LEARN = 7
+    BUY_MACHINE = 8
+    AMOUNT = 9
+    PAY_CASH = 10
+    PAY_BITCOIN = 11
+    BITCOIN_TRUST = 12  # these four are in the order of `Lesson`
+    GOLD_TRUST = 13
+    INVESTMENT_TRUST = 14
+    GLOBAL_TRUST = 15
+    FORCED_SALE = 16
+
+
+_KIND_BITS = 5
+_SLOT_BITS = 4
 
 
 @kernel
-def _add(moves: Array, count: int, move: int, is_legal: bool) -> int:
-    """Writes the move either way, which saves a branch that is hard to predict."""
-    moves[count] = move
-    return count + is_legal
+def move_of(kind: int, detail: int, slot: int = 0) -> int:
+    """A move is a `Kind`, a detail (a card's row in its table, or a number of tokens) and a bought card's slot."""
+    return kind + (slot << _KIND_BITS) + (detail << (_KIND_BITS + _SLOT_BITS))
 
 
 @kernel
-def is_open(state: State, rules: Rules, seat: Seat, action: int) -> bool:
-    if rules.crash_closes_action and action <= Asset.INVESTMENT and has_crashed(state, rules, action):
-        return False
-    return (seat.action != action) & (state.workers[action] < rules.action_spaces[action])
+def kind_of(move: int) -> int:
+    return move & ((1 << _KIND_BITS) - 1)
 
 
 @kernel
-def must_rest(state: State, rules: Rules, seat: Seat) -> bool:
-    is_alone = state.rested == rules.players - 1
-    return (seat.actions_taken >= rules.action_cap) | (is_alone & (state.actions_alone >= rules.last_player_actions))
+def detail_of(move: int) -> int:
+    return move >> (_KIND_BITS + _SLOT_BITS)
 
 
 @kernel
-def _turn_moves(state: State, rules: Rules, seat: Seat, moves: Array) -> int:
-    count = _add(moves, 0, Kind.REST, True)
-    if must_rest(state, rules, seat):
-        return count
-    may_trade = is_open(state, rules, seat, Asset.BITCOIN)
-    if state.market.tokens > 0:
-        can_buy = (room(seat, Asset.BITCOIN) > 0) & (bitcoin_cost(rules, seat, state.market) <= seat.cash)
-        count = _add(moves, count, Kind.BUY_BITCOIN, may_trade & can_buy)
-    count = _add(moves, count, Kind.SELL_BITCOIN, may_trade & (seat.held[Asset.BITCOIN] > 0))
-    may_trade = is_open(state, rules, seat, Asset.GOLD)
-    can_buy = (room(seat, Asset.GOLD) > 0) & (gold_cost(state, seat) <= seat.cash)
-    count = _add(moves, count, Kind.BUY_GOLD, may_trade & can_buy)
-    count = _add(moves, count, Kind.SELL_GOLD, may_trade & (seat.held[Asset.GOLD] > 0))
-    can_buy = (seat.machines < rules.machines_for_sale) & (machine_cost(rules, seat) <= seat.cash)
-    count = _add(moves, count, Kind.BUY_MACHINE, is_open(state, rules, seat, Asset.MACHINE) & can_buy)
-    in_bitcoin = 0
-    if state.trust_level >= rules.lowest_payment_level:
-        in_bitcoin = bitcoin_proceeds(state.market, rules, seat.held[Asset.BITCOIN])
-    count = _investment_moves(state, rules, seat, in_bitcoin, moves, count)
-    return _learning_moves(state, rules, seat, in_bitcoin, moves, count)
+def slot_of(move: int) -> int:
+    return (move >> _KIND_BITS) & ((1 << _SLOT_BITS) - 1)
+
+
+KINDS = tuple(kind.name.lower().replace("_", "-") for kind in Kind)
 
 
 @kernel
-def _means(state: State, rules: Rules, seat: Seat, in_bitcoin: int, row: int) -> int:
-    return seat.cash + in_bitcoin * takes_bitcoin(state, rules, row)
+def move_kind(state: State, rules: Rules, move: int) -> int:
+    return kind_of(move)
 
 
 @kernel
-def _investment_moves(state: State, rules: Rules, seat: Seat, in_bitcoin: int, moves: Array, count: int) -> int:
-    if not is_open(state, rules, seat, Asset.INVESTMENT):
-        return count
-    if room(seat, Asset.INVESTMENT) > 0:
-        for row in range(ROWS):
-            most = _means(state, rules, seat, in_bitcoin, row) - investment_markup(state, rules, seat, row)
-            for column in range(state.investments.columns):
-                slot = column * ROWS + row
-                card = state.investments.slots[slot]
-                if card != EMPTY:
-                    can_buy = price_for(seat, rules.cards[card]) <= most
-                    count = _add(moves, count, move_of(Kind.BUY_INVESTMENT, card, slot), can_buy)
-    return _sales(seat, Kind.SELL_INVESTMENT, moves, count)
-
-
-@kernel
-def _learning_moves(state: State, rules: Rules, seat: Seat, in_bitcoin: int, moves: Array, count: int) -> int:
-    may_learn = is_open(state, rules, seat, Asset.LEARNING)
-    for column in range(state.learning.columns):
-        for row in range(ROWS):
-            most = _means(state, rules, seat, in_bitcoin, row) - learning_markup(rules, seat, row)
-            slot = column * ROWS + row
-            card = state.learning.slots[slot]
-            can_buy = rules.learning[card].price <= most
-            count = _add(moves, count, move_of(Kind.LEARN, card, slot), may_learn & can_buy)
-    return count
-
-
-@kernel
-def _sales(seat: Seat, kind: int, moves: Array, count: int) -> int:
-    for place in range(1, seat.held[Asset.INVESTMENT] + 1):
-        count = _add(moves, count, move_of(kind, seat.cards[place]), True)
-    return count
-
-
-@kernel
-def most_tokens(state: State, rules: Rules, seat: Seat, kind: int) -> int:
-    """How many tokens the seat could buy or sell in one action."""
-    if kind == Kind.SELL_BITCOIN:
-        return seat.held[Asset.BITCOIN]
-    if kind == Kind.SELL_GOLD:
-        return seat.held[Asset.GOLD]
-    if kind == Kind.BUY_GOLD:
-        cost = gold_cost(state, seat)
-        return min(room(seat, Asset.GOLD), seat.cash // cost) if cost else room(seat, Asset.GOLD)
-    trial = Market()
-    copy_record(trial, state.market)
-    tokens, cash = 0, seat.cash
-    while tokens < room(seat, Asset.BITCOIN) and trial.tokens > 0:
-        cash -= bitcoin_cost(rules, seat, trial)
-        if cash < 0:
-            break
-        take_token(trial, rules)
-        tokens += 1
-    return tokens
-
-
-@kernel
-def payments(state: State, rules: Rules) -> int:
-    """A bit for each number of Bitcoin tokens that can go towards the chosen card. None is spent beyond its cost."""
-    seat = state.seats[state.active]
-    if not takes_bitcoin(state, rules, row_of(state.slot)):
-        return 1
-    owed = pending_cost(state, rules)
-    options = int(owed <= seat.cash)
-    trial = Market()
-    copy_record(trial, state.market)
-    for tokens in range(1, seat.held[Asset.BITCOIN] + 1):
-        if owed <= 0:
-            break
-        owed -= return_token(trial, rules)
-        options |= int(owed <= seat.cash) << tokens
-    return options
-
-
-@kernel
-def lessons(state: State, rules: Rules) -> int:
-    """A bit for each `Lesson` on the chosen card."""
-    card = rules.learning[state.learning.slots[state.slot]]
-    options = 0
-    for lesson in range(LESSONS):
-        options |= int(card.lessons[lesson] > 0) << lesson
-    return options
-
-
-@kernel
-def legal(state: State, rules: Rules, moves: Array) -> int:
-    seat = state.seats[state.active]
-    if state.phase == Phase.TURN:
-        return _turn_moves(state, rules, seat, moves)
-    if state.phase == Phase.FORCED_SALE:
-        return _sales(seat, Kind.FORCED_SALE, moves, 0)
-    count, options = 0, state.options
-    if state.phase == Phase.LESSON:
-        for lesson in range(LESSONS):
-            count = _add(moves, count, Kind.BITCOIN_TRUST + lesson, options >> lesson & 1 != 0)
-        return count
-    while options:
-        tokens = lowest_bit(options)
-        options &= options - 1
-        payment = Kind.PAY_BITCOIN if tokens else Kind.PAY_CASH
-        count = _add(moves, count, move_of(Kind.AMOUNT if state.phase == Phase.AMOUNT else payment, tokens), True)
-    return count
+def move_card(state: State, rules: Rules, move: int) -> int:
+    """Only buying counts as using a card."""
+    if kind_of(move) == Kind.BUY_INVESTMENT:
+        return detail_of(move)
+    return rules.investment_count + detail_of(move) if kind_of(move) == Kind.LEARN else NO_CARD

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sim.games.age_of_bitcoin.invariants import investments_of
-from sim.games.age_of_bitcoin.scoring import MAJORITIES, Result, ability_points, majority_points, record_player
-from sim.games.age_of_bitcoin.state import EMPTY, ROWS, Asset, Kind, Lesson, State
-from sim.games.age_of_bitcoin.tables import TRACK_NAMES
-from sim.games.age_of_bitcoin.vocabulary import Count, Gain
+from sim.games.age_of_bitcoin.audit import investments_of
+from sim.games.age_of_bitcoin.moves import Kind
+from sim.games.age_of_bitcoin.ruleset.tables import TRACK_NAMES
+from sim.games.age_of_bitcoin.ruleset.vocabulary import Count, Gain
+from sim.games.age_of_bitcoin.scoring import MAJORITIES, PlayerMeasures, ability_points, majority_points, record_player
+from sim.games.age_of_bitcoin.state import EMPTY, ROWS, Asset, Lesson, State
 from sim.interface.game import Step
 from sim.rules.ruleset import Row
 
@@ -43,36 +44,38 @@ def _boards(step: Step, state: State) -> Iterator[str]:
 
 
 def _holdings(step: Step) -> Iterator[str]:
-    for name, seat in zip(step.names, step.after.seats, strict=False):
-        stored = [f"{seat.held[asset]}/{seat.trust[asset]}" for asset in range(len(seat.trust))]
-        by_space = sorted(zip(seat.spaces[1:], investments_of(seat), strict=False))
+    for name, player in zip(step.names, step.after.seats, strict=False):
+        stored = [f"{player.held[asset]}/{player.trust[asset]}" for asset in range(len(player.trust))]
+        by_space = sorted(zip(player.spaces[1:], investments_of(player), strict=False))
         cards = ", ".join(f"{_card_name(step, card)} in space {space}" for space, card in by_space)
         yield (
-            f"  {name} ({_card_name(step, seat.cards[0])}, level {seat.level + 1}) has ${seat.cash}, "
-            f"Bitcoin {stored[Asset.BITCOIN]}, gold {stored[Asset.GOLD]}, machines {seat.machines + 1}, "
+            f"  {name} ({_card_name(step, player.cards[0])}, level {player.level + 1}) has ${player.cash}, "
+            f"Bitcoin {stored[Asset.BITCOIN]}, gold {stored[Asset.GOLD]}, machines {player.machines + 1}, "
             f"investments {stored[Asset.INVESTMENT]}{': ' if cards else ''}{cards}."
         )
 
 
 def _scores(step: Step) -> Iterator[str]:
     state, rules = step.after, step.rules
-    for name, seat in zip(step.names, state.seats, strict=False):
-        row = Result()
-        record_player(state, rules, seat, row)
+    for name, player in zip(step.names, state.seats, strict=False):
+        row = PlayerMeasures()
+        record_player(state, rules, player, row)
         yield (
             f"{name}'s WP: Bitcoin {row.bitcoin_points}, gold {row.gold_points}, cash {row.cash_points}, "
             f"character {row.character_points}, investments {row.investment_points}, machines {row.machine_points}, "
             f"majorities {row.majority_points}."
         )
-        for card in (seat.cards[0], *investments_of(seat)):
-            is_character = card == seat.cards[0]
-            printed = rules.characters[seat.character].points[seat.level] if is_character else rules.cards[card].points
-            earned = ability_points(state, rules, seat, card)
+        for card in (player.cards[0], *investments_of(player)):
+            is_character = card == player.cards[0]
+            printed = (
+                rules.characters[player.character].points[player.level] if is_character else rules.cards[card].points
+            )
+            earned = ability_points(state, rules, player, card)
             yield f"  {_card_name(step, card)}{_face(step, card)}: {printed}{f' {earned:+}' if earned else ''}."
         won = [
             f"{Count(counter).name.lower()} {points}"
             for counter in range(MAJORITIES)
-            if (points := majority_points(state, rules, seat, counter))
+            if (points := majority_points(state, rules, player, counter))
         ]
         yield f"  Majorities: {', '.join(won) or 'none'}. Asset value, which breaks ties: ${row.asset_value}."
 

@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from sim.games.age_of_bitcoin.abilities import amount_of, holding, total
 from sim.games.age_of_bitcoin.components import Rules
-from sim.games.age_of_bitcoin.state import ASSETS, ROUNDS, SEATS, TOP_TRUST_LEVEL, Asset, Seat, State, room
-from sim.games.age_of_bitcoin.vocabulary import Count, Gain, Trigger
+from sim.games.age_of_bitcoin.play.abilities import amount_of, holding, total
+from sim.games.age_of_bitcoin.ruleset.vocabulary import Count, Gain, Trigger
+from sim.games.age_of_bitcoin.state import ASSETS, MAX_SEATS, ROUNDS, TOP_TRUST_LEVEL, Asset, Seat, State, room
 from sim.interface.game import GameRow, PlayerRow, measure
 from sim.language.kernels import kernel
 from sim.language.records import Array, Int8, Int16
@@ -14,7 +14,7 @@ MAJORITIES = 4  # the first four of `Count`
 _POINTS_PER_FREE_SPACE = 0.2
 
 
-class Totals(GameRow):
+class GameMeasures(GameRow):
     bitcoin_crashes: Int8 = measure("Bitcoin crashes")
     gold_crashes: Int8 = measure("Gold crashes")
     investment_crashes: Int8 = measure("Investment crashes")
@@ -24,7 +24,7 @@ class Totals(GameRow):
     gold_price: Annotated[Array, "i2", (ROUNDS,)] = measure("Gold price at the end of each round")
 
 
-class Result(PlayerRow):
+class PlayerMeasures(PlayerRow):
     bitcoin_points: Int16 = measure("WP for Bitcoin", points=True)
     gold_points: Int16 = measure("WP for gold", points=True)
     cash_points: int = measure("WP for cash", points=True)
@@ -50,16 +50,16 @@ def bitcoin_points(state: State, rules: Rules, tokens: int) -> int:
 
 
 @kernel
-def machine_points(rules: Rules, seat: Seat) -> int:
-    return rules.machine_points if seat.machines == rules.machines_for_sale else 0
+def machine_points(rules: Rules, player: Seat) -> int:
+    return rules.machine_points if player.machines == rules.machines_for_sale else 0
 
 
 @kernel
-def majority_points(state: State, rules: Rules, seat: Seat, counter: int) -> int:
-    mine = holding(seat, counter)
+def majority_points(state: State, rules: Rules, player: Seat, counter: int) -> int:
+    mine = holding(player, counter)
     ahead = level = 0
     # An empty seat holds nothing, so it is never ahead, nor level with one who places.
-    for other in range(SEATS):
+    for other in range(MAX_SEATS):
         theirs = holding(state.seats[other], counter)
         ahead += theirs > mine
         level += theirs == mine
@@ -67,19 +67,21 @@ def majority_points(state: State, rules: Rules, seat: Seat, counter: int) -> int
 
 
 @kernel
-def _all_majority_points(state: State, rules: Rules, seat: Seat) -> int:
+def _all_majority_points(state: State, rules: Rules, player: Seat) -> int:
     points = 0
     for counter in range(MAJORITIES):
-        points += majority_points(state, rules, seat, counter)
+        points += majority_points(state, rules, player, counter)
     return points
 
 
 @kernel
-def _lasting_points(state: State, rules: Rules, seat: Seat) -> int:
+def _lasting_points(state: State, rules: Rules, player: Seat) -> int:
     """All but those for cash and majorities."""
-    points = bitcoin_points(state, rules, seat.held[Asset.BITCOIN]) + seat.held[Asset.GOLD] * rules.gold_points
-    points += rules.characters[seat.character].points[seat.level] + seat.card_points + machine_points(rules, seat)
-    return points + total(state, rules, seat, Trigger.GAME_END, Gain.POINTS)
+    points = bitcoin_points(state, rules, player.held[Asset.BITCOIN]) + player.held[Asset.GOLD] * rules.gold_points
+    points += (
+        rules.characters[player.character].points[player.level] + player.card_points + machine_points(rules, player)
+    )
+    return points + total(state, rules, player, Trigger.GAME_END, Gain.POINTS)
 
 
 @kernel
@@ -90,10 +92,10 @@ def score(state: State, rules: Rules, seat: Seat) -> int:
 
 
 @kernel
-def asset_value(state: State, rules: Rules, seat: Seat) -> int:
-    value = seat.cash + seat.held[Asset.BITCOIN] * state.market.price + seat.held[Asset.GOLD] * state.gold_price
-    for place in range(1, seat.held[Asset.INVESTMENT] + 1):
-        value += rules.cards[seat.cards[place]].price
+def asset_value(state: State, rules: Rules, player: Seat) -> int:
+    value = player.cash + player.held[Asset.BITCOIN] * state.market.price + player.held[Asset.GOLD] * state.gold_price
+    for place in range(1, player.held[Asset.INVESTMENT] + 1):
+        value += rules.cards[player.cards[place]].price
     return value
 
 
@@ -109,77 +111,75 @@ def mining_chance(rules: Rules, machines: int, bonus: int) -> float:
 
 
 @kernel
-def standing(state: State, rules: Rules, player: int) -> float:
+def standing(state: State, rules: Rules, seat: int) -> float:
     """The final score to expect: today's points, and what the cash and income still to be spent will buy."""
-    seat = state.seats[player]
+    player = state.seats[seat]
     if state.over:
-        return float(score(state, rules, seat))
+        return float(score(state, rules, player))
     later = ROUNDS - 1 - state.round
-    income = income_of(state, rules, seat)
-    is_done = later == 0 and seat.resting
-    to_spend = 0 if is_done else seat.cash + later * income
-    to_keep = seat.cash + (later + 1) * income - to_spend
-    points = _lasting_points(state, rules, seat) + to_spend * rules.points_per_dollar + to_keep / rules.cash_per_point
+    income = income_of(state, rules, player)
+    is_done = later == 0 and player.resting
+    to_spend = 0 if is_done else player.cash + later * income
+    to_keep = player.cash + (later + 1) * income - to_spend
+    points = _lasting_points(state, rules, player) + to_spend * rules.points_per_dollar + to_keep / rules.cash_per_point
     points += (
-        min(room(seat, Asset.BITCOIN), (later + 1) * mining_chance(rules, seat.machines, 0)) * rules.bitcoin_points
+        min(room(player, Asset.BITCOIN), (later + 1) * mining_chance(rules, player.machines, 0)) * rules.bitcoin_points
     )
     if not is_done:
         for asset in range(ASSETS):
-            points += _POINTS_PER_FREE_SPACE * room(seat, asset)
-    return points + _all_majority_points(state, rules, seat) / (1 + later / 2)
+            points += _POINTS_PER_FREE_SPACE * room(player, asset)
+    return points + _all_majority_points(state, rules, player) / (1 + later / 2)
 
 
 @kernel
 def record_round(state: State, rules: Rules) -> None:
     state.bitcoin_path[state.round], state.gold_path[state.round] = state.market.price, state.gold_price
-    for player in range(rules.players):
-        seat = state.seats[player]
-        seat.points_path[state.round] = score(state, rules, seat)
+    for seat in range(rules.players):
+        player = state.seats[seat]
+        player.points_path[state.round] = score(state, rules, player)
 
 
 @kernel
-def ability_points(state: State, rules: Rules, seat: Seat, card: int) -> int:
+def ability_points(state: State, rules: Rules, player: Seat, card: int) -> int:
     points, ability = 0, rules.cards[card].ability
     for clause in range(ability.count):
         if ability.effects[clause].trigger == Trigger.GAME_END:
-            points += amount_of(state, rules, seat, ability.effects[clause], 0)
+            points += amount_of(state, rules, player, ability.effects[clause], 0)
     return points
 
 
 @kernel
-def record_player(state: State, rules: Rules, seat: Seat, row: Result) -> None:
-    row.bitcoin, row.gold = seat.held[Asset.BITCOIN], seat.held[Asset.GOLD]
-    row.investments, row.cash = seat.held[Asset.INVESTMENT], seat.cash
-    row.machines, row.level = holding(seat, Count.MACHINES), seat.level + 1
+def record_player(state: State, rules: Rules, player: Seat, row: PlayerMeasures) -> None:
+    row.bitcoin, row.gold = player.held[Asset.BITCOIN], player.held[Asset.GOLD]
+    row.investments, row.cash = player.held[Asset.INVESTMENT], player.cash
+    row.machines, row.level = holding(player, Count.MACHINES), player.level + 1
     row.bitcoin_points = bitcoin_points(state, rules, row.bitcoin)
     row.gold_points = row.gold * rules.gold_points
-    row.cash_points = seat.cash // rules.cash_per_point
-    row.character_points = rules.characters[seat.character].points[seat.level]
-    row.character_points += ability_points(state, rules, seat, seat.cards[0])
-    row.machine_points = machine_points(rules, seat)
-    row.majority_points = _all_majority_points(state, rules, seat)
-    lasting = _lasting_points(state, rules, seat)
+    row.cash_points = player.cash // rules.cash_per_point
+    row.character_points = rules.characters[player.character].points[player.level]
+    row.character_points += ability_points(state, rules, player, player.cards[0])
+    row.machine_points = machine_points(rules, player)
+    row.majority_points = _all_majority_points(state, rules, player)
+    lasting = _lasting_points(state, rules, player)
     row.investment_points = lasting - row.bitcoin_points - row.gold_points - row.character_points - row.machine_points
     row.score = lasting + row.cash_points + row.majority_points
-    row.asset_value = asset_value(state, rules, seat)
+    row.asset_value = asset_value(state, rules, player)
     for index in range(ROUNDS):
-        row.standing[index] = seat.points_path[index]
+        row.standing[index] = player.points_path[index]
 
 
 @kernel
-def finish(state: State, rules: Rules, totals: Totals, rows: list[Result]) -> None:
-    totals.capped, totals.trust_level = state.capped, state.trust_level
-    totals.bitcoin_crashes, totals.gold_crashes = state.crashes[Asset.BITCOIN], state.crashes[Asset.GOLD]
-    totals.investment_crashes, totals.learning_crashes = state.crashes[Asset.INVESTMENT], state.crashes[Asset.LEARNING]
+def finish(state: State, rules: Rules, game: GameMeasures, rows: list[PlayerMeasures]) -> None:
+    game.capped, game.trust_level = state.capped, state.trust_level
+    game.bitcoin_crashes, game.gold_crashes = state.crashes[Asset.BITCOIN], state.crashes[Asset.GOLD]
+    game.investment_crashes, game.learning_crashes = state.crashes[Asset.INVESTMENT], state.crashes[Asset.LEARNING]
     for index in range(ROUNDS):
-        totals.bitcoin_price[index], totals.gold_price[index] = state.bitcoin_path[index], state.gold_path[index]
+        game.bitcoin_price[index], game.gold_price[index] = state.bitcoin_path[index], state.gold_path[index]
     best = 0
-    for player in range(rules.players):
-        row = rows[player]
-        record_player(state, rules, state.seats[player], row)
+    for seat in range(rules.players):
+        row = rows[seat]
+        record_player(state, rules, state.seats[seat], row)
         if (row.score, row.asset_value) > (rows[best].score, rows[best].asset_value):
-            best = player
-    for player in range(rules.players):
-        rows[player].wins = (
-            rows[player].score == rows[best].score and rows[player].asset_value == rows[best].asset_value
-        )
+            best = seat
+    for seat in range(rules.players):
+        rows[seat].wins = rows[seat].score == rows[best].score and rows[seat].asset_value == rows[best].asset_value

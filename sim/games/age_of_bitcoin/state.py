@@ -11,7 +11,7 @@ from sim.language.kernels import kernel
 from sim.language.records import Array, Int8, Int16, Record
 from sim.language.streams import Stream
 
-SEATS = 4
+MAX_SEATS = 4
 ROUNDS = 5
 ROWS = 3
 ASSETS = 3
@@ -28,7 +28,6 @@ MAX_PERKS = 12 + MAX_TAGS
 MAX_CASH = 99_999
 MAX_EXPERIENCE = 99
 MAX_TASKS = 32
-MAX_MOVES = 7 + MAX_TRUST + 2 * ROWS * MAX_COLUMNS
 
 EMPTY = -1
 OFF_BOARD = ACTIONS  # where a worker stands before its first action, and at rest
@@ -64,26 +63,6 @@ class Phase(IntEnum):
     PAYMENT = 2
     LESSON = 3
     FORCED_SALE = 4
-
-
-class Kind(IntEnum):
-    REST = 0
-    BUY_BITCOIN = 1
-    SELL_BITCOIN = 2
-    BUY_GOLD = 3
-    SELL_GOLD = 4
-    BUY_INVESTMENT = 5
-    SELL_INVESTMENT = 6
-    LEARN = 7
-    BUY_MACHINE = 8
-    AMOUNT = 9
-    PAY_CASH = 10
-    PAY_BITCOIN = 11
-    BITCOIN_TRUST = 12  # these four are in the order of `Lesson`
-    GOLD_TRUST = 13
-    INVESTMENT_TRUST = 14
-    GLOBAL_TRUST = 15
-    FORCED_SALE = 16
 
 
 class Job(IntEnum):
@@ -167,10 +146,10 @@ class State(GameState):
     phase: Int8
     round: Int8  # from 0
     place: Index  # in `order`, of the player whose turn it is
-    order: Annotated[Array, "u1", (SEATS,)]
+    order: Annotated[Array, "u1", (MAX_SEATS,)]
     acting: Int8  # the places that have not rested, as bits
     rested: Int8
-    rest_order: Annotated[Array, "u1", (SEATS,)]
+    rest_order: Annotated[Array, "u1", (MAX_SEATS,)]
     actions_alone: Int8
     workers: Annotated[Array, "i1", (ACTIONS + 1,)]
     capped: bool
@@ -191,7 +170,7 @@ class State(GameState):
     trust_level: Int8
     fomo: Annotated[Array, "i1", (TRACKS,)]
     blocks_placed: Int8  # so also the lowest open space of the learning track
-    seats: Annotated[list[Seat], (SEATS,)]
+    seats: Annotated[list[Seat], (MAX_SEATS,)]
     investments: Display
     learning: Display
     news: Deck
@@ -201,31 +180,6 @@ class State(GameState):
     crashes: Annotated[Array, "i2", (TRACKS,)]
     bitcoin_path: Annotated[Array, "i2", (ROUNDS,)]
     gold_path: Annotated[Array, "i2", (ROUNDS,)]
-
-
-_KIND_BITS = 5
-_SLOT_BITS = 4
-
-
-@kernel
-def move_of(kind: int, detail: int, slot: int = 0) -> int:
-    """A move is a `Kind`, a detail (a card's row in its table, or a number of tokens) and a bought card's slot."""
-    return kind + (slot << _KIND_BITS) + (detail << (_KIND_BITS + _SLOT_BITS))
-
-
-@kernel
-def kind_of(move: int) -> int:
-    return move & ((1 << _KIND_BITS) - 1)
-
-
-@kernel
-def detail_of(move: int) -> int:
-    return move >> (_KIND_BITS + _SLOT_BITS)
-
-
-@kernel
-def slot_of(move: int) -> int:
-    return (move >> _KIND_BITS) & ((1 << _SLOT_BITS) - 1)
 
 
 @kernel

@@ -3,30 +3,21 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from sim.games.age_of_bitcoin.building import levels_of, side_key
-from sim.games.age_of_bitcoin.components import Rules
-from sim.games.age_of_bitcoin.state import MAX_EXPERIENCE, Kind, State, detail_of, kind_of
-from sim.games.age_of_bitcoin.tables import LESSON_COLUMNS, LEVEL_COLUMNS, MAX_START_CASH, SMALL_SIDE, TRUST_COLUMNS
-from sim.interface.game import NO_CARD, Card, Cast, Knob, Trait
-from sim.language.kernels import kernel
+from sim.games.age_of_bitcoin.ruleset.building import levels_of, side_key
+from sim.games.age_of_bitcoin.ruleset.tables import (
+    LESSON_COLUMNS,
+    LEVEL_COLUMNS,
+    MAX_START_CASH,
+    SMALL_SIDE,
+    TRUST_COLUMNS,
+)
+from sim.games.age_of_bitcoin.state import MAX_EXPERIENCE
+from sim.interface.game import Card, Cast, Knob, Trait
 from sim.rules.ruleset import RuleSet
 from sim.rules.schema import STAND_IN, UNMODELLED
 
 _CASH_RANGE = 20
 _TOP_LEVEL_RANGE = 2
-
-
-@kernel
-def move_kind(state: State, rules: Rules, move: int) -> int:
-    return kind_of(move)
-
-
-@kernel
-def move_card(state: State, rules: Rules, move: int) -> int:
-    """Only buying counts as using a card."""
-    if kind_of(move) == Kind.BUY_INVESTMENT:
-        return detail_of(move)
-    return rules.investment_count + detail_of(move) if kind_of(move) == Kind.LEARN else NO_CARD
 
 
 def cards(ruleset: RuleSet) -> list[Card]:

@@ -2,24 +2,12 @@
 
 from pathlib import Path
 
-from sim.games.empire import redeal, scoring, studies, tables
-from sim.games.empire.actions import apply
-from sim.games.empire.audit import audit
-from sim.games.empire.moves import (
-    MAX_MOVES,
-    Action,
-    action_of,
-    card_of,
-    legal,
-    move_card,
-    move_kind,
-    move_of,
-    rival_of,
-    target_of,
-)
-from sim.games.empire.narration import narrate
-from sim.games.empire.state import CHARACTER, Phase, Rules, State
-from sim.games.empire.turns import setup
+from sim.games.empire import audit, moves, narration, scoring, studies
+from sim.games.empire.components import Rules
+from sim.games.empire.moves import Action, action_of, card_of, move_of, rival_of, target_of
+from sim.games.empire.play import apply, legal, opening, redeal
+from sim.games.empire.ruleset import building, problems, tables
+from sim.games.empire.state import CHARACTER, Phase, State
 from sim.interface.game import Game
 from sim.rules.schema import read_settings
 
@@ -48,31 +36,31 @@ GAME = Game(
     settings=read_settings(_DATA / "settings.toml"),
     tables=tables.TABLES,
     data=_DATA,
-    problems=tables.problems,
+    problems=problems.problems,
     unused=studies.unused,
-    build_rules=tables.build_rules,
+    build_rules=building.build_rules,
     state=State,
     rules=Rules,
     game_row=scoring.GameMeasures,
     player_row=scoring.PlayerMeasures,
-    max_moves=MAX_MOVES,
+    max_moves=moves.MAX_MOVES,
     # The longest match that the settings allow: 100 games of 120 cards, with 10 idle rounds before each card.
     max_decisions=1_100_000,
-    setup=setup,
-    legal=legal,
-    apply=apply,
+    setup=opening.setup,
+    legal=legal.legal,
+    apply=apply.apply,
     finish=scoring.finish,
     redeal=redeal.redeal,
     standing=scoring.standing,
-    move_kind=move_kind,
-    move_card=move_card,
-    kinds=tables.KINDS,
+    move_kind=moves.move_kind,
+    move_card=moves.move_card,
+    kinds=moves.KINDS,
     cast=studies.cast,
     cards=studies.cards,
     traits=studies.traits,
     knobs=studies.knobs,
-    narrate=narrate,
-    audit=audit,
+    narrate=narration.narrate,
+    audit=audit.audit,
     hidden=redeal.HIDDEN,
     view=redeal.view,
 )

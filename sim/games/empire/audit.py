@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from sim.games.empire.state import CHARACTER, MAX_CARD_ROWS, MAX_STORAGE, SKILLS, Rules, Seat, State
-from sim.games.empire.zones import skill_lead
+from sim.games.empire.components import Rules
+from sim.games.empire.play.piles import skill_lead
+from sim.games.empire.state import CHARACTER, MAX_CARD_ROWS, MAX_STORAGE, SKILLS, Seat, State
 from sim.language.kernels import has
 from sim.language.records import Array
 

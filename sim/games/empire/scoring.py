@@ -1,6 +1,7 @@
 """The result of a game or match, its recorded measures, and the standing part-way through."""
 
-from sim.games.empire.state import CHARACTER, MAX_STORAGE, Phase, Rules, State
+from sim.games.empire.components import Rules
+from sim.games.empire.state import CHARACTER, MAX_STORAGE, Phase, State
 from sim.interface.game import GameRow, PlayerRow, left_of, measure
 from sim.language.kernels import has, kernel, lowest_bit
 from sim.language.records import Int8, Int16

@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import Annotated
 
-from sim.interface.game import GameRules, GameState
+from sim.interface.game import GameState
 from sim.language.records import Array, Int8, Int16, Int64, Record
 from sim.language.streams import Stream
 
@@ -52,72 +52,6 @@ class Event(IntEnum):
     ENDED = 9
     TOKEN = 10
     NO_TOKENS = 11
-
-
-# The members of the next four follow the order of their setting's choices.
-class MoreSkills(IntEnum):
-    SAME_SKILL = 0
-    TOTAL = 1
-
-
-class LockTiming(IntEnum):
-    TURN_END = 0
-    AT_ONCE = 1
-
-
-class SatoshiPurge(IntEnum):
-    EVERY_TIME = 0
-    FIRST_TIME = 1
-    LASTING_BAN = 2
-
-
-class CounterAttack(IntEnum):
-    LAST_RESOLVES = 0
-    ALL_RESOLVE = 1
-    NO_SKILL_TEST = 2
-
-
-class Printed(Record):
-    """The icons on a Character or a card."""
-
-    skills: Skills
-    skill_total: Int16
-    storage: Int16
-
-
-class Rules(GameRules):
-    starting_hand: Int8
-    lock_at: Int8
-    knives_out: bool
-    nakamoto_obliterate: bool
-    anarchy: bool
-    meltdowns_to_obliterate: Int8
-    to_the_moon: bool
-    moon_tokens: Int8
-    play_for_places: bool
-    max_games: Int8
-    stall_rounds: Int8
-    more_skills: Int8
-    lock_timing: Int8
-    satoshi_purge: Int8
-    counter_attack: Int8
-
-    # The cards that have each ability.
-    exchanges: Int64
-    learnable: Int64
-    attacks: Int64
-    attacks_by_skill: Annotated[Array, "i8", (SKILLS,)]
-    head_hunters: Int64
-    blockers: Int64
-    meltdowns: Int64
-    purgers: Int64
-
-    card_rows: Int8
-    deck_size: Int8
-    deck: Annotated[Array, "i1", (MAX_DECK,)]
-    copies: ByCard
-    cards: Annotated[list[Printed], (MAX_CARD_ROWS,)]
-    characters: Annotated[list[Printed], (MAX_CHARACTERS,)]
 
 
 class Holder(Record):

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from sim.games.empire.ruleset.building import build_rules
+from sim.games.empire.ruleset.vocabulary import MAX_SKILL
 from sim.games.empire.state import MAX_STORAGE, SKILL_NAMES
-from sim.games.empire.tables import MAX_SKILL, build_rules
 from sim.interface.game import Card, Cast, Knob, Trait
 from sim.rules.ruleset import Row, RuleSet
 

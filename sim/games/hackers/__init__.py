@@ -2,22 +2,12 @@
 
 from pathlib import Path
 
-from sim.games.hackers import building, hiding, invariants, moves, narration, opening, scoring, studies, tables
-from sim.games.hackers.state import (
-    ANY_CARD,
-    MASTER,
-    MAX_MOVES,
-    MAX_SEATS,
-    MIN_SEATS,
-    Action,
-    Phase,
-    Rules,
-    State,
-    action_of,
-    card_of,
-    second_of,
-    skill_of,
-)
+from sim.games.hackers import audit, moves, narration, scoring, studies
+from sim.games.hackers.components import Rules, skill_of
+from sim.games.hackers.moves import Action, action_of, card_of, second_of
+from sim.games.hackers.play import apply, legal, opening, redeal
+from sim.games.hackers.ruleset import building, problems, tables
+from sim.games.hackers.state import ANY_CARD, MASTER, MAX_SEATS, MIN_SEATS, Phase, State
 from sim.interface.game import Game
 from sim.rules.schema import read_settings
 
@@ -46,31 +36,31 @@ GAME = Game(
     settings=read_settings(_DATA / "settings.toml"),
     tables=tables.TABLES,
     data=_DATA,
-    problems=studies.problems,
+    problems=problems.problems,
     unused=studies.unused,
     build_rules=building.build_rules,
     state=State,
     rules=Rules,
-    game_row=scoring.Totals,
-    player_row=scoring.PlayerTotals,
-    max_moves=MAX_MOVES,
+    game_row=scoring.GameMeasures,
+    player_row=scoring.PlayerMeasures,
+    max_moves=moves.MAX_MOVES,
     search={"horizon": 24, "margin": 1},
     setup=opening.setup,
-    legal=moves.legal,
-    apply=moves.apply,
+    legal=legal.legal,
+    apply=apply.apply,
     finish=scoring.finish,
-    redeal=hiding.redeal,
+    redeal=redeal.redeal,
     standing=scoring.standing,
-    move_kind=scoring.move_kind,
-    move_card=scoring.move_card,
-    kinds=scoring.KINDS,
+    move_kind=moves.move_kind,
+    move_card=moves.move_card,
+    kinds=moves.KINDS,
     cast=studies.cast,
     cards=studies.cards,
     traits=studies.traits,
     knobs=studies.knobs,
     narrate=narration.narrate,
-    audit=invariants.audit,
-    hidden=("deck", "seats.held", "seats.copies"),
-    hidden_at_times=("seats.offer", "seats.skill"),
-    view=hiding.view,
+    audit=audit.audit,
+    hidden=redeal.HIDDEN,
+    hidden_at_times=redeal.HIDDEN_AT_TIMES,
+    view=redeal.view,
 )

@@ -1,158 +1,94 @@
-"""Which moves are legal, and what each one sets off."""
+"""The kinds of move, and how a move is written as a number."""
 
-from sim.games.hackers.access import choose_new_hand, discard_by_skill, end_discards, may_discard
-from sim.games.hackers.coded import (
-    altered_answers,
-    backdoor_is_open,
-    lay_alteration,
-    raise_firewall,
-    suffer_attack,
-    use_backdoor,
-)
-from sim.games.hackers.opening import keep_skill
-from sim.games.hackers.state import (
-    NEVER_EMPTY,
-    Action,
-    Phase,
-    Rules,
-    Seat,
-    Skill,
-    State,
-    action_of,
-    card_of,
-    move_of,
-    second_of,
-    skill_of,
-)
-from sim.games.hackers.supply import cards_left
-from sim.games.hackers.turns import carry_on, largest_set, play_card, show_set, take_hack
-from sim.language.kernels import bit_count, kernel, lowest_bit
-from sim.language.records import Array
+from enum import IntEnum
 
-_USUAL_PLAYS = 6
+from sim.games.hackers.components import Rules
+from sim.games.hackers.state import ANY_CARD, MASTER, MAX_CODED, State
+from sim.interface.game import NO_CARD
+from sim.language.kernels import has, kernel
+
+MAX_MOVES = (MAX_CODED + 1) * (ANY_CARD + 1)
+
+_CARD_BITS = 6
+_CARD_MASK = (1 << _CARD_BITS) - 1
+
+
+class Action(IntEnum):
+    PLAY = 0
+    TAKE_HACK = 1
+    ALTER = 2  # the card goes on top of the second card, an alteration
+    BACKDOOR = 3
+    SHORT_BACKDOOR = 4  # with the smaller draw of a skill
+    SHOW_SET = 5
+    FIREWALL = 6  # the card and the second card are the pair
+    DISCARD = 7
+    SHORT_HAND = 8
+    DECLINE = 9
+    DRAFT = 10  # the card is a skill
 
 
 @kernel
-def _list_each(moves: Array, count: int, action: int, cards: int, second: int) -> int:
-    while cards:
-        moves[count] = move_of(action, lowest_bit(cards), second)
-        count += 1
-        cards &= cards - 1
-    return count
+def move_of(action: int, card: int = 0, second: int = 0) -> int:
+    return action << 2 * _CARD_BITS | second << _CARD_BITS | card
 
 
 @kernel
-def _list_plays(moves: Array, cards: int) -> int:
-    """Fills a fixed number of places, needed or not: a loop that ends unpredictably costs more."""
-    count = bit_count(cards)
-    for place in range(_USUAL_PLAYS):
-        moves[place] = move_of(Action.PLAY, lowest_bit(cards | NEVER_EMPTY), 0)
-        cards &= cards - 1
-    _list_each(moves, _USUAL_PLAYS, Action.PLAY, cards, 0)
-    return count
+def action_of(move: int) -> int:
+    return move >> 2 * _CARD_BITS
 
 
 @kernel
-def _may_hold_set(player: Seat, skill: Skill) -> bool:
-    return (skill.set_size > 0) & (skill.set_size <= player.size)
+def card_of(move: int) -> int:
+    return move & _CARD_MASK
 
 
 @kernel
-def legal(state: State, rules: Rules, moves: Array) -> int:
-    if state.phase != Phase.TURN:
-        return _list_answers(state, rules, moves)
-    player, skill = state.seats[state.active], skill_of(state, rules, state.active)
-    count = _list_plays(moves, player.held & rules.cards[state.top].answered_by)
-    count = _list_coded_plays(state, rules, moves, count)
-    if _may_hold_set(player, skill) and not state.mid_turn and largest_set(rules, player) >= skill.set_size:
-        moves[count] = move_of(Action.SHOW_SET, 0, 0)
-        count += 1
-    moves[count] = move_of(Action.TAKE_HACK, 0, 0)
-    return count + (state.pile_size > 0)
+def second_of(move: int) -> int:
+    return move >> _CARD_BITS & _CARD_MASK
+
+
+class Kind(IntEnum):
+    NUMBER = 0
+    SELF_RETURN = 1
+    MASTER_CODE = 2
+    MALICIOUS_CODE = 3
+    ALTERATION = 4
+    BACKDOOR = 5
+    TAKE_HACK = 6
+    FIREWALL = 7
+    SHOW_SET = 8
+    SKILL_DISCARD = 9
+    SHORT_HAND = 10
+    DECLINE = 11
+    DRAFT = 12
+
+
+KINDS = tuple(kind.name.lower().replace("_", "-") for kind in Kind)
+_NAMED_OTHERWISE = {
+    Action.PLAY: Kind.NUMBER,
+    Action.ALTER: Kind.ALTERATION,
+    Action.SHORT_BACKDOOR: Kind.BACKDOOR,
+    Action.DISCARD: Kind.SKILL_DISCARD,
+}
+_KIND_BY_ACTION = tuple(int(_NAMED_OTHERWISE[a] if a in _NAMED_OTHERWISE else Kind[a.name]) for a in Action)
 
 
 @kernel
-def _list_coded_plays(state: State, rules: Rules, moves: Array, count: int) -> int:
-    player, skill = state.seats[state.active], skill_of(state, rules, state.active)
-    alterations = player.held & rules.alterations
-    while alterations:
-        alteration = lowest_bit(alterations)
-        partners = cards_left(player, alteration) & altered_answers(rules, state.top, alteration, skill.leeway)
-        count = _list_each(moves, count, Action.ALTER, partners, alteration)
-        alterations &= alterations - 1
-    counted = state.pile_size if rules.backdoor_needs_pile else player.size
-    backdoors = player.held & rules.backdoors & -int(counted > rules.lowest_backdoor)
-    while backdoors:
-        backdoor = lowest_bit(backdoors)
-        if backdoor_is_open(state, rules, player, backdoor):
-            moves[count] = move_of(Action.BACKDOOR, backdoor, 0)
-            moves[count + 1] = move_of(Action.SHORT_BACKDOOR, backdoor, 0)
-            count += 2 if 0 < skill.backdoor_draw < rules.backdoor_draw[player.size] else 1
-        backdoors &= backdoors - 1
-    return count
+def move_kind(state: State, rules: Rules, move: int) -> int:
+    card = card_of(move)
+    if action_of(move) != Action.PLAY:
+        return _KIND_BY_ACTION[action_of(move)]
+    if card == MASTER:
+        return Kind.MASTER_CODE.value
+    if has(rules.malicious, card):
+        return Kind.MALICIOUS_CODE.value
+    return Kind.SELF_RETURN.value if has(rules.returning, card) else Kind.NUMBER.value
 
 
 @kernel
-def _list_answers(state: State, rules: Rules, moves: Array) -> int:
-    """The moves of every phase but a player's own turn."""
-    player = state.seats[state.active]
-    if state.phase == Phase.DRAFT:
-        return _list_each(moves, 0, Action.DRAFT, player.offer, 0)
-    count = 0
-    if state.phase == Phase.NEW_HAND:
-        moves[0] = move_of(Action.SHORT_HAND, 0, 0)
-        count = 1
-    elif state.phase == Phase.DISCARD:
-        count = _list_each(moves, 0, Action.DISCARD, player.held, 0)
-    elif may_discard(rules, player, 2):
-        cards = player.held & ~rules.plus_cards
-        while cards:
-            card = lowest_bit(cards)
-            count = _list_each(moves, count, Action.FIREWALL, player.held & rules.cards[card].twins, card)
-            cards &= cards - 1
-    moves[count] = move_of(Action.DECLINE, 0, 0)
-    return count + 1
-
-
-@kernel
-def apply(state: State, rules: Rules, move: int) -> None:
-    seat, action = state.active, action_of(move)
-    if action == Action.TAKE_HACK:
-        take_hack(state, rules, seat)
-    else:
-        if action == Action.ALTER:
-            lay_alteration(state, rules, seat, second_of(move), card_of(move))
-        if action == Action.PLAY or action == Action.ALTER:
-            unresolved = play_card(state, rules, seat, card_of(move))
-        else:
-            unresolved = _apply_rare(state, rules, move)
-        if unresolved and not state.over:
-            carry_on(state, rules)
-    state.decisions += 1
-    if state.decisions >= rules.decision_cap and not state.over:
-        state.over = state.capped = True
-
-
-@kernel
-def _apply_rare(state: State, rules: Rules, move: int) -> bool:
-    """Returns whether there is more to resolve."""
-    seat, action, card = state.active, action_of(move), card_of(move)
-    if action == Action.DRAFT:
-        keep_skill(state, rules, seat, card)
-        return False
-    if action == Action.BACKDOOR or action == Action.SHORT_BACKDOOR:
-        use_backdoor(state, rules, seat, card, action == Action.SHORT_BACKDOOR)
-        return False
-    if action == Action.SHOW_SET:
-        show_set(state, rules, seat)
-    elif action == Action.FIREWALL:
-        raise_firewall(state, rules, seat, card, second_of(move))
-    elif action == Action.DISCARD:
-        discard_by_skill(state, rules, seat, card)
-    elif state.phase == Phase.NEW_HAND:
-        choose_new_hand(state, rules, seat, action == Action.SHORT_HAND)
-    elif state.phase == Phase.FIREWALL:
-        suffer_attack(state, rules, seat)
-    else:
-        end_discards(state, seat)
-    return True
+def move_card(state: State, rules: Rules, move: int) -> int:
+    """The coded card that is played; of a pair, the alteration."""
+    action = action_of(move)
+    card = second_of(move) if action == Action.ALTER else card_of(move)
+    is_played = action in (Action.PLAY, Action.ALTER, Action.BACKDOOR, Action.SHORT_BACKDOOR)
+    return card - rules.first_coded if is_played and card >= rules.first_coded else NO_CARD

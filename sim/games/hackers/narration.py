@@ -6,20 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from sim.games.hackers.building import printed_cards, skill_rows
-from sim.games.hackers.moves import legal
-from sim.games.hackers.state import (
-    ANY_CARD,
-    MASTER,
-    MAX_MOVES,
-    NO_SKILL,
-    Action,
-    News,
-    Phase,
-    action_of,
-    card_of,
-    second_of,
-)
+from sim.games.hackers.moves import MAX_MOVES, Action, action_of, card_of, second_of
+from sim.games.hackers.play.legal import legal
+from sim.games.hackers.ruleset.building import printed_cards, skill_rows
+from sim.games.hackers.state import ANY_CARD, MASTER, NO_SKILL, Event, Phase
 from sim.interface.game import Step
 from sim.language.kernels import has
 
@@ -105,20 +95,20 @@ class _Narrator:
         declined = {Phase.FIREWALL: "raises no firewall", Phase.DISCARD: "discards nothing"}
         return declined.get(self.step.before.phase, "takes a full hand")
 
-    def news(self, news: News, subject: int, details: list[int]) -> str:
-        if news == News.RESHUFFLE:
+    def news(self, news: Event, subject: int, details: list[int]) -> str:
+        if news == Event.RESHUFFLE:
             return f"The discards are shuffled into a new deck of {_cards(subject)}."
         name = self.names[subject]
-        if news == News.ACCESS:
+        if news == Event.ACCESS:
             return f"{name} gets access card {details[0]} of {self.rules.access_to_win}."
-        if news == News.ATTACK:
+        if news == Event.ATTACK:
             return f"The malicious code hits {name} for {_cards(details[0])}."
-        if news == News.REVEAL:
+        if news == Event.REVEAL:
             return f"{name} reveals {', then '.join(map(self.card, details))}."
-        if news in (News.DRAW, News.PUT_BACK):
-            return f"{name} {'draws' if news == News.DRAW else 'discards at random'} {self.listing(details)}."
+        if news in (Event.DRAW, Event.PUT_BACK):
+            return f"{name} {'draws' if news == Event.DRAW else 'discards at random'} {self.listing(details)}."
         return {
-            News.IMMUNE: f"{name} is immune to the malicious code.",
-            News.NOTHING_TO_REVEAL: f"No numbered card is left to reveal, so {name} leads.",
-            News.OUT_OF_CARDS: f"No card is left for the new hand of {name}, so the game stops.",
+            Event.IMMUNE: f"{name} is immune to the malicious code.",
+            Event.NOTHING_TO_REVEAL: f"No numbered card is left to reveal, so {name} leads.",
+            Event.OUT_OF_CARDS: f"No card is left for the new hand of {name}, so the game stops.",
         }[news]

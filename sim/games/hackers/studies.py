@@ -2,21 +2,11 @@
 
 from collections.abc import Iterator
 
-from sim.games.hackers.building import (
-    clauses,
-    coded_rows,
-    deck_problems,
-    has_draft,
-    skill_pool,
-    skill_problems,
-    skill_rows,
-)
-from sim.games.hackers.scoring import KINDS
-from sim.games.hackers.tables import Power
+from sim.games.hackers.ruleset.building import clauses, coded_rows, has_draft, skill_pool, skill_rows
+from sim.games.hackers.ruleset.vocabulary import Power
 from sim.interface.game import Card, Cast, Knob, Trait
-from sim.rules.ruleset import Problem, Row, RuleSet
+from sim.rules.ruleset import Row, RuleSet
 from sim.rules.schema import STAND_IN, YOURS
-from sim.support.errors import fold
 
 _BACKDOOR_RULINGS = ("backdoor_threshold", "backdoor_must_comply", "backdoor_counts_itself", "backdoor_rounds_up")
 _CODED_SETTINGS = (
@@ -31,14 +21,6 @@ _RULINGS_BEHIND: dict[int, tuple[str, ...]] = {
     Power.PLAY_AGAIN: ("master_expert",),
     Power.BACKDOOR_DRAW: _BACKDOOR_RULINGS,
 }
-
-
-def problems(ruleset: RuleSet, players: int) -> Iterator[Problem]:
-    yield from deck_problems(ruleset, players)
-    yield from skill_problems(ruleset, players)
-    for row in coded_rows(ruleset):
-        if fold(row["name"]) in map(fold, KINDS):
-            yield Problem(f"coded.{row['name']}", "has the name of a kind of move; allowed: any other name.")
 
 
 def _powers(ruleset: RuleSet, row: Row) -> set[int]:

@@ -2,22 +2,14 @@
 
 from pathlib import Path
 
-from sim.games.mining_war import audit, building, legal, narration, problems, redeal, scoring, studies, tables, turn
-from sim.games.mining_war.combat import exposed, free_damage, ready_attackers
-from sim.games.mining_war.moves import MAX_MOVES, Action, action_of, seat_of, slot_of, source_of
-from sim.games.mining_war.piles import card_of
-from sim.games.mining_war.state import (
-    FIGHTERS,
-    FIREWALLS,
-    MAX_SEATS,
-    MIDDLE,
-    POOL,
-    POOL_SLOT,
-    FaceDown,
-    Phase,
-    Rules,
-    State,
-)
+from sim.games.mining_war import audit, moves, narration, scoring, studies
+from sim.games.mining_war.components import Rules
+from sim.games.mining_war.moves import Action, action_of, seat_of, slot_of, source_of
+from sim.games.mining_war.play import apply, legal, opening, redeal
+from sim.games.mining_war.play.combat import exposed, free_damage, ready_attackers
+from sim.games.mining_war.play.piles import card_of
+from sim.games.mining_war.ruleset import building, problems, tables
+from sim.games.mining_war.state import FIGHTERS, FIREWALLS, MAX_SEATS, MIDDLE, POOL, POOL_SLOT, FaceDown, Phase, State
 from sim.interface.game import Game
 from sim.rules.schema import read_settings
 
@@ -62,18 +54,18 @@ GAME = Game(
     rules=Rules,
     game_row=scoring.GameMeasures,
     player_row=scoring.PlayerMeasures,
-    max_moves=MAX_MOVES,
+    max_moves=moves.MAX_MOVES,
     # 200 rounds of 6 turns, in each of which a whole deck could be played, hack, attack or be discarded.
     max_decisions=300_000,
-    setup=turn.setup,
+    setup=opening.setup,
     legal=legal.legal,
-    apply=turn.apply,
+    apply=apply.apply,
     finish=scoring.finish,
     redeal=redeal.redeal,
     standing=scoring.standing,
-    move_kind=scoring.move_kind,
-    move_card=scoring.move_card,
-    kinds=scoring.KINDS,
+    move_kind=moves.move_kind,
+    move_card=moves.move_card,
+    kinds=moves.KINDS,
     cast=studies.cast,
     cards=studies.cards,
     traits=studies.traits,

@@ -2,6 +2,12 @@
 
 from enum import IntEnum
 
+import numpy as np
+
+from sim.games.mining_war.components import Rules
+from sim.games.mining_war.play.piles import card_of
+from sim.games.mining_war.state import MIDDLE, State
+from sim.interface.game import NO_CARD
 from sim.language.kernels import kernel
 
 MAX_MOVES = 2048
@@ -29,7 +35,7 @@ def target_at(seat: int, slot: int) -> int:
 
 
 @kernel
-def encode(action: int, source: int, target: int) -> int:
+def move_of(action: int, source: int, target: int) -> int:
     return action << _ACTION_SHIFT | source << _SOURCE_SHIFT | target
 
 
@@ -58,3 +64,35 @@ def seat_of(move: int) -> int:
 def slot_of(move: int) -> int:
     """The slot of a target, or of a move's target."""
     return move & (1 << _SEAT_SHIFT) - 1
+
+
+class Kind(IntEnum):
+    END = 0
+    PASS = 1
+    LAY = 2
+    DEPLOY = 3
+    CAST = 4
+    ATTACK = 5
+    MULTI = 6
+    HACK = 7
+    DOUBLE_DRAW = 8
+    STASH = 9
+    DISCARD = 10
+    NEUTRINO = 11  # any attack or spell at it
+
+
+KINDS = tuple(kind.name.lower().replace("_", "-") for kind in Kind)
+_KIND_OF_ACTION = np.array([Kind.CAST if action == Action.AIM else Kind[action.name] for action in Action])
+
+
+@kernel
+def move_kind(state: State, rules: Rules, move: int) -> int:
+    return Kind.NEUTRINO.value if seat_of(move) == MIDDLE else _KIND_OF_ACTION[action_of(move)]
+
+
+@kernel
+def move_card(state: State, rules: Rules, move: int) -> int:
+    """A card counts as used when it is deployed or cast."""
+    if Action.DEPLOY <= action_of(move) <= Action.AIM:
+        return card_of(rules, state.seats[state.active], source_of(move)).listed
+    return NO_CARD

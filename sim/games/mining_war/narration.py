@@ -4,7 +4,10 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from sim.games.mining_war.audit import slots_in
+from sim.games.mining_war.components import EmptyDeck
 from sim.games.mining_war.moves import Action, action_of, seat_of, slot_of, source_of
+from sim.games.mining_war.ruleset.tables import deck_lists, held_cards
+from sim.games.mining_war.ruleset.vocabulary import Target, What
 from sim.games.mining_war.state import (
     FIGHTERS,
     FIREWALLS,
@@ -13,12 +16,9 @@ from sim.games.mining_war.state import (
     MIDDLE,
     NOBODY,
     POOL_SLOT,
-    EmptyDeck,
     Event,
     Phase,
 )
-from sim.games.mining_war.tables import deck_lists, held_cards
-from sim.games.mining_war.vocabulary import Target, What
 from sim.interface.game import Step
 
 _BASE_CARDS = ("Mining Pool", "Firewall", "Neutrino")
@@ -33,8 +33,8 @@ _EMPTY_DECK = {
 def narrate(step: Step) -> Iterator[str]:
     if step.move is None:
         decks = list(deck_lists(step.ruleset))
-        for player in range(step.rules.players):
-            yield f"{step.names[player]} plays the deck {decks[step.after.seats[player].deck]}."
+        for seat in range(step.rules.players):
+            yield f"{step.names[seat]} plays the deck {decks[step.after.seats[seat].deck]}."
     else:
         yield from _tell_move(step, step.move)
     for drawer, events in groupby(step.events, lambda heard: heard[1] if heard[0] == Event.DRAW else NOBODY):
@@ -53,30 +53,30 @@ def _card_name(step: Step, number: int) -> str:
     return _BASE_CARDS[number]
 
 
-def _kind_name(step: Step, player: int, kind: int) -> str:
-    return _card_name(step, step.rules.decks[step.after.seats[player].deck].card[kind])
+def _kind_name(step: Step, seat: int, kind: int) -> str:
+    return _card_name(step, step.rules.decks[step.after.seats[seat].deck].card[kind])
 
 
-def _owned(step: Step, player: int, number: int) -> str:
-    owner = "the" if player == MIDDLE else f"{step.names[player]}'s"
+def _owned(step: Step, seat: int, number: int) -> str:
+    owner = "the" if seat == MIDDLE else f"{step.names[seat]}'s"
     return f"{owner} {_card_name(step, number)}"
 
 
 def _tell_move(step: Step, move: int) -> Iterator[str]:
-    player, action, source = step.before.active, action_of(move), source_of(move)
-    seat, aimed_at = step.before.seats[player], step.before.seats[seat_of(move)].units[slot_of(move)]
+    seat, action, source = step.before.active, action_of(move), source_of(move)
+    player, aimed_at = step.before.seats[seat], step.before.seats[seat_of(move)].units[slot_of(move)]
     target = f"{_owned(step, seat_of(move), aimed_at.card)} ({aimed_at.health})"
     if action in (Action.ATTACK, Action.MULTI):
         multi = ", using MULTI" if action == Action.MULTI else ""
-        deed = f"attacks {target} with {_card_name(step, seat.units[source].card)}{multi}"
+        deed = f"attacks {target} with {_card_name(step, player.units[source].card)}{multi}"
     elif action == Action.HACK:
         deed = f"hacks a resource from {step.names[seat_of(move)]}"
     elif action == Action.PASS:
         declined = {Phase.DRAW: "the double draw", Phase.DISCARD: "to discard the last card"}
         deed = f"declines {declined.get(step.before.phase, 'to hack')}"
     else:
-        card = _kind_name(step, player, source)
-        speed = step.rules.cards[step.rules.decks[seat.deck].card[source]].speed
+        card = _kind_name(step, seat, source)
+        speed = step.rules.cards[step.rules.decks[player.deck].card[source]].speed
         deed = {
             Action.END: "ends the turn",
             Action.LAY: f"lays {card} and has {step.after.funds} to spend",
@@ -87,15 +87,15 @@ def _tell_move(step: Step, move: int) -> Iterator[str]:
             Action.STASH: f"puts {card} face down as a resource for the next turn",
             Action.DISCARD: f"discards the last card, {card}",
         }[Action(action)]
-    yield f"  {step.names[player]} {deed}."
+    yield f"  {step.names[seat]} {deed}."
 
 
 def _tell_event(step: Step, event: int, *facts: int) -> Iterator[str]:
     if event == Event.TURN:
-        seat = step.after.seats[facts[0]]
-        firewalls = "+".join(str(seat.units[slot].health) for slot in slots_in(seat.in_play & FIREWALLS))
-        army = ", ".join(_card_name(step, seat.units[slot].card) for slot in slots_in(seat.in_play & FIGHTERS))
-        base = f"Pool {seat.units[POOL_SLOT].health}, Firewalls {firewalls or 'none'}"
+        player = step.after.seats[facts[0]]
+        firewalls = "+".join(str(player.units[slot].health) for slot in slots_in(player.in_play & FIREWALLS))
+        army = ", ".join(_card_name(step, player.units[slot].card) for slot in slots_in(player.in_play & FIGHTERS))
+        base = f"Pool {player.units[POOL_SLOT].health}, Firewalls {firewalls or 'none'}"
         yield f"Round {facts[1]}, {step.names[facts[0]]}: {base}, fighters {army or 'none'}."
     elif event in (Event.FREE_SHOTS, Event.EXCHANGE):
         yield from _tell_blows(step, event, *facts)

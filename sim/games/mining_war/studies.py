@@ -3,8 +3,16 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from sim.games.mining_war.ruleset.tables import (
+    FIGHTER,
+    MAX_STAT,
+    RESOURCE,
+    SPELL,
+    deck_lists,
+    played_cards,
+    possible_bonuses,
+)
 from sim.games.mining_war.state import MAX_COST, MAX_DECK_SIZE
-from sim.games.mining_war.tables import FIGHTER, MAX_STAT, RESOURCE, SPELL, deck_lists, played_cards, possible_bonuses
 from sim.interface.game import Card, Cast, Knob, Trait
 from sim.rules.ruleset import Row, RuleSet
 

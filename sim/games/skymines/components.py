@@ -1,8 +1,9 @@
 """The rules record: every card, board and number, in the form that kernels read."""
 
+from enum import IntEnum
 from typing import Annotated
 
-from sim.games.skymines.terms import (
+from sim.games.skymines.state import (
     COMPANIES,
     FIXED_CLAUSES,
     GAINS,
@@ -15,6 +16,7 @@ from sim.games.skymines.terms import (
     MAX_NEEDS,
     MAX_PLANS,
     MAX_SCREENS,
+    MAX_SEATS,
     MAX_SECTORS,
     MAX_SPACES,
     MAX_START_CARDS,
@@ -24,13 +26,22 @@ from sim.games.skymines.terms import (
     MAX_TRACKS,
     MIDDLE_ROWS,
     PERKS,
-    SEATS,
     STACKS,
     THRESHOLDS,
 )
 from sim.interface.game import GameRules
 from sim.language.records import Array, Int8, Int16, Int64, Record
 from sim.rules.effects import Ability
+
+
+class PlanRewards(IntEnum):
+    EVERY = 0
+    LAST = 1
+
+
+class FirstCollected(IntEnum):
+    TOKEN = 0
+    PLAYER = 1
 
 
 class Reward(Record):
@@ -149,8 +160,8 @@ class Rules(GameRules):
     listed_cards: Int8
     deck: Annotated[Array, "i1", (MAX_DECK,)]
     letter_start: Annotated[Array, "i2", (LETTERS + 1,)]
-    start_count: Annotated[Array, "i1", (SEATS,)]
-    start_cards: Annotated[Array, "i1", (SEATS, MAX_START_CARDS)]
+    start_count: Annotated[Array, "i1", (MAX_SEATS,)]
+    start_cards: Annotated[Array, "i1", (MAX_SEATS, MAX_START_CARDS)]
 
     plan_stacks: Annotated[Array, "i2", (MAX_PLANS,)]
     stack_start: Annotated[Array, "i2", (STACKS + 1,)]

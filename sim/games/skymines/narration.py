@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from sim.games.skymines.cards import cheapest_space, price_at
-from sim.games.skymines.schema import KIND_NAMES
-from sim.games.skymines.terms import COMPANY_NAMES, NOTHING, SLOTS, Gain, Move, Phase, kind_of, subject_of
+from sim.games.skymines.moves import Move, kind_of, subject_of
+from sim.games.skymines.play.piles import cheapest_space, price_at
+from sim.games.skymines.ruleset.tables import KIND_NAMES
+from sim.games.skymines.state import COMPANY_NAMES, NOTHING, SLOTS, Gain, Phase
 from sim.interface.game import Step
 
 _GAINS = {
@@ -49,25 +50,25 @@ def _set_up(step: Step) -> Iterator[str]:
     tracks, tokens = step.ruleset.names("tracks"), step.ruleset.names("tokens")
     pairs = zip(COMPANY_NAMES, step.after.companies, strict=True)
     yield f"Tracks: {', '.join(f'{name} {tracks[holder.track]}' for name, holder in pairs)}."
-    for name, seat in zip(step.names, step.after.seats, strict=False):
-        yield f"{name} has the token {tokens[seat.token]}."
+    for name, player in zip(step.names, step.after.seats, strict=False):
+        yield f"{name} has the token {tokens[player.token]}."
 
 
 def _scores(step: Step) -> Iterator[str]:
     state, rules = step.after, step.rules
-    for name, seat in zip(step.names, state.seats, strict=False):
-        parts = [f"cash {seat.coins}"]
-        for company, shares, held in zip(COMPANY_NAMES, seat.shares, state.companies, strict=True):
+    for name, player in zip(step.names, state.seats, strict=False):
+        parts = [f"cash {player.coins}"]
+        for company, shares, held in zip(COMPANY_NAMES, player.shares, state.companies, strict=True):
             parts.append(f"{company} {shares * held.value} ({shares} x {held.value})")
-        parts.append(f"tank {rules.tank_coins[seat.helium]} (helium {seat.helium})")
-        parts.append(f"research {rules.research_coins[seat.uploaded]} (screen {seat.uploaded})")
+        parts.append(f"tank {rules.tank_coins[player.helium]} (helium {player.helium})")
+        parts.append(f"research {rules.research_coins[player.uploaded]} (screen {player.uploaded})")
         yield f"{name}'s coins: {', '.join(parts)}."
 
 
 def _move(step: Step, kind: Move, subject: int) -> str:
     """Planned cards are told at the reveal; steps, outposts and rows by their events."""
     before, turn = step.before, step.before.turn
-    seat, after = before.seats[before.active], step.after.seats[before.active]
+    player, after = before.seats[before.active], step.after.seats[before.active]
     match kind:
         case Move.SET_ASIDE:
             return f"starts a collection row with {_cards(step, [subject])}"
@@ -84,9 +85,9 @@ def _move(step: Step, kind: Move, subject: int) -> str:
         case Move.DROP_OUT if before.round == step.rules.rounds:
             return "drops out"
         case Move.DROP_OUT:
-            return f"drops out and takes back {_cards(step, seat.rows[subject, : seat.row_size[subject]])}"
+            return f"drops out and takes back {_cards(step, player.rows[subject, : player.row_size[subject]])}"
         case Move.BUY:
-            price = price_at(before, step.rules, seat, cheapest_space(before, step.rules, subject))
+            price = price_at(before, step.rules, player, cheapest_space(before, step.rules, subject))
             return f"buys {_cards(step, [subject])} for {price}" + (" in coins" if before.phase == Phase.BUYING else "")
         case Move.SELL:
             return f"sells {_cards(step, [subject])} for {step.rules.cards[subject].cost + turn.sale_premium}"
@@ -95,7 +96,7 @@ def _move(step: Step, kind: Move, subject: int) -> str:
             ousting = f", ousting {COMPANY_NAMES[owner]}" if owner >= 0 else ""
             return f"enters {step.ruleset.names('sectors')[subject]}{ousting}"
         case Move.FLIP:
-            return f"pays {step.rules.flip_cost} to turn {_plan(step, seat.screens[subject])} face down"
+            return f"pays {step.rules.flip_cost} to turn {_plan(step, player.screens[subject])} face down"
         case Move.UPLOAD:
             return f"uploads {subject}, to screen {after.uploaded}" if subject else "uploads nothing"
         case Move.TAKE_PLAN:
@@ -103,7 +104,7 @@ def _move(step: Step, kind: Move, subject: int) -> str:
         case Move.CASH_IN:
             return f"cashes in research points for {turn.points * step.rules.point_coins}"
         case Move.PLACE_PLAN:
-            covered = f", covering {_plan(step, seat.screens[subject])}" if seat.screens[subject] != NOTHING else ""
+            covered = f", covering {_plan(step, player.screens[subject])}" if player.screens[subject] != NOTHING else ""
             return f"puts {_plan(step, turn.plans[turn.plans_placed])} on screen {subject}{covered}"
         case Move.STOP if before.phase == Phase.TOLL:
             return f"stops before the toll of {COMPANY_NAMES[turn.company]}"
@@ -116,8 +117,8 @@ def _events(step: Step) -> Iterator[str]:
     after = step.after
     for event in step.events:
         match event:
-            case ("gain", seat, what, amount) if amount and what in _GAINS:
-                yield f"  {step.names[seat]} gains {_GAINS[what].format(amount, s='s' if amount > 1 else '')}."
+            case ("gain", player, what, amount) if amount and what in _GAINS:
+                yield f"  {step.names[player]} gains {_GAINS[what].format(amount, s='s' if amount > 1 else '')}."
             case ("step", _, company, position, toll):
                 yield f"  {COMPANY_NAMES[company]} track: space {position}" + (
                     f", for a toll of {toll}." if toll else "."
@@ -133,15 +134,17 @@ def _events(step: Step) -> Iterator[str]:
                 yield f"  The ousted outpost of {COMPANY_NAMES[company]} leaves the game."
             case ("plan discarded", plan):
                 yield f"  No screen can take {_plan(step, plan)}."
-            case ("collected", number) if step.before.round < step.rules.rounds:
-                seat = after.seats[number]
+            case ("collected", seat) if step.before.round < step.rules.rounds:
+                player = after.seats[seat]
                 rows = [
-                    _cards(step, seat.rows[row, : seat.row_size[row]]) for row in range(SLOTS) if seat.row_size[row]
+                    _cards(step, player.rows[row, : player.row_size[row]])
+                    for row in range(SLOTS)
+                    if player.row_size[row]
                 ]
                 yield f"  Rows: {' | '.join(rows) or 'empty'}."
             case ("round",):
                 yield f"Round {after.round}. Share values: {_values(step)}."
                 yield f"On display, from the right: {_cards(step, after.display[: step.rules.display_size])}."
             case ("reveal",):
-                for name, seat in zip(step.names, after.seats, strict=False):
-                    yield f"{name} (cash {seat.coins}) reveals {_cards(step, seat.played)}."
+                for name, player in zip(step.names, after.seats, strict=False):
+                    yield f"{name} (cash {player.coins}) reveals {_cards(step, player.played)}."

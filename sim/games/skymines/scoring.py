@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from sim.games.skymines.cards import open_slots
 from sim.games.skymines.components import Rules
-from sim.games.skymines.markers import markers_left
-from sim.games.skymines.state import Seat, State
-from sim.games.skymines.terms import COMPANIES, NOTHING, PLACES, SLOTS, Category, Gain, Phase
-from sim.games.skymines.tracks import track_of
+from sim.games.skymines.play.markers import markers_left
+from sim.games.skymines.play.piles import open_slots
+from sim.games.skymines.play.tracks import track_of
+from sim.games.skymines.state import COMPANIES, NOTHING, PLACES, SLOTS, Category, Gain, Phase, Seat, State
 from sim.interface.game import GameRow, PlayerRow, measure
 from sim.language.kernels import bit_count, kernel, lowest_bit
 from sim.language.records import Int8, Int16
@@ -29,7 +28,7 @@ def _track(company: str) -> Any:
     return measure(f"The track that {company} had", labels=lambda ruleset: ruleset.names("tracks"))
 
 
-class SkyminesGame(GameRow):
+class GameMeasures(GameRow):
     astrogo_track: Int8 = _track("Astrogo")
     tawac_track: Int8 = _track("Tawac")
     skymine_track: Int8 = _track("Skymine")
@@ -44,7 +43,7 @@ class SkyminesGame(GameRow):
     minerva_shares: Int16 = measure("Minerva shares held by all players")
 
 
-class SkyminesPlayer(PlayerRow):
+class PlayerMeasures(PlayerRow):
     cash: int = measure("Coins in hand", points=True)
     astrogo: int = measure("Coins for Astrogo shares", points=True)
     tawac: int = measure("Coins for Tawac shares", points=True)
@@ -60,8 +59,8 @@ class SkyminesPlayer(PlayerRow):
 
 
 @kernel
-def _holding(state: State, seat: Seat, company: int) -> int:
-    return seat.shares[company] * state.companies[company].value
+def _holding(state: State, player: Seat, company: int) -> int:
+    return player.shares[company] * state.companies[company].value
 
 
 @kernel
@@ -73,82 +72,82 @@ def _company_result(state: State, rules: Rules, company: int) -> tuple[int, int,
 
 
 @kernel
-def finish(state: State, rules: Rules, game: SkyminesGame, players: list[SkyminesPlayer]) -> None:
+def finish(state: State, rules: Rules, game: GameMeasures, rows: list[PlayerMeasures]) -> None:
     game.astrogo_track, game.astrogo_value, game.astrogo_shares = _company_result(state, rules, Gain.ASTROGO)
     game.tawac_track, game.tawac_value, game.tawac_shares = _company_result(state, rules, Gain.TAWAC)
     game.skymine_track, game.skymine_value, game.skymine_shares = _company_result(state, rules, Gain.SKYMINE)
     game.minerva_track, game.minerva_value, game.minerva_shares = _company_result(state, rules, Gain.MINERVA)
     best = 0
-    for number in range(rules.players):
-        seat, row = state.seats[number], players[number]
-        row.cash = seat.coins
-        row.astrogo = _holding(state, seat, Gain.ASTROGO)
-        row.tawac = _holding(state, seat, Gain.TAWAC)
-        row.skymine = _holding(state, seat, Gain.SKYMINE)
-        row.minerva = _holding(state, seat, Gain.MINERVA)
-        row.tank = rules.tank_coins[seat.helium]
-        row.research = rules.research_coins[seat.uploaded]
+    for seat in range(rules.players):
+        player, row = state.seats[seat], rows[seat]
+        row.cash = player.coins
+        row.astrogo = _holding(state, player, Gain.ASTROGO)
+        row.tawac = _holding(state, player, Gain.TAWAC)
+        row.skymine = _holding(state, player, Gain.SKYMINE)
+        row.minerva = _holding(state, player, Gain.MINERVA)
+        row.tank = rules.tank_coins[player.helium]
+        row.research = rules.research_coins[player.uploaded]
         row.score = row.cash + row.astrogo + row.tawac + row.skymine + row.minerva + row.tank + row.research
-        row.helium, row.screens, row.slots = seat.helium, seat.uploaded, bit_count(open_slots(rules, seat))
-        row.cards_bought, row.outposts = seat.cards_bought, seat.outposts_placed
+        row.helium, row.screens, row.slots = player.helium, player.uploaded, bit_count(open_slots(rules, player))
+        row.cards_bought, row.outposts = player.cards_bought, player.outposts_placed
         best = max(best, row.score)
-    for number in range(rules.players):
-        players[number].wins = players[number].score == best
+    for seat in range(rules.players):
+        rows[seat].wins = rows[seat].score == best
 
 
 @kernel
-def _about_to_be_used(state: State, rules: Rules, number: int) -> float:
+def _about_to_be_used(state: State, rules: Rules, seat: int) -> float:
     """Without this, a player who puts off an action would seem to lose by it."""
-    seat, turn, rounds_left = state.seats[number], state.turn, rules.rounds - state.round
+    player, turn, rounds_left = state.seats[seat], state.turn, rules.rounds - state.round
     units = scientists = tiles = plans = 0
     if state.phase == Phase.PLANNING:
         # Which cards are planned is secret, so slots count as units.
-        units = 2 * min(bit_count(open_slots(rules, seat)), seat.hand_size + _filled(seat, 0, SLOTS))
-        tiles = _filled(seat, SLOTS, PLACES)
+        units = 2 * min(bit_count(open_slots(rules, player)), player.hand_size + _filled(player, 0, SLOTS))
+        tiles = _filled(player, SLOTS, PLACES)
     else:
         for category in range(Category.SCIENTISTS):
-            units += seat.totals[category]
-        scientists = seat.totals[Category.SCIENTISTS]
-        spaces = seat.occupied if rounds_left else 0
+            units += player.totals[category]
+        scientists = player.totals[Category.SCIENTISTS]
+        spaces = player.occupied if rounds_left else 0
         while spaces:
             tiles += rules.spaces[lowest_bit(spaces)].tile != NOTHING
             spaces &= spaces - 1
-    if number == state.active and not state.over:
+    if seat == state.active and not state.over:
         is_spending = Phase.SPENDING <= state.phase <= Phase.RETURNING_OUTPOST and state.phase != Phase.TOLL
         units += (turn.units if is_spending else 0) + turn.points + bit_count(turn.entered)
         plans = turn.plans_taken - turn.plans_placed
-    for screen in range(seat.uploaded + 1, rules.screens + 1):
-        plans += seat.screens[screen] != NOTHING
-    markers = 0 if seat.dropped_out else markers_left(rules, seat)
+    for screen in range(player.uploaded + 1, rules.screens + 1):
+        plans += player.screens[screen] != NOTHING
+    markers = 0 if player.dropped_out else markers_left(rules, player)
     worth = _PER_UNIT * units + _PER_SCIENTIST * scientists + _PER_MARKER * markers + _PER_TILE * tiles
     return worth + _PER_WAITING_PLAN * min(plans, 2 * (rounds_left + scientists))
 
 
 @kernel
-def _filled(seat: Seat, start: int, end: int) -> int:
+def _filled(player: Seat, start: int, end: int) -> int:
     count = 0
     for place in range(start, end):
-        count += seat.played[place] != NOTHING
+        count += player.played[place] != NOTHING
     return count
 
 
 @kernel
-def standing(state: State, rules: Rules, number: int) -> float:
+def standing(state: State, rules: Rules, seat: int) -> float:
     """The score, plus what the rounds left should make of part-earned shares, lab progress, cards and slots."""
-    seat = state.seats[number]
-    rounds_left = rules.rounds - state.round + (0.0 if seat.dropped_out else 0.5)
+    player = state.seats[seat]
+    rounds_left = rules.rounds - state.round + (0.0 if player.dropped_out else 0.5)
     ahead = min(1.0, rounds_left / rules.rounds)
     smoothing = min(1.0, rounds_left)
-    total = float(seat.coins)
+    total = float(player.coins)
     for company in range(COMPANIES):
-        track, position = track_of(state, rules, company), seat.position[company]
+        track, position = track_of(state, rules, company), player.position[company]
         value = state.companies[company].value
         part_earned = position * track.shares[track.length] / track.length - track.shares[position]
-        shares = seat.shares[company] + smoothing * part_earned
+        shares = player.shares[company] + smoothing * part_earned
         total += shares * (value + _UNCOVERED * ahead * (rules.stations[company].all_icons - value))
-    scored = rules.tank_coins[seat.helium] + rules.research_coins[seat.uploaded]
-    pro_rata = seat.helium * rules.tank_coins[rules.tank_end] / rules.tank_end
-    pro_rata += seat.uploaded * rules.research_coins[rules.screens] / rules.screens
+    scored = rules.tank_coins[player.helium] + rules.research_coins[player.uploaded]
+    pro_rata = player.helium * rules.tank_coins[rules.tank_end] / rules.tank_end
+    pro_rata += player.uploaded * rules.research_coins[rules.screens] / rules.screens
     total += scored + smoothing * (pro_rata - scored)
-    engine = _PER_PRINTED_COST * seat.printed_costs + _PER_SLOT * bit_count(open_slots(rules, seat))
-    return total + engine * (rules.rounds - state.round) + _about_to_be_used(state, rules, number)
+    engine = _PER_PRINTED_COST * player.printed_costs + _PER_SLOT * bit_count(open_slots(rules, player))
+    return total + engine * (rules.rounds - state.round) + _about_to_be_used(state, rules, seat)

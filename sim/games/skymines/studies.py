@@ -2,35 +2,13 @@
 
 from collections.abc import Iterator
 
-from sim.games.skymines.components import Rules
-from sim.games.skymines.schema import MOST_COINS, MOST_STEPS_OR_HELIUM, SEAT_DECKS, TILE
-from sim.games.skymines.state import State
-from sim.games.skymines.terms import COMPANY_NAMES, Move, kind_of, subject_of
-from sim.interface.game import NO_CARD, Card, Cast, Knob, Trait
-from sim.language.kernels import kernel
+from sim.games.skymines.ruleset.tables import MOST_COINS, MOST_STEPS_OR_HELIUM, SEAT_DECKS, TILE
+from sim.games.skymines.state import COMPANY_NAMES
+from sim.interface.game import Card, Cast, Knob, Trait
 from sim.rules.ruleset import RuleSet
 from sim.rules.schema import STAND_IN
 
-KINDS = tuple(kind.name.lower().replace("_", "-") for kind in Move)
 _GIFTS = (*(name.lower() for name in COMPANY_NAMES), "helium", "coins")
-
-
-@kernel
-def move_kind(state: State, rules: Rules, move: int) -> int:
-    return kind_of(move)
-
-
-@kernel
-def move_card(state: State, rules: Rules, move: int) -> int:
-    """A card is used by buying or planning it, and a plan by taking it. A tile goes by the name of its space."""
-    kind, subject = kind_of(move), subject_of(move)
-    if kind == Move.PLAN or kind == Move.BUY:
-        return rules.cards[subject].listed_as
-    if kind == Move.MARKER:
-        return rules.listed_cards + subject
-    if kind == Move.TAKE_PLAN:
-        return rules.listed_cards + rules.space_count + subject
-    return NO_CARD
 
 
 def cards(ruleset: RuleSet) -> list[Card]:

@@ -1,9 +1,10 @@
 """A game laid out by hand."""
 
-from sim.games.age_of_bitcoin.actions import move_worker
-from sim.games.age_of_bitcoin.market import move_global_trust
-from sim.games.age_of_bitcoin.portfolio import add_investment
-from sim.games.age_of_bitcoin.state import OFF_BOARD, Asset, Kind, detail_of, kind_of, move_of
+from sim.games.age_of_bitcoin.moves import Kind, detail_of, kind_of, move_of
+from sim.games.age_of_bitcoin.play.actions import move_worker
+from sim.games.age_of_bitcoin.play.market import move_global_trust
+from sim.games.age_of_bitcoin.play.portfolio import add_investment
+from sim.games.age_of_bitcoin.state import OFF_BOARD, Asset
 from tests.support import start_game
 
 NAME = "age-of-bitcoin"

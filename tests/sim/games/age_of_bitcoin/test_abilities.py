@@ -3,7 +3,7 @@
 import pytest
 
 from sim.games.age_of_bitcoin import bitcoin_cost
-from sim.games.age_of_bitcoin.state import Kind, move_of
+from sim.games.age_of_bitcoin.moves import Kind, move_of
 from tests.sim.games.age_of_bitcoin.table import BITCOIN, GOLD, Table
 
 CARD = "Savings Bond"

@@ -1,6 +1,7 @@
 import pytest
 
-from sim.games.age_of_bitcoin.state import EMPTY, Kind, move_of
+from sim.games.age_of_bitcoin.moves import Kind, move_of
+from sim.games.age_of_bitcoin.state import EMPTY
 from sim.support.errors import InputError
 from tests.sim.games.age_of_bitcoin.table import BITCOIN, BOTTOM, GOLD, INVESTMENT, LEARNING, MIDDLE, NAME, TOP, Table
 from tests.support import match_of, start_game

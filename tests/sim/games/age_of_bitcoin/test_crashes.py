@@ -1,7 +1,7 @@
 import pytest
 
-from sim.games.age_of_bitcoin.invariants import investments_of
-from sim.games.age_of_bitcoin.state import Kind, move_of
+from sim.games.age_of_bitcoin.audit import investments_of
+from sim.games.age_of_bitcoin.moves import Kind, move_of
 from tests.sim.games.age_of_bitcoin.table import BITCOIN, GOLD, INVESTMENT, LEARNING, Table
 
 

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from sim.checks.contract import check_contract
 from sim.games.age_of_bitcoin import GAME, Kind
-from sim.games.age_of_bitcoin.scoring import Result
-from sim.games.age_of_bitcoin.tables import LEVEL_COLUMNS
+from sim.games.age_of_bitcoin.ruleset.tables import LEVEL_COLUMNS
+from sim.games.age_of_bitcoin.scoring import PlayerMeasures
 from sim.language.records import fields_of
 from sim.play.playthrough import Playthrough, tell
 from sim.rulefiles.defaults import changed, default_rules
@@ -127,7 +127,7 @@ def test_the_other_side_of_the_boards_and_absent_characters_are_unused():
 
 def test_the_categories_add_up_to_the_score_where_the_path_ends():
     rows = match_of(NAME, 4).play(0, 500).players
-    categories = [field.name for field in fields_of(Result) if field.note and field.note.points]
+    categories = [field.name for field in fields_of(PlayerMeasures) if field.note and field.note.points]
     assert (sum(rows[name].astype(int) for name in categories) == rows["score"]).all()
     assert (rows["standing"][:, :, -1] == rows["score"]).all()
 

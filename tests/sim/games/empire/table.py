@@ -1,6 +1,7 @@
 """Sets up positions of Bitcoin Empire, and plays them by the cards' names."""
 
-from sim.games.empire import Action, Phase, action_of, move_of, zones
+from sim.games.empire import Action, Phase, action_of, move_of
+from sim.games.empire.play import piles
 from sim.interface.game import NO_CARD
 from sim.language.kernels import clear_record, has
 from tests.support import start_game
@@ -20,9 +21,9 @@ class Table:
         for seat in range(len(characters)):
             printed = self.rules.characters[self.state.tallies[seat].character]
             clear_record(self.seats[seat])
-            zones.add_holder(self.seats[seat], NO_CARD, printed.storage)
+            piles.add_holder(self.seats[seat], NO_CARD, printed.storage)
             self.seats[seat].skills[:] = printed.skills
-            zones.compare_skills(self.state, self.rules, seat, seat)
+            piles.compare_skills(self.state, self.rules, seat, seat)
         self.state.deck[:], self.state.deck_size = self.rules.deck, self.rules.deck_size
         self.state.phase = Phase.ACTION
 
@@ -32,32 +33,32 @@ class Table:
         card = self.names.index(name) if name else max(deck, key=deck.count)
         deck.remove(card)
         self.state.deck[: len(deck) + 1] = [*deck, card]
-        return zones.top_card(self.state, self.seats[seat])
+        return piles.top_card(self.state, self.seats[seat])
 
     def _reveal(self, seat, name):
         self.give(seat, name)
-        zones.reveal(self.state, self.seats[seat], self.names.index(name))
+        piles.reveal(self.state, self.seats[seat], self.names.index(name))
         return self.names.index(name)
 
     def give(self, seat, *names):
         for name in names:
-            zones.draw_to_hand(self.seats[seat], self._pull(seat, name))
+            piles.draw_to_hand(self.seats[seat], self._pull(seat, name))
         return self
 
     def teach(self, seat, *names):
         for name in names:
-            zones.change_learned(self.state, self.rules, seat, self._reveal(seat, name), 1)
+            piles.change_learned(self.state, self.rules, seat, self._reveal(seat, name), 1)
         return self
 
     def store(self, seat, coins, place=0):
         """`coins` is a list of names, or a number."""
         for name in [None] * coins if isinstance(coins, int) else coins:
-            zones.add_coin(self.rules, self.seats[seat], place, self._pull(seat, name))
+            piles.add_coin(self.rules, self.seats[seat], place, self._pull(seat, name))
         return self
 
     def exchange(self, seat, coins=0, locked=False):
         player, card = self.seats[seat], self._reveal(seat, EXCHANGE)
-        zones.add_holder(player, card, self.rules.cards[card].storage)
+        piles.add_holder(player, card, self.rules.cards[card].storage)
         player.unlocked ^= locked << (player.holder_count - 1)
         return self.store(seat, coins, player.holder_count - 1)
 

@@ -3,9 +3,10 @@
 from collections import Counter
 
 from sim.games.hackers import ANY_CARD, GAME, Action, Phase, action_of, card_of, second_of
-from sim.games.hackers.building import printed_cards
-from sim.games.hackers.state import NO_SKILL, move_of
-from sim.games.hackers.supply import give
+from sim.games.hackers.moves import move_of
+from sim.games.hackers.play.piles import give
+from sim.games.hackers.ruleset.building import printed_cards
+from sim.games.hackers.state import NO_SKILL
 from tests.support import start_game
 
 A, S, D = 0, 1, 2  # Alberto, Samuel and Daniela, as the rulebook's examples seat them

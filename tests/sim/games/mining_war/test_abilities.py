@@ -2,14 +2,14 @@ import pytest
 
 from sim.games.mining_war import GAME, MIDDLE, Action
 from sim.rulefiles.defaults import default_rules
-from tests.sim.games.mining_war.arena import Arena
+from tests.sim.games.mining_war.table import Table
 from tests.support import match_of
 
 CAST, AIM, ATTACK = Action.CAST, Action.AIM, Action.ATTACK
 
 
 def holding(ability, players=2):
-    return Arena(players, cards={"Spell": f"spell,0,,,,,{ability}"}).give(0, "Spell")
+    return Table(players, cards={"Spell": f"spell,0,,,,,{ability}"}).give(0, "Spell")
 
 
 @pytest.mark.parametrize(
@@ -24,9 +24,9 @@ def holding(ability, players=2):
     ],
 )
 def test_a_spell_is_aimed_as_its_words_say(ability, own, enemy):
-    arena, names = holding(ability).field(0, "Miner").field(1, "Miner"), ["Pool", "Firewall", "Miner"]
-    assert [name for name in names if arena.can(AIM, "Spell", name, 0)] == own
-    assert [name for name in [*names, "Neutrino"] if arena.can(AIM, "Spell", name)] == enemy
+    table, names = holding(ability).field(0, "Miner").field(1, "Miner"), ["Pool", "Firewall", "Miner"]
+    assert [name for name in names if table.can(AIM, "Spell", name, 0)] == own
+    assert [name for name in [*names, "Neutrino"] if table.can(AIM, "Spell", name)] == enemy
 
 
 def test_a_spell_needs_a_target_and_its_cost():
@@ -34,20 +34,20 @@ def test_a_spell_needs_a_target_and_its_cost():
 
 
 def test_destroy_ignores_health_and_later_clauses_find_the_target_gone():
-    arena = holding("destroy; damage 3 to enemy fighter").field(1, "Brute").do(AIM, "Spell", "Brute")
-    assert arena.cards_in(arena.seats[1].landfill) == ["Brute"]
+    table = holding("destroy; damage 3 to enemy fighter").field(1, "Brute").do(AIM, "Spell", "Brute")
+    assert table.cards_in(table.seats[1].landfill) == ["Brute"]
 
 
 @pytest.mark.parametrize(("group", "healths"), [("all enemy fighters", [6, 4, 4]), ("all fighters", [4, 4, 4])])
 def test_damage_to_a_group_reaches_every_player_named(group, healths):
-    arena = holding(f"damage 2 to {group}", 3).field(0, "Miner").field(1, "Miner").field(2, "Miner").do(CAST, "Spell")
-    assert [arena.health(player, "Miner") for player in range(3)] == healths
+    table = holding(f"damage 2 to {group}", 3).field(0, "Miner").field(1, "Miner").field(2, "Miner").do(CAST, "Spell")
+    assert [table.health(player, "Miner") for player in range(3)] == healths
 
 
 def test_a_boost_lasts_until_the_turn_ends():
-    arena = holding("boost 3").field(0, "Grunt").do(AIM, "Spell", "Grunt", 0).do(ATTACK, "Grunt", "Firewall")
-    assert arena.health(1, "Firewall") == 3
-    assert arena.end_turn(2).do(ATTACK, "Grunt", "Firewall").health(1, "Firewall") == 1
+    table = holding("boost 3").field(0, "Grunt").do(AIM, "Spell", "Grunt", 0).do(ATTACK, "Grunt", "Firewall")
+    assert table.health(1, "Firewall") == 3
+    assert table.end_turn(2).do(ATTACK, "Grunt", "Firewall").health(1, "Firewall") == 1
 
 
 def test_repair_stops_at_the_printed_health():
@@ -55,9 +55,9 @@ def test_repair_stops_at_the_printed_health():
 
 
 def test_draw_and_mine():
-    arena = holding("draw 2; mine 3").do(CAST, "Spell")
-    assert (arena.seats[0].hand.size, arena.state.funds) == (2, 3)
-    assert arena.end_turn(2).state.funds == 0
+    table = holding("draw 2; mine 3").do(CAST, "Spell")
+    assert (table.seats[0].hand.size, table.state.funds) == (2, 3)
+    assert table.end_turn(2).state.funds == 0
 
 
 def test_new_firewalls_stop_at_the_capacity():
@@ -78,28 +78,28 @@ def test_new_firewalls_stop_at_the_capacity():
     ],
 )
 def test_counters_and_conditions(scaling, damage):
-    arena = holding(f"damage 1 to enemy pools {scaling}").field(0, "Wall", "Grunt").field(1, "Grunt")
-    assert arena.fund(0, 5).give(0, "Bolt").do(CAST, "Spell").health(1, "Pool") == 20 - damage
+    table = holding(f"damage 1 to enemy pools {scaling}").field(0, "Wall", "Grunt").field(1, "Grunt")
+    assert table.fund(0, 5).give(0, "Bolt").do(CAST, "Spell").health(1, "Pool") == 20 - damage
 
 
 def test_a_fighters_abilities_act_on_revelation_and_in_each_turn():
-    arena = Arena(cards={"Bot": "fighter,0,1,0,1,medium,damage 3 to enemy pools; each turn: damage 1 to enemy pools"})
-    assert arena.give(0, "Bot").do(Action.DEPLOY, "Bot").health(1, "Pool") == 20
-    assert [arena.end_turn(2).health(1, "Pool") for _ in range(2)] == [16, 15]
+    table = Table(cards={"Bot": "fighter,0,1,0,1,medium,damage 3 to enemy pools; each turn: damage 1 to enemy pools"})
+    assert table.give(0, "Bot").do(Action.DEPLOY, "Bot").health(1, "Pool") == 20
+    assert [table.end_turn(2).health(1, "Pool") for _ in range(2)] == [16, 15]
 
 
 def test_the_last_hit_on_the_neutrino_takes_the_bonus():
-    arena = Arena().field(0, "Brute", "Brute").field(1, "Grunt")
-    arena.do(ATTACK, "Brute", "Neutrino").do(ATTACK, "Brute", "Neutrino").end_turn().do(ATTACK, "Grunt", "Neutrino")
-    assert arena.seats[1].hand.size == 1 + 4
-    assert [(row.neutrino, row.bonus) for row in arena.play.result()[1]] == [(False, -1), (True, 0)]
-    assert arena.end_turn(2).board(MIDDLE) == []
+    table = Table().field(0, "Brute", "Brute").field(1, "Grunt")
+    table.do(ATTACK, "Brute", "Neutrino").do(ATTACK, "Brute", "Neutrino").end_turn().do(ATTACK, "Grunt", "Neutrino")
+    assert table.seats[1].hand.size == 1 + 4
+    assert [(row.neutrino, row.bonus) for row in table.play.result()[1]] == [(False, -1), (True, 0)]
+    assert table.end_turn(2).board(MIDDLE) == []
 
 
 def test_a_lasting_bonus_acts_in_its_owners_turns_only():
-    arena = Arena(bonus="each turn: mine 2").fund(0, 1).give(0, "Bolt").weaken(MIDDLE, "Neutrino", 2)
-    arena.do(AIM, "Bolt", "Neutrino")
-    assert [arena.end_turn().state.funds for _ in range(4)] == [0, 3, 0, 3]
+    table = Table(bonus="each turn: mine 2").fund(0, 1).give(0, "Bolt").weaken(MIDDLE, "Neutrino", 2)
+    table.do(AIM, "Bolt", "Neutrino")
+    assert [table.end_turn().state.funds for _ in range(4)] == [0, 3, 0, 3]
 
 
 @pytest.mark.parametrize("mode", ["random", "chosen", "none"])

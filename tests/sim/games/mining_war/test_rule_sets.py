@@ -1,12 +1,12 @@
 import pytest
 
 from sim.games.mining_war import GAME
-from sim.games.mining_war.tables import deck_lists
+from sim.games.mining_war.ruleset.tables import deck_lists
 from sim.play.seated import build_rules
 from sim.rulefiles.defaults import changed, default_rules
 from sim.rulefiles.loading import load_rules
 from sim.support.errors import InputError
-from tests.sim.games.mining_war.arena import deck_rows, match_on, with_tables
+from tests.sim.games.mining_war.table import deck_rows, match_on, with_tables
 
 DEFAULTS = default_rules(GAME)
 POOL = {row["name"]: row for row in DEFAULTS.tables["cards"]}

@@ -3,9 +3,9 @@
 import functools
 
 from sim.games.skymines import Move, Phase, kind_of, move_of, subject_of
-from sim.games.skymines.cards import acquire, add_to_row, sort_by_price, take_from_hand, turn_face_up
-from sim.games.skymines.terms import COMPANY_NAMES, NOTHING
-from sim.games.skymines.tracks import unlock_bonuses
+from sim.games.skymines.play.piles import acquire, add_to_row, sort_by_price, take_from_hand, turn_face_up
+from sim.games.skymines.play.tracks import unlock_bonuses
+from sim.games.skymines.state import COMPANY_NAMES, NOTHING
 from sim.play.playthrough import Playthrough
 from tests.support import match_of
 

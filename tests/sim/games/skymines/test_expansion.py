@@ -1,5 +1,5 @@
 from sim.games.skymines import Move, Phase
-from sim.games.skymines.expansion import occupy
+from sim.games.skymines.play.expansion import occupy
 from tests.sim.games.skymines.table import ASTROGO, MINERVA, TAWAC, Table
 
 # Astrogo's station adjoins S01, S05 and S06. S06 has a single border with S12 and a double one with S07.

@@ -1,7 +1,7 @@
 import pytest
 
 from sim.games.skymines import Move, Phase
-from sim.games.skymines.terms import FACE_DOWN, NOTHING
+from sim.games.skymines.state import FACE_DOWN, NOTHING
 from tests.sim.games.skymines.table import Table
 
 PLANS = {

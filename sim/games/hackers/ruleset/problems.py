@@ -1,0 +1,43 @@
+"""What can be wrong with a rule set beyond the limits of single cells."""
+
+from collections.abc import Iterator
+
+from sim.games.hackers.moves import KINDS
+from sim.games.hackers.ruleset.building import coded_rows, has_draft, printed_cards, skill_pool, skill_rows
+from sim.games.hackers.state import MAX_DECK, MIN_SEATS
+from sim.rules.ruleset import Problem, RuleSet
+from sim.support.errors import fold, quote
+
+
+def problems(ruleset: RuleSet, players: int) -> Iterator[Problem]:
+    yield from deck_problems(ruleset, players)
+    yield from skill_problems(ruleset, players)
+    for row in coded_rows(ruleset):
+        if fold(row["name"]) in map(fold, KINDS):
+            yield Problem(f"coded.{row['name']}", "has the name of a kind of move; allowed: any other name.")
+
+
+def deck_problems(ruleset: RuleSet, players: int) -> Iterator[Problem]:
+    cards = printed_cards(ruleset)
+    faces: dict[tuple[int, int], str] = {}
+    for card in cards[1 : 1 + len(ruleset.tables["cards"])]:
+        first = faces.setdefault((card.number, card.sign), card.name)
+        if first != card.name:
+            message = f"has the number and sign of {quote(first)}; allowed: one row for each. Raise its copies instead."
+            yield Problem(f"cards.{card.name}", message)
+        if card.copies < 0:
+            message = f"the table coded takes {-card.copies} more of this card than there are; raise its copies."
+            yield Problem(f"cards.{card.name}.copies", message)
+    extra = max([0, *(row["extra_first_hand"] for row in skill_rows(ruleset))])
+    size, needed = sum(card.copies for card in cards), players * (ruleset["first_hand"] + extra) + 1
+    if not needed <= size <= MAX_DECK:
+        yield Problem("cards", f"found a deck of {size} cards; allowed with {players} players: {needed} to {MAX_DECK}.")
+    if ruleset["lowest_value"] > ruleset["highest_value"]:
+        yield Problem("lowest_value", f"found {ruleset['lowest_value']}; allowed: at most highest_value.")
+
+
+def skill_problems(ruleset: RuleSet, players: int) -> Iterator[Problem]:
+    found = len(skill_pool(ruleset, players))
+    needed = players * ruleset["skills_offered"][players - MIN_SEATS] if has_draft(ruleset) else 1
+    if ruleset["mode"] == "expert" and found < needed:
+        yield Problem("characters", f"found {found} skills for {players} players; allowed: at least {needed}.")

@@ -1,0 +1,103 @@
+"""The effects of spells, fighters and Neutrino bonuses. Their owner is always the active player."""
+
+from sim.games.mining_war.components import Rules
+from sim.games.mining_war.moves import seat_of, slot_of
+from sim.games.mining_war.play.combat import add_firewalls, destroy, repair, wound
+from sim.games.mining_war.play.piles import draw, note_change
+from sim.games.mining_war.ruleset.vocabulary import ENEMY_SLOTS, OWN_SLOTS, Counter, Target, What
+from sim.games.mining_war.state import FIGHTERS, FIREWALLS, MAX_AMOUNT, Event, State
+from sim.language.kernels import announce, bit_count, kernel, lowest_bit
+from sim.rules.effects import NONE, Effect, passes, scaled
+
+UNAIMED = 0
+
+
+@kernel
+def _count(state: State, rules: Rules, counter: int, leaving_hand: int) -> int:
+    player = state.seats[state.active]
+    if counter == Counter.OWN_FIGHTERS:
+        return bit_count(player.in_play & FIGHTERS)
+    if counter == Counter.FIREWALLS:
+        return bit_count(player.in_play & FIREWALLS)
+    if counter == Counter.RESOURCES:
+        return player.resources.size
+    if counter == Counter.CARDS_IN_HAND:
+        return player.hand.size - leaving_hand
+    enemies = 0
+    for seat in range(rules.players):
+        if seat != state.active:
+            enemies += bit_count(state.seats[seat].in_play & FIGHTERS)
+    return enemies
+
+
+@kernel
+def _counted_amount(state: State, rules: Rules, effect: Effect, leaving_hand: int) -> int:
+    if effect.test != NONE and not passes(effect, _count(state, rules, effect.test, leaving_hand)):
+        return 0
+    if effect.per == NONE:
+        return effect.amount
+    return min(scaled(effect, _count(state, rules, effect.per, leaving_hand)), MAX_AMOUNT)
+
+
+@kernel
+def amount_of(state: State, rules: Rules, effect: Effect, leaving_hand: int) -> int:
+    """The effect's size now, or 0 if its condition fails. `leaving_hand` is 1 for a card yet to be played."""
+    if effect.test == NONE and effect.per == NONE:
+        return effect.amount
+    return _counted_amount(state, rules, effect, leaving_hand)
+
+
+@kernel
+def group_slots(state: State, effect: Effect, seat: int) -> int:
+    """Which of a player's cards an effect on a group reaches."""
+    covered = OWN_SLOTS[effect.target] if seat == state.active else ENEMY_SLOTS[effect.target]
+    return state.seats[seat].in_play & covered
+
+
+@kernel
+def _affect_cards(state: State, rules: Rules, what: int, amount: int, seat: int, slots: int) -> None:
+    while slots:
+        slot = lowest_bit(slots)
+        slots &= slots - 1
+        if what == What.DAMAGE:
+            wound(state, rules, seat, slot, amount)
+        elif what == What.DESTROY:
+            destroy(state, rules, seat, slot)
+        elif what == What.REPAIR:
+            repair(state, rules, seat, slot, amount)
+        else:
+            unit = state.seats[seat].units[slot]
+            unit.damage = min(unit.damage + amount, MAX_AMOUNT)
+            state.boosted |= 1 << slot
+
+
+@kernel
+def _affect_owner(state: State, rules: Rules, what: int, amount: int) -> None:
+    player = state.seats[state.active]
+    if what == What.DRAW:
+        draw(state, state.active, amount)
+    elif what == What.MINE:
+        state.funds = min(state.funds + amount, MAX_AMOUNT)
+    elif FIREWALLS & ~player.in_play:
+        add_firewalls(player, rules, amount)
+        note_change(state)
+
+
+@kernel
+def use_ability(state: State, rules: Rules, number: int, trigger: int, target: int) -> None:
+    """Carry out, in order, the clauses of card `number` that have this trigger."""
+    ability = rules.cards[number].ability
+    for clause in range(ability.count):
+        effect = ability.effects[clause]
+        amount = amount_of(state, rules, effect, 0) if effect.trigger == trigger else 0
+        if amount == 0:
+            continue
+        announce(Event.EFFECT, number, effect.what, amount, effect.target)
+        if effect.target == Target.YOU:
+            _affect_owner(state, rules, effect.what, amount)
+        elif effect.target >= Target.ANY_ENEMY:
+            aimed_at = state.seats[seat_of(target)].in_play & 1 << slot_of(target)
+            _affect_cards(state, rules, effect.what, amount, seat_of(target), aimed_at)
+        else:
+            for seat in range(rules.players):
+                _affect_cards(state, rules, effect.what, amount, seat, group_slots(state, effect, seat))

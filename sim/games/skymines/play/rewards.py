@@ -1,0 +1,59 @@
+"""Rewards. Coins and helium arrive at once; what needs a decision waits in `state.turn`."""
+
+from sim.games.skymines.components import Reward, Rules
+from sim.games.skymines.state import CATEGORIES, COMPANIES, MAX_AMOUNT, Gain, Seat, State
+from sim.language.kernels import announce, kernel
+from sim.rules.effects import NONE, Effect, passes, scaled
+
+# Counters are the categories, then each company's deposits.
+FIRST_DEPOSIT_COUNTER = CATEGORIES
+
+
+@kernel
+def _counted(state: State, player: Seat, counter: int) -> int:
+    if counter < FIRST_DEPOSIT_COUNTER:
+        return player.totals[counter]
+    return state.companies[counter - FIRST_DEPOSIT_COUNTER].deposits
+
+
+@kernel
+def amount_of(state: State, player: Seat, effect: Effect) -> int:
+    """What the clause would give the player now."""
+    if effect.test != NONE and not passes(effect, _counted(state, player, effect.test)):
+        return 0
+    if effect.per == NONE:
+        return effect.amount
+    return min(MAX_AMOUNT, scaled(effect, _counted(state, player, effect.per)))
+
+
+@kernel
+def gain(state: State, rules: Rules, player: Seat, what: int, amount: int) -> None:
+    turn = state.turn
+    announce("gain", state.active, what, amount)
+    if what == Gain.COINS:
+        player.coins += amount
+    elif what == Gain.HELIUM:
+        steps = min(amount, rules.tank_end - player.helium)
+        player.helium += steps
+        player.coins += (amount - steps) * rules.overflow_coins
+    elif what == Gain.RESEARCH:
+        turn.points = min(MAX_AMOUNT, turn.points + amount)
+    elif what < COMPANIES:
+        turn.steps[what] = min(MAX_AMOUNT, turn.steps[what] + amount)
+    elif what == Gain.STEPS:
+        turn.free_steps = min(MAX_AMOUNT, turn.free_steps + amount)
+    elif what == Gain.FIRST_PLAYER:
+        state.next_first_player = state.active
+    elif what == Gain.BUY_CARD:
+        turn.cash_purchase = True
+    else:
+        turn.sale, turn.sale_premium = True, amount
+
+
+@kernel
+def collect(state: State, rules: Rules, player: Seat, reward: Reward) -> None:
+    for clause in range(reward.fixed_count):
+        gain(state, rules, player, reward.what[clause], reward.amount[clause])
+    for clause in range(reward.rest.count):
+        effect = reward.rest.effects[clause]
+        gain(state, rules, player, effect.what, amount_of(state, player, effect))
