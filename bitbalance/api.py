@@ -3,6 +3,7 @@
 Imports wait inside the functions, because `bitbalance --help` reads this module.
 """
 
+import logging
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -65,6 +66,8 @@ def export(game: Location, path: Location, **options: Any) -> Path:
     from sim.rulefiles.export import export_rules
 
     chosen = Options(game, **options)
+    for remark in getattr(chosen.ruleset, "remarks", ()):
+        logging.getLogger("bitbalance").warning("%s", remark)
     export_rules(chosen.definition, chosen.ruleset, user_path(path))
     return user_path(path)
 
@@ -138,7 +141,7 @@ def _report(game: Location, **options: Any) -> "Results":
     from bitbalance import running
     from bitbalance.results import Results
     from experiments.planning.options import tolerance_fraction
-    from experiments.storage.manifest import MANIFEST
+    from experiments.storage.manifest import MANIFEST, read_manifest
     from sim.catalog import game_names, is_file
 
     name, out = os.path.expanduser(game), options.get("out")
@@ -150,6 +153,13 @@ def _report(game: Location, **options: Any) -> "Results":
         if unused := [key for key in options if key not in ("out", "tolerance")]:
             raise InputError(f"A stored folder is drawn without playing, so it takes no {', '.join(unused)}.")
         tolerance = tolerance_fraction(options["tolerance"]) if "tolerance" in options else None
+        if tolerance and read_manifest(Path(name))["kind"] not in ("run", "runs"):
+            stored = running.stored_study(Path(name)).context
+            if tolerance != stored.get("tolerance"):
+                raise InputError(
+                    f"The tolerance steered how {name} was played, so only a run can be judged at another. "
+                    "Give the study's own command this --tolerance."
+                )
         if page:
             results = Results(running.stored_study(Path(name), detailed=True, tolerance=tolerance), Path(name))
         else:

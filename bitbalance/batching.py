@@ -16,7 +16,7 @@ from experiments.storage.outputs import write_outputs
 from experiments.storage.results import save_study
 from experiments.storage.study import Row, Study
 from reports.page import PAGE, index_html
-from reports.sections import setup_line
+from reports.sections import cautions, setup_line
 from sim.support.files import user_path
 
 log = logging.getLogger("bitbalance")
@@ -59,5 +59,5 @@ def _played(name: str, experiment: Experiment, folder: Path) -> Row:
     result = stored_study(own, detailed=needs_page)
     if needs_page:
         draw(result, own)
-    told = {"findings": "\n".join(result.findings), "notice": " ".join(result.context["notice"])}
+    told = {"findings": "\n".join(result.findings), "notice": " ".join(cautions(result))}
     return row | {"status": "skipped" if is_done else "played", "setup": setup_line(result), **told}

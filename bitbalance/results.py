@@ -63,6 +63,11 @@ class Results:
         return list(self._study.context.get("notice", ()))
 
     @property
+    def caveats(self) -> list[str]:
+        """Whatever else qualifies the results, such as a row of a sheet that was left out."""
+        return list(self._study.context.get("caveats", ()))
+
+    @property
     def summary(self) -> dict[str, Any]:
         """What the command prints with `--json`."""
         return self._study.to_json() | ({"folder": str(self.folder)} if self.folder else {})

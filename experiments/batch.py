@@ -18,7 +18,7 @@ from experiments.storage.folder import deciding, differences_from
 from experiments.storage.manifest import MANIFEST, read_manifest
 from sim.catalog import is_file
 from sim.rules.ruleset import RuleError
-from sim.support.errors import InputError, did_you_mean, quote
+from sim.support.errors import InputError, did_you_mean, fold, quote
 from sim.support.files import read_toml, user_path
 from sim.support.played import say_what_runs
 
@@ -94,6 +94,8 @@ def _experiment(defaults: Mapping[str, Any], entry: Any, overrides: Mapping[str,
         {name: value for name, value in defaults.items() if name.replace("-", "_") not in others},
     )
     own = named_options(kind, parameters_of(cls), own)
+    if "players" in map(fold, assignments(own.get("vary", ()))):
+        shared.pop("players", None)
     options = shared | own | dict(overrides)
     options["set"] = assignments(shared.get("set", ())) | assignments(own.get("set", ()))
     if "game" not in options or any(name in options for name in _SET_BY_THE_BATCH):

@@ -35,6 +35,12 @@ def games() -> Study:
     return Study("games", tables={"games": rows})
 
 
+def _context(options: Options, caveats: list[str]) -> dict[str, object]:
+    game = options.definition
+    lines = dict.fromkeys(line for count in options.counts for line in notice(game, options.ruleset, count))
+    return {"game": game.name, "title": game.title, "notice": list(lines), "caveats": caveats}
+
+
 def check(options: Options) -> Study:
     """Raises one InputError with every problem."""
     options.check()
@@ -61,13 +67,16 @@ def check(options: Options) -> Study:
         except InputError as error:
             study.findings.append(f"These rules cannot be played with {count} players: {error}")
     for name, source in (("stand_ins", STAND_IN), ("unmodelled", UNMODELLED)):
-        study.tables[name] = [{"key": key} for key in with_source(game, ruleset, options.counts[0], source)]
-    study.context = {"game": game.name, "title": game.title, "notice": notice(game, ruleset, options.counts[0])}
+        keys = dict.fromkeys(key for count in options.counts for key in with_source(game, ruleset, count, source))
+        study.tables[name] = [{"key": key} for key in keys]
+    study.context = _context(options, options.caveats())
     return study
 
 
 def describe(options: Options) -> Study:
-    game, ruleset, count = options.definition, options.ruleset, options.counts[0]
+    game, ruleset = options.definition, options.ruleset
+    if options.players is not None:
+        options.check()
     grids = {"settings": settings_grid(ruleset), "guide": guide_grid(ruleset)}
     grids |= {f"table {name}": table_grid(ruleset, name) for name in ruleset.tables}
     tables = {name: [dict(zip(grid[0], row, strict=True)) for row in grid[1:]] for name, grid in grids.items()}
@@ -83,6 +92,6 @@ def describe(options: Options) -> Study:
     facts = {"about": game.about, "players": list(game.players), "default_players": game.default_players}
     facts |= {"kinds_of_move": list(game.kinds), "cards": [card.name for card in game.cards(ruleset)]}
     with contextlib.suppress(InputError):
-        facts["characters"] = list(options.plans[0].match.cast.names)
-    context = {"game": game.name, "title": game.title, "notice": notice(game, ruleset, count)}
+        facts["characters"] = list(dict.fromkeys(name for plan in options.plans for name in plan.match.cast.names))
+    context = _context(options, list(getattr(ruleset, "remarks", ())))
     return Study("describe", [], facts, tables, context=context)

@@ -3,7 +3,7 @@
 import contextlib
 import logging
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, ClassVar
@@ -23,8 +23,13 @@ from sim.support.played import note_played
 
 log = logging.getLogger("bitbalance")
 PRECISION_CAP = 10_000_000
-RULE_OPTIONS = ("rules", "set")
 Draw = Callable[[Study, Path], None]
+
+
+def notice_of(plans: Iterable[Plan]) -> list[str]:
+    """Of the lines that start alike, the last plan's."""
+    lines = [line for plan in plans for line in notice(plan.game, plan.ruleset, plan.count)]
+    return list({line[:12]: line for line in lines}.values())
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,37 +71,33 @@ class Experiment(Options):
                     yield self.plan_for(count)
 
     def context(self, plans: Sequence[Plan]) -> dict[str, Any]:
-        notices = [line for plan in plans for line in notice(plan.game, plan.ruleset, plan.count)]
         return {
             "game": self.definition.name,
             "title": self.definition.title,
             "player_counts": sorted({plan.count for plan in plans}),
             "strategies": list(dict.fromkeys(label for plan in plans for label in plan.labels)),
             "seed": plans[0].seed,
-            "tolerance": self.band,
-            "notice": list({line[:12]: line for line in notices}.values()),
-            "command": self.command(self.kind),
+            "notice": notice_of(plans),
+            **self.noted(),
         }
 
-    def warn_if_untuned(self) -> None:
-        digest = self.ruleset.digest()
-        for player in {player.label: player for player in self.plans[0].players}.values():
-            if player.tuned_on not in (None, digest) and self.kind != "tune":
-                command = self.command("tune", "--strategy", player.file or player.strategy.name, keep=RULE_OPTIONS)
-                log.warning("%s was tuned on other rules. To tune it on these: %s", player.label, command)
+    def noted(self) -> dict[str, Any]:
+        """What a stored run needs, beside its plan, to be summarised."""
+        return {"tolerance": self.band, "command": self.command(self.kind), "caveats": self.caveats()}
 
     def execute(self, folder: Path, progress: Progress, draw: Draw) -> Study:
         """Call `check` first. `draw` writes the pages, before the folder is marked complete."""
         check_free(folder, self.stored_identity(), self.resume)
         for file in {file for plan in self.all_plans() for file in plan.files if file}:
             note_played(file)
-        self.warn_if_untuned()
+        for caveat in self.caveats():
+            log.warning("%s", caveat)
         for plan in () if self.scheduler else self.plans:
             plan.match.compile()
         with contextlib.closing(self._pool()) as pool, locked(folder):
             # Another process may have come and gone since the first look.
             check_free(folder, self.stored_identity(), self.resume)
-            return self.fill(folder, Workers(pool, progress), draw)
+            return self.fill(folder, Workers(pool, progress, self.threads if self.scheduler else None), draw)
 
     def _pool(self) -> Pool:
         if not self.scheduler:

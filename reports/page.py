@@ -12,7 +12,7 @@ import sim
 from experiments.storage.outputs import write_outputs
 from experiments.storage.study import Study, frame_of
 from reports.figures import draw, encode
-from reports.sections import caption, charts_of, sections_of, setup_line
+from reports.sections import caption, cautions, charts_of, sections_of, setup_line
 from sim.support.files import csv_file
 
 PAGE = "report.html"
@@ -52,6 +52,7 @@ def page_html(study: Study, files: dict[str, bytes] | None = None) -> str:
     return _TEMPLATES.get_template("result.html").render(
         title=f"{study.context['title']}: {_HEADINGS[study.kind]}",
         study=study,
+        cautions=cautions(study),
         setup=setup_line(study),
         sections=sections,
         images=images,

@@ -12,7 +12,7 @@ from rich.text import Text
 
 from experiments.storage.study import Study
 from reports.blocks import Table
-from reports.sections import sections_of, setup_line
+from reports.sections import cautions, sections_of, setup_line
 from sim.support.errors import printable
 
 _STYLES = {"strong": "bold red", "overpowered": "bold red", "unfair": "red", "weak": "bold blue", "fair": "green"}
@@ -41,7 +41,7 @@ def show(study: Study, file: IO[str] | None = None) -> None:
             console.print(_text(line, style), soft_wrap=True)
 
     say(study.context.get("title", ""), "bold")
-    for line in study.context.get("notice", ()):
+    for line in cautions(study):
         say(line, "yellow")
     say(setup_line(study))
     for section in sections_of(study):

@@ -13,8 +13,8 @@ from experiments.storage.runs import StoredRun
 from experiments.storage.study import Row
 
 _PATH_SAMPLE_GAMES = 200_000
-# Names hold no control character, so this cannot be part of one.
-_AND = "\t"
+# No name holds this character.
+_AND = "\0"
 
 
 def _pairs(tally: Tally, measure: str) -> Iterator[tuple[list[str], Ratio]]:

@@ -62,8 +62,9 @@ class Threads:
 
 
 class Workers:
-    def __init__(self, pool: Pool, progress: Progress) -> None:
-        self.pool, self.progress = pool, progress
+    def __init__(self, pool: Pool, progress: Progress, most_at_once: int | None = None) -> None:
+        """`most_at_once` keeps to that many cores of a cluster."""
+        self.pool, self.progress, self.most_at_once = pool, progress, most_at_once
         self.journal: Journal | None = None
         self.games_played = 0
 
@@ -90,7 +91,7 @@ class Workers:
             for task in tasks:
                 known = journal.read(task.key()) if journal else None
                 waiting.append((task, self.pool.submit(task) if known is None else None, known))
-                while len(waiting) > 3 * self.pool.size:
+                while len(waiting) > 3 * self.pool.size or len(waiting) == self.most_at_once:
                     yield oldest()
             while waiting:
                 yield oldest()

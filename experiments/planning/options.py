@@ -1,12 +1,12 @@
 """The options that every command that plays shares, checked and turned into plans."""
 
 import functools
+import itertools
 import math
 import os
 import re
-import shlex
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import MISSING, dataclass, field, fields, replace
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
 from numbers import Real
 from typing import Annotated, Any
 
@@ -19,9 +19,11 @@ from experiments.planning.flags import (
     flag_name,
     games_flag,
     parameters_of,
+    type_of,
     whole_number,
 )
 from experiments.planning.plan import Plan
+from experiments.planning.shell import shell_line
 from sim.catalog import find_game, is_file
 from sim.interface.game import Game
 from sim.interface.strategy import Player
@@ -33,6 +35,8 @@ from sim.support.files import user_path
 from sim.support.paths import without_paths
 from strategies.specs import default_spec, parse_spec
 
+_WHERE_TO_PLAY = ("threads", "scheduler", "out", "resume")
+
 
 def listed(value: Any) -> list[Any]:
     """One value where several may be given is a list of one."""
@@ -41,16 +45,20 @@ def listed(value: Any) -> list[Any]:
     return list(value)
 
 
-def assignments(given: Changes) -> dict[str, Any]:
+def assignments(given: Changes, *, once: bool = False) -> dict[str, Any]:
+    """The last value of a key holds, unless each may be given only `once`."""
     found: dict[str, Any] = {}
     for item in listed(given):
         if isinstance(item, Mapping):
-            found |= flatten(item)
-            continue
-        key, equals, value = str(item).partition("=")
-        if not equals or not key.strip():
-            raise InputError(f"Expected KEY=VALUE; found {quote(item)}.")
-        found[key.strip()] = value.strip()
+            pairs = flatten(item)
+        else:
+            key, equals, value = str(item).partition("=")
+            if not equals or not key.strip():
+                raise InputError(f"Expected KEY=VALUE; found {quote(item)}.")
+            pairs = {key.strip(): value.strip()}
+        if once and (again := pairs.keys() & found.keys()):
+            raise InputError(f"{quote(min(again))} is given twice. Give it once, with all of its values.")
+        found |= pairs
     return found
 
 
@@ -158,20 +166,25 @@ class Options:
                 raise InputError(f"strategy: found {quote(spec)}; allowed: a name, or the path of a .toml or .py file.")
         return [os.fspath(spec) for spec in listed(self.strategy)] or [default_spec(self.source)]
 
+    def told_apart(self, specs: Sequence[str]) -> dict[str, Player]:
+        """The player of each spec. Where different players share a label, those from a file go by the file's name."""
+        parsed = {spec: parse_spec(self.source, spec) for spec in specs}
+        short = dict(zip(specs, without_paths(list(specs), from_here=False), strict=True))
+        return {
+            spec: replace(player, label=short[spec])
+            if "." in spec and any(other.label == player.label and other != player for other in parsed.values())
+            else player
+            for spec, player in parsed.items()
+        }
+
     def _players(self, count: int) -> tuple[Player, ...]:
         specs = self.specs()
-        parsed = {spec: parse_spec(self.source, spec) for spec in specs}
+        parsed = self.told_apart(specs)
         if len(specs) not in (1, count):
             raise InputError(f"Found {len(specs)} strategies for {count} players. Give one for all, or one for each.")
-        short = dict(zip(specs, without_paths(specs, from_here=False), strict=True))
-        by_label: dict[str, Player] = {}
-        for spec, player in parsed.items():
-            if by_label.setdefault(player.label, player) != player and (player.file or "." in spec):
-                parsed[spec] = replace(player, label=short[spec])
         players = [parsed[spec] for spec in specs * (count // len(specs))]
         if banned := listed(self.forbid):
-            label = f"{players[0].label} without {', '.join(banned)}"
-            players[0] = replace(players[0], label=label, forbidden=(*players[0].forbidden, *banned))
+            players[0] = denied(players[0], banned)
         return tuple(players)
 
     def check(self) -> None:
@@ -184,27 +197,75 @@ class Options:
         if self.resume and self.out is None:
             raise InputError("--resume needs --out, the folder to go on with.")
 
-    def command(self, name: str, *extra: str, keep: Iterable[str] | None = None) -> str:
-        """The command line with these options, or only those in `keep`."""
-        words = ["bitbalance", name, os.fspath(self.game)]
-        for option in fields(self)[1:]:
-            value, flag = getattr(self, option.name), flag_name(option.name)
-            is_default = (
-                option.default is not MISSING and type(value) is type(option.default) and value == option.default
-            )
-            skipped = option.name in ("threads", "scheduler", "out", "resume") or (keep and option.name not in keep)
-            if is_default or skipped:
+    def caveats(self) -> list[str]:
+        """Whatever qualifies a result of these options. It is stored with the result, and shown wherever that is."""
+        found = [remark for plan in self.all_plans() for remark in getattr(plan.ruleset, "remarks", ())]
+        usual = self.definition.default_players
+        if self.players is None and self.counts != [usual]:
+            found.append(f"Played with {self.counts[0]} players, one for each strategy; the usual number is {usual}.")
+        return list(dict.fromkeys([*found, *self._untuned_caveats()]))
+
+    def _untuned_caveats(self) -> Iterator[str]:
+        digest, specs = self.ruleset.digest(), {parse_spec(self.source, spec).label: spec for spec in self.specs()}
+        # A sweep's varied player has the tuning of the one that it is varied from.
+        tuned = {(p.strategy, p.tuned_on): p for plan in reversed(list(self.all_plans())) for p in plan.players}
+        for player in tuned.values():
+            if player.tuned_on not in (None, digest):
+                spec = player.strategy.name if player.search else specs.get(player.label, player.strategy.name)
+                command = self.suggestion("tune", strategy=spec)
+                yield f"{player.label} was tuned on other rules. To tune it on these: {command}"
+
+    def command(self, name: str) -> str:
+        """The command line that gives this result again."""
+        return self._line(name, {option.name: getattr(self, option.name) for option in fields(self)})
+
+    def suggestion(self, name: str, **changed: Any) -> str:
+        """Another command on the same table. `games` is left out, since each command counts something else."""
+        shared = {option.name: getattr(self, option.name) for option in fields(Options) if option.name != "games"}
+        if self.players is None and self.counts != [self.definition.default_players]:
+            shared["players"] = self.counts
+        return self._line(name, shared | changed)
+
+    def _line(self, name: str, options: dict[str, Any]) -> str:
+        declared = parameters_of(type(self))
+        words = ["bitbalance", name, os.fspath(options.pop("game"))]
+        # Changes given from Python as the last `rules` are what the command line calls --set.
+        rules, changes = listed(options["rules"]), assignments(options["set"])
+        while rules and isinstance(rules[-1], Mapping) and not any(map(_is_table, flatten(rules[-1]).values())):
+            changes = flatten(rules.pop()) | changes
+        for option, value in (options | {"rules": rules, "set": changes}).items():
+            default = declared[option].default if option in declared else None
+            if option in _WHERE_TO_PLAY or (type(value) is type(default) and value == default):
                 continue
-            if option.name == "players":
-                value = ",".join(map(str, listed(value)))
-            elif option.name in ("set", "vary", "adjust"):
-                value = [f"{key}={clean(cell)}" for key, cell in assignments(value).items()]
+            if option == "players":
+                value = ",".join(map(str, listed(value))) or None
+            elif option in declared and type_of(declared[option]) == Changes:
+                value = [f"{key}={self._as_typed(option, cell)}" for key, cell in assignments(value).items()]
             for item in listed(value):
-                words += [flag] if item is True else [flag, typed(item)]
-        return shlex.join([*words, *extra])
+                words += [flag_name(option)] if item is True else [flag_name(option), typed(item)]
+        return shell_line(words)
+
+    def _as_typed(self, option: str, value: Any) -> str:
+        """The value of a KEY=VALUE option, given from Python, as the command line takes it."""
+        return clean(value)
+
+
+def denied(player: Player, names: Sequence[str]) -> Player:
+    label = f"{player.label} without {', '.join(names)}" if names else player.label
+    return replace(player, label=label, forbidden=(*player.forbidden, *names))
+
+
+def _is_table(value: Any) -> bool:
+    return hasattr(value, "columns") or any(isinstance(row, Mapping) for row in listed(value))
 
 
 def typed(item: Any) -> str:
     if isinstance(item, Mapping):
         return ",".join(f"{key}={'<frame>' if hasattr(v, 'columns') else clean(v)}" for key, v in flatten(item).items())
     return ",".join(map(typed, item)) if isinstance(item, list | tuple) else str(item)
+
+
+def unused_name(name: str, taken: Collection[str]) -> str:
+    """`name`, or else `name (2)` and so on."""
+    numbered = (f"{name} ({number})" for number in itertools.count(2))
+    return next(found for found in itertools.chain([name], numbered) if found not in taken)

@@ -17,6 +17,27 @@ _SELECTION_FACTOR = 6
 _FIRST_STEP = 0.15  # of each parameter's range
 
 
+def alone(plan: Plan, player: Player, character: str | None = None) -> Plan:
+    """`player` takes the first place as LONE, under the bans of that place. The named characters stay in the game."""
+    bans = tuple(dict.fromkeys((*plan.players[0].forbidden, *player.forbidden)))
+    others = [replace(p, label=f"{LONE} (field)") if p.label == LONE else p for p in plan.players[1:]]
+    plan = plan.but(players=(replace(player, label=LONE, forbidden=bans), *others))
+    if character is None:
+        return plan
+    named = list(plan.characters)
+    if character in named:
+        named.remove(character)
+    return plan.but(characters=(character, *named)[: plan.count], tied=True)
+
+
+def characters_at(plan: Plan) -> list[str]:
+    """Those that can sit at this table. Where players choose their own, all."""
+    cast = plan.match.cast
+    pool = [cast.names[index] for index in cast.pool or range(len(cast.names))]
+    seatable = {*plan.characters, *(pool if len(plan.characters) < plan.count else ())}
+    return [name for name in cast.names if name in seatable]
+
+
 @dataclass(frozen=True)
 class Arena:
     """One candidate in the first place of each plan, as `character` if one is given."""
@@ -30,8 +51,7 @@ class Arena:
     """Further tables, which together get as many games as `plans` and count as much."""
 
     def seated(self, plan: Plan, player: Player, purpose: str) -> Plan:
-        plan = plan.with_lone(replace(player, label=LONE)).reseeded(purpose)
-        return plan.but(characters=(self.character,), tied=True) if self.character else plan
+        return alone(plan, player, self.character).reseeded(purpose)
 
     def tallies(self, players: Sequence[Player], games: int, purpose: str, watch: bool = False) -> list[list[Tally]]:
         """For each player, a tally for each plan. All players get the same games."""
@@ -139,9 +159,8 @@ def optimise_in_rounds(
 
 
 def optimise_by_character(arena: Arena, start: Player, games: int, generations: int) -> Player:
-    cast = arena.plans[0].match.cast
     by_character = dict(start.by_character)
-    for name in (cast.names[index] for index in cast.pool):
+    for name in characters_at(arena.plans[0]):
         tuned = optimise(replace(arena, character=name), start, games, generations, step=0.1)
         by_character[name] = tuned.values_for(name)
     return replace(start, by_character=by_character)

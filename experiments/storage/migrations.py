@@ -13,5 +13,9 @@ def _add_size(results: Stored) -> None:
     results["size"] = None
 
 
-MANIFEST_MIGRATIONS: Migrations = {2: [_add_origins]}
-RESULTS_MIGRATIONS: Migrations = {2: [_add_size]}
+def _add_caveats(stored: Stored) -> None:
+    stored.get("context", stored)["caveats"] = []
+
+
+MANIFEST_MIGRATIONS: Migrations = {2: [_add_caveats, _add_origins]}
+RESULTS_MIGRATIONS: Migrations = {2: [_add_caveats, _add_size]}

@@ -79,6 +79,7 @@ class Run(Manifest):
     origins: list[Origin | None]
     layout: Layout
     notice: list[str]
+    caveats: list[str]
     command: str
     tolerance: float
     precision: float | None

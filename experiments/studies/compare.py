@@ -12,7 +12,7 @@ from experiments.analysis.measuring import measure_paired
 from experiments.execution.workers import Workers
 from experiments.experiment import Experiment
 from experiments.planning.flags import Flag, games_flag
-from experiments.planning.options import assignments, listed, typed
+from experiments.planning.options import assignments, listed, typed, unused_name
 from experiments.planning.plan import Plan
 from experiments.statistics.estimates import z_for
 from experiments.statistics.tally import GROUPS, Tally, worst_gap
@@ -58,7 +58,10 @@ class Compare(Experiment):
     def variants(self) -> dict[str, RuleSet]:
         if not listed(self.variant):
             raise InputError("compare needs at least one --variant: KEY=VALUE changes, or a rule file.")
-        return {typed(variant): self._rules_of(variant) for variant in listed(self.variant)}
+        variants: dict[str, RuleSet] = {}
+        for variant in listed(self.variant):
+            variants[unused_name(typed(variant), [BASELINE, *variants])] = self._rules_of(variant)
+        return variants
 
     def _rules_of(self, variant: Any) -> RuleSet:
         is_source = isinstance(variant, Mapping | os.PathLike) or (

@@ -17,6 +17,7 @@ from experiments.execution.workers import Task, Workers, ranges
 from experiments.experiment import Experiment
 from experiments.planning.flags import games_flag
 from experiments.planning.plan import Plan
+from experiments.searches.tuning import characters_at
 from experiments.statistics.columns import columns_of, labels_of, layout_of
 from experiments.statistics.estimates import Estimate, Ratio, Terms, z_for
 from experiments.statistics.tally import Sums, Tally, key, sums_of
@@ -121,8 +122,7 @@ class Impact(Experiment):
         for card in plan.game.cards(plan.ruleset):
             blank = self._blanked(plan, card.blank)
             items.append(_Item(CARD, card.name, blank if blank and card.name in blank.match.cards else None))
-        cast, labels = plan.match.cast, labels_of(layout_of(plan), "players")
-        in_play = {*plan.characters, *(cast.names[index] for index in cast.pool or range(len(cast.names)))}
+        in_play, labels = characters_at(plan), labels_of(layout_of(plan), "players")
         for trait in plan.game.traits(plan.ruleset):
             if trait.label in (in_play if trait.column == "character" else labels[trait.column]):
                 if blank := self._blanked(plan, trait.blank):

@@ -11,9 +11,9 @@ from experiments.analysis.measuring import measure
 from experiments.execution.workers import Workers
 from experiments.experiment import Experiment
 from experiments.planning.flags import Flag, games_flag
-from experiments.planning.options import listed
+from experiments.planning.options import listed, unused_name
 from experiments.planning.plan import Plan
-from experiments.searches.tuning import LONE
+from experiments.searches.tuning import LONE, alone
 from experiments.statistics.ratings import Pairs, beats, cycles, equilibrium, ratings
 from experiments.storage.study import Row, Study, percent, rate_words
 from experiments.studies.tune import lone_row
@@ -21,7 +21,6 @@ from sim.interface.strategy import Player
 from sim.support.errors import InputError
 from strategies.catalog import RANDOM, strategies_of
 from strategies.search import make_search, search_defaults
-from strategies.specs import parse_spec
 
 _SEARCH_DECISIONS = 4e8
 
@@ -40,7 +39,8 @@ class Ladder(Experiment):
 
     @functools.cached_property
     def entrants(self) -> dict[str, Player]:
-        players = [parse_spec(self.source, str(spec)) for spec in (*listed(self.strategy), *strategies_of(self.source))]
+        specs = [*map(str, listed(self.strategy)), *strategies_of(self.source)]
+        players = list(self.told_apart(specs).values())
         if self.forbid:
             players.insert(0, self.plans[0].players[0])
         return {player.label: player for player in sorted(players, key=lambda player: player.label == RANDOM.name)}
@@ -55,12 +55,14 @@ class Ladder(Experiment):
         super().check()
         if min(self.counts) < 2:
             raise InputError("A ladder needs at least two players.")
+        if self.search_games and not self.budgets:
+            raise InputError("With --budgets 0 the ladder adds no search, so it takes no --search-games.")
 
     def perform_one(self, plan: Plan, workers: Workers, folder: Path) -> Study:
         names = list(self.entrants)
         matchups = list(itertools.permutations(names, 2))
         plans = [
-            plan.with_lone(replace(self.entrants[lone], label=LONE), self.entrants[field]).reseeded(f"{lone} {field}")
+            _matchup(plan, self.entrants[lone], self.entrants[field]).reseeded(f"{lone} {field}")
             for lone, field in matchups
         ]
         games = self.games_or(plan, plan.games_within(5e6, 200, 20_000))
@@ -77,7 +79,7 @@ class Ladder(Experiment):
         }
         searches = {}
         for searcher in self._searchers(plan, self.entrants[best]):
-            table = plan.with_lone(replace(searcher, label=LONE), self.entrants[best])
+            table = _matchup(plan, searcher, self.entrants[best])
             top = table.with_lone(self._searchers(plan, self.entrants[best])[-1])
             games = self.search_games or top.games_within(_SEARCH_DECISIONS, 100, 4000)
             (tally,) = measure(workers, [table], games, f"Playing {searcher.label}")
@@ -107,8 +109,17 @@ class Ladder(Experiment):
         lowest = search_defaults(plan.game)["budget"] / 2 ** (self.budgets - 1)
         budgets = sorted({max(int(lowest * 2**step), 2) for step in range(self.budgets)})
         return [
-            replace(script, label=f"search:budget={n}", search=make_search(plan.game, {"budget": n})) for n in budgets
+            replace(
+                script,
+                label=unused_name(f"search:budget={n}", self.entrants),
+                search=make_search(plan.game, {"budget": n}),
+            )
+            for n in budgets
         ]
+
+
+def _matchup(plan: Plan, lone: Player, field: Player) -> Plan:
+    return alone(plan.with_lone(lone, field), lone)
 
 
 def _findings(

@@ -1,18 +1,18 @@
 """`report GAME`: everything a designer sends to a publisher, with the findings first."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Annotated, Any
 
 from experiments.analysis.drama import drama_tables
 from experiments.analysis.measuring import measure
 from experiments.execution.workers import Workers
-from experiments.experiment import RULE_OPTIONS, Experiment
+from experiments.experiment import Experiment
 from experiments.planning.flags import Flag, games_flag
 from experiments.planning.options import Options
 from experiments.planning.plan import Plan
-from experiments.searches.tuning import LONE
+from experiments.searches.tuning import LONE, alone, characters_at
 from experiments.statistics.estimates import share_interval
 from experiments.storage.runs import play_run
 from experiments.storage.study import Row, Study, merged, percent, points, rate_words, who
@@ -40,13 +40,17 @@ class Report(Experiment):
     games: Annotated[int | None, games_flag("Games for each player count, and the most for any other part.")] = None
     effort: Annotated[str, Flag("How much to play.", "|".join(EFFORTS))] = "standard"
 
+    @property
+    def depth(self) -> str:
+        return pick(self.effort, EFFORTS, "effort")
+
     def check(self) -> None:
         super().check()
         pick(self.effort, EFFORTS, "effort")
 
     def _games(self, plan: Plan, decisions: float) -> int:
         """`games` also caps every lesser part, so that a small number makes a quick report."""
-        scale = EFFORTS[pick(self.effort, EFFORTS, "effort")]
+        scale = EFFORTS[self.depth]
         return plan.games_within(decisions * scale, 2, int(self.games or 200_000 * scale))
 
     def _as(self, study: type[Experiment], **own: Any) -> Any:
@@ -57,7 +61,6 @@ class Report(Experiment):
     def perform(self, workers: Workers, folder: Path) -> Study:
         main = next((plan for plan in self.plans if plan.count == self.definition.default_players), self.plans[-1])
         plans = sorted([*self.plans, *(self.other_counts() if self.players is None else ())], key=lambda p: p.count)
-        noted = {"tolerance": self.band, "command": self.command(self.kind)}
         runs = [
             play_run(
                 plan,
@@ -65,7 +68,7 @@ class Report(Experiment):
                 count_folder(folder, plan.count),
                 workers,
                 self.half_interval,
-                **noted,
+                **self.noted(),
             )
             for plan in plans
         ]
@@ -73,10 +76,10 @@ class Report(Experiment):
         watched = min(self._games(main, _RUN_DECISIONS / 4), runs[plans.index(main)].tally.games)
         closer = Study(self.kind, tables=drama_tables(workers, main, watched))
         closer.tables["routes"] = list(self._routes(main, workers))
-        spend = 30 * self.games if self.games else _IMPACT_DECISIONS * EFFORTS[self.effort.lower()] / main.cost
+        spend = 30 * self.games if self.games else _IMPACT_DECISIONS * EFFORTS[self.depth] / main.cost
         closer.tables |= self._as(Impact, games=max(int(min(spend, 1e7)), 1)).perform_one(main, workers, folder).tables
         if main.count > 1:
-            budgets = 3 if self.effort.lower() == "deep" else 0
+            budgets = 3 if self.depth == "deep" else 0
             ladder = self._as(Ladder, games=self._games(main, _PAIR_DECISIONS), budgets=budgets)
             climbed = ladder.perform_one(main, workers, folder)
             closer.tables |= climbed.tables
@@ -85,25 +88,21 @@ class Report(Experiment):
         found = sorted(self._findings(study, main), key=lambda row: -row["severity"])[:_MOST_FINDINGS]
         study.kind, study.tables["issues"] = self.kind, found
         study.findings = [row["finding"] for row in found] or ["Nothing was shown to lie outside the tolerance."]
-        study.facts |= {"main_players": main.count, "effort": self.effort}
+        study.facts |= {"main_players": main.count, "effort": self.depth}
         study.context.pop("games_played")
         return study
 
     def _routes(self, plan: Plan, workers: Workers) -> Iterator[Row]:
         """Each character on each script, alone against the usual table."""
         scripts = [name for name, strategy in strategies_of(self.source).items() if strategy.script]
-        cast = plan.match.cast
-        routes = [(cast.names[index], script) for index in cast.pool for script in scripts]
-        plans = [
-            plan.with_lone(replace(parse_spec(self.source, script), label=LONE)).but(characters=(name,), tied=True)
-            for name, script in routes
-        ]
+        routes = [(name, script) for name in characters_at(plan) if plan.match.cast.pool for script in scripts]
+        plans = [alone(plan, parse_spec(self.source, script), name) for name, script in routes]
         tallies = measure(workers, plans, self._games(plan, _PAIR_DECISIONS), "Trying each character on each route")
         for (name, script), tally in zip(routes, tallies, strict=True):
             yield tally.rate_row("strategy", LONE, self.band) | {"name": name, "strategy": script}
 
-    def _look(self, command: str, count: int, *extra: str) -> str:
-        return self.command(command, "--players", str(count), *extra, keep=(*RULE_OPTIONS, "strategy", "tolerance"))
+    def _look(self, command: str, count: int, **own: str) -> str:
+        return self.suggestion(command, players=count, **own)
 
     def _findings(self, study: Study, main: Plan) -> Iterator[Row]:
         """Severity is the gap as a share of the fair share, or something on a like scale."""
@@ -153,8 +152,8 @@ class Report(Experiment):
             finding += " Its rule is a guess." * row.get("guessed", False)
             size = f"wins {percent(row['win_rate'])} with {row['players']}, where {percent(1 / row['players'])} is fair"
             sure = f"95% interval {percent(row['low'])} to {percent(row['high'])}, from {row['n']:,} appearances"
-            target = ("--target", {"seat": "seats", "strategy": "strategies"}[group]) if group != "character" else ()
-            yield _finding(finding, size, sure, self._look("balance", row["players"], *target), severity(row))
+            target = {"seat": {"target": "seats"}, "strategy": {"target": "strategies"}}.get(group, {})
+            yield _finding(finding, size, sure, self._look("balance", row["players"], **target), severity(row))
 
 
 def _finding(finding: str, size: str, sure: str, command: str, severity: float) -> Row:

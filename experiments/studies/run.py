@@ -49,7 +49,7 @@ class Run(Experiment):
     def play(self, plan: Plan, folder: Path, workers: Workers) -> StoredRun:
         asked_before = StoredRun(folder).manifest["games"] if (folder / MANIFEST).exists() else None
         games = self.cap_or(asked_before or default_games(plan))
-        noted = {"tolerance": self.band, "command": self.command("run"), "size": self.size()}
+        noted = self.noted() | {"size": self.size()}
         return play_run(plan, games, folder, workers, self.half_interval, **noted)
 
 
@@ -79,6 +79,7 @@ def summarise(runs: Sequence[StoredRun], *, detailed: bool = False, tolerance: f
         "seed": manifest["seed"],
         "tolerance": tolerance,
         "notice": runs[-1].manifest["notice"],
+        "caveats": manifest["caveats"],
         "command": manifest["command"],
         "games_played": study.facts["games"],
     }

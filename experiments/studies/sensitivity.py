@@ -11,11 +11,13 @@ from experiments.analysis.measuring import measure
 from experiments.execution.workers import Workers
 from experiments.experiment import Experiment
 from experiments.planning.flags import Flag, games_flag
+from experiments.planning.options import denied, unused_name
 from experiments.planning.plan import Plan
 from experiments.searches.tuning import Arena, default_games, optimise_by_character
 from experiments.statistics.estimates import Z95, Estimate, verdict, z_for
 from experiments.statistics.tally import Tally
 from experiments.storage.study import Row, Study, points, who
+from sim.interface.strategy import Player
 from sim.rulefiles.defaults import changed
 from sim.rulefiles.provenance import with_source
 from sim.rules.columns import Choice, Column, Number, Whole
@@ -88,6 +90,16 @@ class Sensitivity(Experiment):
     games: Annotated[int | None, games_flag("Games for each scenario.")] = None
     search_games: Annotated[int | None, Flag("Games for the table of search; 0 skips it.", within=(0, 10**9))] = None
 
+    def check(self) -> None:
+        super().check()
+        if self.search_games and self.plans[0].searches:
+            raise InputError("This table searches already, so no search is added: use --games, not --search-games.")
+
+    def _all_play(self, plan: Plan, player: Player) -> Plan:
+        """Each place keeps its bans."""
+        free = replace(player, forbidden=())
+        return plan.but(players=tuple(denied(free, seated.forbidden) for seated in plan.players))
+
     def _scenarios(self, plan: Plan, workers: Workers, games: int) -> Iterator[_Scenario]:
         for kind, unknown, name, changes in _rule_changes(plan):
             # A nudge may break a rule, such as a deck's size.
@@ -97,14 +109,18 @@ class Sensitivity(Experiment):
                     yield _Scenario(kind, unknown, name, self.plan_for(plan.count, ruleset))
         for name, strategy in strategies_of(self.source).items():
             if strategy.script and [name] != plan.labels:
-                table = (parse_spec(self.source, name),) * plan.count
-                yield _Scenario(PLAYERS, "the players' strategy", f"all play {name}", plan.but(players=table))
+                yield _Scenario(
+                    PLAYERS,
+                    "the players' strategy",
+                    f"all play {name}",
+                    self._all_play(plan, parse_spec(self.source, name)),
+                )
         first = plan.players[0]
         if tunable(first.strategy) and plan.match.cast.pool and not first.search:
             tuning_games = min(max(games // 4, 1), default_games(plan))
             tuned = optimise_by_character(Arena(workers, [plan]), first, tuning_games, _TUNING_GENERATIONS)
             name = "players tuned for their character"
-            yield _Scenario(PLAYERS, name, name, plan.but(players=(tuned,) * plan.count))
+            yield _Scenario(PLAYERS, name, name, self._all_play(plan, tuned))
 
     def perform_one(self, plan: Plan, workers: Workers, folder: Path) -> Study:
         games = self.games_or(plan, plan.games_within(2.5e6, 1000, 20_000))
@@ -116,8 +132,12 @@ class Sensitivity(Experiment):
         if self.search_games != 0 and not plan.searches:
             budget = max(search_defaults(plan.game)["budget"] // 4, 2)
             searcher = replace(plan.players[0], search=make_search(plan.game, {"budget": budget}))
-            table = plan.but(players=(searcher,) * plan.count)
-            scenarios.append(_Scenario(PLAYERS, "search", f"all play search:budget={budget:g}", table))
+            table = self._all_play(plan, searcher)
+            scenarios.append(
+                _Scenario(
+                    PLAYERS, unused_name("search", plan.ruleset.settings), f"all play search:budget={budget:g}", table
+                )
+            )
             search_games = self.search_games or min(games, table.games_within(3e8, 50, games))
             tallies += measure(workers, [table], search_games, "Trying search")
         judged = [(group, row) for group in ("character", "seat") for row in baseline.rate_rows(group, self.band)]

@@ -9,6 +9,7 @@ from typing import Annotated
 from experiments.execution.workers import Workers
 from experiments.experiment import Experiment
 from experiments.planning.flags import Flag, games_flag
+from experiments.planning.options import unused_name
 from experiments.planning.plan import Plan
 from experiments.searches.tuning import LONE, Arena, default_games, optimise_by_character, optimise_in_rounds
 from experiments.statistics.tally import Tally
@@ -20,6 +21,8 @@ from strategies.files import strategy_file
 from strategies.specs import default_spec, parse_spec
 
 CONFIRMATION_FACTOR = 20
+ANY = "any"
+"""In place of a character's name."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,12 +43,13 @@ class Tune(Experiment):
     @functools.cached_property
     def start(self) -> Player:
         player = self.plans[0].players[0]
-        return replace(untuned_player(player.strategy), file=player.file) if self.from_scratch else player
+        fresh = replace(untuned_player(player.strategy), file=player.file, forbidden=player.forbidden)
+        return fresh if self.from_scratch else player
 
     @functools.cached_property
     def fields(self) -> list[Plan]:
         """The field is `against`, or the other strategies if there is one for each player, or the default."""
-        if self.against is None and len(self.plans[0].labels) > 1 and not self.forbid:
+        if len(self.specs()) > 1:
             return self.plans
         field = parse_spec(self.source, self.against or default_spec(self.source))
         if self.from_scratch and self.against is None:
@@ -58,10 +62,23 @@ class Tune(Experiment):
         scripts = [s for s in strategies_of(self.source).values() if s.script and s.name != self.start.strategy.name]
         return [untuned_player(s) if self.from_scratch else default_player(self.source, s) for s in scripts]
 
+    def all_plans(self) -> list[Plan]:
+        return self.fields
+
+    def _untuned_caveats(self) -> Iterator[str]:
+        """Tuning on these rules is what the user is doing."""
+        return iter(())
+
     def check(self) -> None:
         super().check()
-        if self.start.search or not tunable(self.start.strategy):
-            raise InputError(f"{self.start.label} has no parameters to tune. Name a script with --strategy.")
+        if self.against is not None and len(self.specs()) > 1:
+            raise InputError("The field is either --against or the further --strategy options, not both.")
+        first = self.plans[0].players[0]
+        plain = untuned_player(first.strategy) if first.file else default_player(self.source, first.strategy)
+        if self.from_scratch and (first.values, first.by_character.keys()) != (plain.values, plain.by_character.keys()):
+            raise InputError(f"--from-scratch would drop the values of {first.label}. Name the script alone.")
+        if first.search or not tunable(self.start.strategy):
+            raise InputError(f"{first.label} has no parameters to tune. Name a script with --strategy.")
         if self.per_character and not self.fields[0].match.cast.pool:
             raise InputError("With these rules the game assigns no characters, so there are none to tune for.")
 
@@ -102,7 +119,7 @@ class Tune(Experiment):
 
     def challenges(self, workers: Workers, tuned: Player, games: int) -> list[Row]:
         """How each of the other scripts does alone at a table of `tuned`."""
-        arena = Arena(workers, [plan.with_lone(tuned, tuned) for plan in self.fields])
+        arena = Arena(workers, [plan.with_lone(replace(tuned, forbidden=()), tuned) for plan in self.fields])
         found = arena.tallies(self.rivals, games, "challenging the tuning")
         return [
             lone_row(tally, self.band) | {"name": rival.label}
@@ -121,4 +138,9 @@ def parameter_rows(start: Player, tuned: Player) -> Iterator[Row]:
         before, after = start.values_for(character), tuned.values_for(character)
         for name, param in params_of(tuned.strategy.params).items():
             values = {"start": float(before[name]), "tuned": float(after[name])}
-            yield {"character": character or "any", "name": name, **values, "about": param.about}
+            yield {
+                "character": character or unused_name(ANY, tuned.by_character),
+                "name": name,
+                **values,
+                "about": param.about,
+            }

@@ -32,9 +32,15 @@ def charts_of(study: Study) -> dict[str, Chart]:
     return {block.name: block for section in sections_of(study) for block in section.blocks if isinstance(block, Chart)}
 
 
+def cautions(study: Study) -> list[str]:
+    """What stands above any showing of a result."""
+    return [*study.context.get("notice", ()), *study.context.get("caveats", ())]
+
+
 def caption(study: Study) -> str:
     """A figure may travel without its page."""
     rests_on = " Rests on stand-in values or guessed rules." * bool(study.context["notice"])
+    rests_on += " See the caveats in its report." * bool(study.context["caveats"])
     return f"{study.context['title']}, played by {', '.join(study.context['strategies'])}.{rests_on}"
 
 

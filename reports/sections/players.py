@@ -70,7 +70,8 @@ def tune(study: Study) -> Iterator[Section]:
 
 
 def exploit(study: Study) -> Iterator[Section]:
-    rows, moves = study.tables["exploits"], where(study.tables["moves"], character="any")
+    rows = study.tables["exploits"]
+    moves = where(study.tables["moves"], character=rows[0]["name"])
     blocks: list[Block] = [
         rate_chart(
             f"exploits_{n}", f"The best answers, {n} players", where(rows, players=n), study.context["tolerance"]
