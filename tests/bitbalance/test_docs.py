@@ -12,6 +12,7 @@ from bitbalance.cli import main
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+RELEASED = ROOT / "tests" / "stored" / "1" / "docs"
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+)")?\n((?s:.*?))^```', re.MULTILINE)
 # What keeps each option's work small.
 SMALL = {"games": 10, "generations": 1, "search_games": 1, "budgets": 1, "max_changes": 2}
@@ -28,12 +29,10 @@ def run(line):
     assert result.exit_code == 0, f"{line}\n{result.output}"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
-def test_a_page_works_as_written(page, tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+def follow(page, home, tmp_path, monkeypatch):
+    shutil.copytree(home / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
-    text = page.read_text("utf-8")
-    for language, title, code in BLOCK.findall(text):
+    for language, title, code in BLOCK.findall(page.read_text("utf-8")):
         if title and (tmp_path / title).exists():
             assert code in (tmp_path / title).read_text()
         elif title:
@@ -44,5 +43,23 @@ def test_a_page_works_as_written(page, tmp_path, monkeypatch):
             for line in code.splitlines():
                 if line.startswith("bitbalance "):
                     run(line)
-    for target in re.findall(r"\]\((?!https?:)([^)#]+)", text):
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_a_page_works_as_written(page, tmp_path, monkeypatch):
+    follow(page, ROOT, tmp_path, monkeypatch)
+    for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8")):
         assert (page.parent / target).exists()
+
+
+def is_still_shown(released):
+    """Then the test above follows it already."""
+    today = [block for page in PAGES if page.name == released.name for block in BLOCK.findall(page.read_text("utf-8"))]
+    return set(BLOCK.findall(released.read_text("utf-8"))) <= set(today)
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in sorted(RELEASED.glob("*.md")) if not is_still_shown(page)], ids=lambda page: page.stem
+)
+def test_a_released_page_still_works(page, tmp_path, monkeypatch):
+    follow(page, RELEASED, tmp_path, monkeypatch)

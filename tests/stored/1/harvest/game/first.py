@@ -1,0 +1,2 @@
+def choose(state, rules, moves, params, stream):
+    return moves[0]
