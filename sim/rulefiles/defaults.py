@@ -1,34 +1,54 @@
 """A game's own rule set, and small changes to one."""
 
-import csv
 import functools
 from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from sim.interface.game import Game
 from sim.rulefiles.draft import Draft
-from sim.rules.ruleset import RuleSet
+from sim.rulefiles.finding import file_tabs, read_tabs, read_workbook, tabs_by_name
+from sim.rules.ruleset import RuleError, RuleSet
+from sim.sheets.grid import Place
+from sim.sheets.text import separated_files
+from sim.support.errors import InputError
 
 
 @functools.cache
 def default_rules(game: Game) -> RuleSet:
     settings = {setting.name: setting for setting in game.settings}
-    draft = Draft(
-        RuleSet(
-            settings,
-            {table.name: table for table in game.tables},
-            {name: setting.value for name, setting in settings.items()},
-            {name: setting.source for name, setting in settings.items()},
-            {table.name: [] for table in game.tables},
-        )
-    )
-    for table in game.tables:
-        assert game.data, "a game with tables needs a data folder"
-        with (game.data / f"{table.name}.csv").open(encoding="utf-8", newline="") as file:
-            draft.replace_table(table.name, list(csv.reader(file)), f"{table.name}.csv")
-    ruleset = draft.finish(keep_sources=True)
-    ruleset.places.clear()
-    return ruleset
+    sources = {name: setting.source for name, setting in settings.items()}
+    values = {name: setting.value for name, setting in settings.items()}
+    tables = {table.name: table for table in game.tables}
+    draft = Draft(RuleSet(settings, tables, values, sources, {name: [] for name in tables}))
+    if tables:
+        _read_data(draft, game)
+    ruleset = draft.finish(sources)
+    # Only a sheet with more in it than the rules is worth giving back, or pointing to in a message.
+    sheets = {
+        name: sheet
+        for name, sheet in ruleset.sheets.items()
+        if sheet.grid.workbook or sheet.commented or len(sheet.header.cells) > len(sheet.columns)
+    }
+    places = {key: place for key, place in ruleset.places.items() if key.partition(".")[0] in sheets}
+    return replace(ruleset, places=places, sheets=sheets)
+
+
+def _read_data(draft: Draft, game: Game) -> None:
+    data, names = Path(game.data or ""), list(draft.tables)
+    if not game.data or not data.exists():
+        raise InputError(f"{game.name} has tables, so its `data` must be their folder or workbook; found {game.data}.")
+    if data.is_file():
+        found = read_workbook(draft, data, game.name, names)
+    else:
+        tabs = tabs_by_name(file_tabs(separated_files(data)), data.name, game.name, names)
+        found = read_tabs(draft, list(tabs.values()), data.name, game.name, names)
+    for name in names:
+        if name not in found:
+            draft.refuse(Place(str(data)), f"found no {f'sheet {name}' if data.is_file() else f'{name}.csv'}.", name)
+    if len(found) < len(names):
+        raise RuleError(draft.faults)
 
 
 def changed(ruleset: RuleSet, changes: Mapping[str, Any]) -> RuleSet:
@@ -37,5 +57,5 @@ def changed(ruleset: RuleSet, changes: Mapping[str, Any]) -> RuleSet:
         return ruleset
     draft = Draft(ruleset)
     for key, value in changes.items():
-        draft.assign(key, value, f"{key}={value}")
+        draft.assign(key, value, Place(f"{key}={value}"))
     return draft.finish()

@@ -1,179 +1,193 @@
 """A rule set being edited. It collects every problem, and `finish` raises them all at once."""
 
 import contextlib
-import logging
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
+from sim.rulefiles.former import Former
+from sim.rulefiles.sources import label_row, label_settings, split_source
 from sim.rules.columns import Reference, References, Words, clean
-from sim.rules.ruleset import Problem, Row, RuleError, RuleSet
-from sim.rules.schema import SOURCE, STAND_IN, UNMODELLED, YOURS, Table
-from sim.support.errors import InputError, did_you_mean, fold, pick, quote
-
-log = logging.getLogger("bitbalance")
-_NOTE_COLUMNS = ("note", "notes", "comment", "comments", "remark", "remarks")
-_HEADER_WITHIN_ROWS = 20
-_MAX_COLUMNS = 200
+from sim.rules.ruleset import Fault, Problem, Row, RuleError, RuleSet
+from sim.rules.schema import SETTINGS, SOURCE, STAND_IN, UNMODELLED, Table
+from sim.sheets.grid import Place
+from sim.sheets.tidy import Sheet
+from sim.support.errors import InputError, fold, pick, quote
 
 
 class Draft:
-    def __init__(self, base: RuleSet) -> None:
-        self.base = base
+    def __init__(self, base: RuleSet, former: Former | None = None) -> None:
+        self.base, self.former = base, former or Former()
         self.settings = dict(base.settings)
-        self.sources = dict(base.sources)
         self.tables = {name: [dict(row) for row in rows] for name, rows in base.tables.items()}
-        self.places = dict(base.places)
-        self.problems: list[str] = []
+        self.places, self.sheets, self.remarks = dict(base.places), dict(base.sheets), list(base.remarks)
+        self.faults: list[Fault] = []
+        self._confirmed: dict[str, set[str]] = {}
+        """The columns of each row, and the settings, that the user has checked."""
+        self._first_names: dict[str, str] = {}
+        self._taken: dict[str, dict[str, str]] = {}
+
+    def refuse(self, place: Place | None, message: str, table: str = "", row: str = "", column: str = "") -> None:
+        self.faults.append(Fault(f"{place}: {message}" if place else message, table, row, column, place))
 
     @contextlib.contextmanager
-    def at(self, place: str | None) -> Iterator[None]:
+    def at(self, place: Place | None, table: str = "", row: str = "", column: str = "") -> Iterator[None]:
         try:
             yield
         except InputError as error:
-            self.problems.append(f"{place}: {error}" if place else str(error))
+            self.refuse(place, str(error), table, row, column)
 
-    def assign(self, key: str, raw: object, place: str) -> None:
-        """Change a setting or a cell `table.row.column`."""
+    def assign(self, key: str, raw: object, place: Place, *, is_option: bool = False) -> None:
+        """Change a setting or a cell `table.row.column`. A file may hold a retired setting; an option may not."""
+        if retired := self.former.retired.get(fold(key)):
+            if (objection := retired.objection(raw)) and is_option:
+                self.refuse(place, objection, SETTINGS, retired.name)
+            elif objection:
+                self.remarks.append(f"{place}: skipped, since {objection}")
+            return
         with self.at(place):
-            key = resolve_key(self._snapshot(), key)
+            key, raw = self._resolve(key, raw)
             self.places[key] = place
             if key in self.settings:
-                self.settings[key] = self.base.declared_settings[key].column.parse(raw)
+                with self.at(place, SETTINGS, key, "value"):
+                    self.settings[key] = self.base.declared_settings[key].column.parse(
+                        self.former.value_today(key, raw)
+                    )
             else:
-                table, row, column = split_key(key)
-                self._row(table, row)[column] = self.base.declared_tables[table].by_name[column].parse(raw)
+                table, name, column = split_key(key)
+                with self.at(place, table, name, column):
+                    self._set_cell(self.base.declared_tables[table], name, column, raw)
 
-    def confirm(self, key: str, place: str) -> None:
-        """Mark a setting, a row or a whole table as checked against the real game."""
+    def _resolve(self, key: str, raw: object) -> tuple[str, object]:
+        """`KEY=VALUE` was cut at its first `=`, which may belong to a row's name."""
+        more, equals, rest = raw.partition("=") if isinstance(raw, str) else ("", "", "")
+        try:
+            return resolve_key(self._snapshot(), key), raw
+        except InputError:
+            for joint in ("=", " = ", " =", "= ") if equals and len(more + rest) < 1000 and key.count("=") < 3 else ():
+                with contextlib.suppress(InputError):
+                    return self._resolve(f"{key}{joint}{more.strip()}", rest)
+            raise
+
+    def _set_cell(self, table: Table, name: str, column: str, raw: object) -> None:
+        row = self._row(table.name, name)
+        row[column] = table.by_name[column].parse(raw)
+        old, new = f"{table.name}.{name}", f"{table.name}.{table.row_name(row)}"
+        if new != old:
+            self._taken.pop(table.name, None)
+            self._first_names[new] = self._first_names.pop(old, name)
+            for by_row in (self.places, self._confirmed):
+                if old in by_row:
+                    by_row[new] = by_row.pop(old)  # type: ignore[assignment]
+
+    def confirm(self, key: str, place: Place) -> None:
+        """Mark a setting, a table, a row or a cell as checked against the real game."""
+        if fold(key) in self.former.retired:
+            return
         with self.at(place):
             name, _, row = key.partition(".")
             name = pick(name, [*self.settings, *self.tables], "setting or table")
             if name in self.settings:
-                self.sources[name] = YOURS
+                self._confirmed[name] = set()
                 return
-            for found in [self._row(name, row)] if row else self.tables[name]:
-                found["source"] = UNMODELLED if found["source"] == UNMODELLED else YOURS
+            table = self.base.declared_tables[name]
+            names, columns = self._snapshot().names(name), list(table.by_name)
+            if "." in row and fold(row) not in map(fold, names) and fold(split_key(key)[2]) in map(fold, columns):
+                _, row, column = split_key(resolve_key(self._snapshot(), key))
+                columns = [column]
+            for found in [_pick_row(row, names, name)] if row else names:
+                self._confirmed.setdefault(f"{name}.{found}", set()).update(columns)
 
-    def remove_row(self, key: str, place: str) -> None:
+    def remove_row(self, key: str, place: Place) -> None:
         with self.at(place):
             table, _, row = key.partition(".")
             table = pick(table, self.tables, "table")
             self.tables[table].remove(self._row(table, row))
+            self._taken.pop(table, None)
 
-    def add_rows(self, name: str, rows: Sequence[Mapping[str, Any]], place: str) -> None:
-        table = self.base.declared_tables[name]
-        if len(rows) > table.max_rows:
-            self.problems.append(f"{place}: found {len(rows)} rows; allowed: at most {table.max_rows}.")
-            return
-        for number, cells in enumerate(rows, 1):
-            columns = self._match_header(table, list(cells), f"{place} {number}")
-            if columns is not None:
-                self._append(table, dict(zip(columns, cells.values(), strict=True)), f"{place} {number}")
+    def clear_table(self, name: str) -> None:
+        self.tables[name] = []
+        self._taken.pop(name, None)
+        for by_key in (self.places, self._confirmed, self._first_names):
+            for key in [key for key in by_key if key.startswith(f"{name}.")]:
+                del by_key[key]
+        if name in self.sheets:
+            outdated = self.sheets.pop(name).remarks
+            self.remarks = [remark for remark in self.remarks if remark not in outdated]
 
-    def replace_table(self, name: str, grid: Sequence[Sequence[Any]], place: str) -> None:
-        """`grid` is the sheet as saved: it may have a title above the header, and empty rows."""
-        table = self.base.declared_tables[name]
-        top, hits = find_header(grid, table.by_name)
-        if not hits:
-            self.problems.append(f"{place}: found no header row; expected {', '.join(table.by_name)}.")
-            return
-        columns = self._match_header(table, grid[top], f"{place}, row {top + 1}")
-        rows = [(n, cells) for n, cells in enumerate(grid[top + 1 :], top + 2) if any(map(clean, cells))]
-        if len(rows) > table.max_rows:
-            self.problems.append(f"{place}: found {len(rows)} rows; allowed: at most {table.max_rows}.")
-        elif columns is not None:
-            self._warn_of_absent_columns(table, columns, place)
-            self.tables[name] = []
-            self.places[name] = place
-            for number, cells in rows:
-                for position, cell in enumerate(cells):
-                    if clean(cell) and (position >= len(columns) or not clean(grid[top][position])):
-                        self.problems.append(
-                            f"{place}, row {number}: found {quote(cell)} in column {position + 1}, which has no "
-                            "heading. Head it 'notes', or quote a cell that holds the separator."
-                        )
-                named = {column: cell for column, cell in zip(columns, cells, strict=False) if column}
-                filled = [cell for cell in named.values() if clean(cell)]
-                if len(filled) == 1 and len(table.columns) > 2:
-                    self.problems.append(
-                        f"{place}, row {number}: found only {quote(filled[0])}. Move a remark to a column headed "
-                        "'notes'; for a real row, fill in another cell."
-                    )
-                elif filled:
-                    self._append(table, named, f"{place}, row {number}")
+    def keep(self, name: str, sheet: Sheet) -> None:
+        """Note the sheet that a table, or the settings, were read from."""
+        self.sheets[name], self.places[name] = sheet, sheet.grid.place
+        self.remarks += sheet.remarks
 
-    def _warn_of_absent_columns(self, table: Table, found: Collection[str | None], place: str) -> None:
-        """A column may be left out, but one that the game was using is more likely lost than meant to be empty."""
-        for column in table.columns:
-            if column.name not in found and any(row[column.name] != column.blank for row in self.tables[table.name]):
-                value = column.show(column.blank)
-                log.warning("%s has no column %s, so it is %s in every row.", place, column.name, value or "empty")
-
-    def check_headings(self, header: Sequence[Any], names: Collection[str], place: str) -> list[str | None]:
-        """The column that each heading names. A misspelt one is a problem, never skipped."""
-        known = {fold(name): name for name in names}
-        columns = [known.get(fold(clean(heading))) for heading in header]
-        for heading, column in zip(header, columns, strict=True):
-            if column is None and clean(heading) and fold(heading) not in _NOTE_COLUMNS:
-                hint = did_you_mean(heading, [*names, "notes"])
-                self.problems.append(f"{place}: unknown column {quote(heading)}. {hint}")
-            elif column and columns.count(column) > 1:
-                self.problems.append(f"{place}: the column {column} appears twice.")
-        return columns
-
-    def _match_header(self, table: Table, header: Sequence[Any], place: str) -> list[str | None] | None:
-        if len(header) > _MAX_COLUMNS:
-            self.problems.append(f"{place}: found {len(header)} columns; allowed: at most {_MAX_COLUMNS}.")
-            return None
-        columns = self.check_headings(header, table.by_name, place)
-        for declared in table.columns:
-            if declared.name not in columns and declared.blank is None:
-                self.problems.append(f"{place}: the column {declared.name} ({declared.allowed}) is missing.")
-        is_usable = all(c.name in columns or c.blank is not None for c in table.columns)
-        return columns if is_usable else None
-
-    def _append(self, table: Table, cells: Mapping[Any, Any], place: str) -> None:
+    def add_row(self, table: Table, cells: Mapping[str, Any], place: Place, positions: Mapping[str, int]) -> None:
+        source, own = split_source(cells.get(SOURCE.name))
+        cells = {**cells, SOURCE.name: source}
+        name = ".".join(clean(cells.get(column.name)) for column in table.columns[: table.key_columns])
         row: Row = {}
-        for name, column in table.by_name.items():
-            row[name] = column.blank
-            with self.at(f"{place}, column {name}"):
-                row[name] = column.parse(cells.get(name))
+        for heading, column in table.by_name.items():
+            try:
+                row[heading] = column.parse(cells.get(heading))
+            except InputError as error:
+                row[heading] = column.blank
+                cell = replace(place, column=heading, position=positions.get(heading))
+                self.refuse(cell, str(error), table.name, name, heading)
         if any(row[column.name] is None for column in table.columns[: table.key_columns]):
             return
-        key = f"{table.name}.{table.row_name(row)}"
-        first_key, wanted = table.columns[0].name, table.row_name(row).casefold()
-        alike = [old for old in self.tables[table.name] if wanted.startswith(str(old[first_key]).casefold())]
-        twins = [old for old in alike if table.row_name(old).casefold() == wanted]
-        if twins:
-            first = self.places.get(f"{table.name}.{table.row_name(twins[0])}", "the default rules")
-            self.problems.append(f"{place}: {quote(table.row_name(row))} is a duplicate; see {first}.")
+        name = table.row_name(row)
+        if table.name not in self._taken:
+            self._taken[table.name] = {old.casefold(): old for old in self._snapshot().names(table.name)}
+        if (twin := self._taken[table.name].get(name.casefold())) is not None:
+            first = self.places.get(f"{table.name}.{twin}", "the default rules")
+            self.refuse(place, f"{quote(name)} is a duplicate; see {first}.", table.name, name)
             return
+        self._taken[table.name][name.casefold()] = name
         self.tables[table.name].append(row)
-        self.places[key] = place
+        self.places[f"{table.name}.{name}"] = place
+        self._confirmed[f"{table.name}.{name}"] = {column for column in table.by_name if fold(column) in map(fold, own)}
 
     def _row(self, table: str, name: str) -> Row:
-        names = [self.base.declared_tables[table].row_name(row) for row in self.tables[table]]
-        return self.tables[table][names.index(pick(name, names, f"row of {table}"))]
+        names = self._snapshot().names(table)
+        return self.tables[table][names.index(_pick_row(name, names, table))]
 
     def _snapshot(self) -> RuleSet:
-        declared = (self.base.declared_settings, self.base.declared_tables)
-        return RuleSet(*declared, self.settings, self.sources, self.tables, self.places)
+        declared, remarks = (self.base.declared_settings, self.base.declared_tables), tuple(dict.fromkeys(self.remarks))
+        return RuleSet(*declared, self.settings, {}, self.tables, self.places, self.sheets, remarks)
 
-    def finish(self, *, keep_sources: bool = False) -> RuleSet:
+    def finish(self, sources: Mapping[str, str] | None = None) -> RuleSet:
+        """With `sources`, the rule set is taken as it stands: nothing in it is a change of the user's."""
         ruleset = self._snapshot()
-        self.problems += map(ruleset.locate, [*_table_problems(ruleset), *_ability_problems(ruleset)])
-        if self.problems:
-            raise RuleError(self.problems)
-        if not keep_sources:
-            self._label_sources()
-            for name, table in self.base.declared_tables.items():
-                if not table.order_matters:
-                    self.tables[name] = table.in_standard_order(self.tables[name], self.base.tables[name])
+        self.faults += map(ruleset.locate, [*_table_problems(ruleset), *_ability_problems(ruleset)])
+        if self.faults:
+            raise RuleError(self.faults)
+        if sources is not None:
+            ruleset.sources.update(sources)
+            return ruleset
+        label_settings(ruleset, self.base, self._confirmed)
+        for name, table in self.base.declared_tables.items():
+            self._label_rows(ruleset, table)
+            if not table.order_matters:
+                self.tables[name] = table.in_standard_order(self.tables[name], self.base.tables[name])
         return ruleset
+
+    def _label_rows(self, ruleset: RuleSet, table: Table) -> None:
+        def values(row: Row) -> tuple[Any, ...]:
+            return tuple(row[column.name] for column in table.value_columns)
+
+        before = {table.row_name(row).casefold(): row for row in self.base.tables[table.name]}
+        kept = {name.casefold() for name in ruleset.names(table.name)}
+        gone = {values(row): row for name, row in before.items() if name not in kept}
+        for row in self.tables[table.name]:
+            key = f"{table.name}.{table.row_name(row)}"
+            old = before.get(self._first_names.get(key, table.row_name(row)).casefold())
+            if old is None and row["source"] == STAND_IN:
+                # A stand-in under a new name is still one.
+                old = gone.get(values(row))
+            label_row(ruleset, table, row, self.base, old, self._confirmed.get(key, ()))
 
     def without_faults(self) -> RuleSet:
         """Faulty rows put back to their defaults, or else left out, so that the rest can be checked further."""
-        ruleset, rest = self._snapshot(), Draft(self._snapshot())
+        ruleset, rest = self._snapshot(), Draft(replace(self._snapshot(), sources=self.base.sources))
         faulty = {
             problem.key.rpartition(".")[0] for problem in (*_table_problems(ruleset), *_ability_problems(ruleset))
         }
@@ -188,36 +202,26 @@ class Draft:
             rest.tables[name] = [dict(row) for row in rows if row]
         return rest.finish()
 
-    def _label_sources(self) -> None:
-        """What differs from the base, or was confirmed, is the user's; the rest keeps the base's source."""
-        for name, value in self.settings.items():
-            if value != self.base[name]:
-                self.sources[name] = YOURS
-        for name, table in self.base.declared_tables.items():
-            before = {table.row_name(row): row for row in self.base.tables[name]}
-            for row in self.tables[name]:
-                old = before.get(table.row_name(row))
-                if row["source"] == UNMODELLED:
-                    continue
-                if old is None or row["source"] not in ("", STAND_IN, old["source"]) or old["source"] == UNMODELLED:
-                    row["source"] = YOURS
-                else:
-                    is_same = all(row[column.name] == old[column.name] for column in table.columns)
-                    row["source"] = old["source"] if is_same else YOURS
-
-
-def find_header(grid: Sequence[Sequence[Any]], names: Iterable[str]) -> tuple[int, int]:
-    """The early row that names the most columns, and how many it names."""
-    wanted = set(map(fold, names))
-    hits = [len(wanted & {fold(clean(cell)) for cell in row}) for row in grid[:_HEADER_WITHIN_ROWS]]
-    return (hits.index(max(hits)), max(hits)) if hits else (0, 0)
-
 
 def split_key(key: str) -> tuple[str, str, str]:
     """A row's name may hold dots; a table's and a column's cannot."""
     table, _, rest = key.partition(".")
     row, _, column = rest.rpartition(".")
     return table, row, column
+
+
+def _pick_row(name: str, names: list[str], table: str) -> str:
+    """`Hot-Dog` and `Hot Dog` can be two rows, so the closest spelling goes first, and a tie is refused."""
+    if name in names:
+        return name
+    for same in (str.casefold, fold):
+        wanted = same(clean(name))
+        alike = [other for other in names if same(other) == wanted]
+        if len(alike) > 1:
+            raise InputError(f"{quote(name)} may mean {' or '.join(map(quote, alike))} in {table}.")
+        if alike:
+            return alike[0]
+    return pick(name, names, f"row of {table}")
 
 
 def resolve_key(ruleset: RuleSet, key: str) -> str:
@@ -228,7 +232,7 @@ def resolve_key(ruleset: RuleSet, key: str) -> str:
     table = pick(table, ruleset.tables, "table")
     if not row:
         raise InputError(f"A cell is named table.row.column; found {quote(key)}.")
-    row = pick(row, ruleset.names(table), f"row of {table}")
+    row = _pick_row(row, ruleset.names(table), table)
     return f"{table}.{row}.{pick(column, ruleset.declared_tables[table].by_name, f'column of {table}')}"
 
 
@@ -241,13 +245,15 @@ def _table_problems(ruleset: RuleSet) -> Iterator[Problem]:
         for column in table.columns:
             if not isinstance(column, Reference):
                 continue
-            known, what = ruleset.names(column.table), f"name in {column.table}"
+            known = ruleset.names(column.table)
             for row in rows:
                 try:
                     if isinstance(column, References):
-                        row[column.name] = tuple(pick(item, known, what) for item in row[column.name] or ())
+                        row[column.name] = tuple(
+                            _pick_row(item, known, column.table) for item in row[column.name] or ()
+                        )
                     elif row[column.name]:
-                        row[column.name] = pick(row[column.name], known, what)
+                        row[column.name] = _pick_row(row[column.name], known, column.table)
                 except InputError as error:
                     yield Problem(f"{name}.{table.row_name(row)}.{column.name}", str(error))
         names = [row_name.casefold() for row_name in ruleset.names(name)]

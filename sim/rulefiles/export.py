@@ -9,11 +9,11 @@ from typing import Any
 import tomli_w
 
 from sim.interface.game import Game
-from sim.rulefiles.loading import GUIDE, SETTING_COLUMNS, SETTINGS
+from sim.rulefiles.sources import source_text
 from sim.rules.columns import Column, Words
 from sim.rules.effects import CONDITIONS, GRAMMAR, EffectTerm, Term, Vocabulary
 from sim.rules.ruleset import RuleSet
-from sim.rules.schema import YOURS
+from sim.rules.schema import GUIDE, SETTING_COLUMNS, SETTINGS, YOURS
 from sim.support.errors import InputError
 from sim.support.files import FORMAT_VERSION, check_unused, csv_text, write_whole
 
@@ -41,8 +41,12 @@ def _cell(column: Column, value: Any) -> Any:
 
 
 def table_grid(ruleset: RuleSet, name: str) -> Grid:
-    columns = ruleset.declared_tables[name].by_name
-    return [list(columns), *([_cell(c, row[c.name]) for c in columns.values()] for row in ruleset.tables[name])]
+    table = ruleset.declared_tables[name]
+    rows = [
+        [*(_cell(column, row[column.name]) for column in table.columns), source_text(ruleset, table, row)]
+        for row in ruleset.tables[name]
+    ]
+    return [list(table.by_name), *rows]
 
 
 def settings_grid(ruleset: RuleSet) -> Grid:

@@ -6,24 +6,24 @@ from sim.interface.game import Game
 from sim.rules.columns import clean
 from sim.rules.ruleset import RuleSet
 from sim.rules.schema import STAND_IN, UNMODELLED
+from sim.sheets.tidy import some
 
 _MOST_NAMES = 6
 
 
 def with_source(game: Game, ruleset: RuleSet, players: int, source: str) -> list[str]:
-    """The settings and rows (`table.row`) in play that have this source."""
+    """The settings and rows (`table.row`) in play that have this source, a row in any of its cells."""
     unused = set(game.unused(ruleset, players))
-    keys = [name for name, found in ruleset.sources.items() if found == source]
+    keys = [name for name in ruleset.settings if ruleset.sources[name] == source]
     for table, rows in ruleset.tables.items():
         if table not in unused:
-            names = ruleset.names(table)
-            keys += [f"{table}.{name}" for name, row in zip(names, rows, strict=True) if row["source"] == source]
+            declared = ruleset.declared_tables[table]
+            keys += [
+                f"{table}.{declared.row_name(row)}"
+                for row in rows
+                if source in (row["source"], *(ruleset.source_of(table, row, c.name) for c in declared.value_columns))
+            ]
     return [key for key in keys if key not in unused]
-
-
-def _some(names: list[str]) -> str:
-    more = len(names) - _MOST_NAMES
-    return ", ".join(names) if more <= 1 else f"{', '.join(names[:_MOST_NAMES])} and {more} more"
 
 
 def notice(game: Game, ruleset: RuleSet, players: int) -> list[str]:
@@ -34,14 +34,14 @@ def notice(game: Game, ruleset: RuleSet, players: int) -> list[str]:
     counts = {table: sum(key.startswith(f"{table}.") for key in keys) for table in ruleset.tables}
     parts = [f"{count} of {len(ruleset.tables[table])} rows of {table}" for table, count in counts.items() if count]
     if numbers:
-        parts.append(f"the setting{'s' * (len(numbers) > 1)} {_some(numbers)}")
+        parts.append(f"the setting{'s' * (len(numbers) > 1)} {some(numbers, _MOST_NAMES)}")
     lines = []
     if parts:
         lines.append(
             f"Stand-in values: {'; '.join(parts)}. These results describe the stand-in set, not the published game."
         )
     if guesses:
-        lines.append(f"Guessed rules, not confirmed against the published game: {_some(guesses)}.")
+        lines.append(f"Guessed rules, not confirmed against the published game: {some(guesses, _MOST_NAMES)}.")
     if unmodelled := with_source(game, ruleset, players, UNMODELLED):
         lines.append(f"Unmodelled, so played without their abilities: {', '.join(unmodelled)}.")
     return lines

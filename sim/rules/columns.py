@@ -1,32 +1,24 @@
 """The kinds of value that a setting or a table column can hold, and how people type them."""
 
-import math
+import datetime
 import re
-import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from sim.rules.effects import Vocabulary
+from sim.sheets.grid import Unreadable, clean
 from sim.support.errors import InputError, did_you_mean, fold, quote
-
-if TYPE_CHECKING:
-    from sim.rules.effects import Vocabulary
-    from sim.rules.ruleset import RuleSet
 
 MAX_TEXT = 500
 _NUMBER = re.compile(r"([+-]?) ?[$€£]? ?([+-]?)(\d*)(?:[.,](\d*))? ?[$€£]?", re.ASCII)
 _EXPONENT = re.compile(r"[+-]?\d+(?:[.,]\d+)?[eE][+-]?\d{1,2}", re.ASCII)
-_LOOK_ALIKES = str.maketrans("\N{MINUS SIGN}", "-", "\N{ZERO WIDTH SPACE}\N{BYTE ORDER MARK}")
-_YES = ("yes", "y", "true", "on", "1", "1.0", "x", "wahr", "vrai")
-_NO = ("no", "n", "false", "off", "0", "0.0", "falsch", "faux")
-
-
-def clean(raw: object) -> str:
-    if raw is None or (isinstance(raw, float) and math.isnan(raw)):
-        return ""
-    if isinstance(raw, list | tuple):
-        return ", ".join(map(clean, raw))
-    return " ".join(unicodedata.normalize("NFC", str(raw)).translate(_LOOK_ALIKES).split())
+_FORMULA_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|DIV/0|NUM|NULL|ERROR|SPILL|CALC)!)")
+_NOTHING = re.compile(r"[-–—]{1,3}|\(?none\)?\.?|n/a", re.IGNORECASE)
+CHECKS = ("✓", "✔", "☑", "✅", "√", "•", "●", "○")
+CROSS = "x"
+_YES = ("yes", "y", "true", "on", "1", "1.0", "wahr", "vrai", CROSS, *CHECKS)
+_NO = ("no", "n", "false", "off", "0", "0.0", "falsch", "faux", "☐")
 
 
 @dataclass(frozen=True)
@@ -43,18 +35,33 @@ class Column:
 
     def parse(self, raw: object) -> Any:
         text = clean(raw)
+        if isinstance(raw, Unreadable):
+            raise InputError(f"{raw}.")
+        if _FORMULA_ERROR.fullmatch(text):
+            raise InputError(f"found the error {text}.")
+        if isinstance(raw, datetime.date | datetime.time | datetime.timedelta):
+            raise InputError(
+                f"found the date or time {text.removesuffix(' 00:00:00')}; allowed: {self.allowed}. A spreadsheet "
+                "makes a date of what looks like one: format the cell as text, and type it again."
+            )
+        if "\N{REPLACEMENT CHARACTER}" in text:
+            raise InputError(f"found {quote(text)}, which has lost a letter. Mend it, and save the file as UTF-8.")
         if len(text) > MAX_TEXT:
             raise InputError(f"found {len(text)} characters; allowed: at most {MAX_TEXT}.")
         if not text.replace("\N{ZERO WIDTH JOINER}", "").isprintable():
             raise InputError(f"found {quote(text)}, which holds a control character; allowed: {self.allowed}.")
-        if text:
+        if text and (self.blank is None or not self.says_nothing(text)):
             return self.convert(raw if isinstance(raw, float) else text)
         if self.blank is None:
             raise InputError(f"found an empty cell; allowed: {self.allowed}.")
         return self.blank
 
+    def says_nothing(self, text: str) -> bool:
+        """A dash or `None`, which people write for an empty cell."""
+        return bool(_NOTHING.fullmatch(text))
+
     def convert(self, text: Any) -> Any:
-        return f"{text:g}" if isinstance(text, float) else text
+        return f"{text:.15g}" if isinstance(text, float) else text
 
     def show(self, value: Any) -> str:
         return clean(value)
@@ -140,8 +147,15 @@ class Flag(Column):
     def allowed(self) -> str:
         return "yes or no"
 
+    @staticmethod
+    def mark(raw: object) -> str:
+        return clean(raw).casefold().removesuffix("\N{VARIATION SELECTOR-16}")
+
+    def says_nothing(self, text: str) -> bool:
+        return False
+
     def convert(self, text: Any) -> Any:
-        word = str(text).casefold()
+        word = "no" if _NOTHING.fullmatch(str(text)) else self.mark(text)
         if word not in _YES + _NO:
             raise self.refuse(text)
         return word in _YES
@@ -157,6 +171,9 @@ class Choice(Column):
     @property
     def allowed(self) -> str:
         return ", ".join(self.choices)
+
+    def says_nothing(self, text: str) -> bool:
+        return super().says_nothing(text) and text.casefold() not in map(str.casefold, self.choices)
 
     def convert(self, text: Any) -> Any:
         text = super().convert(text)
@@ -188,6 +205,9 @@ class References(Reference):
     def allowed(self) -> str:
         return f"up to {self.longest} names from the table {self.table}, separated by commas"
 
+    def parse(self, raw: object) -> Any:
+        return super().parse(", ".join(raw.strip().splitlines()) if isinstance(raw, str) else raw)
+
     def convert(self, text: Any) -> Any:
         names = tuple(name.strip() for name in re.split("[,;]", super().convert(text)) if name.strip())
         if len(names) > self.longest:
@@ -199,9 +219,17 @@ class References(Reference):
 class Words(Column):
     """An ability in the effect vocabulary, which may depend on other tables (tags, say)."""
 
-    vocabulary: "Callable[[RuleSet], Vocabulary]"
+    vocabulary: Callable[[Any], Vocabulary]
+    """Given the rule set."""
     blank: Any = ""
 
     @property
     def allowed(self) -> str:
         return "an ability in the effect vocabulary, or nothing"
+
+    def parse(self, raw: object) -> Any:
+        """A line break separates clauses, unless the line plainly goes on."""
+        if isinstance(raw, str) and len(lines := raw.splitlines()) > 1:
+            clauses = [re.sub(r"^(?:[•·▪] ?|[-*] (?=\D))", "", line) for line in map(clean, lines) if line]
+            raw = " ".join(line if line.endswith(tuple(";:,.")) else f"{line};" for line in clauses).removesuffix(";")
+        return super().parse(raw)

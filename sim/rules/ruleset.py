@@ -3,13 +3,15 @@
 import hashlib
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sim.language.records import Record, fields_of
 from sim.rules.columns import Choice, Words
 from sim.rules.effects import Ability, Vocabulary, parse_ability
-from sim.rules.schema import UNMODELLED, Setting, Table
+from sim.rules.schema import SETTINGS, UNMODELLED, Setting, Table
+from sim.sheets.grid import Place
+from sim.sheets.tidy import Sheet
 from sim.support.errors import InputError
 
 Row = dict[str, Any]
@@ -24,18 +26,33 @@ class Problem:
     message: str
 
 
-class RuleError(InputError):
-    """Every problem of a rule set at once, each as a line that says where it is."""
+@dataclass(frozen=True)
+class Fault:
+    """A problem as a line of text, and what it is about. A setting is a `row` of the table `settings`."""
 
-    def __init__(self, problems: Iterable[str]) -> None:
-        self.problems = list(dict.fromkeys(problems))
+    text: str
+    table: str = ""
+    row: str = ""
+    column: str = ""
+    place: Place | None = None
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class RuleError(InputError):
+    """Every problem of a rule set at once: `faults` as data, and `problems` as lines that say where each is."""
+
+    def __init__(self, faults: Iterable[Fault | str]) -> None:
+        self.faults = list({str(f): f if isinstance(f, Fault) else Fault(f) for f in faults}.values())
+        self.problems = [fault.text for fault in self.faults]
         lines = self.problems[:_MOST_PROBLEMS_SHOWN]
         if len(self.problems) > len(lines):
             lines.append(f"... and {len(self.problems) - len(lines)} more.")
         super().__init__("\n  ".join([f"{len(self.problems)} problems:", *lines]) if lines[1:] else lines[0])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return RuleError, (self.problems,)
+        return RuleError, (self.faults,)
 
 
 @dataclass(frozen=True)
@@ -46,9 +63,14 @@ class RuleSet:
     declared_tables: Mapping[str, Table]
     settings: dict[str, Any]
     sources: dict[str, str]
+    """Of each setting, and of each cell whose source is not its row's."""
     tables: dict[str, list[Row]]
-    places: dict[str, str] = field(default_factory=dict, compare=False)
+    places: dict[str, Place] = field(default_factory=dict, compare=False)
     """Where the user wrote a setting, table, row or cell, for messages."""
+    sheets: dict[str, Sheet] = field(default_factory=dict, compare=False, repr=False)
+    """The user's sheets that the tables and settings were read from, which an export gives back."""
+    remarks: tuple[str, ...] = field(default=(), compare=False)
+    """What was skipped or assumed in reading them."""
     memo: dict[Any, Any] = field(default_factory=dict, compare=False, init=False, repr=False)
     """What has been derived from this rule set."""
 
@@ -57,6 +79,9 @@ class RuleSet:
 
     def names(self, table: str) -> list[str]:
         return [self.declared_tables[table].row_name(row) for row in self.tables[table]]
+
+    def source_of(self, table: str, row: Row, column: str) -> str:
+        return self.sources.get(f"{table}.{self.declared_tables[table].row_name(row)}.{column}", row["source"])
 
     def vocabulary(self, column: Words) -> Vocabulary:
         if column not in self.memo:
@@ -98,9 +123,16 @@ class RuleSet:
     def to_json(self) -> dict[str, Any]:
         return json.loads(json.dumps({"settings": self.settings, "sources": self.sources, "tables": self.tables}))
 
-    def locate(self, problem: Problem) -> str:
-        parts = problem.key.split(".")
-        for end in range(len(parts), 0, -1):
-            if place := self.places.get(".".join(parts[:end])):
-                return f"{place} ({problem.key}): {problem.message}"
-        return f"{problem.key}: {problem.message}"
+    def locate(self, problem: Problem) -> Fault:
+        table, _, row = problem.key.partition(".")
+        column = ""
+        if problem.key in self.settings:
+            table, row, column = SETTINGS, problem.key, "value"
+        elif table in self.tables and row not in self.names(table) and "." in row:
+            row, _, column = row.rpartition(".")
+        place = self.places.get(problem.key)
+        if not place and (place := self.places.get(f"{table}.{row}")) and place.line and table in self.sheets:
+            place = replace(place, column=column, position=self.sheets[table].columns.get(column))
+        place = place or self.places.get(table)
+        where = f"{place} ({problem.key})" if place else problem.key
+        return Fault(f"{where}: {problem.message}", table, row, column, place)

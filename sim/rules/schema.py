@@ -10,6 +10,8 @@ from sim.rules.columns import Choice, Column, Flag, Number, Whole, Wholes
 
 STAND_IN, YOURS, UNMODELLED = "stand-in", "yours", "unmodelled"
 CONFIRMED = "confirmed"
+SETTINGS, GUIDE = "settings", "guide"
+SETTING_COLUMNS = ("setting", "value", "source", "allowed", "about")
 SOURCE = Choice(
     "source",
     "Where the values come from. Write confirmed once you have checked a stand-in against the real game, "
@@ -88,6 +90,11 @@ class Table:
     @property
     def by_name(self) -> dict[str, Column]:
         return {column.name: column for column in (*self.columns, SOURCE)}
+
+    @property
+    def value_columns(self) -> tuple[Column, ...]:
+        """Those whose cells have a source. In a table of nothing but names, the names do."""
+        return self.columns[self.key_columns :] or self.columns
 
     def row_name(self, row: Mapping[str, Any]) -> str:
         return ".".join(str(row[column.name]) for column in self.columns[: self.key_columns])

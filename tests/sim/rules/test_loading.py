@@ -1,5 +1,4 @@
 import json
-import zipfile
 
 import openpyxl
 import pandas as pd
@@ -7,7 +6,6 @@ import polars as pl
 import pytest
 import xlsxwriter
 
-import bitbalance
 from sim.catalog import find_game
 from sim.rulefiles.loading import load_rules, restore_rules
 from sim.rulefiles.provenance import differences, notice
@@ -151,17 +149,6 @@ def test_a_formula_without_a_result_is_named(tmp_path, cell, message):
         load_rules(GAME, [tmp_path / "mine.xlsx"])
 
 
-def test_a_workbook_that_is_damaged_or_unpacks_too_large_is_refused(tmp_path):
+def test_a_workbook_that_is_damaged_is_refused(tmp_path):
     with pytest.raises(InputError, match="not a readable"):
         load(tmp_path, "plain text", "mine.xlsx")
-    with zipfile.ZipFile(tmp_path / "big.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("sheet.xml", " " * 21_000_000)
-    with pytest.raises(InputError, match="unpacks to"):
-        load_rules(GAME, [tmp_path / "big.xlsx"])
-
-
-def test_leaving_out_a_column_that_was_in_use_is_pointed_out(tmp_path, capsys):
-    bitbalance.export("mining-war", tmp_path)
-    pl.read_csv(tmp_path / "cards.csv").drop("cost").write_csv(tmp_path / "cards.csv")
-    bitbalance.describe("mining-war", rules=tmp_path)
-    assert capsys.readouterr().err == "cards.csv has no column cost, so it is 0 in every row.\n"

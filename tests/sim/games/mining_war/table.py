@@ -14,6 +14,8 @@ from sim.play.match import Match
 from sim.play.playthrough import Playthrough
 from sim.rulefiles.defaults import changed, default_rules
 from sim.rulefiles.draft import Draft
+from sim.rulefiles.tables import read_sheet
+from sim.sheets.grid import grid_of
 from strategies.catalog import strategies_of
 
 HEADER = ["name", "type", "cost", "health", "damage", "range", "speed", "ability"]
@@ -39,7 +41,7 @@ ANY_DECK = {"min_deck_size": 1, "max_copies": 80, "resources_one_in": 80, "max_r
 def with_tables(ruleset, **grids):
     draft = Draft(ruleset)
     for name, grid in grids.items():
-        draft.replace_table(name, grid, name)
+        read_sheet(draft, name, grid_of(grid, name))
     return draft.finish()
 
 

@@ -1,0 +1,153 @@
+"""A designer's sheet as one of a game's tables, or as its settings."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from sim.rulefiles.draft import Draft
+from sim.rulefiles.empty_cells import check_absent_columns, check_empty_cells, read_ticks
+from sim.rules.columns import Choice, Flag, Number, clean
+from sim.rules.schema import SETTING_COLUMNS, SETTINGS, SOURCE, STAND_IN, Table
+from sim.sheets.grid import Grid, Line, Place
+from sim.sheets.headings import Columns, bare
+from sim.sheets.tidy import Sheet, tidy
+from sim.support.errors import InputError, did_you_mean, fold, quote
+
+_USUAL_HEADINGS = (
+    ("name", "title"),
+    ("count", "copies", "qty", "quantity", "amount", "number of copies", "no. of copies", "# copies", "card count"),
+    ("ability", "abilities", "effect", "text", "rules", "rules text", "card text", "ability text", "effect text"),
+    ("cost", "price"),
+    ("points", "vp", "wp", "victory points", "pts"),
+    ("type", "kind", "card type"),
+    ("health", "hp", "hit points"),
+    ("damage", "dmg", "attack", "atk"),
+)
+_SETTING_HEADINGS = dict.fromkeys(SETTING_COLUMNS, ()) | {"setting": ("name", "key", "parameter", "option")}
+_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+_LIKE_A_DATE = re.compile(rf"\d\d?-{_MONTH}(-\d+)?|{_MONTH}-\d\d|\d+([-/.])\d\d?\4\d+( 00:00:00)?", re.IGNORECASE)
+# No word of a Western name is all pairs that begin with these marks. One or two Japanese letters in Shift-JIS are.
+_NO_NAME = re.compile(r"(?:[‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ][^ -?])+[ -~]*")
+_WESTERN_NAME = re.compile(r"[„‘’“‹•–—…]?[ŠŒŽšœž]?[\w -~’”“›…]*", re.ASCII)
+
+
+def headings_of(draft: Draft, name: str) -> Columns:
+    """Each column of a table, with the headings that designers also give it."""
+    if name == SETTINGS:
+        return _SETTING_HEADINGS
+    table = draft.base.declared_tables[name]
+    columns = {
+        column: [other for group in _USUAL_HEADINGS if column in group for other in group] for column in table.by_name
+    }
+    key, one = table.columns[0].name, name.removesuffix("s")
+    columns[key] += [f"{key} name", *([one, f"{one} name", f"{one} title", "card", "card name"] * (key == "name"))]
+    for column in table.columns[1 : table.key_columns]:
+        columns[column.name].append(f"{column.name} name")
+    return columns
+
+
+def read_sheet(draft: Draft, name: str, grid: Grid) -> None:
+    if name == SETTINGS:
+        _read_settings(draft, tidy(grid, _SETTING_HEADINGS, "setting", draft.settings))
+    else:
+        table = draft.base.declared_tables[name]
+        key = table.columns[0].name
+        known = [str(row[key]) for row in draft.base.tables[name]]
+        _read_table(draft, table, tidy(grid, headings_of(draft, name), key, known))
+
+
+def row_name(table: Table, sheet: Sheet, line: Line) -> str:
+    return ".".join(clean(sheet.cell(line, column.name)) for column in table.columns[: table.key_columns])
+
+
+def _read_table(draft: Draft, table: Table, sheet: Sheet) -> None:
+    for place, message in sheet.problems:
+        draft.refuse(place, message, table.name)
+    if len(sheet.rows) > table.max_rows:
+        draft.refuse(sheet.grid.place, f"found {len(sheet.rows)} rows; allowed: at most {table.max_rows}.", table.name)
+        return
+    before = {table.row_name(row).casefold(): row for row in draft.tables[table.name]}
+    olds = {line.number: before.get(row_name(table, sheet, line).casefold()) for line in sheet.rows}
+    for line in [line for line in sheet.rows if len(table.columns) > 2 and not olds[line.number]]:
+        if len(filled := line.cells.keys() & sheet.columns.values()) == 1:
+            message = (
+                f"found only {quote(line.cells[filled.pop()])}. Begin a remark or a heading with #; "
+                "for a real row, fill in another cell."
+            )
+            draft.refuse(sheet.at(line), message, table.name)
+            sheet.rows.remove(line)
+    if not check_absent_columns(draft, table, sheet, [olds[line.number] for line in sheet.rows]):
+        return
+    _check_names(draft, table, sheet, [line for line in sheet.rows if not olds[line.number]])
+    unticked = {}
+    for column in table.value_columns:
+        if column.name not in sheet.columns:
+            continue
+        if isinstance(column, Flag) and read_ticks(draft, table, column, sheet):
+            unticked[column.name] = False
+        elif isinstance(column, Number | Choice) and column.blank not in (None, "", ()):
+            check_empty_cells(draft, table, column, sheet, olds)
+    draft.clear_table(table.name)
+    draft.keep(table.name, sheet)
+    for line in sheet.rows:
+        cells = unticked | {name: line.cells[at] for name, at in sheet.columns.items() if at in line.cells}
+        key = table.columns[0].name
+        if isinstance(cells.get(key), str):
+            cells[key] = re.sub(r"^'(?='*(#|//))", "", cells[key])
+        draft.add_row(table, cells, sheet.at(line), sheet.columns)
+
+
+def _check_names(draft: Draft, table: Table, sheet: Sheet, lines: list[Line]) -> None:
+    """Saving as text hides what a spreadsheet did to a name, so only its look can tell."""
+    for column in () if sheet.grid.workbook else table.columns[: table.key_columns]:
+        for line in lines:
+            name, place = clean(sheet.cell(line, column.name)), sheet.at(line, column.name)
+            if _NO_NAME.fullmatch(name) and (len(name) < 3 or not _WESTERN_NAME.fullmatch(name)):
+                message = f"found {quote(name)}, which is garbled. Save the file as CSV UTF-8, or as .xlsx."
+                draft.refuse(place, message, table.name, name, column.name)
+            elif _LIKE_A_DATE.fullmatch(name):
+                sheet.remarks.append(f"{place}: {quote(name)} was taken as a name, but a spreadsheet may have made it.")
+
+
+def _read_settings(draft: Draft, sheet: Sheet) -> None:
+    if not {"setting", "value"} <= sheet.columns.keys():
+        raise InputError(f"{sheet.grid.place}: found no header row with the columns setting and value.")
+    for place, message in sheet.problems:
+        draft.refuse(place, message, SETTINGS)
+    draft.keep(SETTINGS, sheet)
+    seen, names = set(), {fold(name): name for name in draft.settings}
+    for line in sheet.rows:
+        key, value = clean(sheet.cell(line, "setting")), sheet.cell(line, "value")
+        if not key and value is None:
+            continue
+        if fold(key) in seen:
+            draft.refuse(sheet.at(line), f"{quote(key)} is a duplicate.", SETTINGS, key)
+        seen.add(fold(key))
+        draft.assign(key, value, sheet.at(line, "value"))
+        with draft.at(sheet.at(line, SOURCE.name), SETTINGS, key, SOURCE.name):
+            source = SOURCE.parse(sheet.cell(line, SOURCE.name))
+            if (name := names.get(fold(key))) and source not in ("", STAND_IN, draft.base.sources[name]):
+                draft.confirm(name, sheet.at(line))
+
+
+def add_rows(draft: Draft, name: str, rows: Sequence[Mapping[str, Any]], place: str) -> None:
+    """Rows written out key by key, where any unknown key is a slip."""
+    table = draft.base.declared_tables[name]
+    if len(rows) > table.max_rows:
+        draft.refuse(Place(place), f"found {len(rows)} rows; allowed: at most {table.max_rows}.", name)
+        return
+    known = {fold(column): column for column in table.by_name}
+    for number, cells in enumerate(rows, 1):
+        here, named = Place(f"{place} {number}"), {}
+        for heading, cell in cells.items():
+            if (column := known.get(fold(clean(heading)))) in named:
+                draft.refuse(here, f"the column {column} appears twice.", name, column=column)
+            elif column:
+                named[column] = cell
+            elif not re.fullmatch("(note|comment|remark)s?", bare(heading)):
+                draft.refuse(here, f"unknown column {quote(heading)}. {did_you_mean(heading, table.by_name)}", name)
+        missing = [column for column in table.columns if column.name not in named and column.blank is None]
+        for lost in missing:
+            draft.refuse(here, f"the column {lost.name} ({lost.allowed}) is missing.", name, column=lost.name)
+        if not missing:
+            draft.add_row(table, named, here, {})
