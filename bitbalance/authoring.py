@@ -4,10 +4,30 @@ import functools
 from types import ModuleType
 
 from sim.catalog import game_module
-from sim.interface.game import Card, Cast, Game, GameRow, GameRules, GameState, Knob, PlayerRow, Step, Trait, measure
+from sim.interface.game import (
+    NO_CARD,
+    Card,
+    Cast,
+    Game,
+    GameRow,
+    GameRules,
+    GameState,
+    Knob,
+    PlayerRow,
+    Step,
+    Trait,
+    measure,
+)
 from sim.interface.scene import Face, Gauge, Scene, Zone
 from sim.interface.strategy import Params, Strategy, param
-from sim.language.kernels import announce, bit_count, clear_record, copy_record, kernel, lowest_bit
+from sim.kit.abilities import counter, effect
+from sim.kit.assembly import kit_game
+from sim.kit.moves import move
+from sim.kit.parts.pieces import Dice, Spaces, Track, limits
+from sim.kit.parts.piles import Bag, Deck, Hand, Pile, SeenBy
+from sim.kit.parts.state import KitState, Seat, SeatNumber, Seats
+from sim.kit.rows import Row, Rows, column, rule
+from sim.language.kernels import announce, bit_count, bits, clear_record, copy_record, kernel, lowest_bit
 from sim.language.records import Array, Int8, Int16, Int64, Record
 from sim.language.streams import Stream, below, shuffle, sort, uniform
 from sim.rules.columns import Choice, Flag, Number, Reference, References, Text, Whole, Wholes, Words
@@ -21,7 +41,9 @@ __all__ = [
     "Int64", "Record", "Choice", "Flag", "Number", "Reference", "References", "Text", "Whole", "Wholes", "Words",
     "Ability", "Effect", "EffectTerm", "Term", "Vocabulary", "passes", "scaled", "Problem", "RuleSet", "Table",
     "read_settings", "setting", "Params", "Strategy", "param", "game_kit", "Stream", "below", "shuffle", "sort",
-    "uniform", "Face", "Gauge", "Scene", "Zone",
+    "uniform", "Face", "Gauge", "Scene", "Zone", "bits", "NO_CARD",
+    "kit_game", "KitState", "Seat", "Seats", "Row", "Rows", "column", "rule", "Deck", "Pile", "Hand", "Bag", "SeenBy",
+    "Dice", "Track", "limits", "Spaces", "move", "SeatNumber", "effect", "counter",
 ]  # fmt: skip
 
 

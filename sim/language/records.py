@@ -7,7 +7,6 @@ it into the narrow NumPy record that compiled code works on.
 import functools
 import typing
 from dataclasses import dataclass
-from enum import IntEnum
 from typing import Annotated, Any, Self, TypeVar
 
 import numpy as np
@@ -95,7 +94,7 @@ def _field(cls: type, name: str, hint: Any, note: Any) -> Field:
     if typing.get_origin(base) is list:
         base = typing.get_args(base)[0]
         base = typing.get_args(base)[0] if typing.get_origin(base) is Annotated else base
-    if isinstance(base, type) and issubclass(base, IntEnum):
+    if isinstance(base, type) and issubclass(base, int) and base is not bool:  # such as an IntEnum
         base = int
     if isinstance(base, RecordClass) and issubclass(base, Record) and len(shape) <= 1:
         return Field(name, dtype_of(base), shape, base, note)

@@ -1,0 +1,133 @@
+"""Puts a kit game together."""
+
+import inspect
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from sim.interface.game import Game, GameRules
+from sim.kit.abilities import Words
+from sim.kit.derived import hiding, results, scenes, studies
+from sim.kit.layout import lay_out, setup_of
+from sim.kit.moves import WORK_PLACES, Moves, kind_from, move_kind
+from sim.kit.parts.knowledge import MAX_SEATS
+from sim.kit.parts.state import KitState
+from sim.kit.rows import build_rules, settings_of, tables_of
+from sim.support.errors import fold
+
+_ARGUMENTS = {
+    "setup": "state, rules",
+    "legal": "state, rules, moves",
+    "score": "state, rules, player",
+    "tiebreak": "state, rules, player",
+    "wins": "state, rules, player",
+    "finish": "state, rules, game_row, player_rows",
+    "redeal": "state, rules, seat, stream",
+    "sealed": "state, rules",
+    "effect": "state, rules, player, amount",
+    "counter": "state, rules, player",
+}
+
+
+def kit_game(
+    title: str,
+    state: type[KitState],
+    rules: type[GameRules],
+    setup: Callable[[Any, Any], None],
+    legal: Callable[[Any, Any, Any], None],
+    score: Callable[[Any, Any, Any], float],
+    *,
+    players: range,
+    tiebreak: Callable[[Any, Any, Any], float] | None = None,
+    wins: Callable[[Any, Any, Any], bool] | None = None,
+    max_moves: int = 200,
+    **members: Any,
+) -> Game:
+    """The `Game` of the moves, effects and counters in the file that holds `legal`. Tables lie beside that file.
+
+    `members` are any further members of `Game`. `finish`, `redeal`, `hidden`, `hidden_at_times`, `view`, `audit` and
+    `problems` add to the derived ones; the others replace them.
+    """
+    finish, redeal = members.pop("finish", None), members.pop("redeal", None)
+    given = {"setup": setup, "legal": legal, "score": score, "tiebreak": tiebreak, "wins": wins}
+    for role, function in (given | {"finish": finish, "redeal": redeal}).items():
+        _check_kernel(role, function)
+    _check_frame(rules, players, wins, members)
+    file = legal.__globals__
+    functions = list(dict.fromkeys(filter(inspect.isfunction, file.values())))
+    for function in functions:
+        _check_marks(function)
+
+    layout = lay_out(state, rules, players[-1])
+    moves = Moves([kind_from(f, layout) for f in functions if hasattr(f, "declared")], layout, legal, max_moves)
+    words = Words(layout, [f for f in functions if hasattr(f, "effect") or hasattr(f, "counter")])
+    hidden, hidden_at_times = hiding.hidden(layout, moves)
+    own_view = members.pop("view", lambda *_: None)
+    derived: dict[str, Any] = {
+        "name": fold(title).replace(" ", "-"),
+        "about": " ".join((file.get("__doc__") or title).strip().split("\n\n")[0].split()),
+        "default_players": min(4, players[-1]) if 4 >= players[0] else players[0],
+        "settings": tuple(settings_of(rules)),
+        "tables": tuple(tables_of(rules, words.vocabulary_for)),
+        "data": Path(file["__file__"]).parent,
+        "build_rules": partial(build_rules, rules),
+        "problems": _both(lambda ruleset, _: studies.problems(layout, moves, ruleset), members.pop("problems", None)),
+        "max_moves": max_moves + WORK_PLACES,
+        "setup": setup_of(layout, setup),
+        "legal": moves.legal,
+        "apply": moves.apply(),
+        "finish": results.finish_of(score, tiebreak, wins, finish, members.get("lowest_wins", False)),
+        "standing": results.standing_of(score),
+        "kinds": tuple(kind.name for kind in moves.kinds),
+        "move_kind": move_kind,
+        "move_card": moves.move_card(),
+        "label": moves.label,
+        "scene": partial(scenes.scene, layout, moves),
+        "cast": studies.cast,
+        "cards": partial(studies.cards, layout, moves),
+        "traits": partial(studies.traits, layout),
+        "knobs": partial(studies.knobs, layout),
+        "redeal": hiding.redeal_of(layout, moves, redeal),
+        "hidden": (*hidden, *members.pop("hidden", ())),
+        "hidden_at_times": (*hidden_at_times, *members.pop("hidden_at_times", ())),
+        "view": lambda state, rules, seat: (hiding.view(layout, state, seat), own_view(state, rules, seat)),
+        "audit": _both(lambda state, _: hiding.audit(layout, state), members.pop("audit", None)),
+    }
+    return Game(title=title, players=players, state=state, rules=rules, **derived | members)
+
+
+def _both(derived: Callable[..., Iterable[Any]], own: Callable[..., Iterable[Any]] | None) -> Any:
+    def both(*arguments: Any) -> Iterator[Any]:
+        yield from derived(*arguments)
+        yield from own(*arguments) if own else ()
+
+    return both
+
+
+def _check_frame(rules: Any, players: Any, wins: Any, members: dict[str, Any]) -> None:
+    if not (isinstance(rules, type) and issubclass(rules, GameRules)):
+        raise TypeError("kit_game takes the title, then the classes of the state and of the rules")
+    if not isinstance(players, range) or not players or not 1 <= players[0] <= players[-1] <= MAX_SEATS:
+        raise TypeError(f"players must be a range within 1 to {MAX_SEATS}, such as range(2, 5) for 2 to 4")
+    if wins is None and (members.get("cooperative") or players[0] == 1):
+        raise TypeError(
+            "a cooperative or solo game needs wins=, a kernel (state, rules, player) -> bool"
+        )
+
+
+def _check_marks(function: Any) -> None:
+    if hasattr(function, "declared"):
+        _check_kernel("sealed", function.declared.sealed)
+    for mark in ("effect", "counter"):
+        if hasattr(function, mark):
+            _check_kernel(mark, function)
+
+
+def _check_kernel(role: str, function: Any) -> None:
+    wanted = _ARGUMENTS[role]
+    if function is not None and not (
+        hasattr(function, "is_kernel") and len(inspect.signature(function).parameters) == wanted.count(",") + 1
+    ):
+        name = getattr(function, "__name__", function)
+        raise TypeError(f"{role} must be a function of ({wanted}), marked @kernel; found {name}")

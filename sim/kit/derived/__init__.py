@@ -1,0 +1,1 @@
+"""The members of `Game` that follow from a kit game's declarations."""

@@ -1,0 +1,73 @@
+"""What the studies may deal, forbid, blank and adjust, and the checks of a rule set."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from sim.interface.game import MAX_CHARACTERS, Card, Cast, Knob, Trait
+from sim.kit.layout import Layout
+from sim.kit.moves import Moves
+from sim.kit.parts.piles import Cards
+from sim.kit.plain.studies import cards_of, cells, knob_near
+from sim.kit.rows import CHARACTERS, COPIES, cells_of, rules_in, spoken
+from sim.rules.columns import Flag, Whole, Wholes, Words
+from sim.rules.ruleset import Problem, RuleSet
+from sim.support.errors import fold
+
+
+def cast(ruleset: RuleSet, players: int) -> Cast:
+    names = ruleset.names(CHARACTERS) if CHARACTERS in ruleset.tables else []
+    return Cast(names, range(len(names)))
+
+
+def _blank(layout: Layout, ruleset: RuleSet, table: str) -> dict[str, Any]:
+    """The values that take a row's abilities and benefits away."""
+    columns, blank = ruleset.declared_tables[table].by_name, {}
+    for name, cell in cells_of(layout.tables[table]).items():
+        if cell.benefit or isinstance(columns[name], Words):
+            is_number = not isinstance(columns[name], Words | Wholes | Flag)
+            blank[name] = max(0, cell.low) if is_number else columns[name].blank
+    return blank
+
+
+def cards(layout: Layout, moves: Moves, ruleset: RuleSet) -> list[Card]:
+    return [card for table in moves.card_tables for card in cards_of(ruleset, table, **_blank(layout, ruleset, table))]
+
+
+def traits(layout: Layout, ruleset: RuleSet) -> list[Trait]:
+    return [
+        Trait(f"{row['name']}'s {spoken(column)}", row["name"], cells(CHARACTERS, row["name"], {column: value}))
+        for row in ruleset.tables.get(CHARACTERS, ())
+        for column, value in _blank(layout, ruleset, CHARACTERS).items()
+        if row[column] != value
+    ]
+
+
+def knobs(layout: Layout, ruleset: RuleSet) -> list[Knob]:
+    found = [
+        knob_near(ruleset, name)
+        for name, rule in rules_in(layout.rules).items()
+        if type(ruleset.declared_settings[name].column) is Whole and not rule.fixed
+    ]
+    for table, row in layout.tables.items():
+        for column, cell in cells_of(row).items():
+            if type(ruleset.declared_tables[table].by_name[column]) is Whole and not cell.fixed:
+                for name in ruleset.names(table):
+                    character = name if table == CHARACTERS else None
+                    found.append(knob_near(ruleset, f"{table}.{name}.{column}", character=character))
+    return found
+
+
+def problems(layout: Layout, moves: Moves, ruleset: RuleSet) -> Iterator[Problem]:
+    taken = {fold(kind.name) for kind in moves.kinds}
+    for table in moves.card_tables:
+        for name in ruleset.names(table):
+            if fold(name) in taken:
+                yield Problem(f"{table}.{name}", "found a name that another card or a kind of move has; rename it.")
+            taken.add(fold(name))
+    for row in dict.fromkeys(site.shape.table for site in layout.of(Cards)):
+        table = layout.table_of(row)
+        if (total := sum(card.get(COPIES, 1) for card in ruleset.tables[table])) > row.max_cards:
+            advice = f"To allow more, set max_cards in the class {row.__name__}."
+            yield Problem(table, f"found {total} cards; allowed: at most {row.max_cards}. {advice}")
+    if (count := len(ruleset.tables.get(CHARACTERS, ()))) > MAX_CHARACTERS:
+        yield Problem(CHARACTERS, f"found {count} rows; allowed: at most {MAX_CHARACTERS}.")

@@ -1,0 +1,282 @@
+"""Piles of cards. A pile answers questions itself; cards move through the state, which keeps the ledger."""
+
+import functools
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum
+from typing import Annotated, Any
+
+from sim.interface.game import NO_CARD
+from sim.kit.parts import knowledge
+from sim.kit.parts.knowledge import LANE, ROW_BITS
+from sim.kit.rows import Row
+from sim.kit.writing import shaped
+from sim.language.kernels import kernel
+from sim.language.records import Array, Int8, Int16, Int64, Record
+from sim.language.streams import Stream, below
+from sim.support.errors import PlayError
+
+ROW = (1 << ROW_BITS) - 1
+
+
+class SeenBy(Enum):
+    """Who may look at a component. It stands after the `=` of a field: `hand: Deck[Card] = SeenBy.OTHERS`."""
+
+    EVERYONE = "everyone"
+    OWNER = "its owner"
+    OTHERS = "all but its owner"
+    NOBODY = "nobody"
+
+
+@dataclass(frozen=True)
+class Shape:
+    table: type[Row]
+    seen_by: SeenBy
+    ordered: bool
+
+
+class Cards(Record):
+    """The base of every pile. A card is the number of its row in the pile's table."""
+
+    size: Int16
+    top: Int16  # NO_CARD if the pile is empty
+    copies: Annotated[Array, "i2", (1,)]
+    _cards: Annotated[Array, "i2", (1,)]  # from the bottom; a copy of the ledger's faces
+    _tokens: Annotated[Array, "i2", (1,)]
+    _eyes: Int64
+    _ordered: bool
+    _table: Int8
+    _site: Int16  # which of the game's declarations it is
+    _chance: Stream
+
+    @kernel
+    def __len__(self) -> int:
+        return int(self.size)
+
+    @kernel
+    def __contains__(self, card: int) -> bool:
+        return self.count(card) > 0
+
+    @kernel
+    def __getitem__(self, place: int) -> int:
+        if not -self.size <= place < self.size:
+            raise IndexError("the pile has no card at that place")
+        return int(self._cards[place + self.size if place < 0 else place])
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._cards[: self.size].tolist())
+
+    @kernel
+    def _listed(self, spare: Any) -> Array:
+        for place in range(self.size):
+            spare._cards[place] = self._cards[place]
+        return spare._cards[: self.size]
+
+    @kernel
+    def count(self, card: int) -> int:
+        return int(self.copies[card]) if card != NO_CARD else 0
+
+    @kernel
+    def index(self, card: int) -> int:
+        """The place of the topmost copy, from 0 at the bottom."""
+        for place in range(self.size - 1, -1, -1):
+            if self._cards[place] == card:
+                return place
+        raise PlayError("the pile does not hold that card")
+
+
+@functools.cache
+def _cards_of(table: type[Row]) -> Any:
+    places = Annotated[Array, "i2", (table.max_cards,)]
+    copies = Annotated[Array, "i2", (table.max_rows,)]
+    return shaped(Cards, f"Pile[{table.__name__}]", copies=copies, _cards=places, _tokens=places)
+
+
+@dataclass(frozen=True)
+class _Kind:
+    name: str
+    seen_by: SeenBy
+    ordered: bool
+
+    def __getitem__(self, table: type[Row]) -> Any:
+        if not (isinstance(table, type) and issubclass(table, Row)):
+            raise TypeError(f"write {self.name}[Card], where Card is a subclass of Row")
+        return Annotated[_cards_of(table), Shape(table, self.seen_by, self.ordered)]
+
+
+Deck = _Kind("Deck", SeenBy.NOBODY, ordered=True)
+Pile = _Kind("Pile", SeenBy.EVERYONE, ordered=True)
+Hand = _Kind("Hand", SeenBy.OWNER, ordered=False)
+Bag = _Kind("Bag", SeenBy.NOBODY, ordered=False)
+
+
+@kernel
+def set_up(pile: Any, table: int, site: int, eyes: int, ordered: bool) -> None:
+    pile.top, pile._table, pile._site, pile._eyes, pile._ordered = NO_CARD, table, site, eyes, ordered
+
+
+@kernel
+def _note_top(pile: Any) -> None:
+    pile.top = pile._cards[pile.size - 1] if pile.size else NO_CARD
+
+
+@kernel
+def _exchange(ledger: Any, pile: Any, first: int, second: int) -> None:
+    pile._cards[first], pile._cards[second] = pile._cards[second], pile._cards[first]
+    knowledge.exchange(ledger, pile._tokens[first], pile._tokens[second])
+
+
+@kernel
+def _push(pile: Any, token: int, card: int) -> None:
+    size = pile.size
+    pile._cards[size], pile._tokens[size] = card, token
+    pile.copies[card] += 1
+    pile.size, pile.top = size + 1, card
+
+
+@kernel
+def _move_top(source: Any, target: Any) -> None:
+    size = source.size - 1
+    token, card = source._tokens[size], source._cards[size]
+    source._cards[size] = source._tokens[size] = 0
+    source.copies[card] -= 1
+    source.size = size
+    _note_top(source)
+    _push(target, token, card)
+
+
+@kernel
+def check_alike(source: Any, target: Any) -> None:
+    if source._table != target._table:
+        raise PlayError("cards move only between piles of the same table")
+
+
+@kernel
+def add(ledger: Any, card: int, pile: Any, copies: int) -> None:
+    if card < 0:
+        raise PlayError("there is no such card")
+    if pile.size + copies > len(pile._cards) or ledger.size + copies > len(ledger.faces):
+        raise PlayError("the game has more cards than fit; raise max_cards in the class of their table")
+    for _ in range(copies):
+        ledger.faces[ledger.size] = pile._table << ROW_BITS | card
+        _push(pile, ledger.size, card)
+        ledger.size += 1
+
+
+@kernel
+def move_at(ledger: Any, source: Any, place: int, target: Any, eyes: int) -> None:
+    """Move the card at a place that everyone knows. `eyes` see its face."""
+    for lower in range(place, source.size - 1):
+        _exchange(ledger, source, lower, lower + 1)
+    knowledge.see(ledger, source._tokens[source.size - 1], eyes)
+    _move_top(source, target)
+
+
+@kernel
+def move_chosen(ledger: Any, source: Any, place: int, target: Any, eyes: int) -> None:
+    """Move the card at a place that only those who see the pile know. `eyes` see its face."""
+    blind = ledger.everyone & ~source._eyes
+    knowledge.mix(ledger, source._tokens, source.size, blind if source._ordered else blind & ~eyes)
+    if not source._ordered:
+        _exchange(ledger, source, place, source.size - 1)
+        place = source.size - 1
+        knowledge.see_one_of(ledger, source._tokens, source.size, source._tokens[place], blind & eyes)
+    move_at(ledger, source, place, target, eyes)
+
+
+@kernel
+def draw_one(ledger: Any, source: Any, target: Any) -> None:
+    if source._ordered:
+        knowledge.see(ledger, source._tokens[source.size - 1], target._eyes)
+        _move_top(source, target)
+    else:
+        move_chosen(ledger, source, below(source._chance, source.size), target, target._eyes)
+
+
+@kernel
+def sink_top(ledger: Any, pile: Any) -> None:
+    for place in range(pile.size - 1, 0, -1):
+        _exchange(ledger, pile, place, place - 1)
+    _note_top(pile)
+
+
+@kernel
+def _shuffle_cards(ledger: Any, pile: Any) -> None:
+    for last in range(pile.size - 1, 0, -1):
+        _exchange(ledger, pile, last, below(pile._chance, last + 1))
+    _note_top(pile)
+
+
+@kernel
+def shuffle(ledger: Any, pile: Any) -> None:
+    knowledge.mix(ledger, pile._tokens, pile.size, ledger.everyone & ~pile._eyes)
+    _shuffle_cards(ledger, pile)
+
+
+@kernel
+def show(ledger: Any, pile: Any, count: int, eyes: int) -> None:
+    """Show the top `count` cards of an ordered pile, or all of an unordered one."""
+    if not pile._ordered:
+        knowledge.see_all(ledger, pile._tokens, pile.size, eyes)
+    elif eyes:
+        for place in range(max(0, pile.size - count), pile.size):
+            knowledge.see(ledger, pile._tokens[place], eyes)
+
+
+@kernel
+def see_own(ledger: Any, pile: Any) -> None:
+    show(ledger, pile, pile.size, pile._eyes)
+
+
+@kernel
+def prepare_for(ledger: Any, source: Any, target: Any) -> None:
+    """All the cards are about to go to `target`. Cards in no order get one by a shuffle."""
+    check_alike(source, target)
+    show(ledger, source, source.size, target._eyes & ~source._eyes)
+    if target._ordered and not source._ordered and target._eyes != ledger.everyone:
+        knowledge.mix(ledger, source._tokens, source.size, ledger.everyone & ~target._eyes)
+        _shuffle_cards(ledger, source)
+
+
+@kernel
+def move_all(ledger: Any, source: Any, target: Any) -> None:
+    prepare_for(ledger, source, target)
+    count, source.size = source.size, 0
+    source.top = NO_CARD
+    for place in range(count):
+        token, card = source._tokens[place], source._cards[place]
+        source._cards[place] = source._tokens[place] = 0
+        source.copies[card] -= 1
+        _push(target, token, card)
+
+
+@kernel
+def swap(first: Any, second: Any) -> None:
+    """Exchange the contents, and show them to nobody."""
+    for place in range(first.size):
+        first.copies[first._cards[place]] -= 1
+        second.copies[first._cards[place]] += 1
+    for place in range(second.size):
+        second.copies[second._cards[place]] -= 1
+        first.copies[second._cards[place]] += 1
+    for place in range(max(first.size, second.size)):
+        first._cards[place], second._cards[place] = second._cards[place], first._cards[place]
+        first._tokens[place], second._tokens[place] = second._tokens[place], first._tokens[place]
+    first.size, second.size = second.size, first.size
+    first.top, second.top = second.top, first.top
+
+
+@kernel
+def before_redeal(ledger: Any, pile: Any, seat: int) -> None:
+    if not pile._ordered and not pile._eyes & knowledge.eyes_of(seat):
+        knowledge.arrange(ledger, pile._tokens, pile.size, LANE * seat)
+
+
+@kernel
+def after_redeal(ledger: Any, pile: Any, seat: int) -> None:
+    for place in range(pile.size):
+        pile.copies[pile._cards[place]] -= 1
+        pile._cards[place] = ledger.faces[pile._tokens[place]] & ROW
+        pile.copies[pile._cards[place]] += 1
+        knowledge.forget_for_others(ledger, pile._tokens[place], seat, pile._eyes)
+    _note_top(pile)

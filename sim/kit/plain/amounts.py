@@ -1,0 +1,31 @@
+"""The one evaluator of an effect's `if`, `per` and `max`."""
+
+from collections.abc import Callable
+from typing import Any
+
+from sim.language.kernels import kernel
+from sim.rules.effects import NONE, Effect, passes, scaled
+
+
+def amounts_by(count: Callable[[Any, Any, Any, int, Any], int]) -> Callable[..., int]:
+    """From the kernel `count(state, rules, who, counter, extra)`, one that gives an effect's size, or 0 if it fails."""
+
+    @kernel
+    def counted_amount(state: Any, rules: Any, who: Any, effect: Effect, extra: Any) -> int:
+        if effect.test != NONE and not passes(effect, count(state, rules, who, effect.test, extra)):
+            return 0
+        if effect.per == NONE:
+            return effect.amount
+        counted = count(state, rules, who, effect.per, extra)
+        for other in range(effect.other_count):
+            counted = min(counted, count(state, rules, who, effect.others[other], extra))
+        return scaled(effect, counted)
+
+    @kernel
+    def amount_of(state: Any, rules: Any, who: Any, effect: Effect, extra: Any = 0) -> int:
+        # Apart, so that the usual case is small enough to be inlined.
+        if effect.test == NONE and effect.per == NONE:
+            return effect.amount
+        return counted_amount(state, rules, who, effect, extra)
+
+    return amount_of

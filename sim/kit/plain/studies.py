@@ -1,0 +1,47 @@
+"""Short ways to say what the studies may adjust and blank, and what an audit requires."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from sim.interface.game import Card, Knob
+from sim.rules.columns import Whole
+from sim.rules.ruleset import RuleSet
+
+
+def knob_near(ruleset: RuleSet, key: str, reach: int | None = None, character: str | None = None) -> Knob:
+    """A setting or cell may move by `reach`, or else by half its value and at least 2, within its column's limits."""
+    table, _, rest = key.partition(".")
+    row, _, name = rest.rpartition(".")
+    if rest:
+        column, value = ruleset.declared_tables[table].by_name[name], _rows(ruleset, table)[row][name]
+    else:
+        column, value = ruleset.declared_settings[key].column, ruleset[key]
+    assert isinstance(column, Whole)
+    reach = max(2, abs(value) // 2) if reach is None else reach
+    return Knob(key, max(column.low, value - reach), min(column.high, value + reach), character)
+
+
+def _rows(ruleset: RuleSet, table: str) -> dict[str, Any]:
+    if ("rows", table) not in ruleset.memo:
+        ruleset.memo["rows", table] = dict(zip(ruleset.names(table), ruleset.tables[table], strict=True))
+    return ruleset.memo["rows", table]
+
+
+def cells(table: str, row: str, values: Mapping[str, Any]) -> dict[str, Any]:
+    """Values by column, as changes to one row."""
+    return {f"{table}.{row}.{column}": value for column, value in values.items()}
+
+
+def cards_of(ruleset: RuleSet, table: str, **blank: Any) -> list[Card]:
+    """Each row as a card, whose blank has these values."""
+    return [Card(name, cells(table, name, blank)) for name in ruleset.names(table)]
+
+
+def broken(claims: Mapping[str, object], of: str = "") -> Iterator[str]:
+    """An audit's line for each claim that does not hold."""
+    return (f"not true{of and f' of {of}'}: {claim}" for claim, holds in claims.items() if not holds)
+
+
+def broken_by_seat(claims: Iterable[Mapping[str, object]]) -> Iterator[str]:
+    for number, own in enumerate(claims, 1):
+        yield from broken(own, f"seat {number}")

@@ -1,0 +1,222 @@
+"""Settings and tables, declared as the fields of the rules record that they fill."""
+
+import functools
+import typing
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Annotated, Any
+
+from sim.kit.parts.series import series_of
+from sim.kit.writing import hints_of, note_of, shaped
+from sim.language.records import Array, Int8, Int16, Record, fields_of
+from sim.rules.columns import Choice, Column, Flag, Number, Reference, Text, Whole, Wholes, Words
+from sim.rules.effects import Ability, Vocabulary
+from sim.rules.ruleset import RuleSet
+from sim.rules.schema import YOURS, Setting, Table, setting
+
+COPIES = "copies"
+CHARACTERS = "characters"
+VocabularyFor = Callable[[type[IntEnum] | None], Callable[[RuleSet], Vocabulary]]
+
+
+class Row(Record):
+    """The base of a table's rows. Each field is a column; the first column, `name`, needs no field."""
+
+    index: Int16
+    max_rows = 64
+    max_cards = 200
+
+
+@dataclass(frozen=True)
+class Rows:
+    """`Rows[Card]`: the table in the file that has the field's name."""
+
+    row: type[Row]
+
+    def __class_getitem__(cls, row: type[Row]) -> Any:
+        if not (isinstance(row, type) and issubclass(row, Row)):
+            raise TypeError("write Rows[Card], where Card is a subclass of Row")
+        return Annotated[_rows_of(row), cls(row)]
+
+
+@functools.cache
+def _rows_of(row: type[Row]) -> Any:
+    base = series_of(row, row.max_rows, "Rows")
+    return shaped(base, base.__name__, _table=Int8, _copies=Annotated[Array, "i2", (row.max_rows,)])
+
+
+@dataclass(frozen=True)
+class Cell:
+    about: str = ""
+    low: float = 0
+    high: float = 999
+    blank: Any = None
+    benefit: bool = False
+    fixed: bool = False
+    table: str | None = None
+    triggers: type[IntEnum] | None = None
+
+
+def column(
+    about: str,
+    *,
+    low: float = 0,
+    high: float = 999,
+    blank: Any = None,
+    benefit: bool = False,
+    fixed: bool = False,
+    table: str | None = None,
+    triggers: type[IntEnum] | None = None,
+) -> Any:
+    """Describes a field of a `Row`."""
+    return Cell(about, low, high, blank, benefit, fixed, table, triggers)
+
+
+@dataclass(frozen=True)
+class Rule:
+    value: Any
+    about: str
+    low: float = 0
+    high: float = 999
+    fixed: bool = False
+    source: str = YOURS
+
+
+def rule(value: Any, about: str, *, low: float = 0, high: float = 999, fixed: bool = False, source: str = YOURS) -> Any:
+    """Makes a field of the rules a setting."""
+    return Rule(value, about, low, high, fixed, source)
+
+
+def spoken(name: str) -> str:
+    return name.strip("_").replace("_", " ").lower()
+
+
+def base_of(hint: Any) -> Any:
+    return typing.get_args(hint)[0] if typing.get_origin(hint) is Annotated else hint
+
+
+def marker(hint: Any, kind: type) -> Any:
+    """The extra of this kind in an `Annotated` hint, if there is one."""
+    return next((extra for extra in getattr(hint, "__metadata__", ()) if isinstance(extra, kind)), None)
+
+
+def enum_of(hint: Any) -> type[IntEnum] | None:
+    return hint if isinstance(hint, type) and issubclass(hint, IntEnum) else None
+
+
+def members_of(enum: type[IntEnum]) -> dict[str, int]:
+    return {spoken(member.name): member.value for member in enum}
+
+
+def cells_of(row: type[Row]) -> dict[str, Cell]:
+    cells = {name: note_of(row, name) or Cell() for name in hints_of(row) if name != "index"}
+    for name, cell in cells.items():
+        if name in ("name", "source") or name in vars(row).get("__annotations__", ()) and name in hints_of(Row):
+            raise TypeError(f"{row.__name__}.{name}: every table has {name} already; leave the field out")
+        if not isinstance(cell, Cell) or not isinstance(note_of(row, name), Cell | None):
+            raise TypeError(f"{row.__name__}.{name}: a column has no default, or is described with column(...)")
+    return cells
+
+
+def tables_in(rules: type) -> dict[str, type[Row]]:
+    return {name: found.row for name, hint in hints_of(rules).items() if (found := marker(hint, Rows))}
+
+
+def rules_in(rules: type) -> dict[str, Rule]:
+    found = {}
+    for name in hints_of(rules):
+        if name != "players" and name not in tables_in(rules):
+            if (note := note_of(rules, name)) is None:
+                raise TypeError(f"{rules.__name__}.{name} must be Rows[...], or have a value: {name}: int = rule(...)")
+            found[name] = note if isinstance(note, Rule) else Rule(note, spoken(name).capitalize())
+    return found
+
+
+def settings_of(rules: type) -> Iterator[Setting]:
+    for name, declared in rules_in(rules).items():
+        value, hint = declared.value, hints_of(rules)[name]
+        choices = tuple(members_of(hint)) if enum_of(hint) else ()
+        value = spoken(hint(value).name) if choices else float(value) if hint is float else value
+        if isinstance(value, float) and hint is not float:
+            raise TypeError(f"{rules.__name__}.{name} has the value {value}, so declare it a float")
+        shape = marker(hint, tuple)
+        limits: dict[str, Any] = {"low": declared.low, "high": declared.high, "longest": shape and shape[0]}
+        yield setting(name, value, declared.about, source=declared.source, choices=choices, **limits)
+
+
+def _column(row: type[Row], name: str, cell: Cell, vocabulary_for: VocabularyFor) -> Column:
+    hint, about = hints_of(row)[name], cell.about or spoken(name).capitalize()
+    shape, low, high = marker(hint, tuple), int(cell.low), int(cell.high)
+    if hint is Ability:
+        return Words(name, about, vocabulary=vocabulary_for(cell.triggers))
+    if hint is bool:
+        return Flag(name, about, blank=False)
+    if hint is float:
+        return Number(name, about, blank=cell.blank, low=cell.low, high=cell.high)
+    if enum_of(hint):
+        blank = None if cell.blank is None else spoken(hint(cell.blank).name)
+        return Choice(name, about, blank=blank, choices=tuple(members_of(hint)))
+    if base_of(hint) is int and cell.table:
+        return Reference(name, about, blank="", table=cell.table)
+    if base_of(hint) is int:
+        return Whole(name, about, blank=cell.blank, low=low, high=high)
+    if base_of(hint) == Array and shape and len(shape) == 1:
+        return Wholes(name, about, blank=(), low=low, high=high, longest=shape[0])
+    raise TypeError(
+        f"{row.__name__}.{name}: a column is an int, a float, a bool, an IntEnum, an Ability or "
+        "Annotated[Array, 'i2', (5,)]"
+    )
+
+
+def tables_of(rules: type, vocabulary_for: VocabularyFor) -> Iterator[Table]:
+    for name, row in tables_in(rules).items():
+        columns = [_column(row, column, cell, vocabulary_for) for column, cell in cells_of(row).items()]
+        for each in columns:
+            if isinstance(each, Reference) and each.table not in tables_in(rules):
+                raise TypeError(f"{row.__name__}.{each.name} names the table {each.table!r}, which the rules lack")
+        about = (row.__doc__ or spoken(name).capitalize()).strip()
+        yield Table(name, about, (Text("name", "Its name"), *columns), row.max_rows)
+
+
+def fill_row(record: Record, ruleset: RuleSet, table: str, row: dict[str, Any]) -> None:
+    """Fill each field that has a column's name.
+
+    An ability is parsed, a list fills from the front, a choice becomes its enum's member or else its position, and a
+    reference the number of its row, or -1.
+    """
+    columns, hints = ruleset.declared_tables[table].by_name, _hints(type(record))
+    for field in fields_of(type(record)):
+        if (column := columns.get(field.name)) is None:
+            continue
+        value = row[field.name]
+        if isinstance(column, Words):
+            value = ruleset.ability(table, row, field.name)
+        elif isinstance(column, Choice):
+            enum = enum_of(hints[field.name])
+            value = members_of(enum)[value] if enum else column.choices.index(value)
+        elif isinstance(column, Reference):
+            names = ruleset.names(column.table)
+            value = [names.index(name) for name in value] if field.shape else names.index(value) if value else -1
+        if field.shape:
+            getattr(record, field.name)[: len(value)] = value
+        else:
+            setattr(record, field.name, value)
+
+
+_hints = functools.cache(hints_of)
+
+
+def build_rules(cls: type, ruleset: RuleSet, players: int) -> Any:
+    rules = cls()
+    ruleset.copy_settings(rules)
+    for name, hint in _hints(cls).items():
+        if enum_of(hint):
+            setattr(rules, name, members_of(hint)[ruleset[name]])
+    for number, name in enumerate(tables_in(cls)):
+        table = getattr(rules, name)
+        table._table, table._size = number, len(ruleset.tables[name])
+        for index, row in enumerate(ruleset.tables[name]):
+            table[index].index, table._copies[index] = index, row.get(COPIES, 1)
+            fill_row(table[index], ruleset, name, row)
+    return rules
