@@ -111,9 +111,7 @@ def _check_frame(rules: Any, players: Any, wins: Any, members: dict[str, Any]) -
     if not isinstance(players, range) or not players or not 1 <= players[0] <= players[-1] <= MAX_SEATS:
         raise TypeError(f"players must be a range within 1 to {MAX_SEATS}, such as range(2, 5) for 2 to 4")
     if wins is None and (members.get("cooperative") or players[0] == 1):
-        raise TypeError(
-            "a cooperative or solo game needs wins=, a kernel (state, rules, player) -> bool"
-        )
+        raise TypeError("a cooperative or solo game needs wins=, a kernel (state, rules, player) -> bool")
 
 
 def _check_marks(function: Any) -> None:

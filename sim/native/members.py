@@ -1,7 +1,7 @@
 """Lets compiled code use the kernels that a record class holds, and loop over the bits of a mask.
 
-A record's kernels serve as its methods and properties, and as `len`, truth, `in` and `[]`. `for` runs over the array
-that `_listed(spare)` returns. `spare` is a second record of the class, for a copy that the loop's body cannot disturb.
+A record's kernels serve as its methods and properties, and as `len`, truth, `in` and `[]`. `for` runs over the
+first `len` items of the array field that the class names in `_listed`: numbers as they were when the loop began.
 """
 
 import functools
@@ -97,6 +97,11 @@ def _install_attributes(call_kernel: CallKernel, call: Callable[..., Any]) -> No
 
 
 @kernel
+def _length(record: Any) -> int:
+    return len(record) + 0  # widened to 64 bits
+
+
+@kernel
 def _has_items(record: Any) -> bool:
     return len(record) > 0
 
@@ -144,17 +149,25 @@ def _install_operators(call_kernel: CallKernel, call: Callable[..., Any]) -> Non
 
         def generic(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
             (record,) = arguments
-            listed = _member(record, "_listed")
-            return call_kernel(listed, (record, record))[0].return_type.iterator_type(record) if listed else None
+            if isinstance(record, RecordType) and hasattr(record.cls, "_listed"):
+                return types.Array(record.typeof(record.cls._listed).dtype, 1, "C").iterator_type(record)
+            return None
 
     @imputils.lower_builtin("getiter", RecordType)
     def begin_loop(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         (record,), iterator = signature.args, signature.return_type
-        with builder.goto_entry_block():
-            spare = builder.alloca(context.get_data_type(record))
-        spare.align = 8
-        items = call(_member(record, "_listed"), context, builder, (record, record), (values[0], spare))
-        return context.get_function("getiter", iterator(iterator.array_type))(builder, (items,))
+        field = record.typeof(record.cls._listed)
+        items = context.make_helper(
+            builder, field, record_getattr(context, builder, record, *values, record.cls._listed)
+        )
+        count = call(_length, context, builder, (record,), values)
+        count = builder.select(builder.icmp_unsigned("<", count, items.nitems), count, items.nitems)
+        if not isinstance(field.dtype, RecordType):
+            copy = cgutils.alloca_once(builder, items.data.type.pointee, size=field.nitems)
+            cgutils.memcpy(builder, copy, items.data, count)
+            items.data = copy
+        items.nitems, items.shape = count, cgutils.pack_array(builder, [count])
+        return context.get_function("getiter", iterator(iterator.array_type))(builder, (items._getvalue(),))
 
 
 class _BitsLeft(types.SimpleIteratorType):

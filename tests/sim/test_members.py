@@ -12,6 +12,7 @@ from sim.support.errors import InputError
 class Shelf(Record):
     size: int
     items: Annotated[Array, "i2", (8,)]
+    _listed = "items"
 
     @kernel
     def add(self, item, copies=1, unless_in=None):
@@ -39,14 +40,8 @@ class Shelf(Record):
     def __contains__(self, item):
         return self.size > 0 and self.top == item
 
-    @kernel
-    def _listed(self, spare):
-        for place in range(self.size):
-            spare.items[place] = self.items[place]
-        return spare.items[: self.size]
-
     def __iter__(self):
-        return iter(self._listed(Shelf()))
+        return iter(self.items[: self.size].tolist())
 
 
 @kernel

@@ -80,10 +80,10 @@ def exchange(ledger: Any, first: int, second: int) -> None:
 
 
 @kernel
-def _labels_among(words: Array, tokens: Array, count: int, lane: int) -> int:
+def _labels_among(words: Array, tokens: Array, lane: int) -> int:
     found = 0
-    for place in range(count):
-        found |= 1 << label(words[tokens[place]], lane)
+    for token in tokens:
+        found |= 1 << label(words[token], lane)
     return found & _LABELS
 
 
@@ -121,19 +121,20 @@ def _merge(words: Array, size: int, labels: int, lane: int) -> None:
 
 
 @kernel
-def _deduce(ledger: Any, tokens: Array, count: int, lane: int) -> None:
+def _deduce(ledger: Any, tokens: Array, lane: int) -> None:
     """The cards of a pool that lies wholly among these tokens are known to be among them."""
-    for pool in bits(_labels_among(ledger.pools, tokens, count, lane)):
+    for pool in bits(_labels_among(ledger.pools, tokens, lane)):
         left = 0
-        for place in range(count):
-            left += label(ledger.pools[tokens[place]], lane) == pool
+        for token in tokens:
+            left += label(ledger.pools[token], lane) == pool
         for token in range(ledger.size):
             left -= label(ledger.pools[token], lane) == pool
             if left < 0:
                 break
-        for place in range(count if left == 0 else 0):
-            if label(ledger.pools[tokens[place]], lane) == pool:
-                _relabel(ledger.pools, tokens[place], lane, 0)
+        else:
+            for token in tokens:
+                if label(ledger.pools[token], lane) == pool:
+                    _relabel(ledger.pools, token, lane, 0)
 
 
 @kernel
@@ -154,7 +155,7 @@ def mix(ledger: Any, tokens: Array, count: int, eyes: int) -> None:
     uneven = telling_apart(ledger, tokens, count) & eyes
     all_known = eyes & ~uneven & ~_labelled(ledger.pools[tokens[0]] | ledger.groups[tokens[0]])
     for lane in bits(uneven):
-        all_known |= int(_mix_unlike(ledger, tokens, count, lane)) << lane
+        all_known |= _mix_unlike(ledger, tokens[:count], lane) << lane
     if all_known:
         pools = 0
         for lane in bits(all_known):
@@ -164,25 +165,24 @@ def mix(ledger: Any, tokens: Array, count: int, eyes: int) -> None:
 
 
 @kernel
-def _mix_unlike(ledger: Any, tokens: Array, count: int, lane: int) -> bool:
+def _mix_unlike(ledger: Any, tokens: Array, lane: int) -> bool:
     """Put the tokens in one group, or return True if the seat can work out all their cards."""
-    groups = _labels_among(ledger.groups, tokens, count, lane)
+    groups = _labels_among(ledger.groups, tokens, lane)
     if groups == 0:
-        _deduce(ledger, tokens, count, lane)
-        if _labels_among(ledger.pools, tokens, count, lane) == 0:
+        _deduce(ledger, tokens, lane)
+        if _labels_among(ledger.pools, tokens, lane) == 0:
             return True
         groups = 1 << _new_label(ledger, ledger.groups, tokens[0], lane)
     _merge(ledger.groups, ledger.size, groups, lane)
-    for place in range(count):
-        _relabel(ledger.groups, tokens[place], lane, lowest_bit(groups))
+    for token in tokens:
+        _relabel(ledger.groups, token, lane, lowest_bit(groups))
     return False
 
 
 @kernel
-def _take_for_known(ledger: Any, tokens: Array, count: int, shown: int, lane: int) -> bool:
+def _take_for_known(ledger: Any, tokens: Array, shown: int, lane: int) -> bool:
     """If the seat knows of such a card among the tokens, let the shown one be that one."""
-    for place in range(count):
-        token = tokens[place]
+    for token in tokens:
         if ledger.faces[token] == ledger.faces[shown] and label(ledger.pools[token], lane) == 0:
             _relabel(ledger.pools, token, lane, label(ledger.pools[shown], lane))
             _relabel(ledger.pools, shown, lane, 0)
@@ -191,19 +191,19 @@ def _take_for_known(ledger: Any, tokens: Array, count: int, shown: int, lane: in
 
 
 @kernel
-def _account_for(ledger: Any, tokens: Array, count: int, shown: int, lane: int) -> None:
+def _account_for(ledger: Any, tokens: Array, shown: int, lane: int) -> None:
     """The seat sees a card that could be any of the tokens. What it learns must not depend on which it really is."""
-    if _take_for_known(ledger, tokens, count, shown, lane):
+    if _take_for_known(ledger, tokens, shown, lane):
         return
-    if bit_count(_labels_among(ledger.pools, tokens, count, lane)) < 2:
+    if bit_count(_labels_among(ledger.pools, tokens, lane)) < 2:
         return
-    _deduce(ledger, tokens, count, lane)
-    pools = _labels_among(ledger.pools, tokens, count, lane)
-    if _take_for_known(ledger, tokens, count, shown, lane) or bit_count(pools) < 2:
+    _deduce(ledger, tokens, lane)
+    pools = _labels_among(ledger.pools, tokens, lane)
+    if _take_for_known(ledger, tokens, shown, lane) or bit_count(pools) < 2:
         return
     sources = 0
     for token in range(ledger.size):
-        sources |= int(ledger.faces[token] == ledger.faces[shown]) << label(ledger.pools[token], lane)
+        sources |= (ledger.faces[token] == ledger.faces[shown]) << label(ledger.pools[token], lane)
     _merge(ledger.pools, ledger.size, pools & sources, lane)
 
 
@@ -222,7 +222,7 @@ def _see_in_groups(ledger: Any, token: int, eyes: int) -> None:
     members = _Gathered().tokens
     for lane in bits(eyes):
         count = _gather(ledger.groups, ledger.size, label(ledger.groups[token], lane), lane, members)
-        _account_for(ledger, members, count, token, lane)
+        _account_for(ledger, members[:count], token, lane)
         _relabel(ledger.groups, token, lane, 0)
 
 
@@ -238,10 +238,10 @@ def see(ledger: Any, token: int, eyes: int) -> None:
 def see_one_of(ledger: Any, tokens: Array, count: int, shown: int, eyes: int) -> None:
     """These seats see a card, but not which of the tokens it was."""
     for lane in bits(telling_apart(ledger, tokens, count) & eyes):
-        if _labels_among(ledger.groups, tokens, count, lane):
-            _mix_unlike(ledger, tokens, count, lane)
+        if _labels_among(ledger.groups, tokens[:count], lane):
+            _mix_unlike(ledger, tokens[:count], lane)
         else:
-            _account_for(ledger, tokens, count, shown, lane)
+            _account_for(ledger, tokens[:count], shown, lane)
     see(ledger, shown, eyes)
 
 
@@ -259,7 +259,7 @@ def see_all(ledger: Any, tokens: Array, count: int, eyes: int) -> None:
 def _looks(ledger: Any, token: int, lane: int) -> int:
     """All that the seat can tell of a token, as a number to sort by."""
     group, pool = label(ledger.groups[token], lane), label(ledger.pools[token], lane)
-    return group << LANE + _FACE_BITS if group else pool << _FACE_BITS if pool else int(ledger.faces[token])
+    return group << LANE + _FACE_BITS if group else pool << _FACE_BITS if pool else ledger.faces[token]
 
 
 @kernel
@@ -283,7 +283,7 @@ def _deal_within(ledger: Any, words: Array, lane: int, stream: Stream) -> None:
         shuffle(stream, keys, count)
         for place in range(count):
             ledger.faces[tokens[place]] = keys[place] & (1 << _FACE_BITS) - 1
-            _relabel(ledger.pools, tokens[place], lane, int(keys[place] >> _FACE_BITS))
+            _relabel(ledger.pools, tokens[place], lane, keys[place] >> _FACE_BITS)
 
 
 @kernel

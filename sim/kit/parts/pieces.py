@@ -26,6 +26,7 @@ class Dice(Record):
     _eyes: Int64
     _shown: bool
     _chance: Stream
+    _listed = "faces"
 
     @kernel
     def __len__(self) -> int:
@@ -43,12 +44,6 @@ class Dice(Record):
 
     def __iter__(self) -> Iterator[int]:
         return iter(self.faces[: self.size].tolist())
-
-    @kernel
-    def _listed(self, spare: Any) -> Array:
-        for place in range(self.size):
-            spare.faces[place] = self.faces[place]
-        return spare.faces[: self.size]
 
     @kernel
     def count(self, face: int) -> int:

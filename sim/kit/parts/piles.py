@@ -48,6 +48,7 @@ class Cards(Record):
     _table: Int8
     _site: Int16  # which of the game's declarations it is
     _chance: Stream
+    _listed = "_cards"
 
     @kernel
     def __len__(self) -> int:
@@ -65,12 +66,6 @@ class Cards(Record):
 
     def __iter__(self) -> Iterator[int]:
         return iter(self._cards[: self.size].tolist())
-
-    @kernel
-    def _listed(self, spare: Any) -> Array:
-        for place in range(self.size):
-            spare._cards[place] = self._cards[place]
-        return spare._cards[: self.size]
 
     @kernel
     def count(self, card: int) -> int:

@@ -11,6 +11,7 @@ from sim.language.records import Int16, Record
 class Series(Record):
     _size: Int16
     each: Annotated[list[Record], (1,)]
+    _listed = "each"
 
     @kernel
     def __len__(self) -> int:
@@ -24,10 +25,6 @@ class Series(Record):
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self.each[: self._size])
-
-    @kernel
-    def _listed(self, spare: Any) -> Any:
-        return self.each[: self._size]
 
 
 def series_of(item: Any, capacity: int, name: str) -> Any:
