@@ -106,7 +106,12 @@ def rate_table(title: str, rows: Sequence[Row], first: str, **options: Any) -> T
     return Table(title, rows, columns, GUESS_NOTE * any(row.get("guessed") for row in rows), **options)
 
 
+def fair_share(rows: Sequence[Row]) -> float:
+    """Format 1 stored no `fair`, since every player then stood alone."""
+    return rows[0].get("fair", 1 / rows[0]["players"]) if rows else 0
+
+
 def rate_chart(name: str, title: str, rows: Sequence[Row], tolerance: float, series: str | None = None) -> Chart:
-    fair = 1 / rows[0]["players"] if rows else 0
+    fair = fair_share(rows)
     options = {"value": "win_rate", "axis": "Win rate (%)", "line": fair, "band": fair * tolerance, "series": series}
     return Chart(name, title, "intervals", [row | {"label": named(row)} for row in rows], options)

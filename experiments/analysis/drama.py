@@ -40,12 +40,12 @@ def drama_tables(workers: Workers, plan: Plan, games: int) -> dict[str, list[Row
     for result in workers.results(tasks):
         tally.add(result["sums"])
         notable |= {name: max(found, notable.get(name, found)) for name, found in result["games"].items()}
-    if not notable["biggest upset"][0]:
+    if not notable["biggest upset"][0] or tally.cooperative:
         del notable["biggest upset"]
     halfway = []
     for name, words in _STANDINGS.items():
         ratio = tally.ratio("halfway", name)
-        if ratio.bottom:
+        if ratio.bottom and not tally.cooperative:
             low, high = ratio.rate_interval()
             halfway.append({"name": words, "n": int(ratio.bottom), "win_rate": ratio.value, "low": low, "high": high})
     return {"halfway": halfway, "examples": [_example(plan, name, int(found[1])) for name, found in notable.items()]}

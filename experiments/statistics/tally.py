@@ -10,7 +10,7 @@ from experiments.statistics.estimates import Z95, Estimate, Ratio, Terms, moment
 from sim.interface.game import Outcome
 from sim.language.records import Array
 
-GROUPS = ("seat", "strategy", "character")
+GROUPS = ("seat", "strategy", "character", "team")
 Sums = dict[str, list[float]]
 Row = dict[str, Any]
 
@@ -33,6 +33,11 @@ def observe(layout: Layout, columns: Columns) -> dict[str, Terms]:
     terms: dict[str, Terms] = {key("seat", str(seat + 1)): (win[:, seat].copy(), 1.0) for seat in range(seats)}
     for group, names in (("strategy", layout["strategies"]), ("character", layout["characters"])):
         terms |= {key(group, name): found for name, found in group_terms(columns.players[group], win, names)}
+    for name, (wins, size) in group_terms(columns.players["team"], win, layout["teams"]) if layout.get("teams") else ():
+        # A team counts once in a game, whatever its size.
+        terms[key("team", name)] = (wins / np.maximum(size, 1), np.minimum(size, 1))
+    if layout.get("cooperative"):
+        terms[key("outcome", "success")] = (win[:, 0].copy(), 1.0)
     for outcome in (Outcome.TIE, Outcome.CAPPED):
         terms[key("outcome", outcome.name.lower())] = ((columns.games["outcome"] == outcome.value) * 1.0, 1.0)
     for name in plain_measures(layout, "games"):
@@ -48,7 +53,8 @@ def sums_of(terms: Mapping[str, Terms]) -> Sums:
 
 class Tally:
     def __init__(self, layout: Layout, seats: int) -> None:
-        self.layout, self.seats, self.fair = layout, seats, 1 / seats
+        self.layout, self.seats = layout, seats
+        self.cooperative, self.teams = bool(layout.get("cooperative")), layout.get("teams", [])
         self.sums: dict[str, Array] = {}
 
     def add(self, sums: Mapping[str, Iterable[float]]) -> None:
@@ -59,27 +65,56 @@ class Tally:
     def games(self) -> int:
         return int(self.ratio("game", "decisions").games) if self.sums else 0
 
+    @property
+    def even(self) -> float:
+        """The win rate of an evenly matched side. A scale that, unlike `fair`, does not move with the players."""
+        return 1 / (2 if self.cooperative else min(len(self.teams) or self.seats, self.seats))
+
+    @property
+    def fair(self) -> float:
+        """The win rate of the average player: what each would have if none had an edge."""
+        return self._pooled("seat") if self.cooperative or self.teams else self.even
+
+    def fair_for(self, group: str) -> float:
+        return self._pooled("team") if group == "team" else self.fair
+
+    def _pooled(self, group: str) -> float:
+        ratios = [self.ratio(group, name) for name in self.names(group)]
+        return sum(r.top for r in ratios) / sum(r.bottom for r in ratios) if ratios else self.even
+
     def ratio(self, measure: str, name: str) -> Ratio:
         return Ratio(*self.sums.get(key(measure, name), np.zeros(6)).tolist())
 
     def names(self, measure: str) -> list[str]:
         found = [name.partition("/")[2] for name in self.sums if name.startswith(f"{measure}/")]
-        order = {"strategy": self.layout["strategies"], "character": self.layout["characters"]}.get(measure, found)
-        return [name for name in order if name in found]
+        orders = {"strategy": self.layout["strategies"], "character": self.layout["characters"], "team": self.teams}
+        return [name for name in orders[measure] if name in found] if measure in orders else found
 
     def rates(self, group: str) -> dict[str, float]:
         return {name: self.ratio(group, name).value for name in self.names(group)}
 
     def interval(self, ratio: Ratio, z: float = Z95) -> tuple[float, float]:
-        # Whoever fills every seat has exactly the fair share.
-        return (self.fair, self.fair) if ratio.bottom == self.games * self.seats else ratio.rate_interval(z)
+        is_exact = self._fills_table(ratio) and not self.cooperative and not (self.teams and ratio.variance)
+        return (self.fair, self.fair) if is_exact else ratio.rate_interval(z)
+
+    def _fills_table(self, ratio: Ratio) -> bool:
+        """Whoever fills every seat has exactly the fair share."""
+        return ratio.bottom == self.games * self.seats
 
     def rate_row(self, group: str, name: str, tolerance: float) -> Row:
-        ratio = self.ratio(group, name)
+        ratio, fair = self.ratio(group, name), self.fair_for(group)
         low, high = self.interval(ratio)
-        judged = verdict(*self.interval(ratio, z_for(len(self.names(group)))), self.fair, tolerance)
+        judged = verdict(*self.interval(ratio, z_for(len(self.names(group)))), fair, tolerance)
+        if self._fills_table(ratio) or (self.cooperative and group == "seat"):
+            judged = "fair"
         rate = {"win_rate": min(max(ratio.value, low), high), "low": low, "high": high, "verdict": judged}
-        return {"name": name, "n": int(ratio.bottom), **rate, "players": self.seats}
+        return {"name": name, "n": int(ratio.bottom), **rate, "fair": fair, "players": self.seats}
+
+    def success_row(self) -> Row:
+        """How often the players win, where they win or lose together."""
+        ratio = self.ratio("outcome", "success")
+        low, high = ratio.rate_interval()
+        return {"n": int(ratio.bottom), "win_rate": ratio.value, "low": low, "high": high, "players": self.seats}
 
     def rate_rows(self, group: str, tolerance: float) -> list[Row]:
         rows = [self.rate_row(group, name, tolerance) for name in self.names(group)]
@@ -112,5 +147,7 @@ class Tally:
 
 def worst_gap(tally: Tally, group: str) -> tuple[str, float] | None:
     """Who is furthest from the fair share, and by how much. None where there is nobody to compare with."""
-    gaps = {name: rate - tally.fair for name, rate in tally.rates(group).items()}
+    gaps = {name: rate - tally.fair_for(group) for name, rate in tally.rates(group).items()}
+    if tally.cooperative and group == "seat":
+        return None
     return max(gaps.items(), key=lambda item: abs(item[1])) if len(gaps) > 1 else None

@@ -30,7 +30,7 @@ from sim.support.errors import InputError, pick, quote
 from sim.support.files import FORMAT_VERSION
 from strategies.catalog import tunable
 
-_TARGETS = dict(zip(("seats", "strategies", "characters"), GROUPS, strict=True))
+_TARGETS = dict(zip(("seats", "strategies", "characters", "teams"), GROUPS, strict=True))
 _CONFIRMATION_FACTOR = 40
 _RETUNING_GENERATIONS = 10
 BEFORE, AFTER, RETUNED = "before", "after", "after, retuned players"

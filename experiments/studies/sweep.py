@@ -137,7 +137,7 @@ class Sweep(Experiment):
         def where(row: Row) -> str:
             return " and ".join(f"{key} = {row[key]}" for key in self.axes)
 
-        for group, plural in zip(GROUPS, ("Seats", "Strategies", "Characters"), strict=True):
+        for group, plural in zip(GROUPS, ("Seats", "Strategies", "Characters", "Teams"), strict=True):
             own = [row for row in rows if row["group"] == group]
             fair = [row for row in own if row["verdict"] == "fair"]
             if not own:

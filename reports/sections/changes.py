@@ -15,6 +15,7 @@ from reports.blocks import (
     Section,
     Table,
     distinct,
+    fair_share,
     if_several,
     interval,
     named,
@@ -75,7 +76,8 @@ def _before_and_after(study: Study, group: str, rates: Sequence[Row]) -> Section
         "95% interval": interval(form="+.1f"),
         "n": "n",
     }
-    note = "Differences are paired, in points. " + GUESS_NOTE * any(row["guessed"] for row in rows)
+    note = f"Differences are {'paired' if study.tables['pairing'] else 'between independent games'}, in points. "
+    note += GUESS_NOTE * any(row["guessed"] for row in rows)
     table = Table(f"Win rate by {group}", rows, columns, note)
     return Section(f"By {group}", [*_arm_charts(group, rates, study.context["tolerance"]), table])
 
@@ -84,7 +86,9 @@ def compare(study: Study) -> Iterator[Section]:
     tables = study.tables
     changes, pairing = tables["changes"], tables["pairing"]
     yield Section("Changes", [Table("Changed cells", changes, {**if_several(changes, "variant"), **CHANGE_COLUMNS})])
-    yield from (_before_and_after(study, group, rates) for group, rates in _groups(tables["rates"]))
+    for group, rates in _groups(tables["rates"]):
+        if where(tables["differences"], measure=f"{group}_win_rate"):
+            yield _before_and_after(study, group, rates)
     rows = [row for row in tables["differences"] if not row["measure"].endswith("win_rate")]
     means: Headings = {
         **if_several(rows, "players", "variant"),
@@ -92,7 +96,7 @@ def compare(study: Study) -> Iterator[Section]:
         **{name.capitalize(): name for name in ("before", "after", "difference")},
         "95% interval": interval(1, "+.3g"),
     }
-    moved = [row for row in rows if row["moved"] or row["name"] == "decisions"]
+    moved = [row for row in rows if row["moved"] or row["name"] in ("decisions", "success")]
     every = Table("All measures", rows, means, in_terminal=False, folded=True)
     yield Section("Length and other measures", [Table("Length, and the measures that moved", moved, means), every])
     yield _player_counts(study)
@@ -107,13 +111,20 @@ def compare(study: Study) -> Iterator[Section]:
 
 def sweep(study: Study) -> Iterator[Section]:
     keys, tables = study.facts["keys"], study.tables
+    successes = [row | {"label": ""} for row in tables.get("success", ())]
+    axes = {"x": keys[0], "value": "win_rate", "axes_names": (keys[0], "Success (%)")}
+    curve = Chart("sweep_success", "How often the players win", "curves", successes if len(keys) == 1 else [], axes)
+    listed = Table("Success at each point", successes, {**{key: key for key in keys}, **RATE_COLUMNS})
+    yield Section("Success", [curve, listed])
     for group, rates in _groups(tables["rates"]):
-        points, counts = where(tables["points"], group=group), distinct(rates, "players")
+        points, fairs = where(tables["points"], group=group), {round(fair_share([row]), 9) for row in rates}
+        if not points:
+            continue
         blocks: list[Block] = []
         if len(keys) == 1:
             options: dict[str, Any] = {"x": keys[0], "value": "win_rate", "axes_names": (keys[0], "Win rate (%)")}
-            if len(counts) == 1:
-                options |= {"line": 1 / counts[0], "band": study.context["tolerance"] / counts[0]}
+            if len(fairs) == 1:
+                options |= {"line": fair_share(rates), "band": study.context["tolerance"] * fair_share(rates)}
             rows = [row | {"label": named(row)} for row in rates]
             blocks.append(Chart(f"sweep_{group}", f"Win rate by {group}", "curves", rows, options))
         elif len(keys) == 2:

@@ -13,6 +13,7 @@ from reports.blocks import (
     Story,
     Table,
     distinct,
+    fair_share,
     if_several,
     interval,
     rate_chart,
@@ -37,7 +38,7 @@ def _main(study: Study, table: str) -> list[Row]:
 
 
 def _rates(study: Study, group: str) -> list[Block]:
-    rows: list[Row] = [row | {"group": group} for row in study.tables[f"by_{group}"]]
+    rows: list[Row] = [row | {"group": group} for row in study.tables.get(f"by_{group}", ())]
     counts, blocks = distinct(rows, "players"), list[Block]()
     if len(distinct(rows, "name")) < 2:
         return blocks
@@ -69,12 +70,14 @@ def _characters(study: Study) -> Iterator[Section]:
     ]
     yield Section("Characters", _rates(study, "character") + extra, _VERDICTS)
     best = [max(where(routes, name=name), key=lambda row: row["win_rate"]) for name in distinct(routes, "name")]
-    fair = 1 / routes[0]["players"] if routes else 0
-    blocks = _grid("routes", "Win rate by character and strategy", routes, "strategy", "win_rate", fair)
+    blocks = _grid("routes", "Win rate by character and strategy", routes, "strategy", "win_rate", fair_share(routes))
     if blocks:
         columns = {"Character": "name", "Best route": "strategy", **RATE_COLUMNS}
         blocks.insert(1, Table("Each character on its best route", best, columns, in_terminal=False))
     yield Section("Routes", blocks, "A character can look weak only because the usual strategy does not suit it.")
+    rows = _main(study, "character_by_seat")
+    seats = _grid("character_by_seat", "Win rate by character and seat", rows, "seat", "win_rate", fair_share(rows))
+    yield Section("Characters by seat", seats)
     blocks = _grid("matchups", "Row finishes ahead of column", _main(study, "matchups"), "opponent", "ahead", 0.5)
     yield Section("Match-ups", blocks, "In the games that hold both. Finishing level counts as half.")
 
@@ -139,9 +142,15 @@ def _length(study: Study) -> Section:
         "Mean": "mean",
         "95% interval": interval(1, ".4g"),
     }
+    spans = study.tables.get("length", [])
+    spread = {"Mean": "mean", "Median": "median", "95th percentile": "p95", "Longest": "longest"}
+    capped = "A capped game is split among the players left."
+    if "success" in study.facts:
+        capped = "A capped game is lost where the players have no opponent; otherwise those left split it."
     blocks: list[Block] = [
         Chart("lengths", "Game length", "histogram", lengths, options),
-        Table("Ties and capped games", outcomes, ends, "A capped game is split among the players left."),
+        Table("Length", spans, {**if_several(spans, "players"), "In": "name", **spread}),
+        Table("Ties and capped games", outcomes, ends, capped),
         Table(
             "Means of a game", where(measures, per="game"), {**if_several(measures, "players"), **means}, folded=True
         ),
@@ -158,8 +167,12 @@ def _length(study: Study) -> Section:
 
 
 def run(study: Study) -> Iterator[Section]:
+    successes = study.tables.get("success_by_players", [])
+    yield Section("Success", [Table("How often the players win", successes, {"Players": "players", **RATE_COLUMNS})])
+    yield Section("Teams", _rates(study, "team"))
     yield from _characters(study)
-    yield Section("Seats", _rates(study, "seat"))
+    # Players who win or lose together have the same rate in every seat.
+    yield Section("Seats", _rates(study, "seat") if len(successes) < len(study.context["player_counts"]) else [])
     yield Section("Strategies", _rates(study, "strategy"))
     yield from (_points(study), _paths(study), _setups(study), _length(study))
 
