@@ -7,6 +7,9 @@ from pathlib import Path
 
 import sim
 from experiments.planning.plan import Plan, plan_from_json
+from sim.interface.game import Game
+from sim.rulefiles.finding import table_named
+from sim.sheets.text import separated_files
 from sim.support.errors import InputError
 from sim.support.files import write_whole
 from sim.support.modules import sources_of
@@ -16,11 +19,20 @@ Files = tuple[tuple[tuple[str, ...], bytes], ...]
 
 def pack_plan(plan: Plan) -> tuple[str, Files]:
     contents = {path: text for file in dict.fromkeys(plan.files) if file for path, text in sources_of(file).items()}
-    if plan.files[0] and plan.game.data:
-        tables = [plan.game.data / f"{table.name}.csv" for table in plan.game.tables]
-        contents |= {path.resolve(): path.read_bytes() for path in (*tables, *plan.game.data.glob("settings.toml"))}
+    if plan.files[0]:
+        contents |= {path.resolve(): path.read_bytes() for path in _data_files(plan.game)}
     text = json.dumps([plan.stored, [file and file.parts for file in plan.files]])
     return text, tuple((path.parts, content) for path, content in contents.items())
+
+
+def _data_files(game: Game) -> list[Path]:
+    """Only its tables: `data` may be a folder with much else in it."""
+    if not game.data or not game.tables:
+        return []
+    data, names = Path(game.data), [table.name for table in game.tables]
+    if data.is_file():
+        return [data]
+    return [file for file in separated_files(data) if table_named(file.stem, game.name, names)]
 
 
 @functools.cache

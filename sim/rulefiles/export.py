@@ -15,13 +15,14 @@ from sim.rules.effects import CONDITIONS, GRAMMAR, EffectTerm, Term, Vocabulary
 from sim.rules.ruleset import RuleSet
 from sim.rules.schema import GUIDE, SETTING_COLUMNS, SETTINGS, YOURS
 from sim.support.errors import InputError
-from sim.support.files import FORMAT_VERSION, check_unused, csv_text, write_whole
+from sim.support.files import check_unused, csv_file, names_in, write_whole
+from sim.support.formats import FORMAT_VERSION
 
 Grid = list[list[Any]]
 
 
 def export_rules(game: Game, ruleset: RuleSet, path: Path) -> None:
-    if not path.is_dir() or any(path.iterdir()):
+    if not path.is_dir() or names_in(path):
         check_unused(path)
     tables = {name: table_grid(ruleset, name) for name in ruleset.tables}
     if path.suffix.lower() == ".xlsx":
@@ -31,9 +32,7 @@ def export_rules(game: Game, ruleset: RuleSet, path: Path) -> None:
     else:
         write_whole(path / "settings.toml", _settings_toml(game, ruleset))
         for name, grid in {**tables, GUIDE: guide_grid(ruleset)}.items():
-            # Without the mark, Excel reads UTF-8 as a Windows encoding.
-            text = csv_text(grid)
-            write_whole(path / f"{name}.csv", text if text.isascii() else "\N{BYTE ORDER MARK}" + text)
+            write_whole(path / f"{name}.csv", csv_file(grid))
 
 
 def _cell(column: Column, value: Any) -> Any:

@@ -112,6 +112,7 @@ def test_a_run_that_loses_its_scheduler_says_how_to_go_on(cluster, tmp_path):
 def test_a_plan_carries_the_users_files_with_it(tmp_path):
     shutil.copytree(Path(HARVEST).parent, tmp_path / "toy")
     (tmp_path / "toy" / "harvest.py").write_text(Path(HARVEST).read_text() + "import notes\n")
+    (tmp_path / "toy" / "crops.csv").rename(tmp_path / "toy" / "Harvest - Crops.csv")
     (tmp_path / "toy" / "notes.py").write_text("EDITION = 1\n")
     (tmp_path / "toy" / "first.py").write_text(
         "def choose(state, rules, moves, params, stream):\n    return moves[0]\n"
