@@ -135,6 +135,23 @@ def batch(
     return run_batch(user_path(file), out, dry_run, options | ({"games": games} if games else {}))
 
 
+@command(name="compare")
+def _compare(game: Location, **options: Any) -> "Results":
+    """`game` and the variants may be stored runs."""
+    from bitbalance import running
+    from experiments.planning.options import listed, tolerance_fraction
+    from experiments.storage.manifest import MANIFEST
+    from experiments.stored_comparison import compare_stored
+    from sim.support.files import user_path
+
+    if not (user_path(game) / MANIFEST).exists():
+        return _play("compare", game=game, **options)
+    if unused := [key for key in options if key not in ("variant", "out", "tolerance")]:
+        raise InputError(f"Stored runs are compared without playing, so that takes no {', '.join(unused)}.")
+    tolerance = tolerance_fraction(options["tolerance"]) if "tolerance" in options else None
+    return running.keep(compare_stored(game, listed(options.get("variant")), tolerance), options.get("out"))
+
+
 @command(name="report")
 def _report(game: Location, **options: Any) -> "Results":
     """`game` may be a stored folder, and `out` one `.html` file."""

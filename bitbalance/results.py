@@ -68,6 +68,13 @@ class Results:
         return list(self._study.context.get("caveats", ()))
 
     @property
+    def success(self) -> dict[str, Any]:
+        """How often the players of a cooperative or solo game win: `win_rate`, `low`, `high`, `n`, `players`."""
+        if "success" not in self._study.facts:
+            raise AttributeError("success")
+        return dict(self._study.facts["success"])
+
+    @property
     def summary(self) -> dict[str, Any]:
         """What the command prints with `--json`."""
         return self._study.to_json() | ({"folder": str(self.folder)} if self.folder else {})

@@ -12,8 +12,8 @@ from bitbalance.progress import meter
 from bitbalance.results import Results, TemporaryFolder
 from experiments.experiment import Experiment
 from experiments.storage.folder import holds_work, locked, new_folder, other_work
-from experiments.storage.manifest import read_manifest
-from experiments.storage.results import read_study
+from experiments.storage.manifest import partial_until_done, read_manifest
+from experiments.storage.results import read_study, save_study
 from experiments.storage.study import Study
 from experiments.studies.run import runs_in, summarise
 from sim.support.errors import InputError
@@ -66,6 +66,20 @@ def execute_in(experiment: Experiment, folder: Path) -> Study:
 def execute(experiment: Experiment) -> Results:
     stem = f"{Path(experiment.source).stem}-{experiment.kind}"
     return _into_folder(experiment.out, stem, lambda folder: execute_in(experiment, folder))
+
+
+def keep(study: Study, out: Any) -> Results:
+    """Store and draw a study that needed no games."""
+
+    def store(folder: Path) -> Study:
+        with locked(folder):
+            if holds_work(folder):
+                raise other_work(folder)
+            with partial_until_done(folder, {"kind": study.kind}):
+                draw(stored := save_study(study, folder), folder)
+        return stored
+
+    return _into_folder(out, f"{study.context['game']}-{study.kind}", store)
 
 
 def stored_study(folder: Path, *, detailed: bool = False, tolerance: float | None = None) -> Study:

@@ -12,7 +12,9 @@ from experiments.execution.journal import Journal
 from experiments.execution.workers import Pool, Progress, Threads, Workers
 from experiments.planning.options import Options
 from experiments.planning.plan import Plan
+from experiments.statistics.columns import layout_of
 from experiments.statistics.estimates import Z95
+from experiments.statistics.tally import Tally
 from experiments.storage.folder import check_free, locked
 from experiments.storage.manifest import partial_until_done
 from experiments.storage.results import check_not_smaller, save_study
@@ -57,7 +59,8 @@ class Experiment(Options):
         if not self.half_interval:
             return int(self.games or default)
         appearances = min(1.0, plan.count / max(len(plan.match.cast.pool), 1))
-        needed = (Z95 / self.half_interval) ** 2 * (1 / plan.count) * (1 - 1 / plan.count) / appearances
+        rate = Tally(layout_of(plan), plan.count).even
+        needed = (Z95 / self.half_interval) ** 2 * rate * (1 - rate) / appearances
         return min(max(math.ceil(needed), 2), int(self.games or PRECISION_CAP))
 
     def cap_or(self, default: int) -> int:

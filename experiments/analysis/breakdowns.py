@@ -1,16 +1,17 @@
 """Closer looks at a stored run. Each reads one part at a time."""
 
 import itertools
-from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
 
 from experiments.statistics.columns import Columns, Layout, plain_measures
 from experiments.statistics.estimates import Ratio
+from experiments.statistics.run_figures import length_counts
 from experiments.statistics.tally import Sums, Tally, group_terms, key, sums_of
 from experiments.storage.runs import StoredRun
 from experiments.storage.study import Row
+from sim.language.records import Array
 
 _PATH_SAMPLE_GAMES = 200_000
 # No name holds this character.
@@ -27,19 +28,30 @@ def _rate(ratio: Ratio, name: str = "win_rate") -> Row:
 
 
 def _matchup_sums(layout: Layout, columns: Columns) -> Sums:
-    """A character's wins in the games that hold another."""
+    """A character's wins in the games that hold another as an opponent."""
     found = dict(group_terms(columns.players["character"], columns.players["win"], layout["characters"]))
     if not found:
         return {}
     wins, seats = (np.array([terms[side] for terms in found.values()]) for side in (0, 1))
     products = (seats > 0, wins, seats, wins * wins, wins * seats, seats * seats)
-    sums = np.stack([np.einsum("ag,bg->ab", product, (seats > 0) * 1.0) for product in products], axis=-1)
+    if layout.get("teams"):
+        sums = _opposed_sums(columns, [layout["characters"].index(name) for name in found], np.stack(products, -1))
+    else:
+        sums = np.stack([np.einsum("ag,bg->ab", product, (seats > 0) * 1.0) for product in products], axis=-1)
     return {
         key("matchup", f"{name}{_AND}{other}"): sums[a, b].tolist()
         for a, name in enumerate(found)
         for b, other in enumerate(found)
         if a != b and sums[a, b, 0]
     }
+
+
+def _opposed_sums(columns: Columns, codes: list[int], products: Array) -> Array:
+    """For each two characters, the first's products over the games in which they share no team."""
+    character, team = columns.players["character"], columns.players["team"].astype(np.int64)
+    teams = np.array([np.bitwise_or.reduce((character == code) << team, axis=1) for code in codes])
+    opposed = (((teams & own) == 0) & (teams != 0) for own in teams)
+    return np.array([np.einsum("bg,gp->bp", mask * 1.0, own) for mask, own in zip(opposed, products, strict=True)])
 
 
 def _duel_sums(layout: Layout, columns: Columns) -> Sums:
@@ -50,6 +62,8 @@ def _duel_sums(layout: Layout, columns: Columns) -> Sums:
     for mine, theirs in itertools.permutations(range(win.shape[1]), 2) if names else ():
         lead = np.sign(2 * np.sign(win[:, mine] - win[:, theirs]) + np.sign(score[:, mine] * 1.0 - score[:, theirs]))
         both = (character[:, mine] >= 0) & (character[:, theirs] >= 0)
+        if layout.get("teams"):
+            both &= columns.players["team"][:, mine] != columns.players["team"][:, theirs]
         pair = character[both, mine].astype(np.int64) * len(names) + character[both, theirs]
         ahead += np.bincount(pair, (lead[both] + 1) / 2, len(ahead))
         met += np.bincount(pair, minlength=len(met))
@@ -108,7 +122,7 @@ def _setup_sums(layout: Layout, columns: Columns) -> Sums:
 def character_tables(run: StoredRun) -> dict[str, list[Row]]:
     tally = Tally(run.layout, run.seats)
     for columns in run.chunks():
-        for sums in (_matchup_sums, _duel_sums, _pick_sums):
+        for sums in (_pick_sums,) if tally.cooperative else (_matchup_sums, _duel_sums, _pick_sums):
             tally.add(sums(run.layout, columns))
     order, matchups = run.layout["characters"].index, list[Row]()
     for (name, other), ratio in _pairs(tally, "matchup"):
@@ -120,17 +134,18 @@ def character_tables(run: StoredRun) -> dict[str, list[Row]]:
     }
 
 
-def route_rows(tally: Tally) -> list[Row]:
-    return [{"name": name, "strategy": route, **_rate(ratio)} for (name, route), ratio in _pairs(tally, "route")]
+def route_rows(tally: Tally, fair: float) -> list[Row]:
+    return [
+        {"name": name, "strategy": route, **_rate(ratio), "fair": fair}
+        for (name, route), ratio in _pairs(tally, "route")
+    ]
 
 
 def detail_tables(run: StoredRun) -> dict[str, list[Row]]:
-    tally, lengths = Tally(run.layout, run.seats), Counter[int]()
+    tally, lengths = Tally(run.layout, run.seats), length_counts(run.tally, "decisions")
     sample: list[Columns] = []
     for columns in run.chunks():
         tally.add(_player_sums(run.layout, columns) | _setup_sums(run.layout, columns))
-        values, counts = np.unique(columns.games["decisions"], return_counts=True)
-        lengths.update(dict(zip(values.tolist(), counts.tolist(), strict=True)))
         if sum(map(len, sample)) < _PATH_SAMPLE_GAMES:
             sample.append(columns)
 
@@ -141,12 +156,12 @@ def detail_tables(run: StoredRun) -> dict[str, list[Row]]:
         ]
 
     return character_tables(run) | {
-        "routes": route_rows(tally),
+        "routes": route_rows(tally, run.tally.fair),
         "points": means("points", ("group", "name", "category")),
         "habits": means("habit", ("group", "name", "measure")),
         "setups": means("setup", ("setup", "name", "measure")),
         "holdings": [{"holding": what, "name": name, **_rate(ratio)} for (what, name), ratio in _pairs(tally, "held")],
-        "lengths": [{"decisions": length, "games": games} for length, games in sorted(lengths.items())],
+        "lengths": [{"decisions": length, "games": games} for length, games in lengths.items()],
         "paths": list(_path_rows(run.layout, sample)),
     }
 

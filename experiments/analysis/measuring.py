@@ -7,8 +7,8 @@ import numpy as np
 from experiments.execution.workers import Task, Workers, ranges
 from experiments.planning.plan import Plan
 from experiments.statistics.columns import columns_of, layout_of
-from experiments.statistics.estimates import Z95, Terms, cross_moments
-from experiments.statistics.tally import GROUPS, Sums, Tally, key, observe, sums_of
+from experiments.statistics.estimates import Z95, Terms
+from experiments.statistics.tally import GROUPS, Sums, Tally, cross_sums, key, observe, sums_of
 from experiments.storage.runs import chunk_size
 
 
@@ -30,8 +30,7 @@ def tally_chunk(plans: Sequence[Plan], first: int, count: int, watch: bool) -> l
     results = [sums_of(baseline)]
     for plan in plans[1:]:
         terms = _terms(plan, first, count, watch)
-        cross = {key("cross", name): cross_moments(baseline[name], terms[name]) for name in terms if name in baseline}
-        results.append(sums_of(terms) | cross)
+        results.append(sums_of(terms) | cross_sums(baseline, terms))
     return results
 
 

@@ -6,7 +6,17 @@ from typing import Any
 import numpy as np
 
 from experiments.statistics.columns import Columns, Layout, plain_measures
-from experiments.statistics.estimates import Z95, Estimate, Ratio, Terms, moments, paired_difference, verdict, z_for
+from experiments.statistics.estimates import (
+    Z95,
+    Estimate,
+    Ratio,
+    Terms,
+    cross_moments,
+    moments,
+    paired_difference,
+    verdict,
+    z_for,
+)
 from sim.interface.game import Outcome
 from sim.language.records import Array
 
@@ -49,6 +59,11 @@ def observe(layout: Layout, columns: Columns) -> dict[str, Terms]:
 
 def sums_of(terms: Mapping[str, Terms]) -> Sums:
     return {name: moments(found) for name, found in terms.items()}
+
+
+def cross_sums(baseline: Mapping[str, Terms], terms: Mapping[str, Terms]) -> Sums:
+    """What pairs a tally with a baseline on the same game numbers."""
+    return {key("cross", name): cross_moments(baseline[name], terms[name]) for name in terms if name in baseline}
 
 
 class Tally:

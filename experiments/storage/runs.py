@@ -10,7 +10,8 @@ from typing import Any
 from experiments.execution.workers import Task, Workers, ranges
 from experiments.planning.plan import Plan
 from experiments.statistics.columns import Columns, columns_of, layout_of
-from experiments.statistics.tally import Sums, Tally, observe, sums_of
+from experiments.statistics.run_figures import run_sums
+from experiments.statistics.tally import Sums, Tally
 from experiments.storage.folder import check_free
 from experiments.storage.manifest import read_manifest, write_manifest
 from experiments.storage.parts import Part, encode, find_parts, read_columns, write_part
@@ -46,7 +47,7 @@ class StoredRun:
         if self._tally is None:
             self._tally = Tally(self.layout, self.seats)
             for columns in self.chunks():
-                self._tally.add(sums_of(observe(self.layout, columns)))
+                self._tally.add(run_sums(self.layout, columns))
         return self._tally
 
     @property
@@ -58,7 +59,7 @@ def play_part(plans: Sequence[Plan], first: int, count: int) -> tuple[dict[str, 
     (plan,) = plans
     layout = layout_of(plan)
     columns = columns_of(plan, layout, plan.match.play(first, count))
-    return encode(layout, columns), sums_of(observe(layout, columns))
+    return encode(layout, columns), run_sums(layout, columns)
 
 
 def chunk_size(plan: Plan, games: int, precision: float | None) -> int:
@@ -99,7 +100,7 @@ def play_run(
     played = workers.results(tasks, remember=False)
     for step in _steps(parts, games, size):
         if isinstance(step, Part):
-            tally.add(sums_of(observe(layout, read_columns(layout, step))))
+            tally.add(run_sums(layout, read_columns(layout, step)))
             workers.count(step.count)
         else:
             encoded, sums = next(played)

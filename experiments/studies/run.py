@@ -9,6 +9,7 @@ from experiments.analysis.breakdowns import character_tables, detail_tables
 from experiments.execution.workers import Workers
 from experiments.experiment import Draw, Experiment
 from experiments.planning.plan import Plan
+from experiments.statistics.run_figures import character_by_seat_rows, length_rows
 from experiments.statistics.tally import GROUPS
 from experiments.storage.manifest import MANIFEST, partial_until_done, read_manifest
 from experiments.storage.runs import StoredRun, identity_of, play_run
@@ -71,6 +72,8 @@ def summarise(runs: Sequence[StoredRun], *, detailed: bool = False, tolerance: f
         "capped": sum(round(run.tally.ratio("outcome", "capped").top) for run in runs),
         "partial": any(run.is_partial for run in runs),
     }
+    if successes := study.tables.get("success_by_players"):
+        study.facts["success"] = successes[-1]
     study.context = {
         "game": runs[0].layout["name"],
         "title": runs[0].layout["title"],
@@ -88,8 +91,10 @@ def summarise(runs: Sequence[StoredRun], *, detailed: bool = False, tolerance: f
 
 def _summarise_one(run: StoredRun, detailed: bool, tolerance: float) -> Study:
     tally, manifest = run.tally, run.manifest
-    tables = {f"by_{group}": tally.rate_rows(group, tolerance) for group in GROUPS}
-    study = Study("run", tables=tables | {"measures": tally.mean_rows()})
+    groups = [group for group in GROUPS if group != "team" or tally.teams]
+    tables = {f"by_{group}": tally.rate_rows(group, tolerance) for group in groups}
+    study = Study("run", tables=tables | {"measures": tally.mean_rows(), "length": list(length_rows(tally))})
+    study.tables["character_by_seat"] = list(character_by_seat_rows(tally))
     counts = {name: round(tally.ratio("outcome", name).top) for name in ("tie", "capped")}
     study.tables["outcomes"] = [{"games": tally.games, "ties": counts["tie"], "capped": counts["capped"]}]
     if run.is_partial:
@@ -97,10 +102,16 @@ def _summarise_one(run: StoredRun, detailed: bool, tolerance: float) -> Study:
     elif manifest["precision"] and tally.widest_half_interval() > manifest["precision"]:
         reached = 100 * tally.widest_half_interval()
         study.findings.append(f"The cap on games came first: rates are known to {reached:.2f} points.")
-    for group in GROUPS:
-        for row in sorted(tables[f"by_{group}"], key=lambda row: -abs(row["win_rate"] - tally.fair)):
+    if tally.cooperative:
+        study.tables["success_by_players"] = [success := tally.success_row()]
+        study.findings.append(f"{'The players win' if run.seats > 1 else 'The player wins'} {rate_words(success)}.")
+    elif counts["tie"] == tally.games > 1:
+        study.findings.append("Every game was a tie. If the players win or lose together, declare cooperative=True.")
+    for group in sorted(groups, key=lambda group: group != "team"):
+        for row in sorted(tables[f"by_{group}"], key=lambda row: -abs(row["win_rate"] - row["fair"])):
             if row["verdict"] in ("strong", "weak"):
-                told = f"it wins {rate_words(row)} against a fair {percent(tally.fair)}"
+                usual = "the usual" if tally.cooperative else "a fair"
+                told = f"it wins {rate_words(row)} against {usual} {percent(row['fair'])}"
                 study.findings.append(f"{who(group, row['name'])} is {row['verdict']}: {told}.")
     if detailed:
         study.tables |= detail_tables(run)
