@@ -1,7 +1,7 @@
 """One stored game, played again and told in words."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -9,12 +9,15 @@ import numpy as np
 from experiments.planning.flags import Location, Words
 from experiments.planning.options import listed
 from experiments.planning.plan import Plan, plan_from_json, trusted_files
-from experiments.statistics.columns import columns_of, layout_of
+from experiments.statistics.columns import Columns, columns_of, layout_of
 from experiments.storage.parts import read_columns
 from experiments.storage.runs import StoredRun
 from experiments.studies.run import runs_in
-from sim.play.playthrough import tell
-from sim.support.errors import InputError
+from sim.language.records import pack
+from sim.play.match import Chunk
+from sim.play.playthrough import Playthrough, tell_to_end
+from sim.support.errors import InputError, PlayError
+from sim.support.watchdog import watchdog
 from sim.support.played import note_played
 
 _OWN_CODE = ("game", "strategies")
@@ -24,7 +27,7 @@ _OWN_CODE = ("game", "strategies")
 class Replay:
     lines: list[str]
     matches: bool
-    """Whether today's code gives the stored result."""
+    """Whether today's code gives the stored result, both compiled and as it is told."""
 
     def __str__(self) -> str:
         return "\n".join(self.lines)
@@ -58,20 +61,40 @@ def replay_game(folder: Path, number: int, game: Location | None = None, strateg
         last = run.parts[-1].first + run.parts[-1].count - 1
         raise InputError(f"{folder} holds no game {number}. Its games are numbered 0 to {last}.")
     plan, stored = stored_plan(run, game, strategy), read_columns(run.layout, part)
-    chunk = plan.match.play(number, 1, trace=True)
+    warnings, moves = [], None
+    try:
+        chunk = plan.match.play(number, 1, trace=True)
+        moves = chunk.trace.tolist()
+        if changed := _differences(plan, chunk, stored, number - part.first):
+            warnings.append(
+                f"The code has changed this game since it was stored: {changed} differ. This is today's game."
+            )
+    except PlayError as error:
+        warnings.append(f"The stored result cannot be trusted. {error}")
+    with watchdog():
+        play = Playthrough(plan.match, number)
+        told = list(tell_to_end(play, moves))
+    # The words come from play as Python, which must agree as well.
+    if not warnings and (changed := _differences(plan, _as_told(chunk, play), stored, number - part.first)):
+        warnings.append(f"The game told here is not the stored one: {changed} differ. `bitbalance check` looks closer.")
+    if not warnings and _has_other_code(plan, run):
+        told.append("The game's code has changed since this run was stored. This game still ends as it did then.")
+    return Replay([*warnings, f"{plan.game.title}, game {number} of seed {plan.seed}", *told, *warnings], not warnings)
+
+
+def _as_told(chunk: Chunk, play: Playthrough) -> Chunk:
+    game_row, rows = play.result()
+    try:
+        return replace(chunk, games=pack(game_row)[None], players=np.stack([pack(row) for row in rows])[None])
+    except OverflowError as error:
+        raise PlayError(f"Game {play.number}, played as Python, differs from the stored one: {error}.") from error
+
+
+def _differences(plan: Plan, chunk: Chunk, stored: Columns, index: int) -> str:
     today = columns_of(plan, layout_of(plan), chunk)
-    changed = [
+    return ", ".join(
         name
         for now, then in ((today.games, stored.games), (today.players, stored.players))
         for name in then
-        if name in now and not np.array_equal(now[name][0], then[name][number - part.first])
-    ]
-    lines = [f"{plan.game.title}, game {number} of seed {plan.seed}", *tell(plan.match, number, chunk.trace.tolist())]
-    if changed:
-        warning = (
-            f"The code has changed this game since it was stored: {', '.join(changed)} differ. This is today's game."
-        )
-        lines = [warning, *lines, warning]
-    elif _has_other_code(plan, run):
-        lines.append("The game's code has changed since this run was stored. This game still ends as it did then.")
-    return Replay(lines, not changed)
+        if name in now and not np.array_equal(now[name][0], then[name][index], equal_nan=True)
+    )

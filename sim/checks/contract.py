@@ -1,51 +1,58 @@
 """The contract that every game and strategy must keep, checked on whole games played as Python."""
 
-from collections.abc import Iterator
+import math
+import time
+from collections.abc import Collection
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from sim.language.records import Array, pack
+from sim.checks.comparing import differing, plain
+from sim.checks.secrets import idle_redeals
+from sim.language.records import pack
 from sim.language.streams import Stream, below, next_bits, start, streams_in
+from sim.native.machine import is_users
+from sim.play.failures import describe_exception, explain_changed_rules, line_that_changes
 from sim.play.match import Match
-from sim.play.playthrough import Playthrough, describe_exception
+from sim.play.playthrough import Playthrough
 from sim.support.errors import PlayError
-
-# A hidden field may stay as it is by chance, but not in this many redeals.
-_REDEALS_TO_EXPECT_CHANGE = 20
+from sim.support.watchdog import watchdog
 
 
-def check_contract(match: Match, games: int, *, probe_every: int = 7, compiled: bool = True) -> list[str]:
+@dataclass(frozen=True)
+class Effort:
+    fewest_decisions: int = 0
+    """Further games are played until so many decisions are checked."""
+    most_in_a_game: float = math.inf
+    """Where this is finite, a game need not end."""
+    seconds: float = math.inf
+
+
+_WHOLE_GAMES = Effort()
+
+
+def check_contract(
+    match: Match, games: int, *, probe_every: int = 7, compiled: bool = True, effort: Effort = _WHOLE_GAMES
+) -> list[str]:
     """What is broken, if anything. `compiled` also compares each game with the compiled loop's."""
-    checker = _Checker(match, probe_every)
-    for number in range(games):
-        try:
-            checker.check_game(number, compiled)
-        except Exception as error:
-            return [f"Game {number}, decision {checker.decision}: {describe_exception(error)}"]
-    unchanged = set(match.game.hidden) - checker.changed if checker.redeals >= _REDEALS_TO_EXPECT_CHANGE else ()
-    return [f"No redeal changed the hidden field {name}." for name in sorted(unchanged)]
+    checker, number, decisions = _Checker(match, probe_every, effort), 0, 0
+    try:
+        with watchdog():
+            while (number < games or decisions < effort.fewest_decisions) and checker.has_time():
+                checker.check_game(number, compiled)
+                number, decisions = number + 1, decisions + checker.decision + 1
+    except Exception as error:
+        return [f"Game {number}, decision {checker.decision}: {describe_exception(error)}"]
+    return check_secrets(match, set(match.game.hidden) - checker.changed)
 
 
-def _leaves(packed: Array, prefix: str = "") -> Iterator[tuple[str, Array]]:
-    for name in packed.dtype.names or ():
-        if packed[name].dtype.names:
-            yield from _leaves(packed[name], f"{prefix}{name}.")
-        else:
-            yield prefix + name, packed[name]
-
-
-def _differing(first: Array, second: Array) -> set[str]:
-    pairs = zip(_leaves(first), _leaves(second), strict=True)
-    return {name for (name, mine), (_, theirs) in pairs if not np.array_equal(mine, theirs)}
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
-    return value.tolist() if isinstance(value, np.ndarray) else value
+def check_secrets(match: Match, names: Collection[str]) -> list[str]:
+    try:
+        with watchdog():
+            return idle_redeals(match, names) if names else []
+    except Exception as error:
+        return [f"While redealing: {describe_exception(error)}"]
 
 
 def _require(holds: object, breach: str) -> None:
@@ -54,12 +61,16 @@ def _require(holds: object, breach: str) -> None:
 
 
 class _Checker:
-    def __init__(self, match: Match, probe_every: int) -> None:
-        self.match, self.game, self.probe_every = match, match.game, probe_every
+    def __init__(self, match: Match, probe_every: int, effort: Effort) -> None:
+        self.match, self.game, self.probe_every, self.effort = match, match.game, probe_every, effort
         self.stream = Stream()
         start(self.stream, 1, 0)
         self.changed: set[str] = set()
-        self.redeals = self.decision = 0
+        self.decision = 0
+        self._deadline = time.thread_time() + effort.seconds
+
+    def has_time(self) -> bool:
+        return time.thread_time() < self._deadline
 
     def check_game(self, number: int, compiled: bool) -> None:
         self.decision = 0
@@ -67,25 +78,42 @@ class _Checker:
         made = []
         while play.running:
             self.decision = play.decisions
+            if len(made) >= self.effort.most_in_a_game or not self.has_time():
+                return
             self._check_state(play, play.state)
             self._check_moves(play)
+            made.append(self._choose(play))
             if below(self.stream, self.probe_every) == 0:
                 self._check_redeal(play, below(self.stream, play.rules.players))
                 self._check_choice(play)
-            made.append(play.choose())
             play.apply(made[-1])
         self._check_state(play, play.state)
-        _require(play.state.over, f"the game did not end within {self.game.max_decisions} decisions")
+        may_not_end = math.isfinite(self.effort.most_in_a_game)
+        _require(play.state.over or may_not_end, f"the game did not end within {self.game.max_decisions} decisions")
         pack(play.state)
         game_row, player_rows = play.result()
-        _require(not _differing(pack(play.rules), self.match.packed_rules), "a kernel wrote to the rules")
+        if differing(pack(play.rules), self.match.packed_rules):
+            raise explain_changed_rules(self.match, number)
         expected = [pack(row) for row in (game_row, *player_rows)]
         if compiled:
             chunk = self.match.play(number, 1, watch=True, trace=True)
             _require(chunk.trace.tolist() == made, "compiled and Python play chose different moves")
             for mine, theirs in zip(expected, (chunk.games[0], *chunk.players[0]), strict=True):
-                different = _differing(mine, np.asarray(theirs))
+                different = differing(mine, np.asarray(theirs))
                 _require(not different, f"compiled and Python play differ in {sorted(different)}")
+
+    def _choose(self, play: Playthrough) -> int:
+        """A user's code is watched at every decision: after its first write, the next may change nothing."""
+        player = play.player(play.state.active)
+        if not (is_users(self.game.state) or (player.strategy.script and is_users(player.strategy.script))):
+            return play.choose()
+        before, stream = play.state.clone(), play.seating.streams[play.state.active].clone()
+        move = play.choose()
+        if changed := differing(pack(before), pack(play.state)):
+            place = line_that_changes(before, lambda: play.choose(before, stream=stream))
+            breach = f"{player.label} or the move list changed the state ({', '.join(sorted(changed))})"
+            raise PlayError(f"{place}: {breach}" if place else breach)
+        return move
 
     def _check_state(self, play: Playthrough, state: Any) -> None:
         breaches = list(self.game.audit(state, play.rules))
@@ -108,20 +136,19 @@ class _Checker:
         twin = play.redealt(seat, stream.clone())
         self._check_state(play, twin)
         if self.game.view:
-            seen, seen_after = (_plain(self.game.view(state, play.rules, seat)) for state in (play.state, twin))
+            seen, seen_after = (plain(self.game.view(state, play.rules, seat)) for state in (play.state, twin))
             _require(seen == seen_after, f"a redeal changed what seat {seat + 1} sees")
         # Dealing from another world that looks the same must give the same world.
         other = play.redealt(seat, stream.clone(), play.redealt(seat, self._fresh_stream()))
-        leaks = _differing(pack(twin), pack(other))
+        leaks = differing(pack(twin), pack(other))
         _require(not leaks, f"a redeal depends on what seat {seat + 1} cannot see: {sorted(leaks)}")
         for theirs, mine in zip(streams_in(twin), streams_in(play.state), strict=True):
             _require(theirs.counter != mine.counter, "a redeal kept a chance stream")
             theirs.counter = mine.counter
-        changed = _differing(pack(play.state), pack(twin))
+        changed = differing(pack(play.state), pack(twin))
         hidden = {*self.game.hidden, *self.game.hidden_at_times}
         _require(changed <= hidden, f"a redeal changed public fields among {sorted(changed)}")
         self.changed |= changed
-        self.redeals += 1
 
     def _check_choice(self, play: Playthrough) -> None:
         seat, moves, stream = play.state.active, play.legal(), self._fresh_stream()
@@ -137,4 +164,4 @@ class _Checker:
                 move == play.choose(twin, options, stream.clone()),
                 f"{label} peeks: its move changes with what seat {seat + 1} cannot see",
             )
-        _require(not _differing(before, pack(play.state)), f"{label} or the move list changed the state")
+        _require(not differing(before, pack(play.state)), f"{label} or the move list changed the state")

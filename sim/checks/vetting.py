@@ -8,6 +8,7 @@ from typing import Any
 from sim.interface.game import MAX_CARDS, MAX_PLAYERS, NO_CARD, Game, GameRow, GameRules, GameState, PlayerRow
 from sim.language.kernels import kernel
 from sim.language.records import Array, dtype_of
+from sim.language.sizes import check_size
 from sim.support.errors import InputError, PlayError
 
 _RECORDS = {"state": GameState, "rules": GameRules, "game_row": GameRow, "player_row": PlayerRow}
@@ -44,6 +45,7 @@ def _check_members(game: Game) -> None:
         if not isinstance(record := getattr(game, name), type) or not issubclass(record, base):
             raise TypeError(f"{name} must be a subclass of {base.__name__}")
         dtype_of(record)
+    check_size(game.state)
     for name, arguments in _KERNELS.items():
         if not _is_kernel_of(getattr(game, name), arguments):
             raise TypeError(f"{name} must be a function of ({', '.join(arguments)}), marked @kernel")

@@ -7,27 +7,34 @@ Numba's own pipeline would optimise a kernel again inside each of its callers.
 import contextlib
 import functools
 import inspect
+import re
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 from types import FunctionType
 from typing import Any
 
 import llvmlite.binding as llvm
 import numba
 import numpy as np
-from numba.core import codegen, compiler, errors, types
+from numba.core import codegen, compiler, config, errors, types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate
 from numba.core.typing.typeof import typeof_impl
 
 from sim.language.records import RecordClass
-from sim.native import guests, members, primitives
-from sim.native.indexing import ForwardIndexing
-from sim.native.machine import ENTRY_SYMBOL, checks_bounds, is_users, target_machine
+from sim.language.sizes import check_size
+from sim.native import members, primitives
+from sim.native.faults import with_inner
+from sim.native.guards import guests
+from sim.native.machine import ENTRY_SYMBOL, Needs, checks_bounds, is_engine, is_users, target_machine
+from sim.native.pipelines import pipeline
 from sim.support.errors import InputError
 
 # LLVM turns plain loops into calls of these. Every process has them, so they are no reason to load Numba.
 _C_LIBRARY = frozenset(("bcmp", "memchr", "memcmp", "memcpy", "memmove", "memset", "strlen", "wcslen"))
+# Three entry points may be on a thread's stack at once, and Windows gives it 1 MB.
+_SHALLOW_STACK_BYTES = 2**18
 
 _HINTS = {
     "type of <class 'function'>": "A function that compiled code calls needs @kernel.",
@@ -52,31 +59,45 @@ class _Unoptimised(codegen.JITCodeLibrary):
         self._finalized = True
 
 
-# The kernels being lowered, outermost first, and whether each may allocate.
-_in_progress: dict[Callable[..., Any], bool] = {}
+@dataclass(frozen=True)
+class _Mode:
+    allocates: bool
+    reaches_users: bool
+    """Whether the entry point reaches any code of a user's."""
+    guarded: bool = False
+
+    def within(self, callee: Callable[..., Any]) -> "_Mode":
+        guarded = self.guarded or is_users(callee) or (self.reaches_users and not is_engine(callee))
+        return replace(self, guarded=guarded)
+
+
+# The kernels being lowered, outermost first.
+_in_progress: dict[Callable[..., Any], _Mode] = {}
 
 
 @functools.cache
-def _lower(function: Callable[..., Any], arguments: tuple[Any, ...], returns: Any, allocates: bool) -> Any:
+def _lower(function: Callable[..., Any], arguments: tuple[Any, ...], returns: Any, mode: _Mode) -> Any:
     if function in _in_progress:
         raise errors.TypingError(f"the kernel {function.__name__} calls itself; use a loop")
+    guests.check_source(function)
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-    flags.nrt = allocates
-    flags.boundscheck = is_users(function) or checks_bounds()
-    _in_progress[function] = allocates
+    flags.nrt = mode.allocates
+    flags.boundscheck = mode.guarded or checks_bounds()
+
+    def attempt(whole_scores: bool) -> Any:
+        steps = pipeline(forward_indexes=not is_users(function), guarded=mode.guarded, whole_scores=whole_scores)
+        contexts = (cpu_target.typing_context, cpu_target.target_context)
+        source, library = guests.without_print(function), _Unoptimised(function.__qualname__)
+        return compiler.compile_extra(*contexts, source, arguments, returns, flags, {}, library, steps)
+
+    _in_progress[function] = mode
     try:
-        lowered = compiler.compile_extra(
-            cpu_target.typing_context,
-            cpu_target.target_context,
-            guests.without_print(function),
-            arguments,
-            returns,
-            flags,
-            {},
-            library=_Unoptimised(function.__qualname__),
-            pipeline_class=compiler.Compiler if is_users(function) else ForwardIndexing,
-        )
+        lowered = attempt(whole_scores=False)
+    except errors.TypingError:
+        if not (is_users(function) and any("score" in code.co_names for code in with_inner(function.__code__))):
+            raise
+        lowered = attempt(whole_scores=True)
     finally:
         del _in_progress[function]
     if is_users(function):
@@ -93,13 +114,17 @@ def _widen(argument: Any) -> Any:
 
 
 def _call_kernel(function: Callable[..., Any], arguments: tuple[Any, ...]) -> primitives.Typed:
-    lowered = _lower(function, tuple(map(_widen, arguments)), None, any(_in_progress.values()))
+    def lower() -> Any:
+        """Numba keeps `emit` for any later caller, whose mode may differ."""
+        caller = next(reversed(_in_progress.values()))
+        return _lower(function, tuple(map(_widen, arguments)), None, caller.within(function))
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        lowered = lower()
         context.active_code_library.callees.append(lowered.library)
         return context.call_internal(builder, lowered.fndesc, signature, values)
 
-    return lowered.signature, emit
+    return lower().signature, emit
 
 
 members.install(_call_kernel)
@@ -116,6 +141,7 @@ def _callable_type(callee: Any) -> Any:
             if keywords and not hasattr(callee, "is_kernel"):
                 raise errors.TypingError(f"compiled code cannot pass {', '.join(keywords)}= here")
             if isinstance(callee, RecordClass):
+                check_size(callee)
                 signature, emit = primitives.new_record(callee)
             elif hasattr(callee, "is_primitive"):
                 twin = primitives.TWINS.get(callee) or callee.twin
@@ -178,22 +204,38 @@ def _numba_type(argument: Any) -> Any:
     return types.Array(dtype, 1, "C")
 
 
-def _lower_entry(function: Callable[..., Any], arguments: tuple[Any, ...], may_allocate: bool) -> Any:
-    """Code that allocates nothing needs no reference counts, so that is tried first."""
+def _lower_entry(function: Callable[..., Any], arguments: tuple[Any, ...], reaches_users: bool) -> Any:
+    """A user's code may allocate. Code that does not needs no reference counts, so that is tried first."""
     failures = (errors.NumbaError, errors.UnsupportedBytecodeError)
-    if may_allocate:
+    if reaches_users:
         with contextlib.suppress(*failures):
-            return _lower(function, arguments, types.int64, False)
+            return _lower(function, arguments, types.int64, _Mode(False, True).within(function))
     try:
-        return _lower(function, arguments, types.int64, may_allocate)
+        return _lower(function, arguments, types.int64, _Mode(reaches_users, reaches_users).within(function))
     except failures as error:
         raise InputError(_explain(function, error)) from error
 
 
+def _override_environment() -> None:
+    """Numba would put NUMBA_BOUNDSCHECK above each kernel's own flag, and so drop a user's checks."""
+    config.reload_config()
+    if config.DISABLE_JIT:  # type: ignore[attr-defined]
+        raise InputError(
+            "NUMBA_DISABLE_JIT is set, but games must be compiled. Unset it. "
+            "To debug a kernel, use `bitbalance check` or `replay`, which run it as Python."
+        )
+    config.BOUNDSCHECK = None  # type: ignore[attr-defined]
+
+
+def _stack_bytes(module: Any) -> int:
+    """Of all the records that the functions hold, as if each function called the next."""
+    return sum(map(int, re.findall(r"= alloca \[(\d+) x i8\]", str(module))))
+
+
 @global_compiler_lock
-def compile_entry(function: Callable[..., Any], arguments: tuple[Any, ...], may_allocate: bool) -> tuple[bytes, bool]:
-    """The object file, and whether it calls into Numba's runtime."""
-    entry = _lower_entry(function, tuple(map(_numba_type, arguments)), may_allocate)
+def compile_entry(function: Callable[..., Any], arguments: tuple[Any, ...], reaches_users: bool) -> tuple[bytes, Needs]:
+    _override_environment()
+    entry = _lower_entry(function, tuple(map(_numba_type, arguments)), reaches_users)
     module = _link(entry)
     machine = target_machine()
     options = llvm.create_pipeline_tuning_options(speed_level=3)
@@ -204,7 +246,10 @@ def compile_entry(function: Callable[..., Any], arguments: tuple[Any, ...], may_
     if any(variable.name.startswith("numba.dynamic") for variable in module.global_variables):
         raise InputError(f"{function.__name__} uses a global object that is too large to compile in.")
     outside = {f.name for f in module.functions if f.is_declaration and not f.name.startswith("llvm.")}
-    return machine.emit_object(module), bool(outside - _C_LIBRARY)
+    needs = Needs.RUNTIME if outside - _C_LIBRARY else Needs(0)
+    if reaches_users and _stack_bytes(module) > _SHALLOW_STACK_BYTES:
+        needs |= Needs.DEEP_STACK
+    return machine.emit_object(module), needs
 
 
 def _explain(function: Callable[..., Any], error: Exception) -> str:

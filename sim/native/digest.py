@@ -10,7 +10,6 @@ import hashlib
 import importlib.util
 import pickle
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -19,7 +18,9 @@ import llvmlite
 import numpy as np
 
 from sim.language.records import Record, fields_of, kernels_of
-from sim.native.machine import checks_bounds, host, is_users
+from sim.native.faults import line_ranks, with_inner
+from sim.native.machine import checks_bounds, host, is_engine, is_users
+from sim.support.errors import USER_MODULE
 
 _LIBRARIES = ("numpy", "math", "numba", "builtins")
 
@@ -28,7 +29,7 @@ _LIBRARIES = ("numpy", "math", "numba", "builtins")
 def _toolchain() -> bytes:
     numba = importlib.util.find_spec("numba")
     assert numba and numba.origin
-    sources = [Path(numba.origin).with_name("_version.py"), *sorted(Path(__file__).parent.glob("*.py"))]
+    sources = [Path(numba.origin).with_name("_version.py"), *sorted(Path(__file__).parent.rglob("*.py"))]
     versions = (sys.version, sys.platform, llvmlite.__version__, np.__version__, host())
     return repr(versions).encode() + b"".join(source.read_bytes() for source in sources)
 
@@ -41,17 +42,17 @@ def digest(*parts: Any) -> tuple[str, bool]:
     return hashlib.sha256(_toolchain() + seen).hexdigest()[:32], walk.reached_users
 
 
-def _names(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _names(constant)
+def users_code_in(*parts: Any) -> list[CodeType]:
+    walk = _Walk()
+    walk.add(parts, ())
+    return walk.users_code
 
 
 class _Walk:
     def __init__(self) -> None:
         self.seen_in_order: list[Any] = []
         self.numbers: dict[Any, int] = {}
+        self.users_code: list[CodeType] = []
         self.reached_users = False
 
     def add(self, value: Any, names: tuple[str, ...]) -> None:
@@ -71,7 +72,8 @@ class _Walk:
             note((value.co_code, value.co_names, value.co_varnames, value.co_exceptiontable))
             self.add(value.co_consts, names)
         elif isinstance(value, ModuleType):
-            note(value.__name__)
+            # A helper's package is named after its folder.
+            note(value.__name__.partition(".")[2] if value.__name__.startswith(USER_MODULE) else value.__name__)
             if value.__name__.partition(".")[0] not in _LIBRARIES and self._is_new((id(value), names)):
                 self.add([vars(value).get(name) for name in names], names)
         elif self._is_new(id(value)):
@@ -89,16 +91,21 @@ class _Walk:
             module = sys.modules[value.__module__]
             note((value.__name__, hashlib.sha256(Path(str(module.__file__)).read_bytes()).digest()))
         elif isinstance(value, FunctionType):
-            names = tuple(dict.fromkeys(_names(value.__code__)))
+            names = tuple(dict.fromkeys(name for code in with_inner(value.__code__) for name in code.co_names))
             cells = [cell.cell_contents for cell in value.__closure__ or ()]
             read = [value.__globals__.get(name) for name in names]
             self.reached_users |= is_users(value)
-            note((is_users(value), sorted(vars(value))))
+            note((is_users(value), is_engine(value), sorted(vars(value))))
+            if is_users(value):
+                self.users_code.append(value.__code__)
+                note((value.__code__.co_name, line_ranks(value.__code__)))
             held = [member for member in vars(value).values() if hasattr(member, "is_kernel")]
             self.add((value.__code__, value.__defaults__, cells, read, held), names)
         elif isinstance(value, enum.EnumType):
             note([(name, member.value) for name, member in vars(value)["_member_map_"].items()])
         elif isinstance(value, type) and issubclass(value, Record):
+            self.reached_users |= is_users(value)
+            note(value.__name__)
             self.add([(f.name, f.dtype.str, f.shape, f.record) for f in fields_of(value)], ())
             self.add(list(kernels_of(value).items()), ())
         else:

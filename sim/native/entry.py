@@ -3,38 +3,36 @@
 A warm start loads the object file and never imports Numba.
 """
 
-import contextlib
 import ctypes
-import hashlib
 import logging
-import os
 import threading
-import uuid
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import llvmlite.binding as llvm
 import numpy as np
-import platformdirs
 
+from sim.native import cache
 from sim.native.digest import digest
-from sim.native.machine import ENTRY_SYMBOL, checks_bounds, target_machine
+from sim.native.faults import IN_OUR_CODE, KernelFailed
+from sim.native.machine import ENTRY_SYMBOL, Needs, checks_bounds, target_machine
+from sim.support.waiting import on_new_thread
 
 log = logging.getLogger("bitbalance")
-_CHECKSUM_BYTES = 32
+_DEEP_STACK_BYTES = 255 * 2**20  # the most that Windows allows
 _lock = threading.RLock()
 _by_function: dict[Any, "Entry"] = {}
 _by_digest: dict[str, "Entry"] = {}
 
 
-class KernelFailed(Exception):
-    """Compiled code raised. Running the same kernels as Python tells where and why."""
-
-
 class Entry:
-    def __init__(self, object_file: bytes, needs_runtime: bool) -> None:
-        if needs_runtime:
+    # One entry point calls another by address, so if any needs a deep stack, all get one.
+    _deep_stacks = False
+
+    def __init__(self, object_file: bytes, needs: Needs, is_guarded: bool) -> None:
+        self.is_guarded = is_guarded
+        Entry._deep_stacks |= Needs.DEEP_STACK in needs
+        if Needs.RUNTIME in needs:
             from numba.core.registry import cpu_target
 
             cpu_target.target_context.refresh()
@@ -45,8 +43,13 @@ class Entry:
         self.address: int = self._engine.get_function_address(ENTRY_SYMBOL)
 
     def __call__(self, *arguments: Any) -> int:
+        if Entry._deep_stacks:
+            return on_new_thread(self._call, *arguments, stack_bytes=_DEEP_STACK_BYTES)
+        return self._call(*arguments)
+
+    def _call(self, *arguments: Any) -> int:
         """Numba's calling convention: result and exception slots first, then arrays spread into words."""
-        result, exception = ctypes.c_int64(), ctypes.c_void_p()
+        result, exception = ctypes.c_int64(), ctypes.c_char_p()
         words = [ctypes.addressof(result), ctypes.addressof(exception)]
         for argument in arguments:
             if not isinstance(argument, np.ndarray):
@@ -57,13 +60,9 @@ class Entry:
                 count, size = len(argument), argument.itemsize
                 words += [0, 0, count, size, argument.ctypes.data, count, size]
         function = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_int64] * len(words))(self.address)
-        if function(*words) != 0:
-            raise KernelFailed
+        if status := function(*words):
+            raise KernelFailed(status, (exception.value or b"").decode() if status >= IN_OUR_CODE else "")
         return result.value
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("BITBALANCE_CACHE") or platformdirs.user_cache_dir("bitbalance"))
 
 
 def entry_point(function: Callable[..., Any], arguments: tuple[Any, ...], label: str) -> Entry:
@@ -71,39 +70,21 @@ def entry_point(function: Callable[..., Any], arguments: tuple[Any, ...], label:
     with _lock:
         key = (function, arguments, checks_bounds())
         if key not in _by_function:
-            name, is_users = digest(function, arguments)
+            name, reaches_users = digest(function, arguments)
             if name not in _by_digest:
-                path = cache_folder() / f"{name}.o"
-                stored = _read(path) or _compile(path, label, function, arguments, is_users)
-                _by_digest[name] = Entry(stored[1:], needs_runtime=bool(stored[0]))
+                stored = cache.recall(f"{name}.o") or _compile(f"{name}.o", label, function, arguments, reaches_users)
+                _by_digest[name] = Entry(stored[1:], Needs(stored[0]), reaches_users)
             _by_function[key] = _by_digest[name]
         return _by_function[key]
 
 
-def _read(path: Path) -> bytes | None:
-    try:
-        content = path.read_bytes()
-    except OSError:
-        return None
-    checksum, stored = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]
-    return stored if hashlib.sha256(stored).digest() == checksum else None
-
-
-def _compile(path: Path, label: str, *entry: Any) -> bytes:
+def _compile(name: str, label: str, *entry: Any) -> bytes:
     log.info("Compiling %s (once; later runs reuse it)...", label)
     from sim.native.compiler import compile_entry
 
-    object_file, needs_runtime = compile_entry(*entry)
-    stored = bytes([needs_runtime]) + object_file
-    draft = path.with_suffix(f".{uuid.uuid4().hex}.tmp")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(hashlib.sha256(stored).digest() + stored)
-        draft.replace(path)
-    except OSError as error:
-        log.warning("Cannot keep the compiled code (%s). Set BITBALANCE_CACHE to a writable folder.", error)
-        with contextlib.suppress(OSError):
-            draft.unlink()
+    object_file, needs = compile_entry(*entry)
+    stored = bytes([needs]) + object_file
+    cache.keep(name, stored)
     return stored
 
 

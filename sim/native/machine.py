@@ -1,21 +1,36 @@
 """What the compiler, the cache and the loader must agree on."""
 
+import enum
 import os
 from collections.abc import Callable
 from typing import Any
 
 import llvmlite.binding as llvm
 
+from sim.support.modules import OUR_PACKAGES
+
 ENTRY_SYMBOL = "bitbalance_entry"
+
+
+class Needs(enum.IntFlag):
+    """What an object file needs of the process that loads it."""
+
+    RUNTIME = 1  # Numba's, for allocation
+    DEEP_STACK = 2
 
 
 def checks_bounds() -> bool:
     return os.environ.get("NUMBA_BOUNDSCHECK", "0") not in ("", "0")
 
 
-def is_users(function: Callable[..., Any]) -> bool:
-    """Users' kernels may allocate, and are always bounds-checked."""
-    return function.__module__.partition(".")[0] not in ("sim", "strategies")
+def is_users(definition: Callable[..., Any]) -> bool:
+    """Of a function or a class."""
+    return definition.__module__.partition(".")[0] not in OUR_PACKAGES
+
+
+def is_engine(function: Callable[..., Any]) -> bool:
+    """The loop and the generic players index only by numbers that vetting has checked, so they need no guards."""
+    return function.__module__.startswith(("sim.play.", "strategies.", "experiments."))
 
 
 def host() -> tuple[str, str]:

@@ -6,10 +6,12 @@ import numpy as np
 
 from sim.interface.game import MAX_KINDS
 from sim.language.records import Array, dtype_of, pack
-from sim.native.entry import Entry, KernelFailed, entry_point
+from sim.native.entry import Entry, entry_point
+from sim.native.faults import KernelFailed
+from sim.native.machine import is_users
+from sim.play.failures import explain_changed_rules, explain_failure
 from sim.play.loop import loop_of
 from sim.play.origin import resume_address
-from sim.play.playthrough import explain_failure
 from sim.play.seated import Seated
 from sim.support.waiting import off_main_thread
 
@@ -38,10 +40,6 @@ class Match(Seated):
         loop = loop_of(self.game)
         return entry_point(loop.play, loop.arguments, self.game.title)
 
-    @property
-    def compiled(self) -> Entry:
-        return self.compile()
-
     def _resuming(self) -> tuple[Array, int]:
         if self.origin is None:
             return np.zeros(0, dtype_of(self.game.state)), 0
@@ -59,17 +57,26 @@ class Match(Seated):
         uses = np.zeros((watched, seats, MAX_KINDS + len(self.cards)), np.int32)
         midgame = np.zeros((watched, seats))
         moves_made = np.zeros(game.max_decisions if trace else 0, np.int64)
-        given = (
-            self.packed_lineup,
-            self.compiled_entrants(),
-            self.packed_rules,
-            np.ascontiguousarray(numbers, np.int64),
+        loop, scripts = self.compile(), [player.strategy.script for player in self.players if player.strategy.script]
+        # A user's code gets a copy of the rules, to show whether it wrote to them.
+        pristine = self.packed_rules.tobytes() if loop.is_guarded or any(map(is_users, scripts)) else None
+        rules = (
+            np.frombuffer(bytearray(pristine), self.packed_rules.dtype).reshape(()) if pristine else self.packed_rules
         )
+        given = (self.packed_lineup, self.compiled_entrants(), rules, np.ascontiguousarray(numbers, np.int64))
         work = (np.zeros(game.max_moves, np.int64), self.nodes())
         watching = (uses.ravel(), midgame.ravel(), moves_made)
+        failure = None
         try:
-            off_main_thread(self.compile(), *given, games, players.ravel(), *work, *watching, *self._resuming())
-        except KernelFailed:
-            raise explain_failure(self, int(numbers[np.argmax(games["decisions"] < 0)])) from None
+            off_main_thread(loop, *given, games, players.ravel(), *work, *watching, *self._resuming())
+        except KernelFailed as error:
+            failure = error
+        if pristine and rules.tobytes() != pristine:
+            # Halving finds the first game that writes.
+            for half in np.array_split(numbers, 2) if count > 1 else ():
+                self.play_numbers(half, watch=watch)
+            raise explain_changed_rules(self, int(numbers[0]))
+        if failure:
+            raise explain_failure(self, int(numbers[np.argmax(games["decisions"] < 0)]), failure)
         kind_uses, card_uses = uses[:, :, : len(game.kinds)], uses[:, :, MAX_KINDS:]
         return Chunk(numbers, games, players, kind_uses, card_uses, midgame, moves_made[: games["decisions"][-1]])

@@ -1,7 +1,6 @@
 """One game stepped through in plain Python: for replays, contract checks and tests of rules."""
 
 import functools
-import traceback
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -17,7 +16,7 @@ from sim.play.labels import label_of
 from sim.play.loop import Seating, loop_of, take_seats
 from sim.play.origin import resume_of
 from sim.play.seated import Seated
-from sim.support.errors import PlayError, fault_in_users_file
+from sim.support.errors import PlayError
 
 
 class Playthrough:
@@ -126,7 +125,11 @@ class Playthrough:
 
 def tell(match: Seated, number: int, moves: Sequence[int] | None = None) -> Iterator[str]:
     """The game in words. Without `moves`, the players choose theirs as Python."""
-    play = Playthrough(match, number)
+    return tell_to_end(Playthrough(match, number), moves)
+
+
+def tell_to_end(play: Playthrough, moves: Sequence[int] | None = None) -> Iterator[str]:
+    match = play.match
     names = [f"Seat {seat + 1}" for seat in range(len(match.players))]
     narrate = match.game.narrate or (lambda step: _plain_narration(match, step))
     yield from narrate(Step(play.state, play.state, None, play.events, play.rules, match.ruleset, names))
@@ -150,27 +153,3 @@ def _plain_narration(match: Seated, step: Step) -> Iterator[str]:
         yield f"{step.names[step.before.active]}: {label_of(match, step.before, step.move)}{number}"
     for event in step.events:
         yield "  " + " ".join(map(str, event))
-
-
-def describe_exception(error: Exception) -> str:
-    if isinstance(error, PlayError):
-        return str(error)
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    return fault_in_users_file(error) or f"{frame.filename}, line {frame.lineno}: {type(error).__name__}: {error}"
-
-
-def explain_failure(match: Seated, number: int) -> PlayError:
-    """Play a game that failed compiled once more as Python, to learn where and why."""
-    try:
-        play = Playthrough(match, number)
-        while play.running:
-            move = play.choose()
-            play.check_declared(move)
-            play.apply(move)
-        play.result()
-    except Exception as error:
-        return PlayError(f"Game {number} failed: {describe_exception(error)}")
-    return PlayError(
-        f"Game {number} failed compiled but not as Python. A value may not fit its field; `bitbalance check` "
-        "looks closer."
-    )

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 _GLANCE_SECONDS = 0.1
+_starting = threading.Lock()
 
 
 def result_of(future: Future[T]) -> T:
@@ -19,6 +20,10 @@ def result_of(future: Future[T]) -> T:
 def off_main_thread(function: Callable[..., T], *arguments: Any) -> T:
     if threading.current_thread() is not threading.main_thread():
         return function(*arguments)
+    return on_new_thread(function, *arguments)
+
+
+def on_new_thread(function: Callable[..., T], *arguments: Any, stack_bytes: int = 0) -> T:
     outcome: Future[T] = Future()
 
     def work() -> None:
@@ -27,5 +32,10 @@ def off_main_thread(function: Callable[..., T], *arguments: Any) -> T:
         except Exception as error:
             outcome.set_exception(error)
 
-    threading.Thread(target=work, daemon=True).start()
+    with _starting:
+        usual = threading.stack_size(stack_bytes)
+        try:
+            threading.Thread(target=work, daemon=True).start()
+        finally:
+            threading.stack_size(usual)
     return result_of(outcome)

@@ -6,10 +6,12 @@ import sys
 
 import pytest
 
+from sim.native import cache
+
 CALLER = """
 import logging, sys
 from bitbalance import kernel
-from sim.native.entry import KernelFailed, entry_point
+from sim.native.entry import entry_point
 import helper
 logging.basicConfig(level=logging.INFO)
 
@@ -53,11 +55,29 @@ def test_the_cache_is_used_until_something_that_the_code_reaches_changes(call, t
     assert answer(call()) == (14, False)
     (tmp_path / "helper.py").write_text(HELPER.replace("FACTOR = 2", "FACTOR = 3"))
     assert answer(call()) == (21, True)
-    assert answer(call(NUMBA_BOUNDSCHECK="0")) == (21, True)
 
     for path in (tmp_path / "cache").iterdir():
         path.write_bytes(path.read_bytes()[:-9])
     assert answer(call()) == (21, True)
+
+
+def test_numbas_switches_never_take_a_users_guards_away(call, tmp_path):
+    (tmp_path / "helper.py").write_text("import numpy\n" + HELPER.replace("FACTOR * number", "numpy.arange(3)[number]"))
+    assert "NUMBA_DISABLE_JIT is set" in call(NUMBA_DISABLE_JIT="1").communicate()[1]
+    assert "IndexError" in call(NUMBA_BOUNDSCHECK="0").communicate()[1]
+
+
+def test_the_cache_drops_what_was_used_longest_ago(tmp_path, monkeypatch):
+    monkeypatch.setenv("BITBALANCE_CACHE", str(tmp_path))
+    monkeypatch.setattr(cache, "MAX_BYTES", 25_000)
+    (tmp_path / "notes.o").write_bytes(bytes(50_000))
+    first, second, third = (f"{digit * 32}.o" for digit in "123")
+    for age, name in enumerate((first, second)):
+        cache.keep(name, bytes(10_000))
+        os.utime(tmp_path / name, (age, age))
+    assert cache.recall(first)
+    cache.keep(third, bytes(10_000))
+    assert {path.name for path in tmp_path.iterdir()} == {first, third, "notes.o"}
 
 
 def test_a_cache_that_cannot_be_written_only_costs_time(call, tmp_path):

@@ -7,7 +7,8 @@ import pytest
 from sim.language.kernels import announce, bit_count, clear_record, copy_record, kernel, listening, lowest_bit
 from sim.language.records import Array, Int8, Record, pack
 from sim.language.streams import Stream, below, reseed, shuffle, sort, start, uniform
-from sim.native.entry import KernelFailed, entry_point
+from sim.native.entry import entry_point
+from sim.native.faults import KernelFailed
 from sim.support.errors import InputError
 
 

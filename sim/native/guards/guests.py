@@ -1,10 +1,13 @@
 """What a user's kernel may do in Python, but not compiled."""
 
+import dis
+import inspect
 from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
 from sim.language.kernels import announce
+from sim.native.faults import with_inner
 from sim.support.errors import InputError
 
 _OWN_CHANCE = (
@@ -24,6 +27,17 @@ def without_print(function: Callable[..., Any]) -> Callable[..., Any]:
         return function
     names = function.__globals__ | {"print": announce}
     return FunctionType(function.__code__, names, function.__name__, function.__defaults__, function.__closure__)
+
+
+def check_source(function: Callable[..., Any]) -> None:
+    for code in with_inner(function.__code__):
+        if code.co_flags & inspect.CO_GENERATOR:
+            yields = (step.positions for step in dis.get_instructions(code) if step.opname == "YIELD_VALUE")
+            line = getattr(next(yields, None), "lineno", code.co_firstlineno)
+            raise InputError(
+                f"{code.co_filename}, line {line}: the kernel {function.__name__} holds a generator (`yield`, or "
+                "`x for x in ...` with no square brackets), which cannot be compiled. Write a plain loop."
+            )
 
 
 def check_calls(function: Callable[..., Any], module: Any) -> None:

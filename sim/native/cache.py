@@ -1,0 +1,57 @@
+"""The folder that keeps compiled code and the marks of passed checks. Any of its files may vanish at any time."""
+
+import contextlib
+import hashlib
+import logging
+import os
+import re
+from pathlib import Path
+
+import platformdirs
+
+from sim.support.files import write_whole
+
+log = logging.getLogger("bitbalance")
+MAX_BYTES = 256 * 2**20
+_BLOCK_BYTES = 4096
+_CHECKSUM_BYTES = 32
+# The folder may be one that holds other things too.
+_OURS = re.compile(r"[0-9a-f]{32}\.(o|checked)")
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("BITBALANCE_CACHE") or platformdirs.user_cache_dir("bitbalance"))
+
+
+def recall(name: str) -> bytes | None:
+    path = cache_folder() / name
+    try:
+        content = path.read_bytes()
+    except OSError:
+        return None
+    with contextlib.suppress(OSError):
+        os.utime(path)
+    checksum, stored = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]
+    return stored if hashlib.sha256(stored).digest() == checksum else None
+
+
+def keep(name: str, content: bytes) -> None:
+    try:
+        write_whole(cache_folder() / name, hashlib.sha256(content).digest() + content)
+        _drop_least_used()
+    except OSError as error:
+        log.warning("Cannot write to the cache (%s). Set BITBALANCE_CACHE to a writable folder.", error)
+
+
+def _drop_least_used() -> None:
+    found = []
+    for path in cache_folder().iterdir():
+        with contextlib.suppress(FileNotFoundError):
+            if _OURS.fullmatch(path.name):
+                status = path.stat()
+                found.append((status.st_mtime, max(status.st_size, _BLOCK_BYTES), path))
+    total = 0
+    for _, size, path in sorted(found, reverse=True):
+        total += size
+        if total > MAX_BYTES:
+            path.unlink(missing_ok=True)
