@@ -6,7 +6,7 @@ from dataclasses import replace
 from experiments.planning.options import Options
 from experiments.storage.study import Study
 from sim.catalog import find_game, game_names
-from sim.checks.contract import check_contract
+from sim.checks.admission import GAMES, examine
 from sim.interface.strategy import SearchParams, params_of
 from sim.rulefiles.defaults import default_rules
 from sim.rulefiles.export import guide_grid, settings_grid, table_grid
@@ -16,9 +16,8 @@ from sim.rules.schema import STAND_IN, UNMODELLED
 from sim.support.errors import InputError
 from strategies import search
 from strategies.catalog import default_player, strategies_of
-from strategies.specs import SEARCH, parse_spec
+from strategies.specs import SEARCH
 
-_DEFAULT_GAMES = 3
 _COMPILED_GAMES = 1000
 
 
@@ -45,13 +44,10 @@ def check(options: Options) -> Study:
     """Raises one InputError with every problem."""
     options.check()
     game, ruleset, problems = options.definition, options.ruleset, []
-    games = int(options.games or _DEFAULT_GAMES)
+    games = int(options.games or GAMES)
     study = Study("check", tables={"changes": differences(default_rules(game), ruleset)})
     for plan in options.plans:
-        # Compiling first gives the clearest message for a mistake in a user's file.
-        plan.match.compile()
-        at_random = plan.but(players=(parse_spec(options.source, "random"),) * plan.count)
-        found = check_contract(plan.match, games, probe_every=3) or check_contract(at_random.match, games)
+        found = examine(plan.match, games)
         problems += [f"{plan.count} players: {problem}" for problem in found]
         if not found and not plan.searches:
             capped = plan.match.play(0, _COMPILED_GAMES).games["capped"].mean()
@@ -59,7 +55,7 @@ def check(options: Options) -> Study:
     if problems:
         raise RuleError(problems)
     study.findings.insert(
-        0, f"No problems: the rules load, and {2 * games * len(options.plans)} games kept the contract."
+        0, f"No problems: the rules load, and at least {2 * games * len(options.plans)} games kept the contract."
     )
     for count in set(game.players) - set(options.counts):
         try:

@@ -95,6 +95,8 @@ class Experiment(Options):
             note_played(file)
         for caveat in self.caveats():
             log.warning("%s", caveat)
+        for plan in self.plans:
+            plan.admit()
         for plan in () if self.scheduler else self.plans:
             plan.match.compile()
         with contextlib.closing(self._pool()) as pool, locked(folder):

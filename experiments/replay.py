@@ -17,8 +17,8 @@ from sim.language.records import pack
 from sim.play.match import Chunk
 from sim.play.playthrough import Playthrough, tell_to_end
 from sim.support.errors import InputError, PlayError
-from sim.support.watchdog import watchdog
 from sim.support.played import note_played
+from sim.support.watchdog import watchdog
 
 _OWN_CODE = ("game", "strategies")
 

@@ -89,6 +89,8 @@ class Workers:
 
         try:
             for task in tasks:
+                for plan in task.plans:
+                    plan.admit()
                 known = journal.read(task.key()) if journal else None
                 waiting.append((task, self.pool.submit(task) if known is None else None, known))
                 while len(waiting) > 3 * self.pool.size or len(waiting) == self.most_at_once:

@@ -10,6 +10,7 @@ from typing import Any
 
 from experiments.planning.version import code_version
 from sim.catalog import find_game, is_file
+from sim.checks.admission import admit
 from sim.interface.game import Game
 from sim.interface.strategy import Player
 from sim.play.match import Match
@@ -65,6 +66,11 @@ class Plan:
     def check(self) -> None:
         """Raises InputError unless the plan can be played."""
         self._seated()
+
+    def admit(self) -> None:
+        """Raises PlayError unless the user's code in the plan passes the quick checks, or has passed them before."""
+        if is_file(self.source) or any(player.file for player in self.players):
+            admit(self.match, Path(self.source) if is_file(self.source) else None)
 
     @functools.cached_property
     def match(self) -> Match:
