@@ -7,7 +7,7 @@ from typing import Any
 
 from sim.checks.comparing import differing, plain
 from sim.interface.strategy import Player, Strategy
-from sim.language.records import pack
+from sim.language.records import fields_of, pack
 from sim.language.streams import Stream, below, start
 from sim.play.match import Match
 from sim.play.playthrough import Playthrough
@@ -27,7 +27,8 @@ def at_random(match: Match) -> Match:
 
 def idle_redeals(match: Match, names: Collection[str]) -> list[str]:
     """`names` are the fields that no redeal has changed so far. Further games may clear them."""
-    game, hunt = match.game, _Hunt(names)
+    game = match.game
+    hunt = _Hunt([name for name in names if not _is_the_kits(game.state, name)])
     hunt.play(at_random(match), _DECISIONS)
     if any(player.strategy.script for player in match.players) and not any(player.search for player in match.players):
         hunt.play(match, _DECISIONS)
@@ -45,6 +46,15 @@ def idle_redeals(match: Match, names: Collection[str]) -> list[str]:
         "shows it while it is open."
         for name in sorted(hunt.unchanged)
     ]
+
+
+def _is_the_kits(record: Any, name: str) -> bool:
+    """The kit deals its own parts anew, and rightly leaves alone whatever a seat can count out."""
+    first, _, rest = name.partition(".")
+    if rest:
+        inner = next((field.record for field in fields_of(record) if field.name == first), None)
+        return inner is not None and _is_the_kits(inner, rest)
+    return any(base.__module__.startswith("sim.kit.") and first in vars(base) for base in record.__mro__)
 
 
 def _under_other_rules(match: Match) -> Iterator[Match]:
