@@ -72,6 +72,10 @@ class Draft:
     def _set_cell(self, table: Table, name: str, column: str, raw: object) -> None:
         row = self._row(table.name, name)
         row[column] = table.by_name[column].parse(raw)
+        self._follow_name(table, name, row)
+
+    def _follow_name(self, table: Table, name: str, row: Row) -> None:
+        """A row keeps its place and its sources under a new name."""
         old, new = f"{table.name}.{name}", f"{table.name}.{table.row_name(row)}"
         if new != old:
             self._taken.pop(table.name, None)
@@ -157,7 +161,12 @@ class Draft:
     def finish(self, sources: Mapping[str, str] | None = None) -> RuleSet:
         """With `sources`, the rule set is taken as it stands: nothing in it is a change of the user's."""
         ruleset = self._snapshot()
-        self.faults += map(ruleset.locate, [*_table_problems(ruleset), *_ability_problems(ruleset)])
+        typed = {name: ruleset.names(name) for name in self.tables}
+        problems = [*_table_problems(ruleset), *_ability_problems(ruleset)]
+        for name, table in self.base.declared_tables.items():
+            for spelling, row in zip(typed[name], self.tables[name], strict=True):
+                self._follow_name(table, spelling, row)
+        self.faults += map(ruleset.locate, problems)
         if self.faults:
             raise RuleError(self.faults)
         if sources is not None:
@@ -179,7 +188,7 @@ class Draft:
         gone = {values(row): row for name, row in before.items() if name not in kept}
         for row in self.tables[table.name]:
             key = f"{table.name}.{table.row_name(row)}"
-            old = before.get(self._first_names.get(key, table.row_name(row)).casefold())
+            old = before.get(self._first_names.get(key, "").casefold()) or before.get(table.row_name(row).casefold())
             if old is None and row["source"] == STAND_IN:
                 # A stand-in under a new name is still one.
                 old = gone.get(values(row))

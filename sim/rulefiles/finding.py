@@ -29,6 +29,7 @@ class Tab:
     title: str
     read: Callable[[Columns], Grid]
     head: Callable[[Columns], Sequence[Line]]
+    is_first_sheet: bool = False
 
 
 def file_tabs(files: Iterable[Path]) -> list[Tab]:
@@ -48,13 +49,15 @@ def read_workbook(draft: Draft, path: Path, game: str, tables: Collection[str]) 
 
         def tab(title: str) -> Tab:
             head = functools.cache(lambda: book.head(title, HEADER_WITHIN_LINES))
-            return Tab(title, title, lambda _: book.read(title), lambda _: head())
+            return Tab(title, title, lambda _: book.read(title), lambda _: head(), title == next(iter(book.sheets)))
 
         return read_tabs(draft, [tab(title) for title in book.sheets], path.name, game, tables)
 
 
 def table_named(title: str, game: str, tables: Iterable[str]) -> str | None:
     """Google Sheets names a file `Workbook - Sheet`, and Numbers `Sheet-Table 1`."""
+    if title.startswith(COMMENT[0]):
+        return None
     known = {bare(name).removesuffix("s"): name for name in tables}
     trimmed = _TRIMMINGS.sub("", title[:300])
     for part in (title, trimmed, trimmed.rpartition(" - ")[2]):
@@ -68,7 +71,7 @@ def tabs_by_name(tabs: Sequence[Tab], place: str, game: str, tables: Collection[
     """A table's own name goes before any other spelling."""
     found = {}
     for name in tables:
-        named = [tab for tab in tabs if not _is_set_aside(tab) and table_named(tab.title, game, tables) == name]
+        named = [tab for tab in tabs if table_named(tab.title, game, tables) == name]
         named = [tab for tab in named if bare(tab.title) == bare(name)] or named
         if len(named) > 1:
             raise InputError(f"{place}: the table {name} is given twice, as {some([quote(t.name) for t in named])}.")
@@ -77,13 +80,9 @@ def tabs_by_name(tabs: Sequence[Tab], place: str, game: str, tables: Collection[
     return found
 
 
-def _is_set_aside(tab: Tab) -> bool:
-    return tab.title.startswith(COMMENT[0])
-
-
 def _fits(draft: Draft, tab: Tab, name: str) -> bool:
     """Whether its header has all that the table needs, and most of the rest."""
-    columns = headings_of(draft, name)
+    columns = headings_of(draft.base, name)
     header = find_header(tab.head(columns), columns)
     found = candidates(header, columns).keys() if header else set()
     if name == SETTINGS:
@@ -100,10 +99,12 @@ def read_tabs(draft: Draft, tabs: Sequence[Tab], place: str, game: str, tables: 
     rest = [tab for tab in tabs if tab not in found.values() and bare(tab.title) != GUIDE]
     absent, ignored = [name for name in tables if name not in found], []
     for tab in rest:
-        fitting = [] if _is_set_aside(tab) else [name for name in absent if _fits(draft, tab, name)]
-        slips = [] if _is_set_aside(tab) else difflib.get_close_matches(tab.title.casefold()[:100], absent, cutoff=0.85)
-        if len(tabs) == 1 and len(fitting) == 1:
+        wanted = [] if tab.title.startswith(COMMENT[0]) else absent
+        fitting = [name for name in wanted if _fits(draft, tab, name)]
+        slips = difflib.get_close_matches(tab.title.casefold()[:100], wanted, cutoff=0.85)
+        if len(fitting) == 1 and (len(tabs) == 1 or (tab.is_first_sheet and not slips)):
             found[fitting[0]] = tab
+            absent.remove(fitting[0])
             draft.remarks.append(f"{place}: {quote(tab.name)} was read as the table {fitting[0]}, by its columns.")
         elif fitting or slips:
             hint = did_you_mean((slips or fitting)[0], tables)
@@ -115,5 +116,5 @@ def read_tabs(draft: Draft, tabs: Sequence[Tab], place: str, game: str, tables: 
         draft.remarks.append(f"{place}: not read, as none of this game's tables: {some(ignored)}.")
     for name, tab in found.items():
         with draft.at(None, name):
-            read_sheet(draft, name, tab.read(headings_of(draft, name)))
+            read_sheet(draft, name, tab.read(headings_of(draft.base, name)))
     return list(found)

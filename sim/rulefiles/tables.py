@@ -7,6 +7,7 @@ from typing import Any
 from sim.rulefiles.draft import Draft
 from sim.rulefiles.empty_cells import check_absent_columns, check_empty_cells, read_ticks
 from sim.rules.columns import Choice, Flag, Number, clean
+from sim.rules.ruleset import RuleSet
 from sim.rules.schema import SETTING_COLUMNS, SETTINGS, SOURCE, STAND_IN, Table
 from sim.sheets.grid import Grid, Line, Place
 from sim.sheets.headings import Columns, bare
@@ -26,16 +27,14 @@ _USUAL_HEADINGS = (
 _SETTING_HEADINGS = dict.fromkeys(SETTING_COLUMNS, ()) | {"setting": ("name", "key", "parameter", "option")}
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _LIKE_A_DATE = re.compile(rf"\d\d?-{_MONTH}(-\d+)?|{_MONTH}-\d\d|\d+([-/.])\d\d?\4\d+( 00:00:00)?", re.IGNORECASE)
-# No word of a Western name is all pairs that begin with these marks. One or two Japanese letters in Shift-JIS are.
-_NO_NAME = re.compile(r"(?:[‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ][^ -?])+[ -~]*")
-_WESTERN_NAME = re.compile(r"[„‘’“‹•–—…]?[ŠŒŽšœž]?[\w -~’”“›…]*", re.ASCII)
+_MARKED_PAIRS = re.compile(r"(?:[‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ][^ -?])*")
 
 
-def headings_of(draft: Draft, name: str) -> Columns:
+def headings_of(ruleset: RuleSet, name: str) -> Columns:
     """Each column of a table, with the headings that designers also give it."""
     if name == SETTINGS:
         return _SETTING_HEADINGS
-    table = draft.base.declared_tables[name]
+    table = ruleset.declared_tables[name]
     columns = {
         column: [other for group in _USUAL_HEADINGS if column in group for other in group] for column in table.by_name
     }
@@ -46,14 +45,19 @@ def headings_of(draft: Draft, name: str) -> Columns:
     return columns
 
 
-def read_sheet(draft: Draft, name: str, grid: Grid) -> None:
+def tidy_table(ruleset: RuleSet, name: str, grid: Grid) -> Sheet:
     if name == SETTINGS:
-        _read_settings(draft, tidy(grid, _SETTING_HEADINGS, "setting", draft.settings))
+        return tidy(grid, _SETTING_HEADINGS, "setting", ruleset.settings)
+    key = ruleset.declared_tables[name].columns[0].name
+    return tidy(grid, headings_of(ruleset, name), key, [str(row[key]) for row in ruleset.tables[name]])
+
+
+def read_sheet(draft: Draft, name: str, grid: Grid) -> None:
+    sheet = tidy_table(draft.base, name, grid)
+    if name == SETTINGS:
+        _read_settings(draft, sheet)
     else:
-        table = draft.base.declared_tables[name]
-        key = table.columns[0].name
-        known = [str(row[key]) for row in draft.base.tables[name]]
-        _read_table(draft, table, tidy(grid, headings_of(draft, name), key, known))
+        _read_table(draft, draft.base.declared_tables[name], sheet)
 
 
 def row_name(table: Table, sheet: Sheet, line: Line) -> str:
@@ -97,12 +101,19 @@ def _read_table(draft: Draft, table: Table, sheet: Sheet) -> None:
         draft.add_row(table, cells, sheet.at(line), sheet.columns)
 
 
+def _is_garbled(name: str) -> bool:
+    """A Japanese letter or two are too few to tell a file's encoding by, and come out as pairs like `‘¾˜Y`."""
+    pairs = found[0] if (found := _MARKED_PAIRS.match(name)) else ""
+    is_a_word = len(name) > 2 and pairs.isalpha() and pairs.istitle()
+    return (len(pairs) > 2 or pairs == name != "") and not is_a_word
+
+
 def _check_names(draft: Draft, table: Table, sheet: Sheet, lines: list[Line]) -> None:
     """Saving as text hides what a spreadsheet did to a name, so only its look can tell."""
     for column in () if sheet.grid.workbook else table.columns[: table.key_columns]:
         for line in lines:
             name, place = clean(sheet.cell(line, column.name)), sheet.at(line, column.name)
-            if _NO_NAME.fullmatch(name) and (len(name) < 3 or not _WESTERN_NAME.fullmatch(name)):
+            if _is_garbled(str(sheet.cell(line, column.name)).strip()):
                 message = f"found {quote(name)}, which is garbled. Save the file as CSV UTF-8, or as .xlsx."
                 draft.refuse(place, message, table.name, name, column.name)
             elif _LIKE_A_DATE.fullmatch(name):

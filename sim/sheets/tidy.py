@@ -31,6 +31,7 @@ class Sheet:
     unused: list[str] = field(default_factory=list)
     rows: list[Line] = field(default_factory=list)
     commented: list[Line] = field(default_factory=list)
+    totals: list[Line] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     problems: list[tuple[Place, str]] = field(default_factory=list)
 
@@ -118,7 +119,7 @@ def _check_above_header(sheet: Sheet) -> None:
 
 
 def _sort_lines(sheet: Sheet, key: str, known: set[str]) -> None:
-    totals, banners, bare_lines = [], [], []
+    banners, bare_lines = [], []
     used, sums = sheet.columns.values(), _Sums(sheet, key)
     for line in sheet.grid.lines[sheet.grid.lines.index(sheet.header) + 1 :]:
         name = clean(sheet.cell(line, key))
@@ -132,12 +133,12 @@ def _sort_lines(sheet: Sheet, key: str, known: set[str]) -> None:
         elif line.banner and is_new:
             banners.append(line)
         elif is_new and sums.is_total(line):
-            totals.append(line)
+            sheet.totals.append(line)
         else:
             sheet.rows.append(line)
             sums.add(line)
     sheet.remark("commented out, so left out", sheet.commented, key)
-    sheet.remark("skipped as totals", totals, key)
+    sheet.remark("skipped as totals", sheet.totals, key)
     sheet.remark("skipped as a heading", banners, key)
     if sheet.unused:
         sheet.remark("skipped, since only unused columns are filled", bare_lines)

@@ -1,0 +1,131 @@
+"""The cells to rewrite in a designer's sheet so that it holds a rule set. All else in it stays as it is."""
+
+import re
+from typing import Any
+
+from sim.rulefiles.listing import written
+from sim.rulefiles.sources import source_text
+from sim.rulefiles.tables import row_name
+from sim.rules.columns import CHECKS, CROSS, Column, Flag, Reference, clean
+from sim.rules.ruleset import Row, RuleSet
+from sim.rules.schema import CONFIRMED, SOURCE, STAND_IN, UNMODELLED, YOURS, Table
+from sim.sheets.editing import Edit, Edits
+from sim.sheets.grid import Line
+from sim.sheets.tidy import COMMENT, Sheet
+from sim.support.errors import InputError, fold
+
+
+def guarded_name(name: Any) -> Any:
+    """A name that begins like a comment gets an apostrophe, which reading takes off."""
+    return f"'{name}" if isinstance(name, str) and re.match(r"'*(#(?!\d)|//)", name) else name
+
+
+def _holds(column: Column, raw: object, value: Any) -> bool:
+    try:
+        found = column.parse(raw)
+    except InputError:
+        return False
+    return found == value or (isinstance(column, Reference) and fold(clean(found)) == fold(clean(value)))
+
+
+class _Revision:
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet, self.positions = sheet, dict(sheet.columns)
+        self.edits: Edits = {}
+        self._last_line = sheet.grid.lines[-1].number
+        self._last_position = max(position for line in sheet.grid.lines for position in line.cells)
+
+    def new_line(self) -> Line:
+        self._last_line += 1
+        return Line(self._last_line, {})
+
+    def write(self, line: Line, column: str, value: Any, *, is_marked: bool = True) -> None:
+        if column not in self.positions:
+            self.positions[column] = self._last_position = self._last_position + 1
+            self.edits[self.sheet.header.number, self._last_position] = Edit(column, is_marked)
+        self.edits[line.number, self.positions[column]] = Edit(value, is_marked)
+
+
+def revise_table(sheet: Sheet, ruleset: RuleSet, table: Table, defaults: RuleSet, *, in_full: bool = False) -> Edits:
+    """A removed row is commented out, so that its art stays. `in_full` adds the columns that the sheet leaves out."""
+    revision, key = _Revision(sheet), table.columns[0].name
+    lines = _lines_of(sheet, ruleset, table)
+    kept = {line.number for line in lines if line}
+    for line in (line for line in sheet.rows if line.number not in kept):
+        revision.write(line, key, COMMENT + clean(sheet.cell(line, key)))
+    pairs = [(row, line or revision.new_line()) for row, line in zip(ruleset.tables[table.name], lines, strict=True)]
+    for column in table.columns:
+        if column.name in sheet.columns and isinstance(column, Flag):
+            _revise_flags(revision, column, pairs)
+            continue
+        is_new = column.name not in sheet.columns and (in_full or any(r[column.name] != column.blank for r, _ in pairs))
+        for row, line in pairs if column.name in sheet.columns or is_new else ():
+            value, raw = written(column, row[column.name]), sheet.cell(line, column.name)
+            value = guarded_name(value) if column.name == key else value
+            is_same = raw == value or _holds(column, raw, row[column.name])
+            if not is_same or is_new or not line.cells:
+                revision.write(line, column.name, value, is_marked=not is_same or not line.cells)
+    before = {table.row_name(row): row for row in defaults.tables[table.name]}
+    for row, line in pairs:
+        typed, wanted = clean(sheet.cell(line, SOURCE.name)).casefold(), source_text(ruleset, table, row)
+        is_told = typed == wanted or (typed == CONFIRMED and wanted == YOURS)
+        is_evident = typed != UNMODELLED and _is_evident(ruleset, table, row, defaults, before.get(table.row_name(row)))
+        if not is_told and (in_full or not is_evident):
+            revision.write(line, SOURCE.name, wanted, is_marked=not is_evident)
+    return revision.edits
+
+
+def _lines_of(sheet: Sheet, ruleset: RuleSet, table: Table) -> list[Line | None]:
+    """The line of each row, under whatever name it was read."""
+    names = ruleset.names(table.name)
+    if sheet is not ruleset.sheets.get(table.name):
+        by_name = {row_name(table, sheet, line).casefold(): line for line in sheet.rows}
+        return [by_name.get(name.casefold()) for name in names]
+    by_place: dict[object, Line] = {sheet.at(line): line for line in sheet.rows}
+    return [by_place.get(ruleset.places.get(f"{table.name}.{name}")) for name in names]
+
+
+def _is_evident(ruleset: RuleSet, table: Table, row: Row, defaults: RuleSet, default: Row | None) -> bool:
+    """Whether the row's sources follow from its values, so that the sheet need not say them."""
+    if row["source"] == UNMODELLED or default is None:
+        return row["source"] == YOURS
+    return all(
+        row[name] != default[name]
+        or ruleset.source_of(table.name, row, name) == defaults.source_of(table.name, default, name)
+        for name in (column.name for column in table.value_columns)
+    )
+
+
+def _revise_flags(revision: _Revision, column: Flag, pairs: list[tuple[Row, Line]]) -> None:
+    """A column of ticks stays one while it has a tick. In any other, an empty cell could change its meaning."""
+    sheet = revision.sheet
+    cells = [sheet.cell(line, column.name) for line in sheet.rows]
+    tick = next((cell for cell in cells if column.mark(cell) in (CROSS, *CHECKS)), None)
+    changed = set()
+    for row, line in pairs:
+        raw = sheet.cell(line, column.name)
+        if not line.cells or not _holds(column, False if tick and raw is None else raw, row[column.name]):
+            changed.add(line.number)
+    stays_ticked = tick and any(row[column.name] for row, _ in pairs)
+    for row, line in pairs if changed or len(pairs) < len(cells) else ():
+        value = (tick if row[column.name] else "") if stays_ticked else column.show(row[column.name])
+        if line.number in changed or (not stays_ticked and sheet.cell(line, column.name) is None):
+            revision.write(line, column.name, value, is_marked=line.number in changed)
+
+
+def revise_settings(sheet: Sheet, ruleset: RuleSet) -> Edits:
+    revision, lines = _Revision(sheet), {fold(clean(sheet.cell(line, "setting"))): line for line in sheet.rows}
+    for name, setting in ruleset.declared_settings.items():
+        value, line = ruleset[name], lines.get(fold(name))
+        is_implied = value != setting.value and not (setting.ruling and setting.source == STAND_IN)
+        is_confirmed = ruleset.sources[name] == YOURS != setting.source and not is_implied
+        if line is None:
+            if value == setting.value and not is_confirmed:
+                continue
+            line = revision.new_line()
+            revision.write(line, "setting", name)
+        if not line.cells or not _holds(setting.column, sheet.cell(line, "value"), value):
+            revision.write(line, "value", written(setting.column, value))
+        if is_confirmed and fold(sheet.cell(line, SOURCE.name)) not in (CONFIRMED, YOURS):
+            revision.write(line, SOURCE.name, CONFIRMED)
+    return revision.edits
