@@ -22,7 +22,8 @@ from sim.sheets.headings import bare
 from sim.sheets.tidy import COMMENT, Sheet, some
 from sim.sheets.workbook import Workbook, open_workbook
 from sim.support.errors import InputError
-from sim.support.files import FORMAT_VERSION, check_unused, csv_file, names_in, write_whole
+from sim.support.files import check_unused, csv_file, names_in, write_whole
+from sim.support.formats import FORMAT_VERSION
 
 log = logging.getLogger("bitbalance")
 Cells = list[list[Edit]]

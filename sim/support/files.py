@@ -17,6 +17,8 @@ from sim.support.formats import Migrations, upgraded
 
 MAX_TEXT_BYTES = 2_000_000
 MAX_NESTING = 16
+# Given a free choice, every library that was tried misreads many short Windows-1252 tables.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp932")
 _DRAFT = re.compile(r"\..+\.tmp")
 # What a file browser leaves in any folder that it shows.
 _LITTER = re.compile(r"\.DS_Store|\._.*|\.localized|\.directory|Thumbs\.db|desktop\.ini", re.IGNORECASE)
@@ -38,11 +40,12 @@ def check_size(path: Path, limit: int) -> None:
 
 
 def read_text(path: Path) -> str:
-    # A fixed order (a byte-order mark, UTF-8, Windows-1252): statistical guessers misread short tables.
-    from bs4.dammit import UnicodeDammit
+    import chardet
 
     check_size(path, MAX_TEXT_BYTES)
-    return UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    content = path.read_bytes()
+    found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=MAX_TEXT_BYTES)
+    return content.decode(found["encoding"] or "utf-8", "replace")
 
 
 def read_toml(path: Path, migrations: Migrations | None = None) -> dict[str, Any]:
