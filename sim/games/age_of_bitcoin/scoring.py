@@ -1,4 +1,4 @@
-"""End-game scoring, the mid-game standing, and what is recorded of a game."""
+"""The result, what is recorded of a game, and the standing part-way through."""
 
 from typing import Annotated
 

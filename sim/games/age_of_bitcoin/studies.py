@@ -1,4 +1,4 @@
-"""What the studies may name, blank and adjust."""
+"""What the studies may deal, forbid, blank and patch."""
 
 from collections.abc import Iterator
 from itertools import pairwise

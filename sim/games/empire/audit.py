@@ -1,4 +1,4 @@
-"""The invariants: no card is lost or doubled, and every running total agrees with the table."""
+"""What must hold between any two moves."""
 
 from collections.abc import Iterable, Iterator
 

@@ -1,4 +1,4 @@
-"""The result of a game or match, its recorded measures, and the standing part-way through."""
+"""The result, what is recorded of a game, and the standing part-way through."""
 
 from sim.games.empire.components import Rules
 from sim.games.empire.state import CHARACTER, MAX_STORAGE, Phase, State

@@ -1,4 +1,4 @@
-"""The records of Bitcoin Empire. A `card` is a row of the table `cards`; a set of cards is a bit mask of rows."""
+"""The state of a game. A `card` is a row of the table `cards`; a set of cards is a bit mask of rows."""
 
 from enum import IntEnum
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""What must hold of every state."""
+"""What must hold between any two moves."""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The result of a game, what is recorded of it, and how a seat stands before the end."""
+"""The result, what is recorded of a game, and the standing part-way through."""
 
 from sim.games.hackers.components import Rules
 from sim.games.hackers.play.turns import copies_among

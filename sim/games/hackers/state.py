@@ -1,4 +1,4 @@
-"""The records of Bitcoin Hackers, and its moves.
+"""The state of a game.
 
 A card is a position in `Rules.cards`, so copies of it are alike. A set of cards is a bit mask of such positions.
 The pile is what the rulebook calls the code deck.

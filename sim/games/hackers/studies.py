@@ -1,4 +1,4 @@
-"""What the studies may vary, and what a rule set must keep to."""
+"""What the studies may deal, forbid, blank and patch."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Invariants: no card is lost, and every running total and mask agrees with the cards."""
+"""What must hold between any two moves."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""The result, the standing, and what is recorded of games and moves."""
+"""The result, what is recorded of a game, and the standing part-way through."""
 
 from sim.games.mining_war.components import Rules
 from sim.games.mining_war.play.piles import card_of

@@ -1,4 +1,4 @@
-"""The state and rules records.
+"""The state of a game.
 
 Within a deck, each distinct card is a *kind*: a bit in masks, with the dearest card first. On the table each card has
 a *slot*, also a bit: the Pool, then the Firewalls, the Neutrino and the fighters.

@@ -1,4 +1,4 @@
-"""What the studies may know and change: characters, cards, bonuses and knobs."""
+"""What the studies may deal, forbid, blank and patch."""
 
 from collections import Counter
 from collections.abc import Iterator

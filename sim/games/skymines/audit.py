@@ -1,4 +1,4 @@
-"""What must always hold, and what each player can see."""
+"""What must hold between any two moves."""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Final scoring, the recorded measures, and the mid-game standing."""
+"""The result, what is recorded of a game, and the standing part-way through."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""The state of a game."""
+"""The state of a game, with the limits and the enums."""
 
 from enum import IntEnum
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""What the studies may forbid, blank and adjust."""
+"""What the studies may deal, forbid, blank and patch."""
 
 from collections.abc import Iterator
 

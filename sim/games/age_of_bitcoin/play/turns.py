@@ -1,4 +1,4 @@
-"""Set-up, and the phases before and after the actions."""
+"""The course of a round: the phases before and after the actions."""
 
 from sim.games.age_of_bitcoin.components import MAX_TRACK, Rules
 from sim.games.age_of_bitcoin.play.abilities import amount_of, fire, gain_cash, gain_tokens, grant, review_perks

@@ -1,4 +1,4 @@
-"""The course of a game: preparation, the five phases, the end of a turn and elimination."""
+"""The course of a game: the five phases, the end of a turn and elimination."""
 
 from sim.games.mining_war.components import EmptyDeck, Rules
 from sim.games.mining_war.play.abilities import UNAIMED, use_ability

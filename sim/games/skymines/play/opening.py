@@ -1,4 +1,4 @@
-"""Setting up, and dealing again what a player cannot see."""
+"""The set-up."""
 
 from sim.games.skymines.components import FirstCollected, Rules
 from sim.games.skymines.play.actions import settle
