@@ -66,7 +66,7 @@ def export(game: Location, path: Location, **options: Any) -> Path:
     from sim.rulefiles.export import export_rules
 
     chosen = Options(game, **options)
-    for remark in getattr(chosen.ruleset, "remarks", ()):
+    for remark in chosen.ruleset.remarks:
         logging.getLogger("bitbalance").warning("%s", remark)
     export_rules(chosen.definition, chosen.ruleset, user_path(path))
     return user_path(path)
@@ -142,6 +142,7 @@ def _compare(game: Location, **options: Any) -> "Results":
     from experiments.planning.options import listed, tolerance_fraction
     from experiments.storage.manifest import MANIFEST
     from experiments.stored_comparison import compare_stored
+    from reports.studies import tell
     from sim.support.files import user_path
 
     if not (user_path(game) / MANIFEST).exists():
@@ -149,7 +150,9 @@ def _compare(game: Location, **options: Any) -> "Results":
     if unused := [key for key in options if key not in ("variant", "out", "tolerance")]:
         raise InputError(f"Stored runs are compared without playing, so that takes no {', '.join(unused)}.")
     tolerance = tolerance_fraction(options["tolerance"]) if "tolerance" in options else None
-    return running.keep(compare_stored(game, listed(options.get("variant")), tolerance), options.get("out"))
+    return running.keep(
+        tell("compare", compare_stored(game, listed(options.get("variant")), tolerance)), options.get("out")
+    )
 
 
 @command(name="report")

@@ -16,7 +16,7 @@ from experiments.storage.outputs import write_outputs
 from experiments.storage.results import save_study
 from experiments.storage.study import Row, Study
 from reports.page import PAGE, index_html
-from reports.sections import cautions, setup_line
+from reports.studies import cautions, setup_line
 from sim.support.files import user_path
 
 log = logging.getLogger("bitbalance")

@@ -14,6 +14,7 @@ from experiments.storage.parts import TABLES, scan
 from experiments.storage.runs import StoredRun
 from experiments.storage.study import Study, frame_of
 from experiments.studies.run import runs_in, summarise
+from reports.studies import caption, charts_of, tell
 from sim.support.errors import InputError, did_you_mean, pick
 from sim.support.files import check_unused, user_path, write_whole
 
@@ -138,20 +139,17 @@ class Results:
     def _detailed(self) -> Study:
         """A run's closer looks take a pass over its rows, so they wait until a figure or page needs them."""
         if self._study.kind == "run" and "lengths" not in self._study.tables:
-            return summarise(self._runs, detailed=True, tolerance=self._study.context["tolerance"])
+            return tell("run", summarise(self._runs, detailed=True, tolerance=self._study.context["tolerance"]))
         return self._study
 
     @property
     def figures(self) -> list[str]:
         """The names that `plot` takes."""
-        from reports.sections import charts_of
-
         return list(charts_of(self._detailed))
 
     def plot(self, name: str | None = None) -> "Figure":
         """One of `figures`, by default the first, as a Matplotlib figure."""
         from reports.figures import draw
-        from reports.sections import caption, charts_of
 
         charts = charts_of(self._detailed)
         if not charts:

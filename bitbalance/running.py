@@ -10,12 +10,13 @@ from typing import Any
 
 from bitbalance.progress import meter
 from bitbalance.results import Results, TemporaryFolder
-from experiments.experiment import Experiment
+from experiments.experiment import Experiment, Reporter
 from experiments.storage.folder import holds_work, locked, new_folder, other_work
 from experiments.storage.manifest import partial_until_done, read_manifest
 from experiments.storage.results import read_study, save_study
 from experiments.storage.study import Study
 from experiments.studies.run import runs_in, summarise
+from reports.studies import tell
 from sim.support.errors import InputError
 from sim.support.files import user_path
 
@@ -60,7 +61,7 @@ def _into_folder(out: Any, stem: str, work: Callable[[Path], Study]) -> Results:
 
 def execute_in(experiment: Experiment, folder: Path) -> Study:
     with meter() as progress:
-        return experiment.execute(folder, progress, draw)
+        return experiment.execute(folder, progress, Reporter(tell, draw))
 
 
 def execute(experiment: Experiment) -> Results:
@@ -89,11 +90,9 @@ def stored_study(folder: Path, *, detailed: bool = False, tolerance: float | Non
     runs = runs_in(folder)
     if not runs:
         raise InputError(f"{folder} holds no finished games yet. Run again with --resume.")
-    study = summarise(runs, detailed=detailed, tolerance=tolerance)
-    if manifest["status"] != "complete" and not study.facts["partial"]:
-        study.facts["partial"] = True
-        study.findings.insert(0, "This run is partial: some player counts have not been played.")
-    return study
+    result = summarise(runs, detailed=detailed, tolerance=tolerance)
+    result.is_unfinished = manifest["status"] != "complete"
+    return tell("run", result)
 
 
 def redraw(folder: Path, out: Path | None, tolerance: float | None) -> Results:

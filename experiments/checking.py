@@ -89,5 +89,5 @@ def describe(options: Options) -> Study:
     facts |= {"kinds_of_move": list(game.kinds), "cards": [card.name for card in game.cards(ruleset)]}
     with contextlib.suppress(InputError):
         facts["characters"] = list(dict.fromkeys(name for plan in options.plans for name in plan.match.cast.names))
-    context = _context(options, list(getattr(ruleset, "remarks", ())))
+    context = _context(options, list(ruleset.remarks))
     return Study("describe", [], facts, tables, context=context)

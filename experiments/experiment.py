@@ -12,20 +12,29 @@ from experiments.execution.journal import Journal
 from experiments.execution.workers import Pool, Progress, Threads, Workers
 from experiments.planning.options import Options
 from experiments.planning.plan import Plan
+from experiments.result import ByCount, Result
 from experiments.statistics.columns import layout_of
 from experiments.statistics.estimates import Z95
 from experiments.statistics.tally import Tally
 from experiments.storage.folder import check_free, locked
 from experiments.storage.manifest import partial_until_done
 from experiments.storage.results import check_not_smaller, save_study
-from experiments.storage.study import Study, merged
+from experiments.storage.study import Study
 from sim.rulefiles.provenance import notice
 from sim.support.paths import without_paths
 from sim.support.played import note_played
 
 log = logging.getLogger("bitbalance")
 PRECISION_CAP = 10_000_000
-Draw = Callable[[Study, Path], None]
+
+
+@dataclass(frozen=True)
+class Reporter:
+    """The work of `reports`, which this package cannot import."""
+
+    tell: Callable[[str, Result], Study]
+    draw: Callable[[Study, Path], None]
+    """Writes the pages, before the folder is marked complete."""
 
 
 def notice_of(plans: Iterable[Plan]) -> list[str]:
@@ -36,12 +45,17 @@ def notice_of(plans: Iterable[Plan]) -> list[str]:
 
 @dataclass(frozen=True, kw_only=True)
 class Experiment(Options):
+    """A study is a subclass in `studies/`, named like its file, with its words in `reports/studies/`.
+
+    Its docstring is the command's help, and its fields are the options. It overrides `perform` or `perform_one`.
+    """
+
     kind: ClassVar[str]
 
-    def perform(self, workers: Workers, folder: Path) -> Study:
-        return merged([self.perform_one(plan, workers, folder) for plan in self.plans], self.counts)
+    def perform(self, workers: Workers, folder: Path) -> Result:
+        return ByCount(results={plan.count: self.perform_one(plan, workers, folder) for plan in self.plans})
 
-    def perform_one(self, plan: Plan, workers: Workers, folder: Path) -> Study:
+    def perform_one(self, plan: Plan, workers: Workers, folder: Path) -> Result:
         raise NotImplementedError
 
     def identity(self) -> dict[str, Any]:
@@ -54,14 +68,16 @@ class Experiment(Options):
         identity = self.identity()
         return identity | {key: without_paths(identity[key], from_here=False) for key in identity.keys() & {"options"}}
 
-    def games_or(self, plan: Plan, default: int) -> int:
+    def precise_games(self, plan: Plan) -> int | None:
         """For a study with no stopping rule of its own, a precision becomes the games that it takes."""
         if not self.half_interval:
-            return int(self.games or default)
+            return None
         appearances = min(1.0, plan.count / max(len(plan.match.cast.pool), 1))
         rate = Tally(layout_of(plan), plan.count).even
-        needed = (Z95 / self.half_interval) ** 2 * rate * (1 - rate) / appearances
-        return min(max(math.ceil(needed), 2), int(self.games or PRECISION_CAP))
+        return min(max(math.ceil((Z95 / self.half_interval) ** 2 * rate * (1 - rate) / appearances), 2), PRECISION_CAP)
+
+    def games_or(self, plan: Plan, default: int) -> int:
+        return min(self.precise_games(plan) or self.cap_or(default), self.cap_or(default))
 
     def cap_or(self, default: int) -> int:
         return int(self.games or (PRECISION_CAP if self.precision else default))
@@ -88,8 +104,8 @@ class Experiment(Options):
         """What a stored run needs, beside its plan, to be summarised."""
         return {"tolerance": self.band, "command": self.command(self.kind), "caveats": self.caveats()}
 
-    def execute(self, folder: Path, progress: Progress, draw: Draw) -> Study:
-        """Call `check` first. `draw` writes the pages, before the folder is marked complete."""
+    def execute(self, folder: Path, progress: Progress, reporter: Reporter) -> Study:
+        """Call `check` first."""
         check_free(folder, self.stored_identity(), self.resume)
         for file in {file for plan in self.all_plans() for file in plan.files if file}:
             note_played(file)
@@ -102,7 +118,7 @@ class Experiment(Options):
         with contextlib.closing(self._pool()) as pool, locked(folder):
             # Another process may have come and gone since the first look.
             check_free(folder, self.stored_identity(), self.resume)
-            return self.fill(folder, Workers(pool, progress, self.threads if self.scheduler else None), draw)
+            return self.fill(folder, Workers(pool, progress, self.threads if self.scheduler else None), reporter)
 
     def _pool(self) -> Pool:
         if not self.scheduler:
@@ -111,15 +127,15 @@ class Experiment(Options):
 
         return Cluster(self.scheduler)
 
-    def fill(self, folder: Path, workers: Workers, draw: Draw) -> Study:
+    def fill(self, folder: Path, workers: Workers, reporter: Reporter) -> Study:
         check_not_smaller(folder, self.size())
         with partial_until_done(folder, {**self.stored_identity(), "size": self.size()}):
             with contextlib.closing(Journal(folder / "chunks.sqlite")) as workers.journal:
-                study = self.perform(workers, folder)
+                study = reporter.tell(self.kind, self.perform(workers, folder))
             study.context = self.context(self.plans) | {"games_played": workers.games_played} | study.context
             check_not_smaller(folder, self.size(), workers.games_played)
             stored = save_study(study, folder, self.size())
-            draw(stored, folder)
+            reporter.draw(stored, folder)
         study.context["command"] = stored.context["command"]
         return study
 

@@ -12,15 +12,15 @@ from experiments.statistics.columns import Columns
 from experiments.statistics.tally import Tally, cross_sums, observe
 from experiments.storage.parts import read_columns
 from experiments.storage.runs import StoredRun
-from experiments.storage.study import Row, Study
-from experiments.studies.compare import BASELINE, comparison
+from experiments.storage.study import Row
+from experiments.studies.compare import BASELINE, CompareResult, comparison
 from experiments.studies.run import runs_in, summarise
 from sim.rules.columns import clean
 from sim.support.errors import InputError
 from sim.support.files import user_path
 
 
-def compare_stored(baseline: Location, variants: Sequence[Any], tolerance: float | None) -> Study:
+def compare_stored(baseline: Location, variants: Sequence[Any], tolerance: float | None) -> CompareResult:
     if not variants or not all(isinstance(variant, str | os.PathLike) for variant in variants):
         raise InputError("Compare a stored run with other stored runs: give each folder as a --variant.")
     folders = [user_path(folder) for folder in (baseline, *variants)]
@@ -35,8 +35,8 @@ def compare_stored(baseline: Location, variants: Sequence[Any], tolerance: float
     runs = [side[count] for side in sides for count in counts]
     context = summarise(runs[: len(counts)], tolerance=tolerance).context
     arms = [[before[n].tally, *(_paired(before[n], after[n]) for after in afters)] for n in counts]
-    study = comparison(names, arms, [], context["tolerance"])
-    study.tables["changes"] = [
+    result = comparison(names, arms, [], context["tolerance"])
+    result.changes = [
         {"variant": name, **row}
         for name, after in zip(names, afters, strict=True)
         for row in _changes(before[counts[0]], after[counts[0]])
@@ -44,14 +44,14 @@ def compare_stored(baseline: Location, variants: Sequence[Any], tolerance: float
     caveats = [line for run in runs for line in run.manifest["caveats"]]
     caveats += [f"{run.folder.name} is partial: {run.tally.games:,} games." for run in runs if run.is_partial]
     flags = [word for folder in folders[1:] for word in ("--variant", str(folder))]
-    study.context = context | {
+    result.context = context | {
         "strategies": list(dict.fromkeys(label for run in runs for label in run.layout["strategies"])),
         "notice": list(dict.fromkeys(line for run in runs for line in run.manifest["notice"])),
         "caveats": list(dict.fromkeys(caveats)),
         "command": shell_line(["bitbalance", "compare", str(folders[0]), *flags]),
         "games_played": sum(run.tally.games for run in runs),
     }
-    return study
+    return result
 
 
 def _runs_by_count(folder: Path) -> dict[int, StoredRun]:

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from experiments.storage.study import Row, percent, who
+from experiments.storage.study import Row
+from reports.words import percent, who
 
 Cell = Callable[[Row], str]
 Headings = dict[str, Cell | str]

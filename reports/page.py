@@ -12,7 +12,7 @@ import sim
 from experiments.storage.outputs import write_outputs
 from experiments.storage.study import Study, frame_of
 from reports.figures import draw, encode
-from reports.sections import caption, cautions, charts_of, sections_of, setup_line
+from reports.studies import caption, cautions, charts_of, heading_of, sections_of, setup_line
 from sim.support.files import csv_file
 
 PAGE = "report.html"
@@ -23,18 +23,6 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_HEADINGS = {
-    "run": "win rates",
-    "report": "balance report",
-    "compare": "what the change does",
-    "sweep": "a sweep",
-    "impact": "what each card is worth",
-    "sensitivity": "do the verdicts hold?",
-    "balance": "a balance patch",
-    "ladder": "the skill ladder",
-    "tune": "a tuned strategy",
-    "exploit": "the hunt for an exploit",
-}
 
 
 def page_html(study: Study, files: dict[str, bytes] | None = None) -> str:
@@ -50,7 +38,7 @@ def page_html(study: Study, files: dict[str, bytes] | None = None) -> str:
             files[f"figures/{stem}.png"] = encode(figure, "png")
             files[f"figures/{stem}.csv"] = _csv(frame_of(chart.rows))
     return _TEMPLATES.get_template("result.html").render(
-        title=f"{study.context['title']}: {_HEADINGS[study.kind]}",
+        title=heading_of(study),
         study=study,
         cautions=cautions(study),
         setup=setup_line(study),

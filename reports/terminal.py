@@ -12,7 +12,7 @@ from rich.text import Text
 
 from experiments.storage.study import Study
 from reports.blocks import Table
-from reports.sections import cautions, sections_of, setup_line
+from reports.studies import cautions, sections_of, setup_line
 from sim.support.errors import printable
 
 _STYLES = {"strong": "bold red", "overpowered": "bold red", "unfair": "red", "weak": "bold blue", "fair": "green"}

@@ -2,15 +2,17 @@
 
 import itertools
 from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TypedDict
 
 import numpy as np
 
 from experiments.statistics.columns import Columns, Layout, plain_measures
 from experiments.statistics.estimates import Ratio
+from experiments.statistics.rows import Bounds, Rate
 from experiments.statistics.run_figures import length_counts
 from experiments.statistics.tally import Sums, Tally, group_terms, key, sums_of
 from experiments.storage.runs import StoredRun
-from experiments.storage.study import Row
 from sim.language.records import Array
 
 _PATH_SAMPLE_GAMES = 200_000
@@ -18,13 +20,91 @@ _PATH_SAMPLE_GAMES = 200_000
 _AND = "\0"
 
 
+class MatchupRow(Rate):
+    name: str
+    opponent: str
+    ahead: float
+
+
+class PickRow(Bounds):
+    name: str
+    n: int
+    pick_rate: float
+
+
+class PlayedRouteRow(Rate):
+    name: str
+    strategy: str
+    fair: float
+
+
+class Mean(Bounds):
+    n: int
+    mean: float
+
+
+class PointsRow(Mean):
+    group: str
+    name: str
+    category: str
+
+
+class HabitRow(Mean):
+    group: str
+    name: str
+    measure: str
+
+
+class SetupRow(Mean):
+    setup: str
+    name: str
+    measure: str
+
+
+class HoldingRow(Rate):
+    holding: str
+    name: str
+
+
+class LengthCount(TypedDict):
+    decisions: int
+    games: int
+
+
+class PathRow(TypedDict):
+    measure: str
+    name: str
+    round: int
+    mean: float
+    tenth: float
+    ninetieth: float
+
+
+@dataclass(frozen=True)
+class Meetings:
+    matchups: list[MatchupRow]
+    picks: list[PickRow]
+
+
+@dataclass(frozen=True)
+class Breakdowns(Meetings):
+    """Each field is stored as the table of its name."""
+
+    routes: list[PlayedRouteRow]
+    points: list[PointsRow]
+    habits: list[HabitRow]
+    setups: list[SetupRow]
+    holdings: list[HoldingRow]
+    lengths: list[LengthCount]
+    paths: list[PathRow]
+
+
+def _mean(ratio: Ratio) -> Mean:
+    return {"n": int(ratio.bottom), "mean": ratio.value, **ratio.mean.bounds()}
+
+
 def _pairs(tally: Tally, measure: str) -> Iterator[tuple[list[str], Ratio]]:
     return ((name.split(_AND), tally.ratio(measure, name)) for name in tally.names(measure))
-
-
-def _rate(ratio: Ratio, name: str = "win_rate") -> Row:
-    low, high = ratio.rate_interval()
-    return {"n": int(ratio.bottom), name: ratio.value, "low": low, "high": high}
 
 
 def _matchup_sums(layout: Layout, columns: Columns) -> Sums:
@@ -119,54 +199,44 @@ def _setup_sums(layout: Layout, columns: Columns) -> Sums:
     return sums_of(terms)
 
 
-def character_tables(run: StoredRun) -> dict[str, list[Row]]:
+def meetings_of(run: StoredRun) -> Meetings:
     tally = Tally(run.layout, run.seats)
     for columns in run.chunks():
         for sums in (_pick_sums,) if tally.cooperative else (_matchup_sums, _duel_sums, _pick_sums):
             tally.add(sums(run.layout, columns))
-    order, matchups = run.layout["characters"].index, list[Row]()
+    order, matchups = run.layout["characters"].index, list[MatchupRow]()
     for (name, other), ratio in _pairs(tally, "matchup"):
         ahead, met = tally.sums[key("duel", f"{name}{_AND}{other}")].tolist()
-        matchups.append({"name": name, "opponent": other, **_rate(ratio), "ahead": ahead / met})
-    return {
-        "matchups": sorted(matchups, key=lambda row: (order(row["name"]), order(row["opponent"]))),
-        "picks": [{"name": name, **_rate(ratio, "pick_rate")} for (name,), ratio in _pairs(tally, "pick")],
-    }
-
-
-def route_rows(tally: Tally, fair: float) -> list[Row]:
-    return [
-        {"name": name, "strategy": route, **_rate(ratio), "fair": fair}
-        for (name, route), ratio in _pairs(tally, "route")
+        matchups.append({"name": name, "opponent": other, **ratio.rate(), "ahead": ahead / met})
+    rates = {name: ratio.rate() for (name,), ratio in _pairs(tally, "pick")}
+    picks = [
+        PickRow(name=name, n=r["n"], pick_rate=r["win_rate"], low=r["low"], high=r["high"]) for name, r in rates.items()
     ]
+    return Meetings(sorted(matchups, key=lambda row: (order(row["name"]), order(row["opponent"]))), picks)
 
 
-def detail_tables(run: StoredRun) -> dict[str, list[Row]]:
+def breakdowns_of(run: StoredRun) -> Breakdowns:
     tally, lengths = Tally(run.layout, run.seats), length_counts(run.tally, "decisions")
     sample: list[Columns] = []
     for columns in run.chunks():
         tally.add(_player_sums(run.layout, columns) | _setup_sums(run.layout, columns))
         if sum(map(len, sample)) < _PATH_SAMPLE_GAMES:
             sample.append(columns)
-
-    def means(measure: str, names: tuple[str, ...]) -> list[Row]:
-        return [
-            {**dict(zip(names, found, strict=True)), "n": int(ratio.bottom), **ratio.mean.row("mean")}
-            for found, ratio in _pairs(tally, measure)
-        ]
-
-    return character_tables(run) | {
-        "routes": route_rows(tally, run.tally.fair),
-        "points": means("points", ("group", "name", "category")),
-        "habits": means("habit", ("group", "name", "measure")),
-        "setups": means("setup", ("setup", "name", "measure")),
-        "holdings": [{"holding": what, "name": name, **_rate(ratio)} for (what, name), ratio in _pairs(tally, "held")],
-        "lengths": [{"decisions": length, "games": games} for length, games in lengths.items()],
-        "paths": list(_path_rows(run.layout, sample)),
-    }
+    meetings, fair = meetings_of(run), run.tally.fair
+    return Breakdowns(
+        matchups=meetings.matchups,
+        picks=meetings.picks,
+        routes=[{"name": who, "strategy": how, **r.rate(), "fair": fair} for (who, how), r in _pairs(tally, "route")],
+        points=[{"group": g, "name": who, "category": c, **_mean(r)} for (g, who, c), r in _pairs(tally, "points")],
+        habits=[{"group": g, "name": who, "measure": m, **_mean(r)} for (g, who, m), r in _pairs(tally, "habit")],
+        setups=[{"setup": s, "name": label, "measure": m, **_mean(r)} for (s, label, m), r in _pairs(tally, "setup")],
+        holdings=[{"holding": what, "name": name, **r.rate()} for (what, name), r in _pairs(tally, "held")],
+        lengths=[{"decisions": length, "games": games} for length, games in lengths.items()],
+        paths=list(_path_rows(run.layout, sample)),
+    )
 
 
-def _path_rows(layout: Layout, sample: list[Columns]) -> Iterator[Row]:
+def _path_rows(layout: Layout, sample: list[Columns]) -> Iterator[PathRow]:
     """The mean and the middle 80% of each path, round by round; a player's path for winners and for the others."""
     won = np.concatenate([columns.players["win"] > 0 for columns in sample])
     for measure in layout["measures"]:
@@ -176,5 +246,5 @@ def _path_rows(layout: Layout, sample: list[Columns]) -> Iterator[Row]:
             for name, found in split.items():
                 if len(found):
                     low, high = np.quantile(found, (0.1, 0.9)).tolist()
-                    spread = {"mean": float(found.mean()), "tenth": low, "ninetieth": high}
-                    yield {"measure": measure["name"], "name": name, "round": step, **spread}
+                    mean = float(found.mean())
+                    yield PathRow(measure=measure["name"], name=name, round=step, mean=mean, tenth=low, ninetieth=high)

@@ -1,7 +1,8 @@
 """How games unfold: who leads halfway, who comes back, and which games are worth telling."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, TypedDict
 
 import numpy as np
 
@@ -9,12 +10,25 @@ from experiments.execution.workers import Task, Workers, ranges
 from experiments.planning.plan import Plan
 from experiments.statistics.columns import layout_of
 from experiments.statistics.estimates import Terms
+from experiments.statistics.rows import Rate
 from experiments.statistics.tally import Tally, key, sums_of
-from experiments.storage.study import Row
 from sim.play.playthrough import tell
 
 _MOST_LINES = 3000
-_STANDINGS = {"leader": "The halfway leader wins", "last": "The player last at halfway wins"}
+
+
+class Example(TypedDict):
+    name: str
+    game: int
+    decisions: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Drama:
+    halfway: dict[str, Rate]
+    """How the `leader` and the `last` player at halfway end."""
+    examples: list[Example]
 
 
 def drama_chunk(plans: Sequence[Plan], first: int, count: int) -> dict[str, Any]:
@@ -32,7 +46,7 @@ def drama_chunk(plans: Sequence[Plan], first: int, count: int) -> dict[str, Any]
     return {"sums": sums_of(terms), "games": {"typical": [-first, first + typical], **found}}
 
 
-def drama_tables(workers: Workers, plan: Plan, games: int) -> dict[str, list[Row]]:
+def watch_drama(workers: Workers, plan: Plan, games: int) -> Drama:
     tally = Tally(layout_of(plan), plan.count)
     notable: dict[str, list[float]] = {}
     workers.progress.begin("Watching games unfold", games)
@@ -42,16 +56,12 @@ def drama_tables(workers: Workers, plan: Plan, games: int) -> dict[str, list[Row
         notable |= {name: max(found, notable.get(name, found)) for name, found in result["games"].items()}
     if not notable["biggest upset"][0] or tally.cooperative:
         del notable["biggest upset"]
-    halfway = []
-    for name, words in _STANDINGS.items():
-        ratio = tally.ratio("halfway", name)
-        if ratio.bottom and not tally.cooperative:
-            low, high = ratio.rate_interval()
-            halfway.append({"name": words, "n": int(ratio.bottom), "win_rate": ratio.value, "low": low, "high": high})
-    return {"halfway": halfway, "examples": [_example(plan, name, int(found[1])) for name, found in notable.items()]}
+    ratios = {name: tally.ratio("halfway", name) for name in tally.names("halfway") if not tally.cooperative}
+    halfway = {name: ratio.rate() for name, ratio in ratios.items() if ratio.bottom}
+    return Drama(halfway, [_example(plan, name, int(found[1])) for name, found in notable.items()])
 
 
-def _example(plan: Plan, name: str, number: int) -> Row:
+def _example(plan: Plan, name: str, number: int) -> Example:
     moves = plan.match.play(number, 1, trace=True).trace.tolist()
     lines = list(tell(plan.match, number, moves))
     if len(lines) > _MOST_LINES:

@@ -199,7 +199,7 @@ class Options:
 
     def caveats(self) -> list[str]:
         """Whatever qualifies a result of these options. It is stored with the result, and shown wherever that is."""
-        found = [remark for plan in self.all_plans() for remark in getattr(plan.ruleset, "remarks", ())]
+        found = [remark for plan in self.all_plans() for remark in plan.ruleset.remarks]
         usual = self.definition.default_players
         if self.players is None and self.counts != [usual]:
             found.append(f"Played with {self.counts[0]} players, one for each strategy; the usual number is {usual}.")
@@ -233,7 +233,8 @@ class Options:
         rules, changes = listed(options["rules"]), assignments(options["set"])
         while rules and isinstance(rules[-1], Mapping) and not any(map(_is_table, flatten(rules[-1]).values())):
             changes = flatten(rules.pop()) | changes
-        for option, value in (options | {"rules": rules, "set": changes}).items():
+        options |= {"rules": rules, "set": changes}
+        for option, value in options.items():
             default = declared[option].default if option in declared else None
             if option in _WHERE_TO_PLAY or (type(value) is type(default) and value == default):
                 continue

@@ -80,7 +80,10 @@ class PatchSearch:
         return [plan.but(ruleset=ruleset) for plan in plans]
 
     def _trial(self, patch: Patch, tallies: Sequence[Tally]) -> Trial:
-        ratios = [(tallies[index].ratio(self.group, name), tallies[index].fair) for index, name in self.rows]
+        ratios = [
+            (tallies[index].ratio(self.group, name), tallies[index].fair_for(self.group) or 1)
+            for index, name in self.rows
+        ]
         gaps = np.array([(ratio.value / fair - 1) / self.tolerance for ratio, fair in ratios])
         errors = np.array([min(ratio.mean.error, 1) / fair / self.tolerance for ratio, fair in ratios])
         return Trial(patch, gaps, errors, all(map(keeps_feel, self.baselines, tallies)))
@@ -166,12 +169,10 @@ class PatchSearch:
         return self.trials(patches, 9 * self.games, "Racing the best patches")
 
     def improve(self, most_changes: int) -> None:
+        """For rules that are known to be unfair."""
         failures = 0
         for _ in range(_MOST_STEPS):
-            if (
-                self.current.worst <= (AIM if self.current.patch else 1 - 2 * self.current.errors.max())
-                or failures == 2
-            ):
+            if (self.current.patch and self.current.worst <= AIM) or failures == 2:
                 break
             trials = self._race(self._proposals(self._effects(thorough=failures > 0), most_changes))
             self.finalists += trials

@@ -68,7 +68,7 @@ class Arena:
             further = replace(self, plans=self.sparring, sparring=()).scores(players, each, f"{purpose}, sparring")
             return [(one + other) / 2 for one, other in zip(main, further, strict=True)]
         return [
-            float(np.mean([tally.ratio("strategy", LONE).value / tally.fair for tally in tallies]))
+            float(np.mean([tally.ratio("strategy", LONE).value / tally.even for tally in tallies]))
             for tallies in self.tallies(players, games, purpose)
         ]
 

@@ -1,6 +1,7 @@
 """Played games as named columns: what is stored, and what every estimate is made from."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +15,7 @@ from sim.support.errors import InputError, PlayError
 
 Layout = Mapping[str, Any]
 _RESERVED = ("game", "seat", "players")
+_OWN_COLUMNS = {"games": ("decisions", "outcome"), "players": ("strategy", "character", "score", "win")}
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ def layout_of(plan: Plan) -> Layout:
             labels = list(field.note.labels(plan.ruleset)) if field.note.labels else None
             described = {"about": field.note.about, "points": field.note.points, "offers": field.note.offers}
             measures.append({"table": table, "name": field.name, "path": path, "labels": labels, **described})
+    _check_names(measures)
     cast = plan.match.cast
     return {
         "title": plan.game.title,
@@ -50,10 +53,24 @@ def layout_of(plan: Plan) -> Layout:
         "guessed": sorted(cast.guessed),
         "drafted": bool(cast.names) and not cast.pool,
         "measures": measures,
+        "fixed": fixed_groups(plan.fixed_seats, plan.labels, plan.characters),
         "lowest_wins": plan.game.lowest_wins,
         "cooperative": plan.game.is_cooperative(plan.count),
         "teams": plan.game.team_names if plan.count > 1 else [],
     }
+
+
+def _check_names(measures: Sequence[Mapping[str, Any]]) -> None:
+    for table, ours in _OWN_COLUMNS.items():
+        names = [*ours, *(name for m in measures if m["table"] == table for name in m["path"] or [m["name"]])]
+        if taken := [name for name, count in Counter(names).items() if count > 1]:
+            raise InputError(f"Two columns of the {table} table would be called {taken[0]}. Rename that measure.")
+
+
+def fixed_groups(fixed_seats: bool, strategies: Sequence[str], characters: Sequence[str]) -> list[str]:
+    """The groups whose members always sit alike, so that their effects cannot be told apart."""
+    held = ["strategy"] * (len(strategies) > 1) + ["character"] * bool(characters)
+    return ["seat", "team", *held] if fixed_seats and held else []
 
 
 def labels_of(layout: Layout, table: str) -> dict[str, list[str]]:

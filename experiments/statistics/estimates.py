@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from experiments.statistics.rows import Bounds, Rate
 from sim.language.records import Array
 
 Z95 = NormalDist().inv_cdf(0.975)
@@ -54,9 +55,9 @@ class Estimate:
     def differs_from(self, value: float, z: float = Z95) -> bool:
         return abs(self.value - value) > z * self.error
 
-    def row(self, name: str) -> dict[str, float | None]:
+    def bounds(self) -> Bounds:
         low, high = self.interval() if math.isfinite(self.error) else (None, None)
-        return {name: self.value, "low": low, "high": high}
+        return Bounds(low=low, high=high)
 
 
 @dataclass(frozen=True)
@@ -97,6 +98,10 @@ class Ratio:
         half = z * math.sqrt(rate * (1 - rate) / trials + z * z / (4 * trials * trials)) / (1 + z * z / trials)
         return max(0.0, min(rate, centre - half)), min(1.0, max(rate, centre + half))
 
+    def rate(self) -> Rate:
+        low, high = self.rate_interval()
+        return Rate(n=int(self.bottom), win_rate=self.value, low=low, high=high)
+
 
 def share_interval(count: int, games: int) -> tuple[float, float]:
     """For something that happens in a game or does not."""
@@ -114,11 +119,3 @@ def paired_difference(before: Ratio, after: Ratio, cross: Iterable[float]) -> Es
     covariance = residual / (before.bottom * after.bottom) * before.games / (before.games - 1)
     variance = unpaired - 2 * covariance
     return Estimate(after.value - before.value, math.sqrt(variance) if variance > 1e-9 * unpaired > 0 else 0.0)
-
-
-def verdict(low: float, high: float, fair: float, tolerance: float) -> str:
-    if low > fair * (1 + tolerance):
-        return "strong"
-    if high < fair * (1 - tolerance):
-        return "weak"
-    return "fair" if fair * (1 - tolerance) <= low and high <= fair * (1 + tolerance) else "undecided"

@@ -14,8 +14,19 @@ from experiments.statistics.estimates import (
     cross_moments,
     moments,
     paired_difference,
-    verdict,
     z_for,
+)
+from experiments.statistics.rows import GroupRateRow, MeanRow, RateRow, SuccessRow
+from experiments.statistics.verdicts import (
+    CAPPED,
+    FIXED_SEATS,
+    MASKED,
+    SKILL,
+    UNFAIR,
+    Obstacle,
+    skill_decides,
+    undecided_games,
+    verdict,
 )
 from sim.interface.game import Outcome
 from sim.language.records import Array
@@ -116,36 +127,88 @@ class Tally:
         """Whoever fills every seat has exactly the fair share."""
         return ratio.bottom == self.games * self.seats
 
-    def rate_row(self, group: str, name: str, tolerance: float) -> Row:
+    def _verdict(self, group: str, name: str, tolerance: float, obstacle: Obstacle | None) -> str:
         ratio, fair = self.ratio(group, name), self.fair_for(group)
+        is_fair_by_rule = self._fills_table(ratio) or (self.cooperative and group == "seat")
+        low, high = (fair, fair) if is_fair_by_rule else self.interval(ratio, z_for(len(self.names(group))))
+        return verdict(low, high, fair, tolerance, obstacle)
+
+    def obstacle(self, group: str, tolerance: float) -> Obstacle | None:
+        """What could make this group's rates even although the game is unfair."""
+        unwon = undecided_games(self.ratio("outcome", "capped").value, self.ratio("outcome", "tie").value, self.seats)
+        if unwon and (unwon.verdict == CAPPED or unwon.share == 1):
+            return unwon
+        if group in self.layout["fixed"]:
+            return Obstacle(MASKED, self.seats, cause=FIXED_SEATS)
+        names = self.names("strategy") if group != "strategy" else []
+        if any(self._verdict("strategy", name, tolerance, None) in UNFAIR for name in names):
+            ratios = [self.ratio("strategy", name) for name in names]
+            if skill_decides([ratio.value for ratio in ratios], [ratio.bottom for ratio in ratios], self.fair):
+                return Obstacle(MASKED, self.seats, cause=SKILL)
+        return unwon
+
+    def obstacles(self, tolerance: float, groups: Sequence[str] = GROUPS) -> list[Obstacle]:
+        """Those that the reader must be told of: a cap or fixed seats always, others where they took a verdict."""
+        found = []
+        for group in filter(self.names, groups):
+            if obstacle := self.obstacle(group, tolerance):
+                verdicts = [row["verdict"] for row in self.rate_rows(group, tolerance)]
+                if obstacle.verdict in (CAPPED, *verdicts) or obstacle.cause == FIXED_SEATS:
+                    found.append(obstacle)
+        return list(dict.fromkeys(found))
+
+    def rate_row(self, group: str, name: str, tolerance: float) -> RateRow:
+        ratio = self.ratio(group, name)
         low, high = self.interval(ratio)
-        judged = verdict(*self.interval(ratio, z_for(len(self.names(group)))), fair, tolerance)
-        if self._fills_table(ratio) or (self.cooperative and group == "seat"):
-            judged = "fair"
-        rate = {"win_rate": min(max(ratio.value, low), high), "low": low, "high": high, "verdict": judged}
-        return {"name": name, "n": int(ratio.bottom), **rate, "fair": fair, "players": self.seats}
-
-    def success_row(self) -> Row:
-        """How often the players win, where they win or lose together."""
-        ratio = self.ratio("outcome", "success")
-        low, high = ratio.rate_interval()
-        return {"n": int(ratio.bottom), "win_rate": ratio.value, "low": low, "high": high, "players": self.seats}
-
-    def rate_rows(self, group: str, tolerance: float) -> list[Row]:
-        rows = [self.rate_row(group, name, tolerance) for name in self.names(group)]
-        return (
-            [row | {"guessed": row["name"] in self.layout["guessed"]} for row in rows] if group == "character" else rows
+        return RateRow(
+            name=name,
+            n=int(ratio.bottom),
+            win_rate=min(max(ratio.value, low), high),
+            low=low,
+            high=high,
+            verdict=self._verdict(group, name, tolerance, self.obstacle(group, tolerance)),
+            fair=self.fair_for(group),
+            players=self.seats,
         )
 
-    def mean_rows(self) -> list[Row]:
+    def success_row(self) -> SuccessRow:
+        """How often the players win, where they win or lose together."""
+        return {**self.ratio("outcome", "success").rate(), "players": self.seats}
+
+    def rate_rows(self, group: str, tolerance: float) -> list[RateRow]:
+        rows = [self.rate_row(group, name, tolerance) for name in self.names(group)]
+        for row in rows if group == "character" else ():
+            row["guessed"] = row["name"] in self.layout["guessed"]
+        return rows
+
+    def group_rows(self, groups: Sequence[str], tolerance: float) -> list[GroupRateRow]:
+        return [
+            {"group": group, **row, "guessed": row.get("guessed", False)}
+            for group in groups
+            for row in self.rate_rows(group, tolerance)
+        ]
+
+    def mean_rows(self) -> list[MeanRow]:
         abouts = {(m["table"][:-1], m["name"]): m["about"] for m in self.layout["measures"]}
         abouts |= {("game", "decisions"): "Moves made, forced ones too", ("player", "score"): "Final score"}
+        means = {(per, name): self.ratio(per, name).mean for per in ("game", "player") for name in self.names(per)}
         return [
-            {"per": per, "name": name, **self.ratio(per, name).mean.row("mean"), "about": abouts[per, name]}
-            | {"players": self.seats}
-            for per in ("game", "player")
-            for name in self.names(per)
+            {
+                "per": per,
+                "name": name,
+                "mean": mean.value,
+                **mean.bounds(),
+                "about": abouts[per, name],
+                "players": self.seats,
+            }
+            for (per, name), mean in means.items()
         ]
+
+    def is_like(self, other: "Tally", measures: Sequence[str] = ()) -> bool:
+        """Whether the games came out the same in these measures, by default in all."""
+        starts = tuple(key(measure, "") for measure in measures) or ""
+        mine, theirs = ({name for name in tally.sums if name.startswith(starts)} for tally in (self, other))
+        return mine == theirs and all(np.allclose(self.sums[name], other.sums[name], 1e-12, 0) for name in mine)
 
     def widest_half_interval(self) -> float:
         intervals = [self.interval(self.ratio(group, name)) for group in GROUPS for name in self.names(group)]
@@ -158,6 +221,12 @@ class Tally:
 
     def shared_names(self, baseline: "Tally", measure: str) -> list[str]:
         return [name for name in self.names(measure) if name in baseline.names(measure)]
+
+
+def shortfall(tallies: Iterable[Tally], precision: float | None) -> float | None:
+    """The precision that was reached, if it is less than the one asked for."""
+    widest = max((tally.widest_half_interval() for tally in tallies), default=0.0)
+    return widest if precision and widest > precision else None
 
 
 def worst_gap(tally: Tally, group: str) -> tuple[str, float] | None:

@@ -1,5 +1,6 @@
 """The steps from each released format to the next. `tests/stored/` holds what they must open."""
 
+from experiments.statistics.columns import fixed_groups
 from sim.support.formats import Migrations, Stored
 
 
@@ -17,5 +18,17 @@ def _add_caveats(stored: Stored) -> None:
     stored.get("context", stored)["caveats"] = []
 
 
-MANIFEST_MIGRATIONS: Migrations = {2: [_add_caveats, _add_origins]}
-RESULTS_MIGRATIONS: Migrations = {2: [_add_caveats, _add_size]}
+def _add_fixed_groups(manifest: Stored) -> None:
+    if manifest["kind"] == "run":
+        layout = manifest["layout"]
+        layout["fixed"] = fixed_groups(manifest["fixed_seats"], layout["strategies"], manifest["characters"])
+
+
+def _add_what_matters(results: Stored) -> None:
+    """Format 1 recommended every unknown with a real shift."""
+    for row in results["tables"].get("unknowns", ()):
+        row["matters"] = row["real"]
+
+
+MANIFEST_MIGRATIONS: Migrations = {2: [_add_fixed_groups, _add_caveats, _add_origins]}
+RESULTS_MIGRATIONS: Migrations = {2: [_add_what_matters, _add_caveats, _add_size]}

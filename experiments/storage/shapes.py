@@ -63,6 +63,7 @@ class Layout(Shape):
     strategies: list[str]
     characters: list[str]
     measures: list[Measure]
+    fixed: list[str]
 
 
 class Run(Manifest):

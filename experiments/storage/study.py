@@ -1,6 +1,6 @@
-"""The result of any command that plays: findings in words, tidy tables, and files for the user."""
+"""A result as it is stored and shown: findings in words, tidy tables, and files for the user."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -37,25 +37,9 @@ def merged(studies: Sequence[Study], counts: Sequence[int]) -> Study:
     return whole
 
 
+def rows_of(rows: Iterable[Mapping[str, Any]]) -> list[Row]:
+    return [dict(row) for row in rows]
+
+
 def frame_of(rows: Sequence[Row]) -> pl.DataFrame:
     return pl.DataFrame(rows, infer_schema_length=None, strict=False)
-
-
-def percent(rate: float) -> str:
-    return f"{100 * rate:.1f}%"
-
-
-def points(difference: float, sign: str = "") -> str:
-    return f"{100 * difference:{sign}.1f} points"
-
-
-def rate_words(row: Row) -> str:
-    return f"{percent(row['win_rate'])} ({100 * row['low']:.1f} to {100 * row['high']:.1f})"
-
-
-def from_to(before: float, after: float) -> str:
-    return f"from {100 * before:.1f} to {points(after)}"
-
-
-def who(group: str, name: str) -> str:
-    return f"Seat {name}" if group == "seat" else name

@@ -6,18 +6,20 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypedDict
 
+from experiments.analysis.gaps import gap_rows
 from experiments.analysis.measuring import measure_paired
 from experiments.execution.workers import Workers
 from experiments.experiment import Experiment
 from experiments.planning.flags import Flag, games_flag
 from experiments.planning.options import Options, assignments, listed, typed, unused_name
 from experiments.planning.plan import Plan
+from experiments.result import Result
 from experiments.statistics.estimates import z_for
-from experiments.statistics.tally import GROUPS, Tally, worst_gap
+from experiments.statistics.rows import Bounds, GapRow, VariantRateRow
+from experiments.statistics.tally import GROUPS, Tally, shortfall, worst_gap
 from experiments.storage.manifest import MANIFEST
-from experiments.storage.study import Row, Study, from_to, merged, percent, points, who
 from experiments.studies.run import default_games
 from sim.catalog import is_file
 from sim.rulefiles.loading import load_rules
@@ -34,6 +36,54 @@ _MEASURES = {
     "game": "game_mean",
     "player": "player_mean",
 }
+
+
+class Difference(Bounds):
+    variant: str
+    measure: str
+    name: str
+    before: float
+    after: float
+    difference: float
+    moved: bool
+    players: int
+
+
+class Pairing(TypedDict):
+    """How many games of each side independent runs would need for intervals as narrow."""
+
+    variant: str
+    games: int
+    unpaired_games: int | None
+    games_saved: int | None
+    players: int
+
+
+class VariantGapRow(GapRow):
+    variant: str
+
+
+@dataclass(frozen=True)
+class Effect:
+    """What one variant does at one player count."""
+
+    variant: str
+    players: int
+    differences: list[Difference]
+    pairing: Pairing | None
+    outliers: tuple[tuple[str, float], tuple[str, float]] | None
+    """The character furthest from fair, with its gap, before and after: where another one is now, outside the band."""
+
+
+@dataclass(kw_only=True)
+class CompareResult(Result):
+    variants: list[str]
+    games: int
+    rates: list[VariantRateRow]
+    effects: list[Effect]
+    player_counts: list[VariantGapRow]
+    changes: list[dict[str, str]] = field(default_factory=list)
+    """`variant`, `change`, `key`, `before` and `after`."""
 
 
 def split_changes(text: str) -> dict[str, str]:
@@ -91,7 +141,7 @@ class Compare(Experiment):
         options = {name: arm.ruleset.digest() if arm.source == self.source else arm.key for name, arm in arms}
         return super().identity() | {"options": options}
 
-    def perform(self, workers: Workers, folder: Path) -> Study:
+    def perform(self, workers: Workers, folder: Path) -> CompareResult:
         asked = [self._play(plan, workers, self.half_interval) for plan in self.plans]
         others = []
         for plan in self.other_counts() if self.players is None else ():
@@ -100,15 +150,15 @@ class Compare(Experiment):
             except InputError:
                 continue
             others.append(self._play(plan, workers, None, max(asked[0][0].games // 4, 2)))
-        study = comparison(list(self.variants), asked, others, self.band)
-        study.tables["changes"] = []
+        result = comparison(list(self.variants), asked, others, self.band)
+        result.precision_reached = shortfall([tally for arms in asked for tally in arms], self.half_interval)
         for name, (options, rules) in self.variants.items():
             files = [Path(source).name for source in (self.source, options.source)]
             code = [{"change": "changed", "key": "the game's file", "before": files[0], "after": files[1]}]
             rows = code * (options.source != self.source) + differences(self.ruleset, rules)
-            study.tables["changes"] += [{"variant": name, **row} for row in rows]
-        study.context = self.context([arm for plan in self.plans for arm in reversed(self._arms(plan))])
-        return study
+            result.changes += [{"variant": name, **row} for row in rows]
+        result.context = self.context([arm for plan in self.plans for arm in reversed(self._arms(plan))])
+        return result
 
     def _play(self, plan: Plan, workers: Workers, precision: float | None, games: int = 0) -> list[Tally]:
         games = games or self.cap_or(default_games(plan))
@@ -119,66 +169,38 @@ Arms = Sequence[Tally]
 """At one player count, the baseline's tally and then each variant's, with its cross sums."""
 
 
-def comparison(variants: Sequence[str], asked: Sequence[Arms], others: Sequence[Arms], band: float) -> Study:
+def comparison(variants: Sequence[str], asked: Sequence[Arms], others: Sequence[Arms], band: float) -> CompareResult:
     """The `others` are only looked at for a gap that grows."""
-    study = merged([_describe(variants, arms, band) for arms in asked], [arms[0].seats for arms in asked])
-    rows = [
+    gaps: list[VariantGapRow] = [
         {"variant": name, **row}
         for arms in (*asked, *others)
         for name, tally in zip(variants, arms[1:], strict=True)
         for row in gap_rows(arms[0], tally, band)
     ]
-    study.tables["player_counts"] = sorted(rows, key=lambda row: row["players"])
-    study.findings += [f"{row['variant']}: {worse_words(row)}" for row in study.tables["player_counts"] if row["worse"]]
-    study.facts = {"games": asked[0][0].games, "variants": list(variants)}
-    return study
+    played = [(name, tally) for arms in asked for name, tally in zip((BASELINE, *variants), arms, strict=True)]
+    return CompareResult(
+        variants=list(variants),
+        games=asked[0][0].games,
+        rates=[{"variant": name, **row} for name, tally in played for row in tally.group_rows(GROUPS, band)],
+        effects=[
+            _effect(arms[0], tally, name, len(variants), band)
+            for arms in asked
+            for name, tally in zip(variants, arms[1:], strict=True)
+        ],
+        player_counts=sorted(gaps, key=lambda row: row["players"]),
+        obstacles=[replace(found, where=name) for name, tally in played for found in tally.obstacles(band)],
+    )
 
 
-def _describe(variants: Sequence[str], arms: Arms, band: float) -> Study:
-    baseline, study = arms[0], Study(Compare.kind, tables={"rates": [], "differences": [], "pairing": []})
-    for name, tally in zip((BASELINE, *variants), arms, strict=True):
-        for group in GROUPS:
-            rows = tally.rate_rows(group, band)
-            study.tables["rates"] += [{"variant": name, "group": group, "guessed": False, **row} for row in rows]
-    for name, tally in zip(variants, arms[1:], strict=True):
-        rows = list(_difference_rows(baseline, tally, name, len(variants)))
-        study.tables["differences"] += rows
-        if tally.names("cross"):
-            study.tables["pairing"].append(_pairing_row(baseline, tally, name))
-        study.findings += _movement(name, rows)
-        before, after = worst_gap(baseline, "character"), worst_gap(tally, "character")
-        if before and after and before[0] != after[0] and abs(after[1]) > band * tally.fair:
-            study.findings.append(
-                f"{name}: the character furthest from fair is now {after[0]} ({points(after[1], '+')}), "
-                f"not {before[0]} ({points(before[1], '+')})."
-            )
-    return study
+def _effect(baseline: Tally, tally: Tally, variant: str, variants: int, band: float) -> Effect:
+    before, after, outliers = worst_gap(baseline, "character"), worst_gap(tally, "character"), None
+    if before and after and before[0] != after[0] and abs(after[1]) > band * tally.fair:
+        outliers = before, after
+    pairing = _pairing(baseline, tally, variant) if tally.names("cross") else None
+    return Effect(variant, tally.seats, list(_difference_rows(baseline, tally, variant, variants)), pairing, outliers)
 
 
-def gap_rows(baseline: Tally, tally: Tally, tolerance: float) -> Iterator[Row]:
-    """The largest gaps before and after. Worse means outside the band, and larger beyond doubt."""
-    for group in ("seat", "character", "team"):
-        before, after = worst_gap(baseline, group), worst_gap(tally, group)
-        if before and after:
-            error = (baseline.ratio(group, before[0]).variance + tally.ratio(group, after[0]).variance) ** 0.5
-            grown = abs(after[1]) - abs(before[1]) > z_for(len(tally.names(group))) * error
-            yield {
-                "players": tally.seats,
-                "group": group,
-                "worst_before": before[0],
-                "gap_before": abs(before[1]),
-                "worst_after": after[0],
-                "gap_after": abs(after[1]),
-                "worse": grown and abs(after[1]) > tolerance * tally.fair_for(group),
-            }
-
-
-def worse_words(row: Row) -> str:
-    grows = f"the largest {row['group']} gap grows {from_to(row['gap_before'], row['gap_after'])}"
-    return f"the {row['players']}-player game gets less fair: {grows} ({who(row['group'], row['worst_after'])})."
-
-
-def _difference_rows(baseline: Tally, tally: Tally, variant: str, variants: int) -> Iterator[Row]:
+def _difference_rows(baseline: Tally, tally: Tally, variant: str, variants: int) -> Iterator[Difference]:
     names = [(measure, name) for measure in _MEASURES for name in tally.shared_names(baseline, measure)]
     # Where the players win together, a seat's rate is the success rate over again.
     names = [(measure, name) for measure, name in names if not (measure == "seat" and tally.cooperative)]
@@ -190,41 +212,17 @@ def _difference_rows(baseline: Tally, tally: Tally, variant: str, variants: int)
             "name": name,
             "before": baseline.ratio(measure, name).value,
             "after": tally.ratio(measure, name).value,
-            **difference.row("difference"),
+            "difference": difference.value,
+            **difference.bounds(),
             "moved": abs(difference.value) > 1e-12 and difference.differs_from(0, z_for(len(names) * variants)),
+            "players": tally.seats,
         }
 
 
-def _pairing_row(baseline: Tally, tally: Tally, variant: str) -> Row:
-    """How many games of each side independent runs would need for intervals as narrow."""
+def _pairing(baseline: Tally, tally: Tally, variant: str) -> Pairing:
     names = [(group, name) for group in ("seat", "character") for name in tally.shared_names(baseline, group)]
     unpaired = sum(baseline.ratio(*name).variance + tally.ratio(*name).variance for name in names)
     paired = sum(tally.difference(baseline, *name).error ** 2 for name in names)
     needed = round(tally.games * unpaired / paired) if 0 < paired < float("inf") else None
     saved = needed and max(needed - tally.games, 0)
-    return {"variant": variant, "games": tally.games, "unpaired_games": needed, "games_saved": saved}
-
-
-def _movement(variant: str, rows: Sequence[Row]) -> list[str]:
-    moved = [row for row in rows if row["moved"]]
-    if not moved:
-        is_same = all(row["difference"] == 0 for row in rows)
-        return [f"{variant}: {'every measure came out the same' if is_same else 'nothing moved beyond chance'}."]
-    rates = sorted((row for row in moved if row["measure"].endswith("rate")), key=lambda row: -abs(row["difference"]))
-    means = [row for row in moved if row["measure"].endswith("mean")]
-    means.sort(key=lambda row: (row["name"] != "decisions", -abs(row["difference"]) / (abs(row["before"]) or 1)))
-    # Where the players win together, every other rate follows the success rate.
-    rates = [row for row in rates if (row["measure"], row["name"]) == ("outcome_rate", "success")] or rates
-    lines = []
-    for row in rates[:5]:
-        group = row["measure"].partition("_")[0]
-        subject = f"the share of {row['name']} games" if group == "outcome" else f"{who(group, row['name'])}'s win rate"
-        subject = "the success rate" if (group, row["name"]) == ("outcome", "success") else subject
-        moves = f"{'rises' if row['difference'] > 0 else 'falls'} by {points(abs(row['difference']))}"
-        lines.append(f"{variant}: {subject} {moves}, from {percent(row['before'])} to {percent(row['after'])}.")
-    if not any(row["measure"].endswith("win_rate") or row["name"] == "success" for row in rates):
-        lines.append(f"{variant}: no win rate moved beyond chance.")
-    if means:
-        told = "; ".join(f"{row['name']} {row['before']:.4g} → {row['after']:.4g}" for row in means[:4])
-        lines.append(f"{variant}: on average, {told}.")
-    return lines
+    return Pairing(variant=variant, games=tally.games, unpaired_games=needed, games_saved=saved, players=tally.seats)

@@ -17,11 +17,13 @@ from experiments.execution.workers import Task, Workers, ranges
 from experiments.experiment import Experiment
 from experiments.planning.flags import games_flag
 from experiments.planning.plan import Plan
+from experiments.result import Result
 from experiments.searches.tuning import characters_at
 from experiments.statistics.columns import columns_of, labels_of, layout_of
-from experiments.statistics.estimates import Estimate, Ratio, Terms, z_for
-from experiments.statistics.tally import Sums, Tally, key, sums_of
-from experiments.storage.study import Row, Study, percent, points
+from experiments.statistics.estimates import Estimate, Ratio, z_for
+from experiments.statistics.rows import Bounds
+from experiments.statistics.tally import Sums, Tally, key, observe, sums_of
+from experiments.statistics.verdicts import OBSTACLES, Obstacle, verdict
 from sim.language.records import Array
 from sim.play.match import Chunk
 from sim.rulefiles.defaults import changed
@@ -33,6 +35,24 @@ _MOST_ROUNDS = 8
 _FEWEST_USES = 30
 _GAMES_TO_CALL_UNUSED = 1000
 CARD, TRAIT, MOVE = "card", "trait", "kind of move"
+
+
+class ImpactRow(Bounds):
+    kind: str
+    name: str
+    against: str
+    worth: float
+    verdict: str
+    naive_win_rate: float | None
+    use_rate: float
+    n: int
+    games: int
+
+
+@dataclass(kw_only=True)
+class ImpactResult(Result):
+    rows: list[ImpactRow]
+    """Ranked by the low end of the interval."""
 
 
 @dataclass(frozen=True)
@@ -84,7 +104,8 @@ def impact_chunk(
 ) -> Sums:
     plan = plans[0]
     chunk = plan.match.play(first, count, watch=True)
-    terms: dict[str, Terms] = {}
+    layout = layout_of(plan)
+    terms = observe(layout, columns_of(plan, layout, chunk))
     for kind, name, blank_at, column, label in items:
         blank = plans[blank_at]
         if kind == TRAIT:
@@ -129,7 +150,7 @@ class Impact(Experiment):
                     items.append(_Item(TRAIT, trait.name, blank, (trait.column, trait.label)))
         return items or [_Item(MOVE, kind, None) for kind in plan.game.kinds]
 
-    def perform_one(self, plan: Plan, workers: Workers, folder: Path) -> Study:
+    def perform_one(self, plan: Plan, workers: Workers, folder: Path) -> ImpactResult:
         items, tally = self._items(plan), Tally(layout_of(plan), plan.count)
         left = int(self.games or max(_DEFAULT_DECISIONS / plan.cost, 100 * len(items)))
         if self.precision and not self.games:
@@ -148,17 +169,18 @@ class Impact(Experiment):
             if not open_items:
                 break
         rows = sorted(judge(), key=lambda row: (row["low"] is None, -(row["low"] or 0)))
-        return Study(self.kind, list(impact_findings(rows)), tables={"impact": rows})
+        obstacle, verdicts = tally.obstacle(CARD, self.band), {row["verdict"] for row in rows}
+        return ImpactResult(rows=rows, obstacles=[obstacle] if obstacle and obstacle.verdict in verdicts else [])
 
-    def _is_open(self, row: Row) -> bool:
-        if row["n"] and self.half_interval and (row["low"] is None or row["high"] - row["worth"] > self.half_interval):
+    def _is_open(self, row: ImpactRow) -> bool:
+        if row["n"] and self.half_interval and (row["high"] is None or row["high"] - row["worth"] > self.half_interval):
             return True
         return row["verdict"] == "undecided"
 
-    def _rows(self, plan: Plan, items: Sequence[_Item], tally: Tally) -> list[Row]:
-        band, z = self.band * tally.fair, z_for(len(items) * _MOST_ROUNDS)
+    def _rows(self, plan: Plan, items: Sequence[_Item], tally: Tally) -> list[ImpactRow]:
+        band, z = self.band * tally.even, z_for(len(items) * _MOST_ROUNDS)
         worths = [_worth(tally.ratio("worth", item.id)) for item in items]
-        rows = []
+        rows, obstacle = list[ImpactRow](), tally.obstacle(CARD, self.band)
         for item, worth in zip(items, worths, strict=True):
             naive = tally.ratio("naive", item.id)
             peers = [
@@ -166,17 +188,18 @@ class Impact(Experiment):
             ]
             if item.blank and item.blank.ruleset.digest() == plan.ruleset.digest():
                 # It is its own blank.
-                worth, verdict = Estimate(0.0, 0.0), "dead"
+                worth, judged = Estimate(0.0, 0.0), "dead"
             else:
                 is_unused = not naive.bottom and naive.games >= _GAMES_TO_CALL_UNUSED
-                verdict = "unused" if is_unused else _verdict(worth.interval(z), band, peers)
+                judged = "unused" if is_unused else _verdict(worth.interval(z), band, peers, obstacle)
             rows.append(
                 {
                     "kind": item.kind,
                     "name": item.name,
                     "against": "a blank" if item.blank else "not using it",
-                    **worth.row("worth"),
-                    "verdict": verdict,
+                    "worth": worth.value,
+                    **worth.bounds(),
+                    "verdict": judged,
                     "naive_win_rate": naive.value if naive.bottom else None,
                     "use_rate": naive.bottom / naive.games / plan.count,
                     "n": int(naive.bottom),
@@ -202,34 +225,15 @@ def _worth(ratio: Ratio) -> Estimate:
     return Estimate(ratio.value, max(ratio.mean.error, 1 / ratio.bottom))
 
 
-def _verdict(interval: tuple[float, float], band: float, peers: Sequence[float]) -> str:
+def _verdict(interval: tuple[float, float], band: float, peers: Sequence[float], obstacle: Obstacle | None) -> str:
     """Overpowered is far above its peers: past the upper fence of their box plot, and past the tolerance."""
     low, high = interval
     lower, middle, upper = np.quantile(peers, (0.25, 0.5, 0.75)) if len(peers) >= 4 else (0, np.inf, 0)
     fence = max(upper + 1.5 * (upper - lower), middle + 2 * band)
     if -band < low and high < band:
-        return "dead"
+        # Dead is to a card what fair is to a seat: a band about zero, where an obstacle leaves everything.
+        judged = verdict(1 + low, 1 + high, 1, band, obstacle)
+        return judged if judged in OBSTACLES else "dead"
     if low > max(fence, band):
         return "overpowered"
     return "useful" if low > 0 else "harmful" if high < 0 else "undecided"
-
-
-def impact_findings(rows: Sequence[Row]) -> Iterator[str]:
-    def named(found: Sequence[Row]) -> str:
-        return ", ".join(row["name"] for row in found[:10]) + f" and {len(found) - 10} more" * (len(found) > 10)
-
-    by_verdict = {name: [row for row in rows if row["verdict"] == name] for name in ("overpowered", "dead", "harmful")}
-    for row in by_verdict["overpowered"][:5] or [row for row in rows[:1] if row["verdict"] == "useful"]:
-        claim = "is overpowered" if row["verdict"] == "overpowered" else "is worth the most"
-        yield (
-            f"{row['name']} {claim}: {points(row['worth'])} of win rate ({100 * row['low']:.1f} to "
-            f"{100 * row['high']:.1f}) against {row['against']}. Its holders win {percent(row['naive_win_rate'])}."
-        )
-    if by_verdict["dead"]:
-        yield f"Dead, doing no more for a player than a blank would: {named(by_verdict['dead'])}."
-    if by_verdict["harmful"]:
-        yield f"These players do better without: {named(by_verdict['harmful'])}."
-    if unused := [row for row in rows if row["verdict"] == "unused"]:
-        yield f"Never used by these players: {named(unused)}."
-    if undecided := sum(row["verdict"] == "undecided" for row in rows):
-        yield f"{undecided} of {len(rows)} are undecided; more --games would settle them."

@@ -2,10 +2,10 @@
 
 import functools
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypedDict
 
 from experiments.analysis.measuring import measure
 from experiments.execution.workers import Workers
@@ -13,9 +13,12 @@ from experiments.experiment import Experiment
 from experiments.planning.flags import Flag, games_flag
 from experiments.planning.options import listed, unused_name
 from experiments.planning.plan import Plan
+from experiments.result import Result
 from experiments.searches.tuning import LONE, alone
-from experiments.statistics.ratings import Pairs, beats, cycles, equilibrium, ratings
-from experiments.storage.study import Row, Study, percent, rate_words
+from experiments.statistics.columns import layout_of
+from experiments.statistics.ratings import beats, cycles, equilibrium, ratings
+from experiments.statistics.rows import RateRow
+from experiments.statistics.tally import Tally
 from experiments.studies.tune import lone_row
 from sim.interface.strategy import Player
 from sim.support.errors import InputError
@@ -23,6 +26,41 @@ from strategies.catalog import RANDOM, strategies_of
 from strategies.search import make_search, search_defaults
 
 _SEARCH_DECISIONS = 4e8
+
+
+class PairingRow(RateRow):
+    """One player of `name` at a table of `field`."""
+
+    field: str
+
+
+class SearchRow(PairingRow):
+    budget: int
+
+
+class RatingRow(TypedDict):
+    name: str
+    rating: float
+    equilibrium_share: float | None
+
+
+class SkillRow(TypedDict):
+    best: str
+    win_rate_among_random: float
+    skill_share: float
+
+
+@dataclass(kw_only=True)
+class LadderResult(Result):
+    best: str
+    unbeaten: list[str]
+    """Those that the best does not clearly beat."""
+    pairings: list[PairingRow]
+    cycles: Sequence[Sequence[str]]
+    searches: list[SearchRow]
+    ratings: list[RatingRow]
+    """The highest first."""
+    skill: SkillRow | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,12 +91,12 @@ class Ladder(Experiment):
 
     def check(self) -> None:
         super().check()
-        if min(self.counts) < 2:
-            raise InputError("A ladder needs at least two players.")
+        if any(map(self.definition.is_cooperative, self.counts)):
+            raise InputError("A ladder needs at least two players who play against each other.")
         if self.search_games and not self.budgets:
             raise InputError("With --budgets 0 the ladder adds no search, so it takes no --search-games.")
 
-    def perform_one(self, plan: Plan, workers: Workers, folder: Path) -> Study:
+    def perform_one(self, plan: Plan, workers: Workers, folder: Path) -> LadderResult:
         names = list(self.entrants)
         matchups = list(itertools.permutations(names, 2))
         plans = [
@@ -68,41 +106,38 @@ class Ladder(Experiment):
         games = self.games_or(plan, plan.games_within(5e6, 200, 20_000))
         tallies = dict(zip(matchups, measure(workers, plans, games, "Playing the ladder"), strict=True))
         pairs = {matchup: tally.ratio("strategy", LONE) for matchup, tally in tallies.items()}
-        rated = ratings(pairs, names, plan.count)
+        sides = round(1 / Tally(layout_of(plan), plan.count).even)
+        rated = ratings(pairs, names, sides)
         best, mix = max(rated, key=rated.__getitem__), equilibrium(pairs, names)
-        found = cycles(pairs, names)
-        study = Study(self.kind, list(_findings(pairs, names, best, mix, found)))
-        study.tables = {
-            "ladder": [lone_row(t, self.band) | {"name": lone, "field": field} for (lone, field), t in tallies.items()],
-            "cycles": [dict(zip(("first", "second", "third"), cycle, strict=True)) for cycle in found],
-            "search": [],
-        }
-        searches = {}
-        for searcher in self._searchers(plan, self.entrants[best]):
+        searches, search_rows = {}, list[SearchRow]()
+        searchers = self._searchers(plan, self.entrants[best])
+        for searcher in searchers:
             table = _matchup(plan, searcher, self.entrants[best])
-            top = table.with_lone(self._searchers(plan, self.entrants[best])[-1])
-            games = self.search_games or top.games_within(_SEARCH_DECISIONS, 100, 4000)
+            games = self.search_games or table.with_lone(searchers[-1]).games_within(_SEARCH_DECISIONS, 100, 4000)
             (tally,) = measure(workers, [table], games, f"Playing {searcher.label}")
             searches[searcher.label, best] = tally.ratio("strategy", LONE)
             assert searcher.search
-            row = {"name": searcher.label, "field": best, "budget": int(searcher.search.values["budget"])}
-            study.tables["search"].append(lone_row(tally, self.band) | row)
-        rated = ratings(pairs | searches, [*(label for label, _ in searches), *names], plan.count)
-        study.tables["ratings"] = [
-            {"name": name, "rating": rating, "equilibrium_share": mix.get(name)}
-            for name, rating in sorted(rated.items(), key=lambda item: -item[1])
-        ]
-        study.findings += _search_findings(study.tables["search"])
-        if best != RANDOM.name:
-            rate, fair = pairs[best, RANDOM.name].value, 1 / plan.count
-            skill = (rate - fair) / (1 - fair)
-            study.tables["skill"] = [{"best": best, "win_rate_among_random": rate, "skill_share": skill}]
-            study.findings.append(
-                f"Skill against luck: {best} wins {percent(rate)} among random players, {percent(skill)} of the "
-                f"way from pure luck to a sure win. The ladder spans {max(rated.values()):.0f} rating points."
-            )
-        study.context = {"strategies": list(rated)}
-        return study
+            budget = int(searcher.search.values["budget"])
+            search_rows.append({**lone_row(tally, self.band), "name": searcher.label, "field": best, "budget": budget})
+        rated = ratings(pairs | searches, [*(label for label, _ in searches), *names], sides)
+        return LadderResult(
+            best=best,
+            unbeaten=[name for name in names if name != best and not beats(pairs, best, name)],
+            pairings=[{**lone_row(t, self.band), "name": lone, "field": field} for (lone, field), t in tallies.items()],
+            cycles=cycles(pairs, names),
+            searches=search_rows,
+            ratings=[
+                RatingRow(name=name, rating=rating, equilibrium_share=mix.get(name))
+                for name, rating in sorted(rated.items(), key=lambda item: -item[1])
+            ],
+            skill=_skill(best, tallies[best, RANDOM.name]) if best != RANDOM.name else None,
+            obstacles=[
+                replace(found, where=f"{lone} among {field}")
+                for (lone, field), tally in tallies.items()
+                for found in tally.obstacles(self.band, ["strategy"])
+            ],
+            context={"strategies": list(rated)},
+        )
 
     def _searchers(self, plan: Plan, script: Player) -> list[Player]:
         """Budgets that double up to the default."""
@@ -122,24 +157,6 @@ def _matchup(plan: Plan, lone: Player, field: Player) -> Plan:
     return alone(plan.with_lone(lone, field), lone)
 
 
-def _findings(
-    pairs: Pairs, names: Sequence[str], best: str, mix: dict[str, float], found: Sequence[Sequence[str]]
-) -> Iterator[str]:
-    unbeaten = [name for name in names if name != best and not beats(pairs, best, name)]
-    if unbeaten:
-        shares = ", ".join(f"{name} {share:.0%}" for name, share in mix.items() if share >= 0.005)
-        yield f"No script is dominant: {best} rates highest, but does not clearly beat {', '.join(unbeaten)}."
-        yield f"The equilibrium mix is {shares}."
-    else:
-        yield f"{best} is dominant: it beats every other script."
-    for first, second, third in found:
-        yield f"A cycle: {first} beats {second}, which beats {third}, which beats {first}."
-
-
-def _search_findings(rows: Sequence[Row]) -> list[str]:
-    if not rows:
-        return []
-    top = rows[-1]
-    verdict = "beats" if top["low"] > 1 / top["players"] else "is not shown to beat"
-    steps = "; ".join(f"{rate_words(row)} at budget {row['budget']}" for row in rows)
-    return [f"One search {verdict} a table of {top['field']}: it wins {steps}."]
+def _skill(best: str, among_random: Tally) -> SkillRow:
+    rate, fair = among_random.ratio("strategy", LONE).value, among_random.fair
+    return SkillRow(best=best, win_rate_among_random=rate, skill_share=(rate - fair) / (1 - fair))

@@ -1,22 +1,51 @@
 """`run`: play and store games, and give win rates and verdicts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from experiments.analysis.breakdowns import character_tables, detail_tables
+from experiments.analysis.breakdowns import Breakdowns, Meetings, breakdowns_of, meetings_of
 from experiments.execution.workers import Workers
-from experiments.experiment import Draw, Experiment
+from experiments.experiment import Experiment, Reporter
 from experiments.planning.plan import Plan
-from experiments.statistics.run_figures import character_by_seat_rows, length_rows
-from experiments.statistics.tally import GROUPS
+from experiments.result import Result
+from experiments.statistics.rows import MeanRow, RateRow, SuccessRow
+from experiments.statistics.run_figures import LengthRow, SeatedRow, character_by_seat_rows, length_rows
+from experiments.statistics.tally import GROUPS, shortfall
 from experiments.storage.manifest import MANIFEST, partial_until_done, read_manifest
 from experiments.storage.runs import StoredRun, identity_of, play_run
-from experiments.storage.study import Study, merged, percent, rate_words, who
+from experiments.storage.study import Study
 
 DEFAULT_GAMES = 100_000
 _DEFAULT_DECISIONS = 1e9
+
+
+@dataclass(frozen=True)
+class CountFigures:
+    players: int
+    games: int
+    games_asked: int
+    is_partial: bool
+    ties: int
+    capped: int
+    rates: dict[str, list[RateRow]]
+    """By group."""
+    success: SuccessRow | None
+    """Where the players win or lose together."""
+    measures: list[MeanRow]
+    length: list[LengthRow]
+    character_by_seat: list[SeatedRow]
+    meetings: Meetings | None
+    """Those of the characters that the user named, and a draft's picks. `breakdowns` holds everyone's."""
+    breakdowns: Breakdowns | None
+
+
+@dataclass(kw_only=True)
+class RunResult(Result):
+    counts: list[CountFigures]
+    is_unfinished: bool = False
+    """Whether the folder that holds the counts still waits for some."""
 
 
 def default_games(plan: Plan) -> int:
@@ -39,13 +68,13 @@ class Run(Experiment):
     def identity(self) -> dict[str, Any]:
         return identity_of(self.plans[0]) if len(self.plans) == 1 else super().identity() | {"kind": "runs"}
 
-    def fill(self, folder: Path, workers: Workers, draw: Draw) -> Study:
+    def fill(self, folder: Path, workers: Workers, reporter: Reporter) -> Study:
         """A run's parts are its journal, and its page is left to `report`, so that a short run stays quick."""
         if len(self.plans) == 1:
-            return summarise([self.play(self.plans[0], folder, workers)])
+            return reporter.tell(self.kind, summarise([self.play(self.plans[0], folder, workers)]))
         with partial_until_done(folder, {**self.stored_identity(), "size": self.size()}):
             runs = [self.play(plan, count_folder(folder, plan.count), workers) for plan in self.plans]
-        return summarise(runs)
+        return reporter.tell(self.kind, summarise(runs))
 
     def play(self, plan: Plan, folder: Path, workers: Workers) -> StoredRun:
         asked_before = StoredRun(folder).manifest["games"] if (folder / MANIFEST).exists() else None
@@ -62,19 +91,10 @@ def runs_in(folder: Path) -> list[StoredRun]:
     return sorted(runs, key=lambda run: run.seats)
 
 
-def summarise(runs: Sequence[StoredRun], *, detailed: bool = False, tolerance: float | None = None) -> Study:
+def summarise(runs: Sequence[StoredRun], *, detailed: bool = False, tolerance: float | None = None) -> RunResult:
     manifest = runs[0].manifest
     tolerance = tolerance or manifest["tolerance"]
-    study = merged([_summarise_one(run, detailed, tolerance) for run in runs], [run.seats for run in runs])
-    study.facts = {
-        "games": sum(run.tally.games for run in runs),
-        "ties": sum(round(run.tally.ratio("outcome", "tie").top) for run in runs),
-        "capped": sum(round(run.tally.ratio("outcome", "capped").top) for run in runs),
-        "partial": any(run.is_partial for run in runs),
-    }
-    if successes := study.tables.get("success_by_players"):
-        study.facts["success"] = successes[-1]
-    study.context = {
+    context = {
         "game": runs[0].layout["name"],
         "title": runs[0].layout["title"],
         "player_counts": [run.seats for run in runs],
@@ -84,39 +104,33 @@ def summarise(runs: Sequence[StoredRun], *, detailed: bool = False, tolerance: f
         "notice": runs[-1].manifest["notice"],
         "caveats": manifest["caveats"],
         "command": manifest["command"],
-        "games_played": study.facts["games"],
+        "games_played": sum(run.tally.games for run in runs),
     }
-    return study
+    return RunResult(
+        counts=[_figures(run, detailed, tolerance) for run in runs],
+        obstacles=[obstacle for run in runs for obstacle in run.tally.obstacles(tolerance)],
+        precision_reached=shortfall([run.tally for run in runs if not run.is_partial], manifest["precision"]),
+        context=context,
+    )
 
 
-def _summarise_one(run: StoredRun, detailed: bool, tolerance: float) -> Study:
-    tally, manifest = run.tally, run.manifest
-    groups = [group for group in GROUPS if group != "team" or tally.teams]
-    tables = {f"by_{group}": tally.rate_rows(group, tolerance) for group in groups}
-    study = Study("run", tables=tables | {"measures": tally.mean_rows(), "length": list(length_rows(tally))})
-    study.tables["character_by_seat"] = list(character_by_seat_rows(tally))
-    counts = {name: round(tally.ratio("outcome", name).top) for name in ("tie", "capped")}
-    study.tables["outcomes"] = [{"games": tally.games, "ties": counts["tie"], "capped": counts["capped"]}]
-    if run.is_partial:
-        study.findings.append(f"This run is partial: {tally.games:,} of {manifest['games']:,} games.")
-    elif manifest["precision"] and tally.widest_half_interval() > manifest["precision"]:
-        reached = 100 * tally.widest_half_interval()
-        study.findings.append(f"The cap on games came first: rates are known to {reached:.2f} points.")
-    if tally.cooperative:
-        study.tables["success_by_players"] = [success := tally.success_row()]
-        study.findings.append(f"{'The players win' if run.seats > 1 else 'The player wins'} {rate_words(success)}.")
-    elif counts["tie"] == tally.games > 1:
-        study.findings.append("Every game was a tie. If the players win or lose together, declare cooperative=True.")
-    for group in sorted(groups, key=lambda group: group != "team"):
-        for row in sorted(tables[f"by_{group}"], key=lambda row: -abs(row["win_rate"] - row["fair"])):
-            if row["verdict"] in ("strong", "weak"):
-                usual = "the usual" if tally.cooperative else "a fair"
-                told = f"it wins {rate_words(row)} against {usual} {percent(row['fair'])}"
-                study.findings.append(f"{who(group, row['name'])} is {row['verdict']}: {told}.")
-    if detailed:
-        study.tables |= detail_tables(run)
-    elif manifest["characters"] or run.layout["drafted"]:
-        found = character_tables(run)
-        study.tables["opponents"] = [row for row in found["matchups"] if row["name"] in manifest["characters"]]
-        study.tables["picks"] = found["picks"]
-    return study
+def _figures(run: StoredRun, detailed: bool, tolerance: float) -> CountFigures:
+    tally, named, meetings = run.tally, run.manifest["characters"], None
+    if not detailed and (named or run.layout["drafted"]):
+        meetings = meetings_of(run)
+        meetings = replace(meetings, matchups=[row for row in meetings.matchups if row["name"] in named])
+    return CountFigures(
+        players=run.seats,
+        games=tally.games,
+        games_asked=run.manifest["games"],
+        is_partial=run.is_partial,
+        ties=round(tally.ratio("outcome", "tie").top),
+        capped=round(tally.ratio("outcome", "capped").top),
+        rates={group: tally.rate_rows(group, tolerance) for group in GROUPS},
+        success=tally.success_row() if tally.cooperative else None,
+        measures=tally.mean_rows(),
+        length=list(length_rows(tally)),
+        character_by_seat=list(character_by_seat_rows(tally)),
+        meetings=meetings,
+        breakdowns=breakdowns_of(run) if detailed else None,
+    )

@@ -13,10 +13,12 @@ from experiments.experiment import Experiment
 from experiments.planning.flags import Flag, games_flag
 from experiments.planning.options import denied, unused_name
 from experiments.planning.plan import Plan
+from experiments.result import Result
 from experiments.searches.tuning import Arena, default_games, optimise_by_character
-from experiments.statistics.estimates import Z95, Estimate, verdict, z_for
+from experiments.statistics.estimates import Z95, Estimate, z_for
+from experiments.statistics.rows import Bounds, GroupRateRow
 from experiments.statistics.tally import Tally
-from experiments.storage.study import Row, Study, points, who
+from experiments.statistics.verdicts import UNFAIR, verdict
 from sim.interface.strategy import Player
 from sim.rulefiles.defaults import changed
 from sim.rulefiles.provenance import with_source
@@ -31,6 +33,56 @@ from strategies.specs import parse_spec
 RULING, NUMBER, PLAYERS = "ruling", "stand-in number", "players"
 _BASELINE_FACTOR = 10
 _TUNING_GENERATIONS = 4
+_LEAST_SHIFT = 0.25
+"""Of the tolerance. A smaller shift that changes no verdict is not worth a look at the rulebook."""
+
+
+class Shift(Bounds):
+    kind: str
+    unknown: str
+    scenario: str
+    group: str
+    name: str
+    win_rate: float
+    shift: float
+    real: bool
+    becomes: str | None
+    blurred: bool
+    """Too few games to see a shift as wide as the whole band."""
+
+
+@dataclass(frozen=True)
+class Dependence:
+    rate: GroupRateRow
+    changed_by: list[Shift]
+    """The largest first."""
+
+    @property
+    def unknowns(self) -> list[str]:
+        return list(dict.fromkeys(shift["unknown"] for shift in self.changed_by))
+
+    @property
+    def status(self) -> str:
+        is_settled = self.rate["verdict"] in ("fair", *UNFAIR)
+        return "depends" if self.changed_by else "holds" if is_settled else "undecided"
+
+
+@dataclass(frozen=True)
+class Unknown:
+    largest: Shift
+    verdicts_changed: int
+    matters: bool
+
+    @property
+    def is_rule(self) -> bool:
+        return self.largest["kind"] != PLAYERS
+
+
+@dataclass(kw_only=True)
+class SensitivityResult(Result):
+    verdicts: list[Dependence]
+    unknowns: list[Unknown]
+    shifts: list[Shift]
 
 
 @dataclass(frozen=True)
@@ -68,9 +120,15 @@ def _rule_changes(plan: Plan) -> Iterator[tuple[str, str, str, dict[str, Any]]]:
             yield RULING if setting.ruling else NUMBER, name, f"{name}={column.show(other)}", {name: other}
     values, own_cells = ruleset.values(), {knob.key for knob in plan.game.knobs(ruleset) if knob.character}
     for table in ruleset.declared_tables.values():
-        rows = [row for row in stand_ins if row.startswith(f"{table.name}.")]
+        rows = {f"{table.name}.{table.row_name(row)}": row for row in ruleset.tables[table.name]}
         for column in table.columns[table.key_columns :]:
-            cells = [f"{row}.{column.name}" for row in rows if isinstance(column, Number)]
+            cells = [
+                f"{key}.{column.name}"
+                for key, row in rows.items()
+                if key in stand_ins
+                and isinstance(column, Number)
+                and ruleset.source_of(table.name, row, column.name) == STAND_IN
+            ]
             for sign, direction in ((-1, "down"), (1, "up")):
                 nudged = {cell: _nudged(column, values[cell], sign) for cell in cells}
                 whole = f"{table.name}.*.{column.name}"
@@ -122,13 +180,13 @@ class Sensitivity(Experiment):
             name = "players tuned for their character"
             yield _Scenario(PLAYERS, name, name, self._all_play(plan, tuned))
 
-    def perform_one(self, plan: Plan, workers: Workers, folder: Path) -> Study:
+    def perform_one(self, plan: Plan, workers: Workers, folder: Path) -> SensitivityResult:
         games = self.games_or(plan, plan.games_within(2.5e6, 1000, 20_000))
         (baseline,) = measure(workers, [plan.reseeded("baseline")], games * _BASELINE_FACTOR, "Playing the baseline")
         scenarios = list(self._scenarios(plan, workers, games))
-        tallies = measure(
-            workers, [scenario.plan for scenario in scenarios], games, f"Trying {len(scenarios)} scenarios"
-        )
+        # The scenarios share their games, and so their luck. The unchanged rules on those games show which is which.
+        plans = [plan, *(scenario.plan for scenario in scenarios)]
+        control, *tallies = measure(workers, plans, games, f"Trying {len(scenarios)} scenarios")
         if self.search_games != 0 and not plan.searches:
             budget = max(search_defaults(plan.game)["budget"] // 4, 2)
             searcher = replace(plan.players[0], search=make_search(plan.game, {"budget": budget}))
@@ -140,23 +198,34 @@ class Sensitivity(Experiment):
             )
             search_games = self.search_games or min(games, table.games_within(3e8, 50, games))
             tallies += measure(workers, [table], search_games, "Trying search")
-        judged = [(group, row) for group in ("character", "seat") for row in baseline.rate_rows(group, self.band)]
+        judged = baseline.group_rows(("character", "seat", "team"), self.band)
         z = z_for(len(scenarios) * len(judged))
         shifts = [
-            self._shift(scenario, baseline, tally, group, row["name"], z)
+            self._shift(scenario, baseline, tally, control, row, z)
             for scenario, tally in zip(scenarios, tallies, strict=True)
-            for group, row in judged
-            if row["name"] in tally.names(group)
+            for row in judged
+            if row["name"] in tally.names(row["group"])
         ]
-        verdicts = [_verdict_row(group, row, shifts) for group, row in judged]
-        unknowns = _unknown_rows(shifts)
-        tables = {"verdicts": verdicts, "unknowns": unknowns, "shifts": shifts}
-        return Study(self.kind, list(_findings(verdicts, unknowns, shifts)), tables=tables)
+        return SensitivityResult(
+            verdicts=[_dependence(row, shifts) for row in judged],
+            unknowns=_unknowns(shifts, _LEAST_SHIFT * self.band * baseline.even),
+            shifts=shifts,
+            obstacles=baseline.obstacles(self.band),
+        )
 
-    def _shift(self, scenario: _Scenario, baseline: Tally, tally: Tally, group: str, name: str, z: float) -> Row:
+    def _shift(
+        self, scenario: _Scenario, baseline: Tally, tally: Tally, control: Tally, row: GroupRateRow, z: float
+    ) -> Shift:
+        group, name = row["group"], row["name"]
         before, after = baseline.ratio(group, name), tally.ratio(group, name)
         shift = Estimate(after.value - before.value, math.sqrt(before.variance + after.variance))
-        zones = [verdict(ratio.value, ratio.value, tally.fair, self.band) for ratio in (before, after)]
+        if tally.is_like(control, [group]):
+            after, shift = before, Estimate(0.0, 0.0)
+        zones = [
+            verdict(ratio.value, ratio.value, own.fair_for(group), self.band, own.obstacle(group, self.band))
+            for own, ratio in ((baseline, before), (tally, after))
+        ]
+        is_real = abs(shift.value) > 1e-9 and shift.differs_from(0, z)
         return {
             "kind": scenario.kind,
             "unknown": scenario.unknown,
@@ -164,57 +233,24 @@ class Sensitivity(Experiment):
             "group": group,
             "name": name,
             "win_rate": after.value,
-            **shift.row("shift"),
-            "real": shift.differs_from(0, z),
-            "becomes": zones[1] if zones[0] != zones[1] and shift.differs_from(0, z) else None,
-            # Too few games to see a shift as wide as the whole band.
-            "blurred": Z95 * shift.error > 2 * self.band * tally.fair,
+            "shift": shift.value,
+            **shift.bounds(),
+            "real": is_real,
+            "becomes": zones[1] if zones[0] != zones[1] and is_real else None,
+            "blurred": Z95 * shift.error > 2 * self.band * tally.even,
         }
 
 
-def _verdict_row(group: str, row: Row, shifts: Sequence[Row]) -> Row:
-    own = [shift for shift in shifts if (shift["group"], shift["name"]) == (group, row["name"]) and shift["becomes"]]
-    own.sort(key=lambda shift: -abs(shift["shift"]))
-    depends_on = list(dict.fromkeys(shift["unknown"] for shift in own))
-    status = "depends" if depends_on else "undecided" if row["verdict"] == "undecided" else "holds"
-    worst = f"{own[0]['becomes']} if {own[0]['scenario']}" if own else ""
-    return {
-        "group": group,
-        "guessed": False,
-        **row,
-        "status": status,
-        "depends_on": "; ".join(depends_on),
-        "most": worst,
-    }
+def _dependence(row: GroupRateRow, shifts: Sequence[Shift]) -> Dependence:
+    own = [s for s in shifts if (s["group"], s["name"]) == (row["group"], row["name"]) and s["becomes"]]
+    return Dependence(row, sorted(own, key=lambda shift: -abs(shift["shift"])))
 
 
-def _unknown_rows(shifts: Sequence[Row]) -> list[Row]:
-    rows = []
-    for unknown in dict.fromkeys(shift["unknown"] for shift in shifts):
-        own = [shift for shift in shifts if shift["unknown"] == unknown]
+def _unknowns(shifts: Sequence[Shift], least: float) -> list[Unknown]:
+    found = []
+    for name in dict.fromkeys(shift["unknown"] for shift in shifts):
+        own = [shift for shift in shifts if shift["unknown"] == name]
         largest = max(own, key=lambda shift: (shift["real"], abs(shift["shift"])))
         flips = len({(shift["group"], shift["name"]) for shift in own if shift["becomes"]})
-        moved = {name: largest[name] for name in ("kind", "scenario", "shift", "low", "high", "real")}
-        rows.append(
-            {"name": unknown, **moved, "moves": who(largest["group"], largest["name"]), "verdicts_changed": flips}
-        )
-    return sorted(rows, key=lambda row: (not row["real"], -row["verdicts_changed"], -abs(row["shift"])))
-
-
-def _findings(verdicts: Sequence[Row], unknowns: Sequence[Row], shifts: Sequence[Row]) -> Iterator[str]:
-    if holding := [
-        f"{who(row['group'], row['name'])} ({row['verdict']})" for row in verdicts if row["status"] == "holds"
-    ]:
-        yield f"These verdicts hold in every scenario tried: {', '.join(holding)}."
-    for row in verdicts:
-        if row["status"] == "depends":
-            first, *rest = row["depends_on"].split("; ")
-            more = f" and {len(rest)} more" if rest else ""
-            subject = who(row["group"], row["name"])
-            yield f"{subject} is {row['verdict']}, but that depends on {first}{more}: {row['most']}."
-    if lookups := [row for row in unknowns if row["real"] and row["kind"] != PLAYERS][:5]:
-        told = "; ".join(f"{row['name']} (moves {row['moves']} by {points(abs(row['shift']))})" for row in lookups)
-        yield f"Most worth looking up: {told}."
-    if blurred := list(dict.fromkeys(shift["scenario"] for shift in shifts if shift["blurred"])):
-        which = ", ".join(blurred) if len(blurred) < 4 else f"{len(blurred)} scenarios"
-        yield f"Only a large shift could show under {which}: there were too few games."
+        found.append(Unknown(largest, flips, bool(flips) or (largest["real"] and abs(largest["shift"]) >= least)))
+    return sorted(found, key=lambda u: (not u.matters, -u.verdicts_changed, -abs(u.largest["shift"])))

@@ -4,26 +4,32 @@ import functools
 import itertools
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypedDict
 
 from experiments.analysis.measuring import measure, measure_paired
 from experiments.execution.workers import Workers
 from experiments.experiment import Experiment
 from experiments.planning.flags import Changes, Flag, games_flag, whole_number
-from experiments.planning.options import assignments
+from experiments.planning.options import assignments, unused_name
 from experiments.planning.plan import Plan
-from experiments.statistics.tally import GROUPS, Tally, worst_gap
-from experiments.storage.study import Row, Study
+from experiments.result import Result
+from experiments.statistics.estimates import z_for
+from experiments.statistics.rows import GroupRateRow, MeanRow, SuccessRow
+from experiments.statistics.tally import GROUPS, Tally, shortfall, worst_gap
+from experiments.statistics.verdicts import Obstacle, overall
 from sim.rulefiles.defaults import changed
 from sim.rulefiles.draft import resolve_key
+from sim.rules.columns import clean
 from sim.support.errors import InputError, fold, pick, quote
 from strategies.specs import parameter_names, with_values
 
 MAX_POINTS = 2000
-PLAYERS = "players"
+PLAYERS, PARAMETER, RULE = "players", "parameter", "rule"
+SETTING_PREFIX = "setting."
+"""Marks a setting whose name is also one of ours."""
 _NUMBER = r"\s*(-?[0-9]{1,9}(?:\.[0-9]{1,9})?)\s*"
 _RANGE = re.compile(rf"{_NUMBER}(?:\.\.|:){_NUMBER}(?:(?:\.\.|:){_NUMBER})?")
 _DEFAULT_DECISIONS = 6e8
@@ -47,6 +53,49 @@ def expand(values: Any) -> list[Any]:
     return found
 
 
+@dataclass(frozen=True)
+class Axis:
+    kind: str
+    name: str
+    """Of the setting, cell or parameter."""
+
+    @property
+    def key(self) -> str:
+        is_taken = self.kind == RULE and fold(self.name) == PLAYERS
+        return ("strategy." if self.kind == PARAMETER else SETTING_PREFIX * is_taken) + self.name
+
+
+class PointGap(TypedDict):
+    group: str
+    worst: str
+    gap: float
+    verdict: str
+    games: int
+    players: int
+
+
+@dataclass(frozen=True)
+class Point:
+    values: tuple[Any, ...]
+    """One for each axis."""
+    gaps: list[PointGap]
+    rates: list[GroupRateRow]
+    measures: list[MeanRow]
+    success: list[SuccessRow]
+    """One row where the players win or lose together."""
+    obstacles: list[Obstacle]
+
+
+@dataclass(kw_only=True)
+class SweepResult(Result):
+    axes: list[Axis]
+    points: list[Point]
+    idle_keys: list[str]
+    """The axes along which the games came out the same."""
+    moved: list[str]
+    """The groups in which some rate differs between points beyond chance."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Sweep(Experiment):
     """Play a range of values and find the fair ones.
@@ -61,97 +110,107 @@ class Sweep(Experiment):
     ] = field(default=(), kw_only=False)
 
     @functools.cached_property
-    def axes(self) -> dict[str, list[Any]]:
-        axes = {self._axis_name(key): expand(values) for key, values in assignments(self.vary).items()}
+    def axes(self) -> dict[Axis, list[Any]]:
+        given = assignments(self.vary, once=True)
+        axes = {self._axis(key): expand(values) for key, values in given.items()}
         if not axes or not all(axes.values()):
             raise InputError("sweep needs at least one --vary KEY=VALUES, such as KEY=1,2,3 or KEY=10..50:5.")
+        if len(axes) < len(given):
+            raise InputError(f"One key is given twice among {', '.join(given)}. Give it once, with all of its values.")
+        if Axis(PLAYERS, PLAYERS) in axes and self.players is not None:
+            raise InputError("The player counts come either from --players or from --vary players, not from both.")
         if len(self.counts) > 1:
-            axes.setdefault(PLAYERS, list(self.counts))
+            axes[Axis(PLAYERS, PLAYERS)] = list(self.counts)
         if math.prod(map(len, axes.values())) > MAX_POINTS:
             raise InputError(f"This sweep has more than {MAX_POINTS} points.")
         return axes
 
-    def _axis_name(self, key: str) -> str:
+    def _axis(self, key: str) -> Axis:
         """A strategy's parameter is `strategy.NAME`, and belongs to the first player."""
         if fold(key) == PLAYERS:
-            return PLAYERS
+            return Axis(PLAYERS, PLAYERS)
         player = self.plans[0].players[0]
         owner, _, name = key.replace(":", ".").rpartition(".")
+        if f"{fold(owner)}." == SETTING_PREFIX:
+            return Axis(RULE, pick(name, self.ruleset.settings, "setting"))
         if fold(owner) in ("strategy", fold(player.label), fold(player.strategy.name)):
-            return f"strategy.{pick(name, parameter_names(player), f'parameter of {player.label}')}"
+            return Axis(PARAMETER, pick(name, parameter_names(player), f"parameter of {player.label}"))
         if key in parameter_names(player) and key not in self.ruleset.settings:
-            return f"strategy.{key}"
-        return resolve_key(self.ruleset, key)
+            return Axis(PARAMETER, key)
+        return Axis(RULE, resolve_key(self.ruleset, key))
+
+    def _as_typed(self, option: str, value: Any) -> str:
+        return ",".join(map(clean, expand(value))) if option == "vary" and not isinstance(value, str) else clean(value)
 
     @functools.cached_property
-    def grid(self) -> list[tuple[Row, Plan]]:
+    def grid(self) -> list[tuple[tuple[Any, ...], Plan]]:
         points = itertools.product(*self.axes.values())
         return [self._at(dict(zip(self.axes, values, strict=True))) for values in points]
 
-    def _at(self, point: Mapping[str, Any]) -> tuple[Row, Plan]:
-        """The point with its values as parsed, and its plan."""
-        params = {key.partition(".")[2]: value for key, value in point.items() if key.startswith("strategy.")}
-        cells = {key: value for key, value in point.items() if key != PLAYERS and not key.startswith("strategy.")}
-        count = point.get(PLAYERS, self.counts[0])
+    def _at(self, point: Mapping[Axis, Any]) -> tuple[tuple[Any, ...], Plan]:
+        """The point's values as parsed, and its plan."""
+        params, cells = ({a.name: v for a, v in point.items() if a.kind == kind} for kind in (PARAMETER, RULE))
+        count = point.get(Axis(PLAYERS, PLAYERS), self.counts[0])
         count = whole_number(PLAYERS, int(count) if str(count).isdecimal() else count, 0, 99)
         plan = self.plan_for(count, changed(self.ruleset, cells))
-        values = plan.ruleset.values() if cells else {}
-        parsed = {PLAYERS: count} | {key: values.get(key, value) for key, value in cells.items()}
+        parsed: dict[str, Mapping[str, Any]] = {PLAYERS: {PLAYERS: count}}
+        if cells:
+            parsed[RULE] = cells | plan.ruleset.values()
         if params:
             player = with_values(self.source, plan.players[0], params, "--vary")
-            plan = plan.with_lone(replace(player, label=f"{player.label} (varied)"))
-            parsed |= {f"strategy.{name}": (player.search or player).values[name] for name in params}
-        plain = {key: " ".join(map(str, v)) if isinstance(v := parsed[key], tuple) else v for key in point}
-        return plain, plan
+            plan = plan.with_lone(replace(player, label=unused_name(f"{player.label} (varied)", plan.labels)))
+            parsed[PARAMETER] = (player.search or player).values
+        values = (parsed[axis.kind][axis.name] for axis in point)
+        return tuple(" ".join(map(str, value)) if isinstance(value, tuple) else value for value in values), plan
 
     def all_plans(self) -> list[Plan]:
         return [plan for _, plan in self.grid]
 
-    def perform(self, workers: Workers, folder: Path) -> Study:
+    def perform(self, workers: Workers, folder: Path) -> SweepResult:
         plans = self.all_plans()
         games = self.cap_or(plans[0].games_within(_DEFAULT_DECISIONS / len(plans), 200, 50_000))
         if self.precision:
             tallies = [measure_paired(workers, [plan], games, "Sweeping", self.half_interval)[0] for plan in plans]
         else:
             tallies = measure(workers, plans, games, f"Sweeping {len(plans)} points")
-        study = Study(self.kind, tables={"points": [], "rates": [], "measures": []}, facts={"keys": list(self.axes)})
-        for (point, _), tally in zip(self.grid, tallies, strict=True):
-            study.tables["points"] += [point | row for row in self._point_rows(tally)]
-            for group in GROUPS:
-                rows = tally.rate_rows(group, self.band)
-                study.tables["rates"] += [point | {"group": group, "guessed": False} | row for row in rows]
-            study.tables["measures"] += [point | row for row in tally.mean_rows()]
-        study.findings = list(self._fair_values(study.tables["points"]))
-        study.context = self.context(plans)
-        return study
+        played = {values: tally for (values, _), tally in zip(self.grid, tallies, strict=True)}
+        return SweepResult(
+            axes=list(self.axes),
+            points=[self._point(values, tally) for values, tally in played.items()],
+            idle_keys=[axis.key for index, axis in enumerate(self.axes) if _is_idle(index, played)],
+            moved=[group for group in GROUPS if _has_moved(group, tallies)],
+            precision_reached=shortfall(tallies, self.half_interval),
+            context=self.context(plans),
+        )
 
-    def _point_rows(self, tally: Tally) -> Iterator[Row]:
+    def _point(self, values: tuple[Any, ...], tally: Tally) -> Point:
+        rates, gaps = tally.group_rows(GROUPS, self.band), list[PointGap]()
         for group in GROUPS:
             if worst := worst_gap(tally, group):
-                verdicts = {row["verdict"] for row in tally.rate_rows(group, self.band)}
-                verdict = "unfair" if verdicts & {"strong", "weak"} else "fair" if verdicts == {"fair"} else "undecided"
-                found = {"worst": worst[0], "gap": worst[1], "verdict": verdict}
-                yield {"group": group, **found, "games": tally.games, "players": tally.seats}
+                judged = overall(row["verdict"] for row in rates if row["group"] == group)
+                name, gap = worst
+                gaps.append(
+                    PointGap(group=group, worst=name, gap=gap, verdict=judged, games=tally.games, players=tally.seats)
+                )
+        success = [tally.success_row()] if tally.cooperative else []
+        return Point(values, gaps, rates, tally.mean_rows(), success, tally.obstacles(self.band))
 
-    def _fair_values(self, rows: Sequence[Row]) -> Iterator[str]:
-        def where(row: Row) -> str:
-            return " and ".join(f"{key} = {row[key]}" for key in self.axes)
 
-        for group, plural in zip(GROUPS, ("Seats", "Strategies", "Characters", "Teams"), strict=True):
-            own = [row for row in rows if row["group"] == group]
-            fair = [row for row in own if row["verdict"] == "fair"]
-            if not own:
-                continue
-            best = min(own, key=lambda row: abs(row["gap"]))
-            closest = f"{where(best)} comes closest, with a largest gap of {100 * abs(best['gap']):.1f} points"
-            if len(fair) == len(own):
-                yield f"{plural} are fair at every point."
-            elif len(self.axes) == 1 and fair:
-                (key,) = self.axes
-                runs = [list(run) for is_fair, run in itertools.groupby(own, fair.__contains__) if is_fair]
-                spans = [f"{run[0][key]}" + f" to {run[-1][key]}" * (len(run) > 1) for run in runs]
-                yield f"{plural} are fair at {key} = {', '.join(spans)}."
-            elif fair:
-                yield f"{plural} are fair at {len(fair)} of {len(own)} points; {closest}."
-            else:
-                yield f"{plural} are not shown to be fair at any point; {closest}."
+def _is_idle(axis: int, played: Mapping[tuple[Any, ...], Tally]) -> bool:
+    firsts: dict[tuple[Any, ...], Tally] = {}
+    is_alike = all(
+        tally.is_like(firsts.setdefault(values[:axis] + values[axis + 1 :], tally)) for values, tally in played.items()
+    )
+    return is_alike and len(firsts) < len(played)
+
+
+def _has_moved(group: str, tallies: Sequence[Tally]) -> bool:
+    """Whether someone's largest and smallest gaps differ by more than the extremes of so many points would."""
+    names = {name for tally in tallies for name in tally.names(group)}
+    z = z_for(len(names) * math.comb(len(tallies), 2))
+    for name in names:
+        own = [(tally.ratio(group, name), tally.fair_for(group)) for tally in tallies]
+        gaps = sorted((ratio.value - fair, ratio.variance) for ratio, fair in own if ratio.bottom)
+        if gaps[-1][0] - gaps[0][0] > z * math.sqrt(gaps[0][1] + gaps[-1][1]) + 1e-9:
+            return True
+    return False

@@ -4,16 +4,17 @@ import functools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypedDict
 
 from experiments.execution.workers import Workers
 from experiments.experiment import Experiment
 from experiments.planning.flags import Flag, games_flag
 from experiments.planning.options import unused_name
 from experiments.planning.plan import Plan
+from experiments.result import Result
 from experiments.searches.tuning import LONE, Arena, default_games, optimise_by_character, optimise_in_rounds
+from experiments.statistics.rows import RateRow
 from experiments.statistics.tally import Tally
-from experiments.storage.study import Row, Study, percent, rate_words
 from sim.interface.strategy import Player, params_of
 from sim.support.errors import InputError
 from strategies.catalog import default_player, strategies_of, tunable, untuned_player
@@ -23,6 +24,28 @@ from strategies.specs import default_spec, parse_spec
 CONFIRMATION_FACTOR = 20
 ANY = "any"
 """In place of a character's name."""
+
+
+class ParameterRow(TypedDict):
+    character: str
+    name: str
+    start: float
+    tuned: float
+    about: str
+
+
+@dataclass(kw_only=True)
+class TuneResult(Result):
+    strategy: str
+    field: list[str]
+    cooperative: bool
+    start: list[RateRow]
+    """For each player count, as is `tuned`."""
+    tuned: list[RateRow]
+    kept_start: bool
+    params: dict[str, float]
+    parameters: list[ParameterRow]
+    challengers: list[RateRow]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,65 +105,56 @@ class Tune(Experiment):
         if self.per_character and not self.fields[0].match.cast.pool:
             raise InputError("With these rules the game assigns no characters, so there are none to tune for.")
 
-    def perform(self, workers: Workers, folder: Path) -> Study:
+    def perform(self, workers: Workers, folder: Path) -> TuneResult:
         plan = self.fields[0]
         games = int(self.games or default_games(plan))
         arena = Arena(workers, self.fields, plan.characters[0] if plan.characters else None)
         tuned, last_arena = optimise_in_rounds(arena, self.start, self.rivals, games, self.generations, self.rounds)
         if self.per_character:
             tuned = optimise_by_character(last_arena, tuned, games, max(self.generations // 3, 1))
-        confirming = self.games_or(plan, 0) if self.precision else games * CONFIRMATION_FACTOR
+        confirming = self.precise_games(plan) or games * CONFIRMATION_FACTOR
         before, after = arena.tallies([self.start, tuned], confirming, "confirming on fresh games")
-        rows: list[Row] = [
-            lone_row(tally, self.band) | {"name": name}
-            for name, tallies in (("start", before), ("tuned", after))
-            for tally in tallies
-        ]
-        field = ", ".join(dict.fromkeys(player.label for player in plan.players[1:]))
-        findings = [
-            f"With {new['players']} players, on fresh games against {field}, the tuned {self.start.strategy.name} wins "
-            f"{rate_words(new)}; the start won {rate_words(old)}, and the fair share is {percent(1 / new['players'])}."
-            for old, new in zip(rows[: len(before)], rows[len(before) :], strict=True)
-        ]
-        if tuned is self.start:
-            findings.append("Nothing beat the starting values, so strategy.toml keeps them.")
-        content = strategy_file(tuned, plan.game.name, plan.ruleset.digest(), self.command(self.kind))
-        tables = {"results": rows, "parameters": list(parameter_rows(self.start, tuned))}
-        if self.rounds > 1 and self.rivals:
-            tables["challengers"] = self.challenges(workers, tuned, confirming)
-            best = max(tables["challengers"], key=lambda row: row["win_rate"] * row["players"])
-            findings.append(
-                f"At a table of the tuned {self.start.strategy.name}, the best of the other scripts is {best['name']}: "
-                f"with {best['players']} players it wins {rate_words(best)}."
-            )
-        study = Study(self.kind, findings, {"params": dict(tuned.values)}, tables, {"strategy.toml": content})
-        study.context = self.context(self.fields)
-        return study
+        return TuneResult(
+            strategy=self.start.strategy.name,
+            field=list(dict.fromkeys(player.label for player in self.fields[-1].players[1:])),
+            cooperative=after[-1].cooperative,
+            start=[{**lone_row(tally, self.band), "name": "start"} for tally in before],
+            tuned=[{**lone_row(tally, self.band), "name": "tuned"} for tally in after],
+            kept_start=tuned is self.start,
+            params=dict(tuned.values),
+            parameters=list(parameter_rows(self.start, tuned)),
+            challengers=self.challenges(workers, tuned, confirming) if self.rounds > 1 and self.rivals else [],
+            obstacles=[found for tally in after for found in tally.obstacles(self.band, ["strategy"])],
+            files={
+                "strategy.toml": strategy_file(tuned, plan.game.name, plan.ruleset.digest(), self.command(self.kind))
+            },
+            context=self.context(self.fields),
+        )
 
-    def challenges(self, workers: Workers, tuned: Player, games: int) -> list[Row]:
+    def challenges(self, workers: Workers, tuned: Player, games: int) -> list[RateRow]:
         """How each of the other scripts does alone at a table of `tuned`."""
         arena = Arena(workers, [plan.with_lone(replace(tuned, forbidden=()), tuned) for plan in self.fields])
         found = arena.tallies(self.rivals, games, "challenging the tuning")
         return [
-            lone_row(tally, self.band) | {"name": rival.label}
+            {**lone_row(tally, self.band), "name": rival.label}
             for rival, tallies in zip(self.rivals, found, strict=True)
             for tally in tallies
         ]
 
 
-def lone_row(tally: Tally, tolerance: float) -> Row:
+def lone_row(tally: Tally, tolerance: float) -> RateRow:
     return tally.rate_row("strategy", LONE, tolerance)
 
 
-def parameter_rows(start: Player, tuned: Player) -> Iterator[Row]:
+def parameter_rows(start: Player, tuned: Player) -> Iterator[ParameterRow]:
     characters: Sequence[str | None] = [None, *tuned.by_character]
     for character in characters:
         before, after = start.values_for(character), tuned.values_for(character)
         for name, param in params_of(tuned.strategy.params).items():
-            values = {"start": float(before[name]), "tuned": float(after[name])}
-            yield {
-                "character": character or unused_name(ANY, tuned.by_character),
-                "name": name,
-                **values,
-                "about": param.about,
-            }
+            yield ParameterRow(
+                character=character or unused_name(ANY, tuned.by_character),
+                name=name,
+                start=float(before[name]),
+                tuned=float(after[name]),
+                about=param.about,
+            )

@@ -5,9 +5,10 @@ from scipy.stats import binom
 from experiments.analysis.measuring import tally_chunk
 from experiments.planning.options import Options
 from experiments.statistics.columns import layout_of
-from experiments.statistics.estimates import Ratio, moments, verdict, z_for
+from experiments.statistics.estimates import Ratio, moments, z_for
 from experiments.statistics.ratings import cycles, equilibrium, ratings
 from experiments.statistics.tally import Tally
+from experiments.statistics.verdicts import verdict
 from tests.support import HARVEST, PIG, exact_pig
 
 SEEDS = 400

@@ -1,16 +1,17 @@
-"""The layout of a run and of the full report."""
+"""`run` in words and blocks: win rates, and the closer looks at a run."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import asdict
 
-from experiments.storage.study import Row, Study
+from experiments.statistics.verdicts import UNFAIR
+from experiments.storage.study import Row, Study, merged, rows_of
+from experiments.studies.run import CountFigures, RunResult
 from reports.blocks import (
     RATE_COLUMNS,
     Block,
     Chart,
     Headings,
     Section,
-    Story,
     Table,
     distinct,
     fair_share,
@@ -21,14 +22,66 @@ from reports.blocks import (
     share,
     where,
 )
-from reports.sections.changes import impact
-from reports.sections.players import ladder
+from reports.words import percent, rate_words, who
 
+HEADING = "win rates"
 _VERDICTS = (
     "The shaded band is the tolerance around the fair share. A verdict is strong or weak only when the whole interval, "
     "widened for the number of rows, lies outside the band, and fair when it lies inside."
 )
 _AHEAD: Headings = {"Finishes ahead": share("ahead")}
+
+
+def tell(result: RunResult) -> Study:
+    counts = result.counts
+    study = merged(list(map(_tell_one, counts)), [count.players for count in counts])
+    study.facts = {
+        "games": sum(count.games for count in counts),
+        "ties": sum(count.ties for count in counts),
+        "capped": sum(count.capped for count in counts),
+        "partial": any(count.is_partial for count in counts),
+    }
+    if result.is_unfinished and not study.facts["partial"]:
+        study.facts["partial"] = True
+        study.findings.insert(0, "This run is partial: some player counts have not been played.")
+    if successes := study.tables.get("success_by_players"):
+        study.facts["success"] = successes[-1]
+    return study
+
+
+def _tell_one(count: CountFigures) -> Study:
+    tables = {f"by_{group}": rows_of(rows) for group, rows in count.rates.items() if rows or group != "team"}
+    tables |= {
+        "measures": rows_of(count.measures),
+        "length": rows_of(count.length),
+        "character_by_seat": rows_of(count.character_by_seat),
+        "outcomes": [{"games": count.games, "ties": count.ties, "capped": count.capped}],
+    }
+    if count.success:
+        tables["success_by_players"] = rows_of([count.success])
+    if count.meetings:
+        tables |= {"opponents": rows_of(count.meetings.matchups), "picks": rows_of(count.meetings.picks)}
+    if count.breakdowns:
+        tables |= asdict(count.breakdowns)
+    return Study("run", list(_findings(count)), tables=tables)
+
+
+def success_words(count: CountFigures) -> Iterator[str]:
+    if count.success:
+        yield f"{'The players win' if count.players > 1 else 'The player wins'} {rate_words(count.success)}."
+
+
+def _findings(count: CountFigures) -> Iterator[str]:
+    if count.is_partial:
+        yield f"This run is partial: {count.games:,} of {count.games_asked:,} games."
+    yield from success_words(count)
+    if count.ties == count.games > 1:
+        yield "Every game was a tie. If the players win or lose together, declare cooperative=True."
+    for group in sorted(count.rates, key=lambda group: group != "team"):
+        for row in sorted(count.rates[group], key=lambda row: -abs(row["win_rate"] - row["fair"])):
+            if row["verdict"] in UNFAIR:
+                usual = f"{'the usual' if count.success else 'a fair'} {percent(row['fair'])}"
+                yield f"{who(group, row['name'])} is {row['verdict']}: it wins {rate_words(row)} against {usual}."
 
 
 def _main(study: Study, table: str) -> list[Row]:
@@ -166,7 +219,7 @@ def _length(study: Study) -> Section:
     return Section("Length, ties and stalls", blocks)
 
 
-def run(study: Study) -> Iterator[Section]:
+def sections(study: Study) -> Iterator[Section]:
     successes = study.tables.get("success_by_players", [])
     yield Section("Success", [Table("How often the players win", successes, {"Players": "players", **RATE_COLUMNS})])
     yield Section("Teams", _rates(study, "team"))
@@ -175,24 +228,3 @@ def run(study: Study) -> Iterator[Section]:
     yield Section("Seats", _rates(study, "seat") if len(successes) < len(study.context["player_counts"]) else [])
     yield Section("Strategies", _rates(study, "strategy"))
     yield from (_points(study), _paths(study), _setups(study), _length(study))
-
-
-def report(study: Study) -> Iterator[Section]:
-    """The findings say it all in the terminal; the rest is for the page."""
-    *first, length = run(study)
-    halfway = Table("Leaders and comebacks", study.tables["halfway"], {"": "name", **RATE_COLUMNS})
-    stories: list[Block] = [
-        Story(f"{row['name'].capitalize()}: game {row['game']}, {row['decisions']} decisions", row["text"].splitlines())
-        for row in study.tables["examples"]
-    ]
-    skill = [replace(section, intro=" ".join(study.facts["ladder_findings"])) for section in ladder(study)]
-    for section in (
-        *first,
-        *skill,
-        *impact(study),
-        length,
-        Section("Leaders and comebacks", [halfway]),
-        Section("Example games", stories),
-    ):
-        blocks = [replace(block, in_terminal=False) if isinstance(block, Table) else block for block in section.blocks]
-        yield replace(section, blocks=blocks)

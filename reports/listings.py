@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from experiments.storage.study import Row, Study
 from reports.blocks import Block, Section, Table, where
-from reports.sections.changes import CHANGE_COLUMNS
+from reports.layouts import CHANGE_COLUMNS
 
 
 def _as_it_is(title: str, rows: Sequence[Row]) -> Table:
@@ -60,3 +60,6 @@ def check(study: Study) -> Iterator[Section]:
             _as_it_is(title, [{"Where": table, "Which": ", ".join(keys)} for table, keys in by_table.items()])
         )
     yield Section("Rules", blocks)
+
+
+LAYOUTS = {"games": games, "describe": describe, "check": check, "batch": batch}
