@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import json
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,9 +15,10 @@ from sim.checks.admission import admit
 from sim.interface.game import Game
 from sim.interface.strategy import Player
 from sim.play.match import Match
+from sim.rulefiles.former import former_of
 from sim.rulefiles.loading import restore_rules
 from sim.rules.ruleset import RuleSet
-from sim.support.errors import InputError
+from sim.support.errors import InputError, fold
 from sim.support.files import user_path
 from sim.support.played import find_played, origin_of
 from strategies.catalog import RANDOM, untuned_player
@@ -133,7 +135,7 @@ class Plan:
 
 
 def trusted_files(
-    stored: Mapping[str, Any], game: str | None = None, strategies: Sequence[str] = ()
+    stored: Mapping[str, Any], game: str | os.PathLike[str] | None = None, strategies: Sequence[str] = ()
 ) -> list[Path | None]:
     """`Plan.files` for a stored plan. It may come from anyone, so each is one that the user has named or played."""
     names = [stored["game"], *(player["file"] or player["strategy"] for player in stored["strategies"])]
@@ -149,10 +151,11 @@ def trusted_files(
 
     def find(seat: int, name: str) -> Path:
         flag = "--strategy" if seat else "--game"
-        if named := strategies and strategies[distinct.index(scripts[seat])] if seat else game:
-            if not is_file(str(named)):
+        named = game if seat == 0 else strategies[distinct.index(scripts[seat])] if strategies else None
+        if named:
+            if not is_file(os.fspath(named)):
                 raise InputError(f"{flag}: found {named}; allowed: the path of a .py file.")
-            return user_path(str(named)).resolve()
+            return user_path(named).resolve()
         if played := find_played(name, origins.get(seat)):
             return played
         raise InputError(
@@ -182,4 +185,7 @@ def plan_from_json(stored: Mapping[str, Any], files: Sequence[Path | None] | Non
 
 @functools.lru_cache(maxsize=256)
 def _restored_rules(game: Game, stored: str) -> RuleSet:
-    return restore_rules(game, json.loads(stored))
+    """A retired setting plays as today's game does. `replay` then says whether that has changed the result."""
+    rules, retired = json.loads(stored), former_of(game).retired
+    rules["settings"] = {name: value for name, value in rules["settings"].items() if fold(name) not in retired}
+    return restore_rules(game, rules)
