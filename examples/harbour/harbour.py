@@ -29,7 +29,7 @@ class Character(bb.Row):
 
 class Rules(bb.GameRules):
     seasons: int = bb.rule(3, "Seasons in a game", low=1, high=6)
-    hand_size: int = bb.rule(5, "Cards dealt each season; the last is discarded", low=2, high=8)
+    hand_size: int = bb.rule(4, "Cards dealt each season", low=1, high=8)
     workers: int = bb.rule(2, "Workers that each player sends each season", low=1, high=4)
     prize: int = bb.rule(3, "Points for the highest bid", high=20)
     cards: bb.Rows[Card]
@@ -47,7 +47,6 @@ class Player(bb.Seat):
 class State(bb.KitState):
     seats: bb.Seats[Player]
     deck: bb.Deck[Card]
-    discards: bb.Pile[Card]
     quays: bb.Spaces[Quay]
     phase: Phase
     season: int
@@ -75,10 +74,7 @@ def setup(state: State, rules: Rules) -> None:
 @bb.kernel
 def pass_hands(state: State, rules: Rules) -> None:
     state.pass_on(state.me.hand, 1 if state.season % 2 else -1)
-    if len(state.me.hand) == 1:
-        for player in state.seats:
-            state.put_all(player.hand, state.discards)
-        state.phase = Phase.BID
+    state.phase = Phase.DRAFT if state.me.hand else Phase.BID
 
 
 @bb.move("Pick {card}", sealed=pass_hands)

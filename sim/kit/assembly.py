@@ -8,7 +8,7 @@ from typing import Any
 
 from sim.interface.game import Game, GameRules
 from sim.kit.abilities import Words
-from sim.kit.derived import hiding, results, scenes, studies
+from sim.kit.derived import hiding, narration, results, scenes, studies
 from sim.kit.layout import lay_out, setup_of
 from sim.kit.moves import WORK_PLACES, Moves, kind_from, move_kind
 from sim.kit.parts.knowledge import MAX_SEATS
@@ -83,6 +83,7 @@ def kit_game(
         "move_kind": move_kind,
         "move_card": moves.move_card(),
         "label": moves.label,
+        "narrate": partial(narration.narrate, layout, moves),
         "scene": partial(scenes.scene, layout, moves),
         "cast": studies.cast,
         "cards": partial(studies.cards, layout, moves),

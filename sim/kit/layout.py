@@ -117,8 +117,10 @@ class Layout:
 def lay_out(state: Any, rules: Any, most_players: int) -> Layout:
     if not (isinstance(state, type) and issubclass(state, KitState)):
         raise TypeError("the state must be a subclass of KitState")
-    if not (seats := marker(hints_of(state)["seats"], Seats)):
-        raise TypeError(f"declare {state.__name__}.seats as Seats[Player], and use each state for one game")
+    if not (seats := marker(hints_of(state)["seats"], Seats)) or seats.player is Seat:
+        raise TypeError(
+            f"declare {state.__name__}.seats as Seats[Player], with a Player of your own; a state serves one game"
+        )
     sites = (*_sites(state, KitState, (), False), *_sites(seats.player, Seat, (), True))
     layout = Layout(state, rules, seats.player, tables_in(rules), tuple(map(_with_defaults, sites)))
     for site in layout.sites:
@@ -140,7 +142,7 @@ def _with_defaults(site: Site) -> Site:
 
 
 def _check(site: Site, layout: Layout) -> None:
-    if type(site.hint) is type(piles.Deck) or site.hint is Spaces:
+    if site.holds(Cards) and not site.shape or site.hint is Spaces:
         raise TypeError(f"{site.name}: name the table in brackets, as in Deck[Card] or Spaces[Space]")
     if site.holds(Cards) or site.holds(Spaces):
         layout.table_of(site.shape.table if site.shape else marker(site.hint, type))

@@ -20,8 +20,9 @@ from sim.support.errors import PlayError
 KIND_BITS = 5
 FIELD_BITS = 14
 MAX_FIELDS = 4
-WORK_PLACES = 2
-"""After the list of moves lie its length and a filter that spares most searches for a repeat."""
+_HASHES = 61
+WORK_PLACES = 3 + _HASHES
+"""After the list of moves: a spare place, the list's length, a mask of the hashes met and a move for each hash."""
 _KIND, _FIELD = (1 << KIND_BITS) - 1, (1 << FIELD_BITS) - 1
 _LOWEST = -(1 << FIELD_BITS - 1)
 _NOTHING_TO_SEAL = -1
@@ -106,7 +107,7 @@ def kind_from(function: Any, layout: Layout) -> Kind:
 def _checked(value: int) -> int:
     if not _LOWEST <= value < -_LOWEST:
         raise PlayError("a move's field must lie from -8192 to 8191")
-    return int(value) & _FIELD
+    return value & _FIELD
 
 
 @kernel
@@ -212,22 +213,30 @@ def move_kind(state: Any, rules: Any, move: int) -> int:
 
 def _listing(legal: Any, most: int) -> tuple[Any, Any]:
     @kernel
+    def is_listed(moves: Array, move: int) -> bool:
+        found = False
+        for place in range(moves[most + 1]):
+            found |= moves[place] == move
+        return found
+
+    @kernel
     def add(moves: Array, move: int) -> None:
-        count, mark = moves[most], 1 << (move + (move >> KIND_BITS) * 5 + (move >> KIND_BITS + FIELD_BITS) * 11) % 61
-        if moves[most + 1] & mark:
-            for place in range(count):
-                if moves[place] == move:
-                    return
-        if count == most:
+        """Repeats are common and unpredictable, so one is dropped without a branch unless two hashes collide."""
+        count, slot = moves[most + 1], move % _HASHES
+        repeat = moves[most + 2] >> slot & 1
+        if repeat & (moves[most + 3 + slot] != move):
+            repeat = 1 if is_listed(moves, move) else 0
+        moves[count] = moves[most + 3 + slot] = move
+        moves[most + 1] = count + 1 - repeat
+        moves[most + 2] |= 1 << slot
+        if count - repeat == most:
             raise PlayError("legal offered more moves than max_moves; raise it, or split the choice into several")
-        moves[count], moves[most] = move, count + 1
-        moves[most + 1] |= mark
 
     @kernel
     def list_moves(state: Any, rules: Any, moves: Array) -> int:
-        moves[most] = moves[most + 1] = 0
+        moves[most + 1] = moves[most + 2] = 0
         legal(state, rules, moves)
-        return int(moves[most])
+        return moves[most + 1]
 
     return list_moves, add
 

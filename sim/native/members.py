@@ -23,6 +23,7 @@ from sim.language.kernels import bits, kernel
 from sim.language.records import kernels_of
 from sim.native.primitives import TWINS, RecordType, Typed
 
+_SHORT_LIST = 16
 CallKernel = Callable[[Callable[..., Any], tuple[Any, ...]], Typed]
 
 
@@ -164,7 +165,12 @@ def _install_operators(call_kernel: CallKernel, call: Callable[..., Any]) -> Non
         count = builder.select(builder.icmp_unsigned("<", count, items.nitems), count, items.nitems)
         if not isinstance(field.dtype, RecordType):
             copy = cgutils.alloca_once(builder, items.data.type.pointee, size=field.nitems)
-            cgutils.memcpy(builder, copy, items.data, count)
+            # A short copy of a fixed size is one instruction, where any other is a call.
+            short = count.type(min(field.nitems, _SHORT_LIST))
+            with builder.if_else(builder.icmp_unsigned("<=", count, short), likely=True) as (is_short, is_long):
+                for branch, length in ((is_short, short), (is_long, count)):
+                    with branch:
+                        cgutils.raw_memcpy(builder, copy, items.data, length, items.itemsize)
             items.data = copy
         items.nitems, items.shape = count, cgutils.pack_array(builder, [count])
         return context.get_function("getiter", iterator(iterator.array_type))(builder, (items._getvalue(),))

@@ -21,7 +21,7 @@ def hidden(layout: Layout, moves: Moves) -> tuple[list[str], list[str]]:
     """The fields that some redeal must change, and those that it may."""
     secret = _secret(layout, Cards)
     fields = [f"{site.field}.{name}" for site in secret for name in ("copies", "top", "_cards")]
-    fields += [f"_ledger.{name}" for name in ("faces", "pools", "groups", "spare") if secret]
+    fields += [f"_ledger.{name}" for name in ("faces", "pools", "groups", "spare", "has_groups") if secret]
     fields += [f"{site.field}.faces" for site in _secret(layout, Dice)]
     fields += ["seats.each.sealed"] * bool(moves.sealed)
     always = ["_ledger.pools"] * any(site.seen_by == SeenBy.NOBODY for site in secret)

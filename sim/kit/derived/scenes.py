@@ -29,7 +29,7 @@ def _face(layout: Layout, ruleset: RuleSet, table: str, index: int) -> Face:
     return Face(row["name"], ", ".join(parts))
 
 
-def _reading(site: Site, value: Any) -> int | float | str:
+def reading(site: Site, value: Any) -> int | float | str:
     if site.holds(Track):
         return int(value.value)
     if site.holds(bool):
@@ -68,7 +68,7 @@ def scene(layout: Layout, moves: Moves, state: Any, rules: Any, ruleset: RuleSet
                     whose = "" if owner is None else f" of seat {owner + 1}"
                     zones.append(Zone(f"workers on {name}{whose}", taken, owner=other))
             else:
-                numbers.append(Gauge(name, _reading(site, it), owner))
+                numbers.append(Gauge(name, reading(site, it), owner))
     for player in state.seats:
         if player.sealed:
             own = player.seat == seat and moves.label(state, rules, ruleset, player.sealed - 1)

@@ -37,6 +37,7 @@ class Ledger(Record):
 
     size: Int16
     everyone: Int64
+    has_groups: bool  # most games never need one
     spare: Annotated[Array, "i8", (MAX_SEATS,)]  # by seat, a mask of labels that are known to be unused
     faces: Annotated[Array, "i2", (1,)]
     pools: Annotated[Array, "i8", (1,)]
@@ -121,90 +122,111 @@ def _merge(words: Array, size: int, labels: int, lane: int) -> None:
 
 
 @kernel
-def _deduce(ledger: Any, tokens: Array, lane: int) -> None:
+def _deduce(ledger: Any, tokens: Array, eyes: int) -> None:
     """The cards of a pool that lies wholly among these tokens are known to be among them."""
-    for pool in bits(_labels_among(ledger.pools, tokens, lane)):
-        left = 0
+    # For a while these tokens' words are inverted, so that their sign tells them from all the others.
+    for token in tokens:
+        ledger.pools[token] = ~ledger.pools[token]
+    last = 0
+    for token in tokens:
+        pools = ~ledger.pools[token]
+        enclosed = _labelled(pools) & eyes if pools != last else 0
+        last = pools
+        if enclosed:
+            for word in ledger.pools[: ledger.size]:
+                enclosed &= _labelled(word ^ pools) | word >> 63
+            for other in tokens:
+                ledger.pools[other] |= (enclosed & ~_labelled(~ledger.pools[other] ^ pools)) * _LABEL
+    for token in tokens:
+        ledger.pools[token] = ~ledger.pools[token]
+
+
+@kernel
+def _survey(words: Array, tokens: Array) -> tuple[int, int]:
+    """The eyes for which any of the tokens has a label, and those for which their labels are not all the same."""
+    some, every = 0, -1
+    for token in tokens:
+        some |= words[token]
+        every &= words[token]
+    return _labelled(some), _labelled(some & ~every)
+
+
+@kernel
+def _grouped(ledger: Any, tokens: Array) -> int:
+    return _survey(ledger.groups, tokens)[0] if ledger.has_groups else 0
+
+
+@kernel
+def count_out(ledger: Any, tokens: Array) -> None:
+    """Every seat works out what it can about a pile in no order."""
+    _deduce(ledger, tokens, ledger.everyone & ~_grouped(ledger, tokens))
+
+
+@kernel
+def _with_several_pools(ledger: Any, tokens: Array) -> int:
+    some = several = 0
+    for token in tokens:
+        word = ledger.pools[token]
+        several |= _labelled(word) & _labelled(some) & _labelled(word ^ some)
+        some |= word
+    return several
+
+
+@kernel
+def mix(ledger: Any, tokens: Array, eyes: int) -> bool:
+    """These seats lose track of which of the tokens is which. Returns whether all are now alike to every seat."""
+    if len(tokens) < 2:
+        return True
+    grouped = _grouped(ledger, tokens)
+    pooled, uneven = _survey(ledger.pools, tokens)
+    if uneven & eyes & ~grouped:
+        _deduce(ledger, tokens, uneven & eyes & ~grouped)
+        pooled, uneven = _survey(ledger.pools, tokens)
+    for lane in bits((uneven | grouped) & eyes):
+        _join(ledger, tokens, lane)
+    pools = 0
+    for lane in bits(eyes & ~pooled & ~grouped):
+        pools |= _new_label(ledger, ledger.pools, tokens[0], lane) << lane
+    if pools:
         for token in tokens:
-            left += label(ledger.pools[token], lane) == pool
-        for token in range(ledger.size):
-            left -= label(ledger.pools[token], lane) == pool
-            if left < 0:
-                break
-        else:
-            for token in tokens:
-                if label(ledger.pools[token], lane) == pool:
-                    _relabel(ledger.pools, token, lane, 0)
+            ledger.pools[token] |= pools
+    return uneven | grouped == 0
 
 
 @kernel
-def telling_apart(ledger: Any, tokens: Array, count: int) -> int:
-    """The eyes for which these tokens do not all have the same labels."""
-    differences = 0
-    for place in range(1, count):
-        differences |= ledger.pools[tokens[place]] ^ ledger.pools[tokens[0]]
-        differences |= ledger.groups[tokens[place]] ^ ledger.groups[tokens[0]]
-    return _labelled(differences)
-
-
-@kernel
-def mix(ledger: Any, tokens: Array, count: int, eyes: int) -> None:
-    """These seats lose track of which of the tokens is which."""
-    if count < 2 or eyes == 0:
-        return
-    uneven = telling_apart(ledger, tokens, count) & eyes
-    all_known = eyes & ~uneven & ~_labelled(ledger.pools[tokens[0]] | ledger.groups[tokens[0]])
-    for lane in bits(uneven):
-        all_known |= _mix_unlike(ledger, tokens[:count], lane) << lane
-    if all_known:
-        pools = 0
-        for lane in bits(all_known):
-            pools |= _new_label(ledger, ledger.pools, tokens[0], lane) << lane
-        for place in range(count):
-            ledger.pools[tokens[place]] |= pools
-
-
-@kernel
-def _mix_unlike(ledger: Any, tokens: Array, lane: int) -> bool:
-    """Put the tokens in one group, or return True if the seat can work out all their cards."""
-    groups = _labels_among(ledger.groups, tokens, lane)
-    if groups == 0:
-        _deduce(ledger, tokens, lane)
-        if _labels_among(ledger.pools, tokens, lane) == 0:
-            return True
-        groups = 1 << _new_label(ledger, ledger.groups, tokens[0], lane)
+def _join(ledger: Any, tokens: Array, lane: int) -> None:
+    groups = _labels_among(ledger.groups, tokens, lane) or 1 << _new_label(ledger, ledger.groups, tokens[0], lane)
     _merge(ledger.groups, ledger.size, groups, lane)
     for token in tokens:
         _relabel(ledger.groups, token, lane, lowest_bit(groups))
-    return False
+    ledger.has_groups = True
 
 
 @kernel
-def _take_for_known(ledger: Any, tokens: Array, shown: int, lane: int) -> bool:
-    """If the seat knows of such a card among the tokens, let the shown one be that one."""
+def _take_for_known(ledger: Any, tokens: Array, shown: int, eyes: int) -> int:
+    """For a seat that knows of such a card among the tokens, the shown one is that one. Returns the other eyes."""
+    face, pools = ledger.faces[shown], ledger.pools[shown]
+    eyes &= _labelled(pools)
     for token in tokens:
-        if ledger.faces[token] == ledger.faces[shown] and label(ledger.pools[token], lane) == 0:
-            _relabel(ledger.pools, token, lane, label(ledger.pools[shown], lane))
-            _relabel(ledger.pools, shown, lane, 0)
-            return True
-    return False
+        knowing = (eyes & ~_labelled(ledger.pools[token])) * (ledger.faces[token] == face)
+        ledger.pools[token] |= pools & knowing * _LABEL
+        pools &= ~(knowing * _LABEL)
+        eyes ^= knowing
+    ledger.pools[shown] = pools
+    return eyes
 
 
 @kernel
-def _account_for(ledger: Any, tokens: Array, shown: int, lane: int) -> None:
-    """The seat sees a card that could be any of the tokens. What it learns must not depend on which it really is."""
-    if _take_for_known(ledger, tokens, shown, lane):
-        return
-    if bit_count(_labels_among(ledger.pools, tokens, lane)) < 2:
-        return
-    _deduce(ledger, tokens, lane)
-    pools = _labels_among(ledger.pools, tokens, lane)
-    if _take_for_known(ledger, tokens, shown, lane) or bit_count(pools) < 2:
-        return
-    sources = 0
-    for token in range(ledger.size):
-        sources |= (ledger.faces[token] == ledger.faces[shown]) << label(ledger.pools[token], lane)
-    _merge(ledger.pools, ledger.size, pools & sources, lane)
+def _account_for(ledger: Any, tokens: Array, shown: int, eyes: int) -> None:
+    """The seats see a card that could be any of the tokens. What they learn must not depend on which it really is."""
+    eyes = _take_for_known(ledger, tokens, shown, eyes) & _with_several_pools(ledger, tokens)
+    if eyes:
+        _deduce(ledger, tokens, eyes)
+        for lane in bits(_take_for_known(ledger, tokens, shown, eyes) & _with_several_pools(ledger, tokens)):
+            sources = 0
+            for token in range(ledger.size):
+                sources |= (ledger.faces[token] == ledger.faces[shown]) << label(ledger.pools[token], lane)
+            _merge(ledger.pools, ledger.size, _labels_among(ledger.pools, tokens, lane) & sources, lane)
 
 
 @kernel
@@ -222,37 +244,38 @@ def _see_in_groups(ledger: Any, token: int, eyes: int) -> None:
     members = _Gathered().tokens
     for lane in bits(eyes):
         count = _gather(ledger.groups, ledger.size, label(ledger.groups[token], lane), lane, members)
-        _account_for(ledger, members[:count], token, lane)
+        _account_for(ledger, members[:count], token, 1 << lane)
         _relabel(ledger.groups, token, lane, 0)
 
 
 @kernel
 def see(ledger: Any, token: int, eyes: int) -> None:
     """These seats see the card of a token whose place they know."""
-    if ledger.groups[token] & eyes * _LABEL:
+    if ledger.has_groups and ledger.groups[token] & eyes * _LABEL:
         _see_in_groups(ledger, token, _labelled(ledger.groups[token]) & eyes)
     ledger.pools[token] &= ~(eyes * _LABEL)
 
 
 @kernel
-def see_one_of(ledger: Any, tokens: Array, count: int, shown: int, eyes: int) -> None:
+def see_one_of(ledger: Any, tokens: Array, shown: int, eyes: int) -> None:
     """These seats see a card, but not which of the tokens it was."""
-    for lane in bits(telling_apart(ledger, tokens, count) & eyes):
-        if _labels_among(ledger.groups, tokens[:count], lane):
-            _mix_unlike(ledger, tokens[:count], lane)
-        else:
-            _account_for(ledger, tokens[:count], shown, lane)
+    grouped = _grouped(ledger, tokens) & eyes
+    for lane in bits(grouped):
+        _join(ledger, tokens, lane)
+    uneven = _survey(ledger.pools, tokens)[1] & eyes & ~grouped
+    if uneven:
+        _account_for(ledger, tokens, shown, uneven)
     see(ledger, shown, eyes)
 
 
 @kernel
-def see_all(ledger: Any, tokens: Array, count: int, eyes: int) -> None:
+def see_all(ledger: Any, tokens: Array, eyes: int) -> None:
     """These seats see all the cards, in no order."""
-    uneven = telling_apart(ledger, tokens, count) & eyes if eyes else 0
-    for last in range(count - 1, -1, -1):
-        if uneven:
-            see_one_of(ledger, tokens, last + 1, tokens[last], uneven)
-        see(ledger, tokens[last], eyes)
+    if ledger.has_groups or _with_several_pools(ledger, tokens) & eyes:
+        for last in range(len(tokens) - 1, -1, -1):
+            see_one_of(ledger, tokens[: last + 1], tokens[last], eyes)
+    for token in tokens:
+        ledger.pools[token] &= ~(eyes * _LABEL)
 
 
 @kernel
@@ -263,9 +286,9 @@ def _looks(ledger: Any, token: int, lane: int) -> int:
 
 
 @kernel
-def arrange(ledger: Any, tokens: Array, count: int, lane: int) -> None:
+def arrange(ledger: Any, tokens: Array, lane: int) -> None:
     """Sort an unordered pile by its looks, since its true order records choices that the seat did not see."""
-    for end in range(1, count):
+    for end in range(1, len(tokens)):
         place = end
         while place and _looks(ledger, tokens[place - 1], lane) > _looks(ledger, tokens[place], lane):
             exchange(ledger, tokens[place - 1], tokens[place])
@@ -291,6 +314,7 @@ def deal_again(ledger: Any, seat: int, stream: Stream) -> None:
     """Deal one of the worlds that the seat cannot tell from this one."""
     _deal_within(ledger, ledger.groups, LANE * seat, stream)
     _deal_within(ledger, ledger.pools, LANE * seat, stream)
+    ledger.has_groups = _labels_in_use(ledger.groups, ledger.size, LANE * seat) != 0
     for other in range(MAX_SEATS):
         if other != seat:
             ledger.spare[other] = 0

@@ -11,6 +11,7 @@ from sim.kit.parts import knowledge
 from sim.kit.parts.knowledge import LANE, ROW_BITS
 from sim.kit.rows import Row
 from sim.kit.writing import shaped
+from sim.language import streams
 from sim.language.kernels import kernel
 from sim.language.records import Array, Int8, Int16, Int64, Record
 from sim.language.streams import Stream, below
@@ -87,22 +88,37 @@ def _cards_of(table: type[Row]) -> Any:
     return shaped(Cards, f"Pile[{table.__name__}]", copies=copies, _cards=places, _tokens=places)
 
 
-@dataclass(frozen=True)
-class _Kind:
-    name: str
-    seen_by: SeenBy
-    ordered: bool
+class _Declared(Cards):
+    """What a game writes: `Deck[Card]`. All the piles of one table are one record, so they share compiled code."""
 
-    def __getitem__(self, table: type[Row]) -> Any:
+    seen_by, ordered = SeenBy.EVERYONE, True
+
+    def __class_getitem__(cls, table: type[Row]) -> Any:
         if not (isinstance(table, type) and issubclass(table, Row)):
-            raise TypeError(f"write {self.name}[Card], where Card is a subclass of Row")
-        return Annotated[_cards_of(table), Shape(table, self.seen_by, self.ordered)]
+            raise TypeError(f"write {cls.__name__}[Card], where Card is a subclass of Row")
+        return Annotated[_cards_of(table), Shape(table, cls.seen_by, cls.ordered)]
 
 
-Deck = _Kind("Deck", SeenBy.NOBODY, ordered=True)
-Pile = _Kind("Pile", SeenBy.EVERYONE, ordered=True)
-Hand = _Kind("Hand", SeenBy.OWNER, ordered=False)
-Bag = _Kind("Bag", SeenBy.NOBODY, ordered=False)
+class Pile(_Declared):
+    """Face up and in order: discards, a market, a trick, a tableau."""
+
+
+class Deck(_Declared):
+    """Face down and in order."""
+
+    seen_by = SeenBy.NOBODY
+
+
+class Hand(_Declared):
+    """Seen by its owner, and in no order."""
+
+    seen_by, ordered = SeenBy.OWNER, False
+
+
+class Bag(_Declared):
+    """Seen by nobody, and in no order."""
+
+    seen_by, ordered = SeenBy.NOBODY, False
 
 
 @kernel
@@ -122,28 +138,40 @@ def _exchange(ledger: Any, pile: Any, first: int, second: int) -> None:
 
 
 @kernel
-def _push(pile: Any, token: int, card: int) -> None:
-    size = pile.size
-    pile._cards[size], pile._tokens[size] = card, token
-    pile.copies[card] += 1
-    pile.size, pile.top = size + 1, card
+def _carry(source: Any, place: int, target: Any, to: int) -> None:
+    token, card = source._tokens[place], source._cards[place]
+    source.copies[card] -= 1
+    target.copies[card] += 1
+    target._cards[to], target._tokens[to] = card, token
+
+
+@kernel
+def _resize(source: Any, target: Any, carried: int) -> None:
+    source.size -= carried
+    target.size += carried
+    _note_top(source)
+    _note_top(target)
 
 
 @kernel
 def _move_top(source: Any, target: Any) -> None:
-    size = source.size - 1
-    token, card = source._tokens[size], source._cards[size]
-    source._cards[size] = source._tokens[size] = 0
-    source.copies[card] -= 1
-    source.size = size
-    _note_top(source)
-    _push(target, token, card)
+    top = source.size - 1
+    source.size = top  # first, since the two may be one pile
+    _carry(source, top, target, target.size)
+    target.size += 1
+    _resize(source, target, 0)
 
 
 @kernel
 def check_alike(source: Any, target: Any) -> None:
     if source._table != target._table:
         raise PlayError("cards move only between piles of the same table")
+
+
+@kernel
+def check_apart(source: Any, target: Any) -> None:
+    if source._site == target._site and source._chance.counter == target._chance.counter:
+        raise PlayError("a pile cannot be drawn into itself; to move its top card, use take")
 
 
 @kernel
@@ -154,7 +182,9 @@ def add(ledger: Any, card: int, pile: Any, copies: int) -> None:
         raise PlayError("the game has more cards than fit; raise max_cards in the class of their table")
     for _ in range(copies):
         ledger.faces[ledger.size] = pile._table << ROW_BITS | card
-        _push(pile, ledger.size, card)
+        pile._cards[pile.size], pile._tokens[pile.size] = card, ledger.size
+        pile.copies[card] += 1
+        pile.size, pile.top = pile.size + 1, card
         ledger.size += 1
 
 
@@ -170,22 +200,42 @@ def move_at(ledger: Any, source: Any, place: int, target: Any, eyes: int) -> Non
 @kernel
 def move_chosen(ledger: Any, source: Any, place: int, target: Any, eyes: int) -> None:
     """Move the card at a place that only those who see the pile know. `eyes` see its face."""
-    blind = ledger.everyone & ~source._eyes
-    knowledge.mix(ledger, source._tokens, source.size, blind if source._ordered else blind & ~eyes)
-    if not source._ordered:
-        _exchange(ledger, source, place, source.size - 1)
-        place = source.size - 1
-        knowledge.see_one_of(ledger, source._tokens, source.size, source._tokens[place], blind & eyes)
-    move_at(ledger, source, place, target, eyes)
+    tokens, blind = source._tokens[: source.size], ledger.everyone & ~source._eyes
+    confused = blind if source._ordered else blind & ~eyes
+    if confused:
+        knowledge.mix(ledger, tokens, confused)
+    if source._ordered:
+        move_at(ledger, source, place, target, eyes)
+    else:
+        _exchange(ledger, source, place, len(tokens) - 1)
+        knowledge.see_one_of(ledger, tokens, tokens[len(tokens) - 1], blind & eyes)
+        _move_top(source, target)
 
 
 @kernel
-def draw_one(ledger: Any, source: Any, target: Any) -> None:
+def draw(ledger: Any, source: Any, target: Any, count: int) -> int:
+    """Returns how many cards there were to draw."""
+    count = max(0, min(count, source.size))
     if source._ordered:
-        knowledge.see(ledger, source._tokens[source.size - 1], target._eyes)
-        _move_top(source, target)
+        top, size, eyes = source.size - 1, target.size, target._eyes
+        for step in range(count):
+            knowledge.see(ledger, source._tokens[top - step], eyes)
+            _carry(source, top - step, target, size + step)
+        _resize(source, target, count)
     else:
-        move_chosen(ledger, source, below(source._chance, source.size), target, target._eyes)
+        for _ in range(count):
+            move_chosen(ledger, source, below(source._chance, source.size), target, target._eyes)
+    return count
+
+
+@kernel
+def refill(ledger: Any, source: Any, discards: Any, target: Any) -> None:
+    """`source` has run out while cards were being drawn to `target`."""
+    if not target._ordered:
+        # What a hand holds of the old deck can often be counted out. Doing so now spares a search for each card.
+        knowledge.count_out(ledger, target._tokens[: target.size])
+    move_all(ledger, discards, source)
+    shuffle(ledger, source)
 
 
 @kernel
@@ -196,24 +246,29 @@ def sink_top(ledger: Any, pile: Any) -> None:
 
 
 @kernel
-def _shuffle_cards(ledger: Any, pile: Any) -> None:
-    for last in range(pile.size - 1, 0, -1):
-        _exchange(ledger, pile, last, below(pile._chance, last + 1))
+def _shuffle_unseen_by(ledger: Any, pile: Any, eyes: int) -> None:
+    cards, tokens = pile._cards[: pile.size], pile._tokens[: pile.size]
+    if knowledge.mix(ledger, tokens, eyes):
+        streams.shuffle(pile._chance, cards, len(cards))
+        for place in range(len(cards)):
+            ledger.faces[tokens[place]] = pile._table << ROW_BITS | cards[place]
+    else:
+        for last in range(len(cards) - 1, 0, -1):
+            _exchange(ledger, pile, last, below(pile._chance, last + 1))
     _note_top(pile)
 
 
 @kernel
 def shuffle(ledger: Any, pile: Any) -> None:
-    knowledge.mix(ledger, pile._tokens, pile.size, ledger.everyone & ~pile._eyes)
-    _shuffle_cards(ledger, pile)
+    _shuffle_unseen_by(ledger, pile, ledger.everyone & ~pile._eyes)
 
 
 @kernel
 def show(ledger: Any, pile: Any, count: int, eyes: int) -> None:
     """Show the top `count` cards of an ordered pile, or all of an unordered one."""
     if not pile._ordered:
-        knowledge.see_all(ledger, pile._tokens, pile.size, eyes)
-    elif eyes:
+        knowledge.see_all(ledger, pile._tokens[: pile.size], eyes)
+    else:
         for place in range(max(0, pile.size - count), pile.size):
             knowledge.see(ledger, pile._tokens[place], eyes)
 
@@ -227,22 +282,21 @@ def see_own(ledger: Any, pile: Any) -> None:
 def prepare_for(ledger: Any, source: Any, target: Any) -> None:
     """All the cards are about to go to `target`. Cards in no order get one by a shuffle."""
     check_alike(source, target)
-    show(ledger, source, source.size, target._eyes & ~source._eyes)
+    if target._eyes & ~source._eyes:
+        show(ledger, source, source.size, target._eyes & ~source._eyes)
     if target._ordered and not source._ordered and target._eyes != ledger.everyone:
-        knowledge.mix(ledger, source._tokens, source.size, ledger.everyone & ~target._eyes)
-        _shuffle_cards(ledger, source)
+        _shuffle_unseen_by(ledger, source, ledger.everyone & ~target._eyes)
 
 
 @kernel
 def move_all(ledger: Any, source: Any, target: Any) -> None:
     prepare_for(ledger, source, target)
     count, source.size = source.size, 0
-    source.top = NO_CARD
+    size = target.size
     for place in range(count):
-        token, card = source._tokens[place], source._cards[place]
-        source._cards[place] = source._tokens[place] = 0
-        source.copies[card] -= 1
-        _push(target, token, card)
+        _carry(source, place, target, size + place)
+    target.size = size + count
+    _resize(source, target, 0)
 
 
 @kernel
@@ -255,7 +309,8 @@ def swap(first: Any, second: Any) -> None:
         second.copies[second._cards[place]] -= 1
         first.copies[second._cards[place]] += 1
     for place in range(max(first.size, second.size)):
-        first._cards[place], second._cards[place] = second._cards[place], first._cards[place]
+        mine, theirs = first._cards[place] * (place < first.size), second._cards[place] * (place < second.size)
+        first._cards[place], second._cards[place] = theirs, mine
         first._tokens[place], second._tokens[place] = second._tokens[place], first._tokens[place]
     first.size, second.size = second.size, first.size
     first.top, second.top = second.top, first.top
@@ -264,7 +319,7 @@ def swap(first: Any, second: Any) -> None:
 @kernel
 def before_redeal(ledger: Any, pile: Any, seat: int) -> None:
     if not pile._ordered and not pile._eyes & knowledge.eyes_of(seat):
-        knowledge.arrange(ledger, pile._tokens, pile.size, LANE * seat)
+        knowledge.arrange(ledger, pile._tokens[: pile.size], LANE * seat)
 
 
 @kernel
@@ -274,4 +329,7 @@ def after_redeal(ledger: Any, pile: Any, seat: int) -> None:
         pile._cards[place] = ledger.faces[pile._tokens[place]] & ROW
         pile.copies[pile._cards[place]] += 1
         knowledge.forget_for_others(ledger, pile._tokens[place], seat, pile._eyes)
+    # Above the top lie traces of the cards that have left.
+    for place in range(pile.size, len(pile._cards)):
+        pile._cards[place] = 0
     _note_top(pile)

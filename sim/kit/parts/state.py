@@ -85,17 +85,13 @@ class KitState(GameState):
         When `source` runs out, the pile `reshuffle` is shuffled into it.
         """
         piles.check_alike(source, target)
-        card = NO_CARD
-        for _ in range(count):
-            if reshuffle is not None:
-                if source.size == 0:
-                    piles.move_all(self._ledger, reshuffle, source)
-                    piles.shuffle(self._ledger, source)
-            if source.size == 0:
-                break
-            piles.draw_one(self._ledger, source, target)
-            card = target.top
-        return card
+        piles.check_apart(source, target)
+        drawn = piles.draw(self._ledger, source, target, count)
+        if reshuffle is not None:
+            if drawn < count:
+                piles.refill(self._ledger, source, reshuffle, target)
+                drawn += piles.draw(self._ledger, source, target, count - drawn)
+        return target.top if drawn else NO_CARD
 
     @kernel
     def put(self, card: int, source: Any, target: Any, openly: bool = False, bottom: bool = False) -> None:
