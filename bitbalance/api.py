@@ -19,6 +19,7 @@ from sim.support.files import check_unused, user_path
 
 if TYPE_CHECKING:
     from bitbalance.results import Results
+    from experiments.live import GameInProgress
     from experiments.replay import Replay
 
 show_messages()
@@ -72,7 +73,7 @@ def export(game: Location, path: Location, **options: Any) -> Path:
     return user_path(path)
 
 
-@command("players", "seed", "strategy", "character", "forbid", "fixed_seats", "rules", "set")
+@command("players", "seed", "strategy", "character", "forbid", "fixed_seats", "tied", "rules", "set")
 def check(
     game: Location,
     *,
@@ -87,6 +88,15 @@ def check(
     from experiments import checking
 
     return Results(checking.check(checking.Options(game, games=games, **options)))
+
+
+def start(
+    game: Location, players: int | None = None, *, seed: int = 0, rules: Any = (), set: Any = (), character: Words = ()
+) -> "GameInProgress":
+    """A new game, to step move by move: `active`, `moves`, `view(seat)`, `play(move)`, `advance(strategy)`."""
+    from experiments.live import start_game
+
+    return start_game(game, players=players, seed=seed, rules=rules, set=set, character=character)
 
 
 def load(folder: Location) -> "Results":
@@ -104,6 +114,7 @@ def replay(
     *,
     game: Annotated[Location | None, Flag("The run's game file, if you have not played it before.", "FILE.py")] = None,
     strategy: Annotated[Words, Flag("The same for each of its strategy files, in order.", "FILE.py")] = (),
+    numbered: Annotated[bool, Flag("Number the moves, as `run --start` counts them.")] = False,
 ) -> "Replay":
     """Tell a stored game move by move. Games are numbered from 0.
 
@@ -111,7 +122,7 @@ def replay(
     """
     from experiments.replay import replay_game
 
-    return replay_game(user_path(folder), number, game, strategy)
+    return replay_game(user_path(folder), number, game, strategy, numbered=numbered)
 
 
 @command("threads", "scheduler")
@@ -192,5 +203,5 @@ def _report(game: Location, **options: Any) -> "Results":
 
 
 COMMANDS = all_commands(_play)
-__all__ = ["InputError", "PlayError", "load"]
+__all__ = ["InputError", "PlayError", "load", "start"]
 """What is public beside the commands and `Results`."""

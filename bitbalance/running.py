@@ -14,8 +14,9 @@ from experiments.experiment import Experiment, Reporter
 from experiments.storage.folder import holds_work, locked, new_folder, other_work
 from experiments.storage.manifest import partial_until_done, read_manifest
 from experiments.storage.results import read_study, save_study
+from experiments.storage.runs import runs_in
 from experiments.storage.study import Study
-from experiments.studies.run import runs_in, summarise
+from experiments.studies.run import summarise
 from reports.studies import tell
 from sim.support.errors import InputError
 from sim.support.files import user_path

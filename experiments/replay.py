@@ -1,21 +1,22 @@
 """One stored game, played again and told in words."""
 
 import os
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
-from experiments.planning.flags import Location, Words
+from experiments.live import GameInProgress
+from experiments.planning.flags import Location, Words, whole_number
 from experiments.planning.options import listed
 from experiments.planning.plan import Plan, plan_from_json, trusted_files
 from experiments.statistics.columns import Columns, columns_of, layout_of
 from experiments.storage.parts import read_columns
-from experiments.storage.runs import StoredRun
-from experiments.studies.run import runs_in
+from experiments.storage.runs import StoredRun, runs_in
 from sim.language.records import pack
 from sim.play.match import Chunk
-from sim.play.playthrough import Playthrough, tell_to_end
+from sim.play.playthrough import Playthrough
+from sim.play.telling import tell_to_end
 from sim.support.errors import InputError, PlayError
 from sim.support.played import note_played
 from sim.support.watchdog import watchdog
@@ -28,6 +29,20 @@ class Replay:
     lines: list[str]
     matches: bool
     """Whether today's code gives the stored result, both compiled and as it is told."""
+    _plan: Plan = field(repr=False, compare=False)
+    _number: int = field(repr=False)
+    _moves: list[int] = field(repr=False)
+
+    @property
+    def decisions(self) -> int:
+        """How many moves the game took."""
+        return self._plan.match.lineup.decisions_before + len(self._moves)
+
+    def at(self, move: int) -> GameInProgress:
+        """The game after this many moves, to look at or to play on."""
+        first = self.decisions - len(self._moves)
+        made = whole_number("move", move, first, self.decisions) - first
+        return GameInProgress(self._plan, self._number, self._moves[:made])
 
     def __str__(self) -> str:
         return "\n".join(self.lines)
@@ -50,12 +65,18 @@ def _has_other_code(plan: Plan, run: StoredRun) -> bool:
     return any(plan.stored["code_version"][part] != run.manifest["code_version"].get(part) for part in _OWN_CODE)
 
 
-def replay_game(folder: Path, number: int, game: Location | None = None, strategy: Words = ()) -> Replay:
+def only_run(folder: Path) -> StoredRun:
     runs = runs_in(folder) or [run for inner in sorted(folder.glob("examples*")) for run in runs_in(inner)]
     if len(runs) != 1:
         choices = ", ".join(str(run.folder) for run in runs) or "none"
-        raise InputError(f"replay needs the folder of one run. In {folder}: {choices}.")
-    (run,) = runs
+        raise InputError(f"A stored game needs the folder of one run. In {folder}: {choices}.")
+    return runs[0]
+
+
+def replay_game(
+    folder: Path, number: int, game: Location | None = None, strategy: Words = (), *, numbered: bool = False
+) -> Replay:
+    run = only_run(folder)
     part = next((part for part in run.parts if part.first <= number < part.first + part.count), None)
     if part is None:
         last = run.parts[-1].first + run.parts[-1].count - 1
@@ -73,13 +94,14 @@ def replay_game(folder: Path, number: int, game: Location | None = None, strateg
         warnings.append(f"The stored result cannot be trusted. {error}")
     with watchdog():
         play = Playthrough(plan.match, number)
-        told = list(tell_to_end(play, moves))
+        told = list(tell_to_end(play, moves, numbered=numbered))
     # The words come from play as Python, which must agree as well.
     if not warnings and (changed := _differences(plan, _as_told(chunk, play), stored, number - part.first)):
         warnings.append(f"The game told here is not the stored one: {changed} differ. `bitbalance check` looks closer.")
     if not warnings and _has_other_code(plan, run):
         told.append("The game's code has changed since this run was stored. This game still ends as it did then.")
-    return Replay([*warnings, f"{plan.game.title}, game {number} of seed {plan.seed}", *told, *warnings], not warnings)
+    lines = [*warnings, f"{plan.game.title}, game {number} of seed {plan.seed}", *told, *warnings]
+    return Replay(lines, not warnings, plan, number, moves or [])
 
 
 def _as_told(chunk: Chunk, play: Playthrough) -> Chunk:

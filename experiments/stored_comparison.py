@@ -11,11 +11,12 @@ from experiments.planning.shell import shell_line
 from experiments.statistics.columns import Columns
 from experiments.statistics.tally import Tally, cross_sums, observe
 from experiments.storage.parts import read_columns
-from experiments.storage.runs import StoredRun
+from experiments.storage.runs import StoredRun, runs_in
 from experiments.storage.study import Row
 from experiments.studies.compare import BASELINE, CompareResult, comparison
-from experiments.studies.run import runs_in, summarise
+from experiments.studies.run import summarise
 from sim.rules.columns import clean
+from sim.stepping.position import position_from_json
 from sim.support.errors import InputError
 from sim.support.files import user_path
 
@@ -97,6 +98,13 @@ def _shown(value: Any) -> str:
     return ("yes" if value else "no") if isinstance(value, bool) else clean(value)
 
 
+def _start_words(start: Any) -> str:
+    if not start:
+        return "the set-up"
+    position = position_from_json(start)
+    return f"game {position.number} of seed {position.seed}, after the moves {list(position.moves)}"
+
+
 def _choices(manifest: Mapping[str, Any]) -> dict[str, Any]:
     """All that decided a run's games, by key. A table's row has a key of its own, with no value."""
     found = {name: manifest[name] for name in ("game", "seed", "fixed_seats", "tied")}
@@ -104,7 +112,7 @@ def _choices(manifest: Mapping[str, Any]) -> dict[str, Any]:
         "the game's code": manifest["code_version"].get("game"),
         "strategies": ", ".join(player["label"] for player in manifest["strategies"]),
         "characters chosen": ", ".join(manifest["characters"]),
-        "start": str(manifest.get("start") or "the set-up"),
+        "start": _start_words(manifest.get("start")),
         **manifest["rules"]["settings"],
     }
     for table, rows in manifest["rules"]["tables"].items():

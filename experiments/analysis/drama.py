@@ -12,7 +12,7 @@ from experiments.statistics.columns import layout_of
 from experiments.statistics.estimates import Terms
 from experiments.statistics.rows import Rate
 from experiments.statistics.tally import Tally, key, sums_of
-from sim.play.playthrough import tell
+from sim.play.telling import tell
 
 _MOST_LINES = 3000
 

@@ -92,6 +92,7 @@ class Options:
     character: Annotated[Words, Flag("Put this character in every game. Repeat for more.", "NAME")] = ()
     forbid: Annotated[Words, Flag("Deny the first player a kind of move or a card.", "NAME")] = ()
     fixed_seats: Annotated[bool, Flag("Seat strategies and characters in the order given.")] = False
+    tied: Annotated[bool, Flag("Each --strategy plays the --character given in the same place.")] = False
     rules: Annotated[Any, Flag("A folder, workbook or .toml of changes. Repeat to stack.", "PATH")] = ()
     set: Annotated[Changes, Flag("Change a setting, or a cell table.row.column.", "KEY=VALUE")] = ()
     precision: Annotated[float | None, Flag("Play until rates are known this well; --games caps.", "POINTS")] = None
@@ -157,6 +158,10 @@ class Options:
         ]
         characters = tuple(pick(name, names, "character") if names else name for name in listed(self.character))
         plan = plan.but(players=tuple(players), characters=characters, fixed_seats=bool(self.fixed_seats))
+        if self.tied:
+            if not characters:
+                raise InputError("--tied needs a --character for at least the first strategy.")
+            plan = plan.but(tied=True)
         plan.check()
         return plan
 
@@ -201,7 +206,7 @@ class Options:
         """Whatever qualifies a result of these options. It is stored with the result, and shown wherever that is."""
         found = [remark for plan in self.all_plans() for remark in plan.ruleset.remarks]
         usual = self.definition.default_players
-        if self.players is None and self.counts != [usual]:
+        if self.players is None and self.counts == [len(self.specs())] != [usual]:
             found.append(f"Played with {self.counts[0]} players, one for each strategy; the usual number is {usual}.")
         return list(dict.fromkeys([*found, *self._untuned_caveats()]))
 

@@ -5,7 +5,7 @@ import hashlib
 import json
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ from sim.play.match import Match
 from sim.rulefiles.former import former_of
 from sim.rulefiles.loading import restore_rules
 from sim.rules.ruleset import RuleSet
+from sim.stepping.position import Position, position_from_json
 from sim.support.errors import InputError, fold
 from sim.support.files import user_path
 from sim.support.played import find_played, origin_of
@@ -40,6 +41,7 @@ class Plan:
     characters: tuple[str, ...] = ()
     fixed_seats: bool = False
     tied: bool = False
+    start: Position | None = None
 
     def but(self, **changes: Any) -> "Plan":
         return replace(self, **changes)
@@ -72,7 +74,8 @@ class Plan:
     def admit(self) -> None:
         """Raises PlayError unless the user's code in the plan passes the quick checks, or has passed them before."""
         if is_file(self.source) or any(player.file for player in self.players):
-            admit(self.match, Path(self.source) if is_file(self.source) else None)
+            match = self.but(start=None).match if self.start else self.match
+            admit(match, Path(self.source) if is_file(self.source) else None)
 
     @functools.cached_property
     def match(self) -> Match:
@@ -82,7 +85,11 @@ class Plan:
         key = ("match", self.game, self.count)
         if key not in self.ruleset.memo:
             self.ruleset.memo[key] = Match(self.game, self.ruleset, [untuned_player(RANDOM)] * self.count)
-        return self.ruleset.memo[key].reseated(self.players, self.seed, self.characters, self.fixed_seats, self.tied)
+        table: Match = self.ruleset.memo[key]
+        match = table.reseated(self.players, self.seed, self.characters, self.fixed_seats, self.tied)
+        if self.start and (*key, self.start) not in self.ruleset.memo:
+            self.ruleset.memo[*key, self.start] = self.start.origin(table)
+        return match.resumed(self.ruleset.memo[*key, self.start]) if self.start else match
 
     @functools.cached_property
     def cost(self) -> float:
@@ -118,6 +125,7 @@ class Plan:
             "characters": list(self.characters),
             "fixed_seats": self.fixed_seats,
             "tied": self.tied,
+            "start": self.start and asdict(self.start),
             "strategies": [player_to_json(player) for player in self.players],
             "rules": self.ruleset.memo["json"],
             "code_version": code_version(self.source, [player.file for player in self.players if player.file]),
@@ -180,6 +188,7 @@ def plan_from_json(stored: Mapping[str, Any], files: Sequence[Path | None] | Non
         tuple(stored["characters"]),
         stored["fixed_seats"],
         stored["tied"],
+        position_from_json(stored["start"]) if stored.get("start") else None,
     )
 
 

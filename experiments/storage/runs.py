@@ -13,7 +13,7 @@ from experiments.statistics.columns import Columns, columns_of, layout_of
 from experiments.statistics.run_figures import run_sums
 from experiments.statistics.tally import Sums, Tally
 from experiments.storage.folder import check_free
-from experiments.storage.manifest import read_manifest, write_manifest
+from experiments.storage.manifest import MANIFEST, read_manifest, write_manifest
 from experiments.storage.parts import Part, encode, find_parts, read_columns, write_part
 from sim.rulefiles.provenance import notice
 from sim.support.errors import InputError
@@ -53,6 +53,14 @@ class StoredRun:
     @property
     def is_partial(self) -> bool:
         return self.manifest["status"] != "complete" or self.tally.games < self.manifest["games"]
+
+
+def runs_in(folder: Path) -> list[StoredRun]:
+    """The run that a folder is, or the runs for each player count that it holds."""
+    if read_manifest(folder)["kind"] == "run":
+        return [StoredRun(folder)]
+    runs = [StoredRun(path.parent) for path in folder.glob(f"[0-9]*-players/{MANIFEST}")]
+    return sorted(runs, key=lambda run: run.seats)
 
 
 def play_part(plans: Sequence[Plan], first: int, count: int) -> tuple[dict[str, bytes], Sums]:

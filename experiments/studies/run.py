@@ -7,13 +7,14 @@ from typing import Any
 
 from experiments.analysis.breakdowns import Breakdowns, Meetings, breakdowns_of, meetings_of
 from experiments.execution.workers import Workers
-from experiments.experiment import Experiment, Reporter
+from experiments.experiment import Reporter
 from experiments.planning.plan import Plan
 from experiments.result import Result
+from experiments.starting import Starting
 from experiments.statistics.rows import MeanRow, RateRow, SuccessRow
 from experiments.statistics.run_figures import LengthRow, SeatedRow, character_by_seat_rows, length_rows
 from experiments.statistics.tally import GROUPS, shortfall
-from experiments.storage.manifest import MANIFEST, partial_until_done, read_manifest
+from experiments.storage.manifest import MANIFEST, partial_until_done
 from experiments.storage.runs import StoredRun, identity_of, play_run
 from experiments.storage.study import Study
 
@@ -57,7 +58,7 @@ def count_folder(folder: Path, count: int) -> Path:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Run(Experiment):
+class Run(Starting):
     """Play games and give win rates with verdicts.
 
     Example: bitbalance run hackers --games 1000000 --strategy counter
@@ -81,14 +82,6 @@ class Run(Experiment):
         games = self.cap_or(asked_before or default_games(plan))
         noted = self.noted() | {"size": self.size()}
         return play_run(plan, games, folder, workers, self.half_interval, **noted)
-
-
-def runs_in(folder: Path) -> list[StoredRun]:
-    """The run that a folder is, or the runs for each player count that it holds."""
-    if read_manifest(folder)["kind"] == "run":
-        return [StoredRun(folder)]
-    runs = [StoredRun(path.parent) for path in folder.glob(f"[0-9]*-players/{MANIFEST}")]
-    return sorted(runs, key=lambda run: run.seats)
 
 
 def summarise(runs: Sequence[StoredRun], *, detailed: bool = False, tolerance: float | None = None) -> RunResult:

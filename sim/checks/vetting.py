@@ -133,5 +133,5 @@ def _guarded(game: Game) -> Game:
         legal=guarded_legal,
         move_kind=guarded_kind,
         move_card=guarded_card,
-        redeal=guarded_redeal,
+        redeal=redeal if redeal is Game.redeal else guarded_redeal,
     )

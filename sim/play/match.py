@@ -79,4 +79,5 @@ class Match(Seated):
         if failure:
             raise explain_failure(self, int(numbers[np.argmax(games["decisions"] < 0)]), failure)
         kind_uses, card_uses = uses[:, :, : len(game.kinds)], uses[:, :, MAX_KINDS:]
-        return Chunk(numbers, games, players, kind_uses, card_uses, midgame, moves_made[: games["decisions"][-1]])
+        moves_made = moves_made[self.lineup.decisions_before : games["decisions"][-1]]
+        return Chunk(numbers, games, players, kind_uses, card_uses, midgame, moves_made)

@@ -1,18 +1,17 @@
 """One game stepped through in plain Python: for replays, contract checks and tests of rules."""
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from sim.interface.game import NO_CARD, NO_CHARACTER, GameRow, PlayerRow, Step
+from sim.interface.game import NO_CARD, NO_CHARACTER, GameRow, PlayerRow
 from sim.interface.strategy import Player
 from sim.language.kernels import listening
 from sim.language.records import Array, pack
 from sim.language.streams import Stream, below, reseed
 from sim.native.entry import entry_at
-from sim.play.labels import label_of
 from sim.play.loop import Seating, loop_of, take_seats
 from sim.play.origin import resume_of
 from sim.play.seated import Seated
@@ -121,35 +120,3 @@ class Playthrough:
         loop_of(self.game).settle(self.state, self.rules, game_row, rows)
         game_row.decisions = self.decisions
         return game_row, rows
-
-
-def tell(match: Seated, number: int, moves: Sequence[int] | None = None) -> Iterator[str]:
-    """The game in words. Without `moves`, the players choose theirs as Python."""
-    return tell_to_end(Playthrough(match, number), moves)
-
-
-def tell_to_end(play: Playthrough, moves: Sequence[int] | None = None) -> Iterator[str]:
-    match = play.match
-    names = [f"Seat {seat + 1}" for seat in range(len(match.players))]
-    narrate = match.game.narrate or (lambda step: _plain_narration(match, step))
-    yield from narrate(Step(play.state, play.state, None, play.events, play.rules, match.ruleset, names))
-    while play.running:
-        before = play.state.clone()
-        move = play.choose() if moves is None else int(moves[play.decisions])
-        play.apply(move)
-        yield from narrate(Step(before, play.state, move, play.events, play.rules, match.ruleset, names))
-    game_row, rows = play.result()
-    for seat, row in enumerate(rows):
-        character = "" if row.character == NO_CHARACTER else f", {match.cast.names[row.character]}"
-        verdict = "" if not row.win else " and wins" if row.win == 1 else " and shares the win"
-        yield f"{names[seat]} ({play.player(seat).label}{character}) scores {row.score:.15g}{verdict}."
-    if game_row.capped:
-        yield "The game hit its cap."
-
-
-def _plain_narration(match: Seated, step: Step) -> Iterator[str]:
-    if step.move is not None:
-        number = "" if match.game.label else f" ({step.move})"
-        yield f"{step.names[step.before.active]}: {label_of(match, step.before, step.move)}{number}"
-    for event in step.events:
-        yield "  " + " ".join(map(str, event))

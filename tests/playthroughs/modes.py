@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sim.catalog import find_game
 from sim.play.match import Match
-from sim.play.playthrough import tell
+from sim.play.telling import tell
 from sim.rulefiles.defaults import changed, default_rules
 from strategies.catalog import default_player, strategies_of
 

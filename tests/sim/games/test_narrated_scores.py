@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from sim.play.playthrough import tell
+from sim.play.telling import tell
 from tests.support import match_of
 
 

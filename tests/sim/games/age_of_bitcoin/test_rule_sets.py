@@ -10,7 +10,8 @@ from sim.games.age_of_bitcoin import GAME, Kind
 from sim.games.age_of_bitcoin.ruleset.tables import LEVEL_COLUMNS
 from sim.games.age_of_bitcoin.scoring import PlayerMeasures
 from sim.language.records import fields_of
-from sim.play.playthrough import Playthrough, tell
+from sim.play.playthrough import Playthrough
+from sim.play.telling import tell
 from sim.rulefiles.defaults import changed, default_rules
 from sim.rules.ruleset import RuleError
 from sim.rules.schema import STAND_IN

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from sim.checks.contract import check_contract
 from sim.games.empire import GAME, Action
-from sim.play.playthrough import tell
+from sim.play.telling import tell
 from sim.rulefiles.defaults import changed, default_rules
 from sim.rulefiles.provenance import notice
 from sim.rules.ruleset import RuleError

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from sim.checks.contract import check_contract
 from sim.games.hackers import GAME, Action
-from sim.play.playthrough import tell
+from sim.play.telling import tell
 from sim.rulefiles.defaults import changed, default_rules
 from sim.rulefiles.draft import Draft
 from sim.rules.ruleset import RuleError

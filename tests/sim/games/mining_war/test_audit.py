@@ -6,7 +6,7 @@ from sim.checks.contract import check_contract
 from sim.games.mining_war import GAME, Action, FaceDown
 from sim.games.mining_war.moves import MAX_MOVES
 from sim.language.streams import Stream
-from sim.play.playthrough import tell
+from sim.play.telling import tell
 from sim.rulefiles.defaults import changed, default_rules
 from tests.sim.games.mining_war.table import ANY_DECK, HEADER, Table, deck_rows, match_on, with_tables
 from tests.support import match_of

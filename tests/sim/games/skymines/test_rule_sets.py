@@ -10,7 +10,7 @@ from sim.games.skymines import GAME, Move
 from sim.language.records import pack
 from sim.language.streams import Stream
 from sim.play.match import Match
-from sim.play.playthrough import tell
+from sim.play.telling import tell
 from sim.rulefiles.defaults import changed, default_rules
 from sim.rules.ruleset import RuleError
 from strategies.specs import parse_spec

@@ -1,0 +1,179 @@
+"""A game in progress, stepped from Python."""
+
+import copy
+import operator
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Self
+
+from experiments.planning.flags import Location, whole_number
+from experiments.planning.options import Options, listed
+from experiments.planning.plan import Plan
+from sim.play.playthrough import Playthrough
+from sim.stepping.log import log_lines
+from sim.stepping.moment import Moment, conceals
+from sim.stepping.moves import Labeller, Move
+from sim.stepping.position import Position, dealt_characters
+from sim.stepping.views import View, view_at
+from sim.support.errors import InputError, pick, quote
+
+
+@dataclass(frozen=True)
+class Result:
+    """By seat, from 0. `teams` is empty where there are none, and `success` None where there are opponents."""
+
+    scores: list[float]
+    wins: list[float]
+    winners: list[int]
+    teams: list[str]
+    success: bool | None
+    capped: bool
+
+
+class GameInProgress:
+    """Seats count from 0; in words, seat 0 is "Seat 1"."""
+
+    def __init__(self, plan: Plan, number: int = 0, moves: Iterable[int] = ()) -> None:
+        self.plan = plan
+        self._moments = [Moment(Playthrough(plan.match, number))]
+        self._bots: dict[str, Playthrough] = {}
+        for move in moves:
+            self._make(self._now.branch(), move)
+
+    @property
+    def _now(self) -> Moment:
+        return self._moments[-1]
+
+    @property
+    def players(self) -> int:
+        return self.plan.count
+
+    @property
+    def decisions(self) -> int:
+        """How many moves have been made."""
+        return self._now.play.decisions
+
+    @property
+    def over(self) -> bool:
+        return not self._now.play.running
+
+    @property
+    def active(self) -> int | None:
+        """The seat that decides next, or None once the game is over."""
+        return None if self.over else int(self._now.state.active)
+
+    @property
+    def moves(self) -> list[Move]:
+        """The legal moves, as the active seat sees them. No other seat may be shown them."""
+        if "moves" not in self._now.memo:
+            labeller = Labeller(self._now, int(self._now.state.active))
+            self._now.memo["moves"] = [] if self.over else [Move(n, labeller) for n in self._now.play.legal()]
+        return list(self._now.memo["moves"])
+
+    @property
+    def result(self) -> Result | None:
+        """None until the game is over."""
+        if not self.over:
+            return None
+        game, (game_row, rows) = self.plan.game, self._now.play.result()
+        wins = [float(row.win) for row in rows]
+        return Result(
+            scores=[int(row.score) if row.score == int(row.score) else float(row.score) for row in rows],
+            wins=wins,
+            winners=[seat for seat, win in enumerate(wins) if win],
+            teams=[game.team_names[row.own_side] for row in rows if game.teams],
+            success=bool(wins[0]) if game.is_cooperative(self.players) else None,
+            capped=bool(game_row.capped),
+        )
+
+    def view(self, seat: int) -> View:
+        """All that the seat may see: `zones` and `numbers`, and `text` or `print` for words."""
+        return view_at(self._now, self._seat(seat))
+
+    def log(self, seat: int) -> list[str]:
+        """The game so far, in words that the seat may read."""
+        return list(log_lines(self._moments, self._seat(seat)))
+
+    def play(self, move: Move | int | str) -> None:
+        """Make one of `moves`, given as itself, by its number or by its label."""
+        self._check_running()
+        self._make(self._now.branch(), self._number_of(move))
+
+    def advance(self, strategy: Location | None = None) -> Move:
+        """Let a bot make one move. `strategy` is any spec that `run` takes; by default, the game's default."""
+        self._check_running()
+        play, moves = self._now.branch(), self.moves
+        bot = copy.copy(self._bot(strategy))
+        bot.state, bot.seating, bot.decisions = play.state.clone(), play.seating, play.decisions
+        number = bot.choose()
+        self._bots[repr(strategy)] = bot
+        if number not in map(int, moves):
+            raise InputError(f"{bot.player(0).label} chose the illegal move {number}.")
+        self._make(play, number)
+        return next(move for move in moves if move.number == number)
+
+    def undo(self, moves: int = 1) -> None:
+        """Take moves back. The cards and dice stay as they were, so the same move has the same result."""
+        if len(self._moments) == 1:
+            raise InputError("There is no move to take back.")
+        del self._moments[-whole_number("moves", moves, 1, len(self._moments) - 1) :]
+
+    def copy(self) -> Self:
+        """A game that goes its own way from here."""
+        twin = object.__new__(type(self))
+        twin.plan, twin._moments, twin._bots = self.plan, list(self._moments), self._bots
+        return twin
+
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: Any) -> Self:
+        return self.copy()
+
+    def position(self) -> Position:
+        play, made = self._moments[0].play, [moment.move for moment in self._moments if moment.move is not None]
+        return Position(self.plan.seed, play.number, dealt_characters(play), tuple(made), self.plan.start)
+
+    def __repr__(self) -> str:
+        return f"<{self.plan.game.title} after {self.decisions} moves>"
+
+    def _seat(self, seat: Any) -> int:
+        return whole_number("seat", seat, 0, self.players - 1)
+
+    def _check_running(self) -> None:
+        if self.over:
+            raise InputError("The game is over.")
+
+    def _number_of(self, move: Any) -> int:
+        if isinstance(move, str):
+            labelled = {legal.label: legal.number for legal in self.moves}
+            return labelled[move if move in labelled else pick(move, labelled, "legal move")]
+        if not hasattr(move, "__index__") or operator.index(move) not in map(int, self.moves):
+            labels = [legal.label for legal in self.moves[:12]] + ["..."] * (len(self.moves) > 12)
+            raise InputError(f"{quote(move)} is not a legal move now. Allowed: {', '.join(labels)}.")
+        return operator.index(move)
+
+    def _bot(self, strategy: Location | None) -> Playthrough:
+        """A whole table of this player. One from a file is read again each time, since it may have been edited."""
+        if len(listed(strategy)) > 1:
+            raise InputError("advance takes one strategy.")
+        if repr(strategy) in self._bots and not any(end in repr(strategy).lower() for end in (".py", ".toml")):
+            return self._bots[repr(strategy)]
+        options = Options(self.plan.source, players=self.players, strategy=listed(strategy))
+        if options.definition is not self.plan.game:
+            raise InputError("The game's file has changed since this game began. Start a new game.")
+        return Playthrough(options.plan_for(self.players, self.plan.ruleset).match)
+
+    def _make(self, play: Playthrough, move: int) -> None:
+        play.apply(move)
+        self._moments.append(Moment(play, move))
+
+
+def start_game(game: Location, **given: Any) -> GameInProgress:
+    options = Options(game, fixed_seats=bool(listed(given.get("character"))), strategy="random", **given)
+    options.check()
+    if len(options.counts) > 1:
+        raise InputError("start takes one number of players.")
+    if conceals(options.definition):
+        # A view is only as secret as the game's redeal.
+        options.plans[0].admit()
+    return GameInProgress(options.plans[0])

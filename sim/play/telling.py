@@ -1,0 +1,65 @@
+"""A game in words, by a narrator who sees everything."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from sim.interface.game import NO_CHARACTER, Step
+from sim.play.labels import label_of
+from sim.play.playthrough import Playthrough
+from sim.play.seated import Seated
+
+
+def seat_names(match: Seated) -> list[str]:
+    return [f"Seat {seat + 1}" for seat in range(len(match.players))]
+
+
+def tell(match: Seated, number: int, moves: Sequence[int] | None = None) -> Iterator[str]:
+    """The game in words. Without `moves`, the players choose theirs as Python."""
+    return tell_to_end(Playthrough(match, number), moves)
+
+
+def tell_to_end(play: Playthrough, moves: Sequence[int] | None = None, *, numbered: bool = False) -> Iterator[str]:
+    yield from opening(play)
+    given = iter(moves or ())
+    while play.running:
+        before = play.state.clone()
+        move = play.choose() if moves is None else int(next(given, -1))
+        play.apply(move)
+        for line in narration(play, before, move):
+            yield f"[{play.decisions}] {line}" if numbered else line
+    yield from result_lines(play, with_players=True)
+
+
+def opening(play: Playthrough) -> Iterator[str]:
+    if play.match.origin:
+        yield f"The game goes on after move {play.match.origin.decisions}."
+    else:
+        yield from narration(play, play.state, None)
+
+
+def narration(play: Playthrough, before: Any, move: int | None) -> Iterator[str]:
+    """Of the move that `play` has just made, or of the set-up."""
+    match, names = play.match, seat_names(play.match)
+    if match.game.narrate:
+        yield from match.game.narrate(Step(before, play.state, move, play.events, play.rules, match.ruleset, names))
+        return
+    if move is not None:
+        number = "" if match.game.label else f" ({move})"
+        yield f"{names[before.active]}: {label_of(match, before, move)}{number}"
+    for event in play.events:
+        yield "  " + " ".join(map(str, event))
+
+
+def result_lines(play: Playthrough, *, with_players: bool) -> Iterator[str]:
+    match, (game_row, rows) = play.match, play.result()
+    for seat, (name, row) in enumerate(zip(seat_names(match), rows, strict=True)):
+        notes = [play.player(seat).label] if with_players else []
+        notes += [] if row.character == NO_CHARACTER else [match.cast.names[row.character]]
+        notes += [match.game.team_names[row.own_side]] if match.game.teams else []
+        verdict = "" if not row.win else " and wins" if row.win == 1 else " and shares the win"
+        who = f"{name} ({', '.join(notes)})" if notes else name
+        yield f"{who} scores {row.score:.15g}{verdict}."
+    if game_row.capped:
+        yield "The game hit its cap."
+    elif not any(row.win for row in rows):
+        yield "The game is lost."

@@ -1,0 +1,121 @@
+"""A seat's view, as zones and numbers and in words."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sim.interface.game import NO_CHARACTER
+from sim.interface.scene import Face, Gauge, Scene, Zone
+from sim.stepping.fields import UNKNOWN, scene_of_fields
+from sim.stepping.moment import Moment, agreed, conceals
+
+_WORLDS_FOR_A_SCENE, _WORLDS_FOR_FIELDS = 6, 24
+
+
+@dataclass(frozen=True, repr=False)
+class View:
+    """All that `seat` may see. `active` is None once the game is over."""
+
+    seat: int
+    active: int | None
+    zones: tuple[Zone, ...]
+    numbers: tuple[Gauge, ...]
+
+    def zone(self, name: str, owner: int | None = None) -> Zone:
+        return {(zone.name, zone.owner): zone for zone in self.zones}[name, owner]
+
+    def number(self, name: str, owner: int | None = None) -> Any:
+        return {(gauge.name, gauge.owner): gauge.value for gauge in self.numbers}[name, owner]
+
+    @property
+    def text(self) -> str:
+        lines = ["The game is over." if self.active is None else f"Seat {self.active + 1} is to move."]
+        parts: list[Zone | Gauge] = [*self.numbers, *self.zones]
+        for owner in sorted({part.owner for part in parts}, key=lambda owner: -1 if owner is None else owner):
+            lines.append("Table" if owner is None else f"Seat {owner + 1}" + " (you)" * (owner == self.seat))
+            lines += [f"  {part.name}: {_words(part)}" for part in parts if part.owner == owner]
+        texts = {face.name: face.text for zone in self.zones for face in zone.cards if face.text}
+        return "\n".join(lines + ["Cards"] * bool(texts) + [f"  {name}: {text}" for name, text in texts.items()])
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+def _words(part: Zone | Gauge) -> str:
+    if isinstance(part, Gauge):
+        return f"{part.value:g}" if isinstance(part.value, float) else str(part.value)
+    return _listed(part.cards, part.unseen) or "empty"
+
+
+def _listed(cards: Iterable[Face], unseen: int) -> str:
+    return ", ".join([face.name for face in cards] + [f"{unseen} unseen"] * (unseen > 0))
+
+
+def view_at(moment: Moment, seat: int) -> View:
+    if ("view", seat) not in moment.memo:
+        scene, active = _scene(moment, seat), int(moment.state.active) if moment.play.running else None
+        moment.memo["view", seat] = View(seat, active, tuple(scene.zones), tuple(scene.numbers))
+    return moment.memo["view", seat]
+
+
+def _scene(moment: Moment, seat: int) -> Scene:
+    game, match = moment.game, moment.match
+    if game.scene:
+        worlds = moment.worlds(seat, _WORLDS_FOR_A_SCENE if conceals(game) else 1)
+        return _common([game.scene(world, match.rules, match.ruleset, seat) for world in worlds])
+    scene = scene_of_fields(game, moment.worlds(seat, _WORLDS_FOR_FIELDS if conceals(game) else 1), match.rules, seat)
+    # Where anything is hidden, characters may be too.
+    characters = [
+        Gauge("character", match.cast.names[character], owner)
+        for owner, character in enumerate(moment.play.seating.character[: len(match.players)].tolist())
+        if character != NO_CHARACTER and not conceals(game)
+    ]
+    places = {(gauge.name, gauge.owner) for gauge in characters}
+    return Scene(scene.zones, [*characters, *(g for g in scene.numbers if (g.name, g.owner) not in places)])
+
+
+def _common(scenes: Sequence[Scene]) -> Scene:
+    """What all the scenes show, in plain Python numbers."""
+    zones, numbers = [], []
+    for zone in scenes[0].zones:
+        if versions := _in_each([scene.zones for scene in scenes], zone):
+            known = zone.cards if agreed(Counter(version.cards) for version in versions) is not None else ()
+            unseen = int(zone.unseen) + len(zone.cards) - len(known)
+            zones.append(Zone(zone.name, tuple(known), unseen, _seat(zone.owner)))
+    for gauge in scenes[0].numbers:
+        if versions := _in_each([scene.numbers for scene in scenes], gauge):
+            value = agreed(version.value for version in versions)
+            value = UNKNOWN if value is None else value.item() if hasattr(value, "item") else value
+            numbers.append(replace(gauge, value=value, owner=_seat(gauge.owner)))
+    return Scene(zones, numbers)
+
+
+def _seat(owner: int | None) -> int | None:
+    return None if owner is None else int(owner)
+
+
+def _in_each(lists: Sequence[Sequence[Any]], part: Zone | Gauge) -> list[Any]:
+    found = [next((p for p in parts if (p.name, p.owner) == (part.name, part.owner)), None) for parts in lists]
+    return [] if None in found else found
+
+
+def changes(before: View, after: View, *, by_card: bool) -> Iterator[str]:
+    """`by_card` tells what a zone gained and lost; otherwise it is shown whole."""
+    for old_parts, new_parts in ((before.numbers, after.numbers), (before.zones, after.zones)):
+        old: dict[Any, Any] = {(part.name, part.owner): part for part in old_parts}
+        for part in new_parts:
+            was = old.get((part.name, part.owner))
+            name = part.name if part.owner is None else f"Seat {part.owner + 1}'s {part.name}"
+            if was == part:
+                continue
+            if isinstance(part, Zone) and was and by_card:
+                moved = [f"{verb} {cards}" for verb, cards in _gains_and_losses(was, part) if cards]
+                yield from [f"{name} {'; '.join(moved)}"] * bool(moved)
+            else:
+                yield f"{name}: {f'{_words(was)} → ' if isinstance(was, Gauge) else ''}{_words(part)}"
+
+
+def _gains_and_losses(before: Zone, after: Zone) -> Iterator[tuple[str, str]]:
+    for verb, less, more in (("gains", before, after), ("loses", after, before)):
+        yield verb, _listed((Counter(more.cards) - Counter(less.cards)).elements(), more.unseen - less.unseen)
