@@ -52,7 +52,7 @@ class Results:
         """Where the results are stored. Without `out`, a temporary folder that lives as long as this object."""
         # Rows are read later, perhaps from another working folder.
         self._home = folder and folder.resolve()
-        self._holder = self._home and _holder_of(self._home)
+        self._holder = _holder_of(self._home) if self._home else None
 
     @property
     def findings(self) -> list[str]:

@@ -29,7 +29,7 @@ from sim.rulefiles.draft import resolve_key, split_key
 from sim.rules.columns import Whole
 from sim.rules.ruleset import RuleSet
 from sim.support.errors import InputError, fold, pick, quote
-from sim.support.files import FORMAT_VERSION
+from sim.support.formats import FORMAT_VERSION
 from strategies.catalog import tunable
 from strategies.specs import parse_spec
 
