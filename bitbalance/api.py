@@ -45,6 +45,17 @@ def games() -> "Results":
     return Results(checking.games())
 
 
+@command(says="Wrote {} and its tables. Edit them, then give that file to check, run or report.")
+def new(name: Location, *, kind: Annotated[str, Flag("cards, with hidden hands, or dice.", "KIND")] = "cards") -> Path:
+    """Start a game of your own. Writes NAME/NAME.py, a working game, with its tables.
+
+    Example: bitbalance new orchard
+    """
+    from bitbalance.new_game import write_game
+
+    return write_game(user_path(name), kind)
+
+
 @command("players", "rules", "set")
 def describe(game: Location, **options: Any) -> "Results":
     """Show a game's settings, tables and strategies.

@@ -30,20 +30,21 @@ from sim.kit.rows import Row, Rows, column, rule
 from sim.language.kernels import announce, bit_count, bits, clear_record, copy_record, kernel, lowest_bit
 from sim.language.records import Array, Int8, Int16, Int64, Record
 from sim.language.streams import Stream, below, shuffle, sort, uniform
-from sim.rules.columns import Choice, Flag, Number, Reference, References, Text, Whole, Wholes, Words
-from sim.rules.effects import Ability, Effect, EffectTerm, Term, Vocabulary, passes, scaled
+from sim.rules.columns import Choice, Flag, Number, Reference, References, Text, Whole, Wholes
+from sim.rules.effects import Ability
 from sim.rules.ruleset import Problem, RuleSet
 from sim.rules.schema import Table, read_settings, setting
 
 __all__ = [
-    "Card", "Cast", "Game", "GameRow", "GameRules", "GameState", "Knob", "PlayerRow", "Step", "Trait", "measure",
-    "announce", "bit_count", "clear_record", "copy_record", "kernel", "lowest_bit", "Array", "Int8", "Int16",
-    "Int64", "Record", "Choice", "Flag", "Number", "Reference", "References", "Text", "Whole", "Wholes", "Words",
-    "Ability", "Effect", "EffectTerm", "Term", "Vocabulary", "passes", "scaled", "Problem", "RuleSet", "Table",
-    "read_settings", "setting", "Params", "Strategy", "param", "game_kit", "Stream", "below", "shuffle", "sort",
-    "uniform", "Face", "Gauge", "Scene", "Zone", "bits", "NO_CARD",
-    "kit_game", "KitState", "Seat", "Seats", "Row", "Rows", "column", "rule", "Deck", "Pile", "Hand", "Bag", "SeenBy",
-    "Dice", "Track", "limits", "Spaces", "move", "SeatNumber", "effect", "counter",
+    # docs/kit.md
+    "kit_game", "KitState", "Seat", "Seats", "SeatNumber", "Row", "Rows", "column", "rule", "Ability", "NO_CARD",
+    "Deck", "Pile", "Hand", "Bag", "SeenBy", "Dice", "Track", "limits", "Spaces", "move", "effect", "counter",
+    # docs/reference.md
+    "Game", "setting", "read_settings", "Table", "Text", "Whole", "Number", "Wholes", "Flag", "Choice", "Reference",
+    "References", "RuleSet", "Problem", "Cast", "Card", "Trait", "Knob", "GameRow", "PlayerRow", "measure", "Step",
+    "Scene", "Zone", "Face", "Gauge", "Strategy", "Params", "param", "game_kit", "kernel", "Record", "GameState",
+    "GameRules", "Array", "Int8", "Int16", "Int64", "Stream", "copy_record", "clear_record", "below", "uniform",
+    "shuffle", "sort", "bits", "lowest_bit", "bit_count", "announce",
 ]  # fmt: skip
 
 

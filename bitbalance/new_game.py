@@ -1,0 +1,33 @@
+"""Writes a new game from a template."""
+
+import json
+import re
+from pathlib import Path
+
+from sim.support.errors import InputError, pick, quote
+from sim.support.files import make_folder, names_in, write_whole
+
+KINDS = ("cards", "dice")
+_TEMPLATES = Path(__file__).with_name("templates")
+_NAME = re.compile(r"\w([\w -]{0,58}\w)?")
+
+
+def write_game(folder: Path, kind: str) -> Path:
+    """Returns the game's file, which is named after the folder."""
+    template = _TEMPLATES / f"{pick(kind, KINDS, 'kind')}-game"
+    folder = folder.with_suffix("") if folder.suffix.lower() == ".py" else folder
+    if not _NAME.fullmatch(folder.name):
+        raise InputError(f"A game's name is up to 60 letters, digits, spaces and hyphens; found {quote(folder.name)}.")
+    if folder.exists() and (not folder.is_dir() or names_in(folder)):
+        raise InputError(f"{folder} already exists. Choose a new name, so that nothing is overwritten.")
+    words = re.sub("[_-]", " ", folder.name).strip() or "game"
+    title = json.dumps(words[0].upper() + words[1:], ensure_ascii=False)
+    file = folder / f"{folder.name}.py"
+    try:
+        make_folder(folder)
+        for table in template.glob("*.csv"):
+            write_whole(folder / table.name, table.read_bytes())
+        write_whole(file, (template / "game.py").read_text("utf-8").replace('"TITLE"', title))
+    except OSError as error:
+        raise InputError(f"Cannot write {folder}: {error.strerror}.") from error
+    return file
