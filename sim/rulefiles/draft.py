@@ -148,7 +148,7 @@ class Draft:
         self._taken[table.name][name.casefold()] = name
         self.tables[table.name].append(row)
         self.places[f"{table.name}.{name}"] = place
-        self._confirmed[f"{table.name}.{name}"] = {column for column in table.by_name if fold(column) in map(fold, own)}
+        self._confirmed[f"{table.name}.{name}"] = {c for typed in own for c in table.by_name if fold(c) == fold(typed)}
 
     def _row(self, table: str, name: str) -> Row:
         names = self._snapshot().names(table)
@@ -220,17 +220,7 @@ def split_key(key: str) -> tuple[str, str, str]:
 
 
 def _pick_row(name: str, names: list[str], table: str) -> str:
-    """`Hot-Dog` and `Hot Dog` can be two rows, so the closest spelling goes first, and a tie is refused."""
-    if name in names:
-        return name
-    for same in (str.casefold, fold):
-        wanted = same(clean(name))
-        alike = [other for other in names if same(other) == wanted]
-        if len(alike) > 1:
-            raise InputError(f"{quote(name)} may mean {' or '.join(map(quote, alike))} in {table}.")
-        if alike:
-            return alike[0]
-    return pick(name, names, f"row of {table}")
+    return pick(clean(name), names, f"row of {table}")
 
 
 def resolve_key(ruleset: RuleSet, key: str) -> str:

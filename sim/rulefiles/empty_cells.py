@@ -92,7 +92,8 @@ def check_empty_cells(draft: Draft, table: Table, column: Column, sheet: Sheet, 
         is_same_kind = old and kind_of(line) == tuple(fold(old[kind]) for kind in kinds)
         if old and is_same_kind:
             peers = [old[column.name] != column.blank]
-        if 2 * sum(peers) > len(peers) and not (text and column.blank == 0):
+        is_zero = column.blank == 0 and text.casefold() not in ("", "n/a")
+        if 2 * sum(peers) > len(peers) and not is_zero:
             name = clean(sheet.cell(line, key))
             message = (
                 f"found {quote(text) if text else 'an empty cell'}, where {quote(name)} needs {column.allowed}. "

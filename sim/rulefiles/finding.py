@@ -96,12 +96,18 @@ def _fits(draft: Draft, tab: Tab, name: str) -> bool:
 def read_tabs(draft: Draft, tabs: Sequence[Tab], place: str, game: str, tables: Collection[str]) -> list[str]:
     """Reads those that are tables, and gives their names. A near miss is a mistake; the rest is the designer's own."""
     found = tabs_by_name(tabs, place, game, tables)
+    for name, tab in list(found.items()):
+        # A sheet called Setting or New may well be about something else.
+        columns = headings_of(draft.base, name)
+        if f"{bare(tab.title)}s" == bare(name) and not find_header(tab.head(columns), columns):
+            del found[name]
     rest = [tab for tab in tabs if tab not in found.values() and bare(tab.title) != GUIDE]
     absent, ignored = [name for name in tables if name not in found], []
     for tab in rest:
         wanted = [] if tab.title.startswith(COMMENT[0]) else absent
         fitting = [name for name in wanted if _fits(draft, tab, name)]
-        slips = difflib.get_close_matches(tab.title.casefold()[:100], wanted, cutoff=0.85)
+        close = difflib.get_close_matches(tab.title.casefold()[:100], wanted, cutoff=0.85)
+        slips = [name for name in close if f"{bare(tab.title)}s" != bare(name)]
         if len(fitting) == 1 and (len(tabs) == 1 or (tab.is_first_sheet and not slips)):
             found[fitting[0]] = tab
             absent.remove(fitting[0])

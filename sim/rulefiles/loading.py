@@ -64,7 +64,9 @@ def _read_path(draft: Draft, path: Path, game: Game) -> None:
     elif not path.exists():
         raise InputError(f"{path}: no such file or folder.")
     elif suffix == ".toml":
-        _apply_changes(draft, read_toml(path), path.name, game)
+        if not (content := read_toml(path)):
+            draft.remarks.append(f"{path.name} is empty, so it changed nothing.")
+        _apply_changes(draft, content, path.name, game)
         return
     elif suffix in (*TEXT_SUFFIXES, ".txt"):
         found = read_tabs(draft, file_tabs([path]), path.name, game.name, tables)

@@ -2,6 +2,7 @@
 
 import datetime
 import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -19,6 +20,11 @@ CHECKS = ("✓", "✔", "☑", "✅", "√", "•", "●", "○")
 CROSS = "x"
 _YES = ("yes", "y", "true", "on", "1", "1.0", "wahr", "vrai", CROSS, *CHECKS)
 _NO = ("no", "n", "false", "off", "0", "0.0", "falsch", "faux", "☐")
+
+
+def _narrow(text: str) -> str:
+    """An East Asian keyboard types full-width digits and letters."""
+    return re.sub("[\uff01-\uff5e]", lambda found: unicodedata.normalize("NFKC", found[0]), text)
 
 
 @dataclass(frozen=True)
@@ -89,6 +95,7 @@ class Number(Column):
         return value
 
     def _read(self, text: str) -> float:
+        text = _narrow(text)
         if _EXPONENT.fullmatch(text):
             return float(text.replace(",", "."))
         found = _NUMBER.fullmatch(text)
@@ -149,7 +156,7 @@ class Flag(Column):
 
     @staticmethod
     def mark(raw: object) -> str:
-        return clean(raw).casefold().removesuffix("\N{VARIATION SELECTOR-16}")
+        return _narrow(clean(raw)).casefold().removesuffix("\N{VARIATION SELECTOR-16}")
 
     def says_nothing(self, text: str) -> bool:
         return False
@@ -179,7 +186,7 @@ class Choice(Column):
         text = super().convert(text)
         for same in (str.casefold, fold):
             for choice in self.choices:
-                if same(choice) == same(text):
+                if same(_narrow(choice)) == same(_narrow(text)):
                     return choice
         raise InputError(f"found {quote(text)}. {did_you_mean(text, self.choices)}")
 

@@ -12,6 +12,8 @@ _LOOK_ALIKES = str.maketrans("\N{MINUS SIGN}", "-", "\N{ZERO WIDTH SPACE}\N{BYTE
 
 def clean(raw: object) -> str:
     """A cell as one line of text."""
+    if isinstance(raw, str) and raw.isascii():
+        return " ".join(raw.split())
     if raw is None or (isinstance(raw, float) and math.isnan(raw)):
         return ""
     if isinstance(raw, list | tuple):

@@ -1,11 +1,14 @@
 """Which line is the header, and which column each heading names."""
 
+import functools
+import itertools
 import re
 from collections.abc import Mapping, Sequence
 
 from sim.sheets.grid import Line, clean
 
 HEADER_WITHIN_LINES = 20
+MAX_COLUMNS = 1000
 Columns = Mapping[str, Sequence[str]]
 """The wanted columns, each with the other headings that people give it."""
 
@@ -17,23 +20,37 @@ def bare(heading: object) -> str:
 
 def _loose(heading: object) -> str:
     """Also without a plural or a unit: `Costs ($)`."""
-    return bare(re.sub(r"(?<=\w) ?[(\[][^()\[\]]*[)\]]$", "", clean(heading)[:100])).removesuffix("s")
+    return bare(re.sub(r"(?<=\w) ?[(\[][^()\[\]]*[)\]]$", "", clean(heading))).removesuffix("s")
+
+
+@functools.lru_cache(maxsize=4096)
+def _spellings(heading: str) -> tuple[str, str, str]:
+    """From the strictest to the loosest."""
+    return clean(heading), bare(heading), _loose(heading)
+
+
+@functools.lru_cache(maxsize=64)
+def _lookups(columns: tuple[tuple[str, tuple[str, ...]], ...]) -> list[tuple[int, dict[str, list[str]]]]:
+    """For each pass, how strictly it spells, and the columns that each spelling may name."""
+    usual: dict[str, list[str]] = {}
+    for name, others in columns:
+        for other in others:
+            usual.setdefault(_spellings(other)[2], []).append(name)
+    return [*((level, {_spellings(name)[level]: [name] for name, _ in columns}) for level in range(3)), (2, usual)]
 
 
 def candidates(line: Line, columns: Columns) -> dict[str, list[int]]:
     """The positions that may hold each column. Its own name goes before any other heading."""
     found: dict[str, list[int]] = {}
-    free = dict(line.cells)
-    for spell, with_others in ((clean, False), (bare, False), (_loose, False), (_loose, True)):
-        wanted = {
-            spell(heading): name
-            for name, others in columns.items()
-            if name not in found or spell is bare
-            for heading in (others if with_others else [name])
-        }
-        for position, cell in list(free.items()):
-            if (spelling := spell(cell)) and spelling in wanted:
-                found.setdefault(wanted[spelling], []).append(position)
+    cells = itertools.islice(line.cells.items(), MAX_COLUMNS)
+    free = {position: _spellings(str(cell)[:100]) for position, cell in cells}
+    for level, wanted in _lookups(tuple((name, tuple(others)) for name, others in columns.items())):
+        # Two headings that both spell a column's own name are twins. A looser match only fills a gap.
+        settled = set(found) if level == 2 else set()
+        for position, spellings in list(free.items()):
+            names = [name for name in wanted.get(spellings[level], ()) if name not in settled]
+            if spellings[level] and len(set(names)) == 1:
+                found.setdefault(names[0], []).append(position)
                 del free[position]
     return found
 

@@ -37,4 +37,5 @@ def read_separated(path: Path, columns: Columns, *, first_lines_only: bool = Fal
         lines = split(separator, trial=True).lines
         return max(((*header_fit(line, columns), len(line.cells)) for line in lines), default=(0, 0, 0))
 
-    return split(max(",;\t|", key=fit), trial=first_lines_only)
+    separators = [separator for separator in ",;\t|" if separator in text] or [","]
+    return split(max(separators, key=fit) if separators[1:] else separators[0], trial=first_lines_only)

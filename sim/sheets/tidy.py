@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sim.sheets.grid import Grid, Line, Place, Unreadable, clean
-from sim.sheets.headings import Columns, bare, candidates, find_header
+from sim.sheets.headings import MAX_COLUMNS, Columns, bare, candidates, find_header
 from sim.support.errors import InputError, did_you_mean, quote
 
 COMMENT = "# "
@@ -17,6 +17,7 @@ _NOTES = ("note", "notes", "comment", "comments", "remark", "remarks")
 _COMMENTED_NAME = re.compile(r"//|#(?!\d|N/A|[A-Z/0]+[!?]$)")
 _COMMENTED_LINE = re.compile(r"//|#+( |$)")
 _TOTAL = r"(?:grand |sub[ -]?)?totals?|sum|summe|gesamt|totaal|totale|suma|average|avg|mean|合計|小計|总计|итого|σ"
+_JUST_TOTAL, _TOTAL_WITHIN = re.compile(rf"({_TOTAL})\W*"), re.compile(rf"\b({_TOTAL})\b")
 _SUMMING = re.compile(r"\b(?:SUM|SUBTOTAL|SUMPRODUCT|AVERAGE|COUNTA?)\((?:\d+, ?)?\$?([A-Z]+)\$?\d+:\$?\1\$?(\d+)")
 _MOST_LISTED = 8
 
@@ -59,6 +60,8 @@ def tidy(grid: Grid, columns: Columns, key: str = "", known: Collection[str] = (
     header = find_header(grid.lines, columns)
     if header is None:
         raise InputError(f"{grid.place}: found no header row; expected {', '.join(columns)}.")
+    if len(header.cells) > MAX_COLUMNS:
+        raise InputError(f"{grid.place}: found {len(header.cells):,} columns; allowed: at most {MAX_COLUMNS:,}.")
     sheet = Sheet(grid, header)
     if grid.hidden:
         sheet.remark("this sheet is hidden, and was read like any other")
@@ -145,7 +148,7 @@ def _sort_lines(sheet: Sheet, key: str, known: set[str]) -> None:
 
 
 def _is_labelled_total(line: Line) -> bool:
-    return any(re.fullmatch(rf"({_TOTAL})\W*", clean(cell).casefold()) for cell in line.cells.values())
+    return any(_JUST_TOTAL.fullmatch(clean(cell).casefold()) for cell in line.cells.values())
 
 
 class _Sums:
@@ -161,11 +164,13 @@ class _Sums:
 
     def is_total(self, line: Line) -> bool:
         name = clean(self.sheet.cell(line, self.key)).casefold()
+        if name and not line.formulas and not _TOTAL_WITHIN.search(name) and line is not self.sheet.grid.lines[-1]:
+            return False
         cells = {at: line.cells[at] for at in self.sums if at in line.cells}
         words = [clean(cell) for cell in cells.values() if _number(cell) is None and not isinstance(cell, Unreadable)]
-        if any(re.search(r"\w", word) and not re.fullmatch(rf"({_TOTAL})\W*", word.casefold()) for word in words):
+        if any(re.search(r"\w", word) and not _JUST_TOTAL.fullmatch(word.casefold()) for word in words):
             return False
-        if re.fullmatch(rf"({_TOTAL})\W*", name) or (not name and _is_labelled_total(line)):
+        if _JUST_TOTAL.fullmatch(name) or (not name and _is_labelled_total(line)):
             return True
         found = [_SUMMING.match(line.formulas.get(at, "")) for at in cells]
         if any(formula and int(formula[2]) < line.number for formula in found):
@@ -173,7 +178,7 @@ class _Sums:
         numbers = {at: number for at, cell in cells.items() if (number := _number(cell))}
         rows = len(self.sheet.rows)
         adds_up = rows > 1 and any(math.isclose(number, self.sums[at]) for at, number in numbers.items())
-        if adds_up and (not name or re.search(rf"\b({_TOTAL})\b", name)):
+        if adds_up and (not name or _TOTAL_WITHIN.search(name)):
             return True
         if adds_up and rows > 3 and line is self.sheet.grid.lines[-1]:
             doubt = f"holds the sum of the rows above, but was read as a row; if it is none, begin it with {COMMENT[0]}"

@@ -41,10 +41,14 @@ def pick(name: object, known: Iterable[str], what: str) -> str:
     options = list(known)
     if name in options:
         return str(name)
-    wanted = fold(name)
-    for option in options:
-        if fold(option) == wanted:
-            return option
+    # `Hot-Dog` and `Hot Dog` can be two names, so the closer spelling goes first, and a tie is refused.
+    for same in (str.casefold, fold):
+        wanted = same(str(name))
+        alike = list(dict.fromkeys(option for option in options if same(option) == wanted))
+        if len(alike) > 1:
+            raise InputError(f"The {what} {quote(name)} may mean {' or '.join(map(quote, alike))}. Spell it exactly.")
+        if alike:
+            return alike[0]
     raise InputError(f"Unknown {what} {quote(name)}. {did_you_mean(name, options)}")
 
 

@@ -18,7 +18,7 @@ from sim.support.formats import Migrations, upgraded
 MAX_TEXT_BYTES = 2_000_000
 MAX_NESTING = 16
 # Given a free choice, every library that was tried misreads many short Windows-1252 tables.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp932")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp932")
 _DRAFT = re.compile(r"\..+\.tmp")
 # What a file browser leaves in any folder that it shows.
 _LITTER = re.compile(r"\.DS_Store|\._.*|\.localized|\.directory|Thumbs\.db|desktop\.ini", re.IGNORECASE)

@@ -45,8 +45,8 @@ def test_a_table_is_found_under_the_names_that_spreadsheets_give(load, name):
 
 
 def test_other_sheets_are_passed_over_aloud(tmp_path):
-    ruleset = load_rules(TOY, [saved(tmp_path / "a.xlsx", Chapters="chapter,page\n1,2", crops=CROPS)])
-    assert ruleset.remarks == ("a.xlsx: not read, as none of this game's tables: 'Chapters'.",)
+    ruleset = load_rules(TOY, [saved(tmp_path / "a.xlsx", Chapters="chapter,page\n1,2", crops=CROPS, Setting="A farm")])
+    assert ruleset.remarks == ("a.xlsx: not read, as none of this game's tables: 'Chapters', 'Setting'.",)
     assert changed(ruleset, {"die": 3}).remarks == ruleset.remarks
 
 
@@ -124,13 +124,14 @@ def test_marks_that_could_mean_either_are_refused(load, marks, message):
     ("pool", "column"),
     [
         (POOL.replace("Miner,fighter,3,", "Miner,fighter,,"), "cost"),
+        (POOL.replace("Miner,fighter,3,", "Miner,fighter,n/a,"), "cost"),
         (POOL.replace("6,2,1,medium,,", "6,2,1,,,"), "speed"),
         (POOL + "Titan,fighter,,9,9,1,slow,,\n", "cost"),
     ],
-    ids=range(3),
+    ids=range(4),
 )
 def test_an_empty_cell_where_a_value_is_usual_is_refused(load, pool, column):
-    with pytest.raises(InputError, match=f"column {column}: found an empty cell"):
+    with pytest.raises(InputError, match=f"column {column}: found (an empty cell|.n/a.), where"):
         load(WAR, "cards.csv", pool)
 
 

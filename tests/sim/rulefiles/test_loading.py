@@ -41,6 +41,7 @@ def load(tmp_path, content, name="crops.csv"):
         'name,value\nOats,3.0\n"Maïs","8,00 €"\n',
         "My crops, second draft\n\nname,value\n\nOats,3\n,\nMaïs,8\n,\n",
         "name,value\nOats\u200b,3E+00\nMai\u0308s,8\n",
+        "name,value\nOats,３\nMaïs,８\n",
         "sep=;\nname;value\nOats;3\nMaïs;8\n",
         'value,Notes,name,\n3,"cheap, dull",Oats,\n8,,Maïs,\n,check these,,\n',
     ],
