@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from experiments.result import Result
 from experiments.statistics.rows import GapRow, Rate
-from experiments.statistics.verdicts import CAPPED, FIXED_SEATS, TIED, Obstacle
+from experiments.statistics.verdicts import BOUND, CAPPED, FIXED_SEATS, TIED, Obstacle
 from sim.sheets.tidy import some
 
 PLURALS = {"seat": "seats", "strategy": "strategies", "character": "characters", "team": "teams"}
@@ -27,6 +27,8 @@ def from_to(before: float, after: float) -> str:
 
 
 def who(group: str, name: str) -> str:
+    if (group, name) == ("outcome", "success"):
+        return "the success rate"
     return f"Seat {name}" if group == "seat" else name
 
 
@@ -41,6 +43,11 @@ def obstacle_words(obstacle: Obstacle) -> str:
         return f"{games} hit the cap on decisions unfinished, so even win rates do not show a fair game."
     if obstacle.verdict == TIED:
         return f"{games} ended without a sole winner, so even win rates do not show a fair game."
+    if obstacle.cause == BOUND:
+        return (
+            "a character keeps one strategy (--tied) or one seat (--start), so its rate is theirs together, and "
+            "characters are not called fair."
+        )
     if obstacle.cause == FIXED_SEATS:
         return (
             "fixed seats keep each strategy or character in one seat, so an edge of one can pass for the other's or "

@@ -21,6 +21,7 @@ Patch = Mapping[str, int]
 AIM = 0.7
 LENGTH_SLACK = 0.15
 _TIE_SLACK = 0.02
+_LEAST_DOUBT = 0.8
 _MOST_STEPS = 8
 _BEAM, _RACERS = 12, 27
 _CHANGE_COST, _DISTANCE_COST = 0.03, 0.05
@@ -54,7 +55,10 @@ def undecided_share(tally: Tally) -> float:
 
 
 def keeps_feel(before: Tally, after: Tally) -> bool:
-    """Games stay about as long, and ties about as rare."""
+    """Games stay about as long, and ties about as rare. A cooperative game stays about as much in doubt."""
+    # All characters are level in a game that is always won, or never.
+    if after.cooperative and after.fair * (1 - after.fair) < _LEAST_DOUBT * before.fair * (1 - before.fair):
+        return False
     length = after.ratio("game", "decisions").value / before.ratio("game", "decisions").value
     ties, noise = undecided_share(before), 2 * math.sqrt(undecided_share(before) / after.games)
     return abs(length - 1) <= LENGTH_SLACK and undecided_share(after) <= ties + max(_TIE_SLACK, ties / 4) + noise

@@ -44,7 +44,7 @@ def layout_of(plan: Plan) -> Layout:
             described = {"about": field.note.about, "points": field.note.points, "offers": field.note.offers}
             measures.append({"table": table, "name": field.name, "path": path, "labels": labels, **described})
     _check_names(measures)
-    cast = plan.match.cast
+    cast, is_bound = plan.match.cast, bool(plan.start) or (plan.tied and len(plan.labels) > 1)
     return {
         "title": plan.game.title,
         "name": plan.game.name,
@@ -53,7 +53,7 @@ def layout_of(plan: Plan) -> Layout:
         "guessed": sorted(cast.guessed),
         "drafted": bool(cast.names) and not cast.pool,
         "measures": measures,
-        "fixed": fixed_groups(plan.fixed_seats, plan.labels, plan.characters),
+        "fixed": fixed_groups(plan.fixed_seats, plan.labels, plan.characters) + ["character"] * is_bound,
         "lowest_wins": plan.game.lowest_wins,
         "cooperative": plan.game.is_cooperative(plan.count),
         "teams": plan.game.team_names if plan.count > 1 else [],

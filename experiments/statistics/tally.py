@@ -18,6 +18,7 @@ from experiments.statistics.estimates import (
 )
 from experiments.statistics.rows import GroupRateRow, MeanRow, RateRow, SuccessRow
 from experiments.statistics.verdicts import (
+    BOUND,
     CAPPED,
     FIXED_SEATS,
     MASKED,
@@ -139,7 +140,7 @@ class Tally:
         if unwon and (unwon.verdict == CAPPED or unwon.share == 1):
             return unwon
         if group in self.layout["fixed"]:
-            return Obstacle(MASKED, self.seats, cause=FIXED_SEATS)
+            return Obstacle(MASKED, self.seats, cause=FIXED_SEATS if "seat" in self.layout["fixed"] else BOUND)
         names = self.names("strategy") if group != "strategy" else []
         if any(self._verdict("strategy", name, tolerance, None) in UNFAIR for name in names):
             ratios = [self.ratio("strategy", name) for name in names]

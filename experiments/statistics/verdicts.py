@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 CAPPED, TIED, MASKED = OBSTACLES = ("capped", "tied", "masked")
 UNFAIR = ("strong", "weak")
-FIXED_SEATS, SKILL = "fixed seats", "skill"
+FIXED_SEATS, BOUND, SKILL = "fixed seats", "bound characters", "skill"
 _MOST = 0.5
 _LEAST_LUCK = 0.9
 

@@ -63,6 +63,7 @@ class Standing:
     decisions: float
     unwon: float
     """The share of games that end tied or capped."""
+    success: float | None
 
 
 @dataclass(kw_only=True)
@@ -232,7 +233,8 @@ class Balance(Experiment):
     def _standing(self, tallies: Sequence[Tally]) -> Standing:
         judged = overall(row["verdict"] for tally in tallies for row in tally.rate_rows(self.group, self.band))
         length = tallies[0].ratio("game", "decisions").value
-        return Standing(judged, max(map(self._gap, tallies)), length, undecided_share(tallies[0]))
+        success = tallies[0].fair if tallies[0].cooperative else None
+        return Standing(judged, max(map(self._gap, tallies)), length, undecided_share(tallies[0]), success)
 
     def _gap(self, tally: Tally) -> float:
         return abs((worst_gap(tally, self.group) or ("", 0.0))[1])

@@ -199,7 +199,7 @@ class Report(Experiment):
         def severity(row: RateRow) -> float:
             return abs(row["win_rate"] / row["fair"] - 1) * (1 if row["players"] == main_count else 0.6)
 
-        rows = [row for run in summary.counts for row in run.rates[group] if row["verdict"] in UNFAIR]
+        rows = [row for run in summary.counts for row in run.own_rates(group) if row["verdict"] in UNFAIR]
         worst = {(row["name"], row["verdict"]): row for row in sorted(rows, key=severity)}
         target = {"target": next(name for name in TARGETS if TARGETS[name] == group)} if group != "character" else {}
         for row in sorted(worst.values(), key=severity, reverse=True)[: 2 if group == "seat" else 4]:

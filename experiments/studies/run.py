@@ -41,6 +41,11 @@ class CountFigures:
     """Those of the characters that the user named, and a draft's picks. `breakdowns` holds everyone's."""
     breakdowns: Breakdowns | None
 
+    def own_rates(self, group: str) -> list[RateRow]:
+        """Without the seats that always belong to one team, and so only repeat its rate."""
+        teams = [row["win_rate"] for row in self.rates.get("team", ()) if group == "seat"]
+        return [row for row in self.rates[group] if all(abs(row["win_rate"] - rate) > 1e-12 for rate in teams)]
+
 
 @dataclass(kw_only=True)
 class RunResult(Result):

@@ -31,6 +31,7 @@ from strategies.search import make_search, search_defaults
 from strategies.specs import parse_spec
 
 RULING, NUMBER, PLAYERS = "ruling", "stand-in number", "players"
+_SUCCESS = ("outcome", "success")
 _BASELINE_FACTOR = 10
 _TUNING_GENERATIONS = 4
 _LEAST_SHIFT = 0.25
@@ -198,13 +199,16 @@ class Sensitivity(Experiment):
             )
             search_games = self.search_games or min(games, table.games_within(3e8, 50, games))
             tallies += measure(workers, [table], search_games, "Trying search")
-        judged = baseline.group_rows(("character", "seat", "team"), self.band)
-        z = z_for(len(scenarios) * len(judged))
+        judged = baseline.group_rows(
+            ("character",) if baseline.cooperative else ("character", "seat", "team"), self.band
+        )
+        watched = [(row["group"], row["name"]) for row in judged] + [_SUCCESS] * baseline.cooperative
+        z = z_for(len(scenarios) * len(watched))
         shifts = [
-            self._shift(scenario, baseline, tally, control, row, z)
+            self._shift(scenario, baseline, tally, control, (group, name), z)
             for scenario, tally in zip(scenarios, tallies, strict=True)
-            for row in judged
-            if row["name"] in tally.names(row["group"])
+            for group, name in watched
+            if name in tally.names(group)
         ]
         return SensitivityResult(
             verdicts=[_dependence(row, shifts) for row in judged],
@@ -214,11 +218,13 @@ class Sensitivity(Experiment):
         )
 
     def _shift(
-        self, scenario: _Scenario, baseline: Tally, tally: Tally, control: Tally, row: GroupRateRow, z: float
+        self, scenario: _Scenario, baseline: Tally, tally: Tally, control: Tally, rate: tuple[str, str], z: float
     ) -> Shift:
-        group, name = row["group"], row["name"]
+        group, name = rate
         before, after = baseline.ratio(group, name), tally.ratio(group, name)
-        shift = Estimate(after.value - before.value, math.sqrt(before.variance + after.variance))
+        # What moves everyone alike is a change of the success rate, or of a team's, and no one's own.
+        common = 0.0 if rate == _SUCCESS else tally.fair_for(group) - baseline.fair_for(group)
+        shift = Estimate(after.value - before.value - common, math.sqrt(before.variance + after.variance))
         if tally.is_like(control, [group]):
             after, shift = before, Estimate(0.0, 0.0)
         zones = [
@@ -236,7 +242,7 @@ class Sensitivity(Experiment):
             "shift": shift.value,
             **shift.bounds(),
             "real": is_real,
-            "becomes": zones[1] if zones[0] != zones[1] and is_real else None,
+            "becomes": zones[1] if zones[0] != zones[1] and is_real and rate != _SUCCESS else None,
             "blurred": Z95 * shift.error > 2 * self.band * tally.even,
         }
 

@@ -13,6 +13,7 @@ from reports.blocks import (
     Section,
     Table,
     distinct,
+    fair_share,
     if_several,
     named,
     where,
@@ -78,6 +79,8 @@ def _findings(result: BalanceResult) -> Iterator[str]:
         yield f"With players retuned for the patch, the largest gap is {points(retuned.gap)}: {side} the tolerance."
     ties = f"{percent(after.unwon)} end tied or capped (was {percent(before.unwon)})"
     yield f"A game takes {after.decisions:.0f} decisions (was {before.decisions:.0f}); {ties}."
+    if before.success is not None and after.success is not None:
+        yield f"The success rate is {percent(after.success)} (was {percent(before.success)})."
     yield from (f"Warning: {worse_words(row)}" for row in result.player_counts if row["worse"])
 
 
@@ -100,7 +103,7 @@ def sections(study: Study) -> Iterator[Section]:
     yield Section("Before and after", [*variant_charts(group, rates, study.context["tolerance"]), table])
     rows = [row | {"label": ""} for row in tables["trade_off"]]
     options = {"x": "changes", "value": "gap", "axes_names": ("Changes", "Largest gap (points)"), "spread": None}
-    options |= {"line": study.context["tolerance"] / study.context["player_counts"][0]}
+    options |= {"line": study.context["tolerance"] * fair_share(rates)}
     columns: Headings = {"Changes": "changes", "Largest gap": lambda row: f"{100 * row['gap']:.1f}"}
     blocks: list[Block] = [
         Chart("trade_off", "More changes, smaller gap", "curves", rows if len(rows) > 1 else [], options),

@@ -12,6 +12,7 @@ from reports.blocks import (
     Section,
     Table,
     distinct,
+    fair_share,
     if_several,
     rate_chart,
     share,
@@ -62,7 +63,7 @@ def sections(study: Study) -> Iterator[Section]:
     for count in distinct(ratings, "players"):
         order = [row["name"] for row in where(ratings, players=count)]
         own = sorted(where(rows, players=count), key=lambda row: order.index(row["name"]))
-        options = {"x": "field", "y": "name", "value": "win_rate", "centre": 1 / count}
+        options = {"x": "field", "y": "name", "value": "win_rate", "centre": fair_share(own) or 1 / count}
         title = f"One player's win rate (%) at a table of {count}"
         blocks.append(Chart(f"ladder_{count}", title, "heat", own, options | {"axes_names": ("Among these", "")}))
         own = where(search, players=count)

@@ -104,7 +104,8 @@ def sections(study: Study) -> Iterator[Section]:
         Story(f"{row['name'].capitalize()}: game {row['game']}, {row['decisions']} decisions", row["text"].splitlines())
         for row in study.tables["examples"]
     ]
-    skill = [replace(section, intro=" ".join(study.facts["ladder_findings"])) for section in ladder.sections(study)]
+    climbed = " ".join(study.facts.get("ladder_findings", ()))
+    skill = [replace(section, intro=climbed) for section in ladder.sections(study)]
     for section in (
         *first,
         *skill,

@@ -78,7 +78,7 @@ def _findings(count: CountFigures) -> Iterator[str]:
     if count.ties == count.games > 1:
         yield "Every game was a tie. If the players win or lose together, declare cooperative=True."
     for group in sorted(count.rates, key=lambda group: group != "team"):
-        for row in sorted(count.rates[group], key=lambda row: -abs(row["win_rate"] - row["fair"])):
+        for row in sorted(count.own_rates(group), key=lambda row: -abs(row["win_rate"] - row["fair"])):
             if row["verdict"] in UNFAIR:
                 usual = f"{'the usual' if count.success else 'a fair'} {percent(row['fair'])}"
                 yield f"{who(group, row['name'])} is {row['verdict']}: it wins {rate_words(row)} against {usual}."

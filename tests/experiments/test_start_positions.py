@@ -106,7 +106,9 @@ def test_a_start_that_does_not_fit_is_refused(stored, game, start, options, mess
 
 def test_a_strategy_can_be_tied_to_a_character():
     options = {"players": 3, "strategy": ["random", "greedy", "greedy"], "games": 200, "tied": True}
-    rows = bitbalance.run(HARVEST, character="Elm", **options).players.filter(strategy="random")
+    results = bitbalance.run(HARVEST, character="Elm", **options)
+    assert "fair" not in results.by_character["verdict"]
+    rows = results.players.filter(strategy="random")
     assert (set(rows["character"]), set(rows["seat"])) == ({"Elm"}, {1, 2, 3})
     with pytest.raises(bitbalance.InputError, match="needs a --character"):
         bitbalance.run(HARVEST, **options)

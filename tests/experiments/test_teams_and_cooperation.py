@@ -100,6 +100,35 @@ def test_compare_tells_how_success_and_teams_move(together):
     assert row["difference"] == pytest.approx(exact_odd_team(4, 2) - 0.5, abs=0.02)
 
 
+def test_a_report_tells_of_success_or_teams_and_not_again_of_their_seats(together):
+    found = bitbalance.report(together, games=300, players=2)
+    assert found.findings[0].startswith("The players win")
+    assert "ladder" not in found.tables
+    found = bitbalance.report(CREW, games=1500, players=4, set={"head_start": 3})
+    assert sorted(finding.split()[0] for finding in found.findings if " too " in finding) == ["Even", "Odd"]
+
+
+def test_a_patch_does_not_level_the_characters_by_making_the_game_a_sure_win(together):
+    found = bitbalance.balance(together, games=500, players=2, set={"giant": 3}, adjust={"need": "0..6"})
+    assert not found.summary["balanced"]
+    found = bitbalance.balance(together, games=500, players=2, set={"giant": 3}, adjust={"*": "0..6"})
+    assert found.summary["balanced"]
+    assert found.patch.select("key", "after").rows() == [("giant", 0)]
+    assert any("The success rate is 4" in finding for finding in found.findings)
+
+
+def test_sensitivity_tells_what_moves_the_success_rate(together):
+    found = bitbalance.sensitivity(together, games=2000, players=2, search_games=0)
+    assert "need (moves the success rate by" in " ".join(found.findings)
+    assert not found.shifts.filter(group="character", unknown="need")["real"].any()
+
+
+@pytest.mark.parametrize("study", [bitbalance.ladder, bitbalance.exploit])
+def test_studies_of_opponents_refuse_a_cooperative_game(together, study):
+    with pytest.raises(bitbalance.InputError, match=r"against each other|lose together"):
+        study(together)
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
