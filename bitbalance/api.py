@@ -72,6 +72,9 @@ def describe(game: Location, **options: Any) -> "Results":
 def export(game: Location, path: Location, **options: Any) -> Path:
     """Write the rules as a workbook or a folder to edit. PATH is an .xlsx file, or else a folder.
 
+    To put a patch into your own workbook, give both: --rules mine.xlsx --rules patch.toml. PATH is then a copy of
+    the workbook, art and all, with the changed cells marked.
+
     Example: bitbalance export age-of-bitcoin cards.xlsx
     """
     from experiments.planning.options import Options

@@ -165,7 +165,7 @@ def _new_workbook(sheets: dict[str, Cells]) -> bytes:
     with xlsxwriter.Workbook(content, {"in_memory": True}) as workbook:
         heading = workbook.add_format({"bold": True, "bg_color": "#DDE6F0"})
         # As text cells, so that a spreadsheet does not turn "+1 cash" or "3-4" into a formula or a date.
-        kinds = {True: {"num_format": "@", "text_wrap": True}, False: {"align": "left"}}
+        kinds: dict[bool, dict[str, object]] = {True: {"num_format": "@", "text_wrap": True}, False: {"align": "left"}}
         fills = {True: {"bg_color": f"#{MARK_COLOUR}"}, False: {}}
         looks = {
             (is_text, is_marked): workbook.add_format({"valign": "top", **kind, **fill})

@@ -83,7 +83,7 @@ def _read_table(draft: Draft, table: Table, sheet: Sheet) -> None:
     if not check_absent_columns(draft, table, sheet, [olds[line.number] for line in sheet.rows]):
         return
     _check_names(draft, table, sheet, [line for line in sheet.rows if not olds[line.number]])
-    unticked = {}
+    unticked: dict[str, Any] = {}
     for column in table.value_columns:
         if column.name not in sheet.columns:
             continue
@@ -152,7 +152,7 @@ def add_rows(draft: Draft, name: str, rows: Sequence[Mapping[str, Any]], place: 
         here, named = Place(f"{place} {number}"), {}
         for heading, cell in cells.items():
             if (column := known.get(fold(clean(heading)))) in named:
-                draft.refuse(here, f"the column {column} appears twice.", name, column=column)
+                draft.refuse(here, f"the column {column} appears twice.", name, column=str(column))
             elif column:
                 named[column] = cell
             elif not re.fullmatch("(note|comment|remark)s?", bare(heading)):

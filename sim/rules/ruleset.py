@@ -81,7 +81,8 @@ class RuleSet:
         return [self.declared_tables[table].row_name(row) for row in self.tables[table]]
 
     def source_of(self, table: str, row: Row, column: str) -> str:
-        return self.sources.get(f"{table}.{self.declared_tables[table].row_name(row)}.{column}", row["source"])
+        key = f"{table}.{self.declared_tables[table].row_name(row)}.{column}"
+        return self.sources.get(key) or row["source"]
 
     def vocabulary(self, column: Words) -> Vocabulary:
         if column not in self.memo:
