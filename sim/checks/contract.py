@@ -13,7 +13,7 @@ from sim.checks.secrets import idle_redeals
 from sim.language.records import pack
 from sim.language.streams import Stream, below, next_bits, start, streams_in
 from sim.native.machine import is_users
-from sim.play.failures import describe_exception, explain_changed_rules, line_that_changes
+from sim.play.failures import describe_exception, explain_changed_rules, line_that_changes, snapshot
 from sim.play.match import Match
 from sim.play.playthrough import Playthrough
 from sim.support.errors import PlayError
@@ -107,11 +107,15 @@ class _Checker:
         player = play.player(play.state.active)
         if not (is_users(self.game.state) or (player.strategy.script and is_users(player.strategy.script))):
             return play.choose()
-        before, stream = play.state.clone(), play.seating.streams[play.state.active].clone()
+        before = snapshot(play.state)
         move = play.choose()
-        if changed := differing(pack(before), pack(play.state)):
-            place = line_that_changes(before, lambda: play.choose(before, stream=stream))
-            breach = f"{player.label} or the move list changed the state ({', '.join(sorted(changed))})"
+        if snapshot(play.state) != before:
+            again = Playthrough(self.match, play.number)
+            while again.decisions < play.decisions:
+                again.apply(again.choose())
+            changed = ", ".join(sorted(differing(pack(again.state), pack(play.state))))
+            place = line_that_changes(again.state, again.choose)
+            breach = f"{player.label} or the move list changed the state ({changed})"
             raise PlayError(f"{place}: {breach}" if place else breach)
         return move
 

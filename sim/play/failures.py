@@ -10,7 +10,9 @@ from collections.abc import Callable, Iterator
 from types import FrameType
 from typing import Any
 
-from sim.language.records import Record, pack
+import numpy as np
+
+from sim.language.records import Record, fields_of
 from sim.native.digest import users_code_in
 from sim.native.faults import KernelFailed
 from sim.play.loop import loop_of
@@ -75,8 +77,8 @@ def explain_changed_rules(match: Seated, number: int) -> PlayError:
     place = None
     with contextlib.suppress(Exception), watchdog():
         first, second = (_with_own_rules(match) for _ in range(2))
-        before = _snapshot(first.rules)
-        sound = sum(1 for _ in itertools.takewhile(lambda _: _snapshot(first.rules) == before, _steps(first, number)))
+        before = snapshot(first.rules)
+        sound = sum(1 for _ in itertools.takewhile(lambda _: snapshot(first.rules) == before, _steps(first, number)))
         steps = _steps(second, number)
         for _ in range(sound):
             next(steps)
@@ -90,23 +92,27 @@ def _with_own_rules(match: Seated) -> Seated:
     return twin
 
 
-def _snapshot(record: Record) -> bytes | None:
-    try:
-        return pack(record).tobytes()
-    except OverflowError:
-        return None
+def snapshot(record: Any) -> list[Any]:
+    """The record's values, to compare with later ones. Far quicker than `pack`."""
+    values = []
+    for field in fields_of(type(record)):
+        value = getattr(record, field.name)
+        if field.record:
+            value = list(map(snapshot, value)) if field.shape else snapshot(value)
+        values.append(np.asarray(value).tobytes() if field.shape and not field.record else value)
+    return values
 
 
 def line_that_changes(record: Record, action: Callable[[], Any]) -> str | None:
     """The first line of a user's file that changes `record` while `action` runs."""
-    before, last = _snapshot(record), None
+    before, last = snapshot(record), None
     found: list[str | None] = []
 
     def follow(frame: FrameType, event: str, _: Any) -> Any:
         nonlocal last
         if found or not frame.f_globals.get("__name__", "").startswith(USER_MODULE):
             return None
-        if _snapshot(record) != before:
+        if snapshot(record) != before:
             found.append(last)
         at = frame.f_back if event == "return" and frame.f_back else frame
         last = f"{at.f_code.co_filename}, line {at.f_lineno}"
