@@ -42,7 +42,9 @@ def _read_data(draft: Draft, game: Game) -> None:
     if data.is_file():
         found = read_workbook(draft, data, game.name, names)
     else:
-        tabs = tabs_by_name(file_tabs(separated_files(data)), data.name, game.name, names)
+        # Our own tables' encoding is known, and to detect one costs a tenth of a second at each start.
+        encoding = "utf-8" if data.is_relative_to(Path(__file__).parents[1]) else ""
+        tabs = tabs_by_name(file_tabs(separated_files(data), encoding), data.name, game.name, names)
         found = read_tabs(draft, list(tabs.values()), data.name, game.name, names)
     for name in names:
         if name not in found:

@@ -230,7 +230,7 @@ def resolve_key(ruleset: RuleSet, key: str) -> str:
     table, row, column = split_key(key)
     table = pick(table, ruleset.tables, "table")
     if not row:
-        raise InputError(f"A cell is named table.row.column; found {quote(key)}.")
+        raise InputError(f"A cell is named table.row.column; found {quote(key)}. For a name with =, use a file.")
     row = _pick_row(row, ruleset.names(table), table)
     return f"{table}.{row}.{pick(column, ruleset.declared_tables[table].by_name, f'column of {table}')}"
 

@@ -32,14 +32,16 @@ class Tab:
     is_first_sheet: bool = False
 
 
-def file_tabs(files: Iterable[Path]) -> list[Tab]:
+def file_tabs(files: Iterable[Path], encoding: str = "") -> list[Tab]:
+    read = functools.partial(read_separated, encoding=encoding)
+
     def head(file: Path, columns: Columns) -> Sequence[Line]:
         # A file that cannot be read is nobody's table, unless its name says so.
         with contextlib.suppress(InputError):
-            return read_separated(file, columns, first_lines_only=True).lines
+            return read(file, columns, first_lines_only=True).lines
         return []
 
-    return [Tab(f.name, f.stem, functools.partial(read_separated, f), functools.partial(head, f)) for f in files]
+    return [Tab(f.name, f.stem, functools.partial(read, f), functools.partial(head, f)) for f in files]
 
 
 def read_workbook(draft: Draft, path: Path, game: str, tables: Collection[str]) -> list[str]:

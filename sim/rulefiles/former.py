@@ -1,5 +1,6 @@
 """What a game's settings used to be, so that rule sets written for an earlier version still load."""
 
+import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -7,7 +8,6 @@ from typing import Any
 from sim.interface.game import Game
 from sim.sheets.grid import clean
 from sim.support.errors import InputError, fold
-from sim.support.files import read_toml
 
 FORMER = "former.toml"
 
@@ -41,9 +41,9 @@ class Former:
 def former_of(game: Game) -> Former:
     if not game.data or not (game.data / FORMER).is_file():
         return Former()
-    content = read_toml(game.data / FORMER)
     try:
+        content = tomllib.loads((game.data / FORMER).read_text("utf-8"))
         retired = {fold(name): Retired(name, **entry) for name, entry in content.pop("retired", {}).items()}
         return Former(retired=retired, **content)
-    except TypeError as error:
+    except (TypeError, ValueError) as error:
         raise InputError(f"{FORMER}: {error}.") from error

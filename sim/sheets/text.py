@@ -18,9 +18,9 @@ def separated_files(folder: Path) -> list[Path]:
     return [file for file in files if file.suffix.lower() in TEXT_SUFFIXES]
 
 
-def read_separated(path: Path, columns: Columns, *, first_lines_only: bool = False) -> Grid:
+def read_separated(path: Path, columns: Columns, *, first_lines_only: bool = False, encoding: str = "") -> Grid:
     """The separator is the one under which the header names the most columns."""
-    text, name = read_text(path), path.name
+    text, name = path.read_text(encoding) if encoding else read_text(path), path.name
 
     def split(separator: str, trial: bool) -> Grid:
         stream = io.StringIO(text, newline=None)
