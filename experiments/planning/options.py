@@ -229,7 +229,7 @@ class Options:
         shared = {option.name: getattr(self, option.name) for option in fields(Options) if option.name != "games"}
         if self.players is None and self.counts != [self.definition.default_players]:
             shared["players"] = self.counts
-        return self._line(name, shared | changed)
+        return self._line(name, {key: value for key, value in shared.items() if key not in changed} | changed)
 
     def _line(self, name: str, options: dict[str, Any]) -> str:
         declared = parameters_of(type(self))

@@ -23,7 +23,7 @@ from experiments.statistics.columns import columns_of, labels_of, layout_of
 from experiments.statistics.estimates import Estimate, Ratio, z_for
 from experiments.statistics.rows import Bounds
 from experiments.statistics.tally import Sums, Tally, key, observe, sums_of
-from experiments.statistics.verdicts import OBSTACLES, Obstacle, verdict
+from experiments.statistics.verdicts import CAPPED, OBSTACLES, Obstacle, verdict
 from sim.language.records import Array
 from sim.play.match import Chunk
 from sim.rulefiles.defaults import changed
@@ -170,7 +170,8 @@ class Impact(Experiment):
                 break
         rows = sorted(judge(), key=lambda row: (row["low"] is None, -(row["low"] or 0)))
         obstacle, verdicts = tally.obstacle(CARD, self.band), {row["verdict"] for row in rows}
-        return ImpactResult(rows=rows, obstacles=[obstacle] if obstacle and obstacle.verdict in verdicts else [])
+        obstacles = [obstacle] if obstacle and obstacle.verdict in (CAPPED, *verdicts) else []
+        return ImpactResult(rows=rows, obstacles=obstacles)
 
     def _is_open(self, row: ImpactRow) -> bool:
         if row["n"] and self.half_interval and (row["high"] is None or row["high"] - row["worth"] > self.half_interval):
@@ -230,8 +231,10 @@ def _verdict(interval: tuple[float, float], band: float, peers: Sequence[float],
     low, high = interval
     lower, middle, upper = np.quantile(peers, (0.25, 0.5, 0.75)) if len(peers) >= 4 else (0, np.inf, 0)
     fence = max(upper + 1.5 * (upper - lower), middle + 2 * band)
+    if obstacle and obstacle.verdict == CAPPED and low <= 0 <= high:
+        return CAPPED
     if -band < low and high < band:
-        # Dead is to a card what fair is to a seat: a band about zero, where an obstacle leaves everything.
+        # Dead is to a card what fair is to a seat, so the same obstacles stand in its way.
         judged = verdict(1 + low, 1 + high, 1, band, obstacle)
         return judged if judged in OBSTACLES else "dead"
     if low > max(fence, band):

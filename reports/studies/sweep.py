@@ -40,6 +40,8 @@ def tell(result: SweepResult) -> Study:
     for point, part in zip(result.points, parts, strict=True):
         for name, rows in part.items():
             tables[name] += [{**dict(zip(keys, point.values, strict=True)), **row} for row in rows]
+    if not tables["success"]:
+        del tables["success"]
     return Study("sweep", list(_findings(result)), {"keys": keys, "idle_keys": result.idle_keys}, tables)
 
 

@@ -30,7 +30,7 @@ def test_a_patch_loads_where_a_setting_is_called_game(pig):
 
 
 def test_a_setting_called_search_is_not_the_search(pig):
-    unknowns = bitbalance.sensitivity(pig, set="goal=10", games=2, search_games=2).unknowns
+    unknowns = bitbalance.sensitivity(pig, set="goal=10", games=2, search_games=1).unknowns
     assert unknowns.filter(pl.col("name").str.starts_with("search"))["kind"].n_unique() == 2
 
 

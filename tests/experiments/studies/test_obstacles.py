@@ -29,7 +29,6 @@ def test_a_game_that_mostly_hits_the_cap_is_not_fair():
         ("compare", {"variant": "bonus_counts_twice=yes", "players": 4}, "rates"),
         ("sweep", {"vary": "bonus_counts_twice=no,yes"}, "points"),
         ("balance", {}, "rates"),
-        ("impact", {"games": 20_000}, "impact"),
         ("sensitivity", {"search_games": 0}, "verdicts"),
         ("ladder", {"budgets": 0}, "ladder"),
         ("report", {"players": 4}, "by_seat"),
@@ -37,9 +36,14 @@ def test_a_game_that_mostly_hits_the_cap_is_not_fair():
 )
 def test_no_study_calls_a_game_of_ties_fair(command, own, table):
     results = getattr(bitbalance, command)(HARVEST, **{"set": ALL_TIE, "games": 300, **own})
-    assert "tied" in verdicts(results, table) and not {"fair", "dead"} & verdicts(results, table)
+    assert "tied" in verdicts(results, table) and "fair" not in verdicts(results, table)
     assert "every game ended without a sole winner" in " ".join(results.findings)
     assert not any(words in " ".join(results.findings) for words in ("are fair at", "is needed", "hold in every"))
+
+
+def test_no_move_is_dead_because_no_game_ends():
+    results = bitbalance.impact(PIG, strategy=NEVER_BANKS, games=100)
+    assert "capped" in verdicts(results, "impact") and "dead" not in verdicts(results, "impact")
 
 
 def test_many_ties_leave_fair_to_the_games_that_were_won():

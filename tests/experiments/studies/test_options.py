@@ -155,7 +155,7 @@ def test_a_command_is_quoted_for_the_shell(monkeypatch, platform, variable, line
 @pytest.mark.parametrize("kind", ["run", "sweep"])
 def test_a_tuning_for_other_rules_is_stored_and_shown(tmp_path, monkeypatch, kind):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "old.toml").write_text('strategy = "hold"\ntuned_on = "other rules"\n')
+    (tmp_path / "old.toml").write_text('strategy = "hold"\ntuned.rules = "other rules"\n')
     getattr(bitbalance, kind)(
         PIG, strategy="old.toml", games=5, out="out", **{"vary": "goal=9"} if kind != "run" else {}
     )
