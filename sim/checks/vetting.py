@@ -1,8 +1,11 @@
 """A user's game, checked as it loads and guarded as it plays: the loop trusts a game's numbers as array positions."""
 
+import dis
 import functools
 import inspect
+import itertools
 from dataclasses import replace
+from types import CodeType
 from typing import Any
 
 from sim.interface.game import MAX_CARDS, MAX_PLAYERS, NO_CARD, Game, GameRow, GameRules, GameState, PlayerRow
@@ -23,6 +26,7 @@ _KERNELS = {
     "move_card": ("state", "rules", "move"),
     "team_of": ("state", "rules", "seat"),
 }
+_NUMBERS = ("legal", "standing", "move_kind", "move_card", "team_of")
 
 
 @functools.cache
@@ -50,6 +54,16 @@ def _check_members(game: Game) -> None:
         if not _is_kernel_of(getattr(game, name), arguments):
             raise TypeError(f"{name} must be a function of ({', '.join(arguments)}), marked @kernel")
     _check_teams(game)
+    for name in _NUMBERS:
+        _check_returns(name, getattr(game, name).__code__)
+
+
+def _check_returns(name: str, code: CodeType) -> None:
+    for before, step in itertools.pairwise(dis.get_instructions(code)):
+        value = step if step.opname == "RETURN_CONST" else before
+        if step.opname.startswith("RETURN_") and (value.argrepr != "None" or (value is before and step.is_jump_target)):
+            return
+    raise InputError(f"{code.co_filename}, line {code.co_firstlineno}: {name} never returns a number, as it must.")
 
 
 def _check_teams(game: Game) -> None:

@@ -8,6 +8,7 @@ import contextlib
 import functools
 import inspect
 import re
+import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from types import FunctionType
@@ -256,7 +257,10 @@ def _explain(function: Callable[..., Any], error: Exception) -> str:
     """Numba's message up to the first source excerpt, which is the innermost line at fault."""
     lines = str(error).splitlines()
     end = next((number + 1 for number, line in enumerate(lines) if line.strip() == "^"), len(lines))
-    noise = ("Failed in nopython", "During:", "Pass ")
-    kept = "\n".join(line for line in lines[:end] if line.strip() and not line.startswith(noise))
+    # Each kernel on the way there wraps the message once more.
+    wrappers = [number for number, line in enumerate(lines[:end]) if "_callable_type.<locals>" in line]
+    start = next((n + 1 for n in range(wrappers[-1], end) if "Rejected as" in lines[n]), 0) if wrappers else 0
+    noise = ("Failed in nopython", "During:", "Pass nopython", "Pass native", "Pass bitbalance", "raised from ")
+    kept = "\n".join(line for line in lines[start:end] if line.strip() and not any(word in line for word in noise))
     hints = [f"\n{hint}" for symptom, hint in _HINTS.items() if symptom in kept]
-    return f"Cannot compile {function.__name__}:\n{kept}{''.join(hints)}"
+    return f"Cannot compile {function.__name__}:\n{textwrap.dedent(kept)}{''.join(hints)}"

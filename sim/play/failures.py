@@ -40,7 +40,9 @@ def _steps(match: Seated, number: int) -> Iterator[None]:
         move = play.choose()
         play.check_declared(move)
         for seat in range(play.rules.players):
-            match.game.standing(play.state, play.rules, seat)
+            if match.game.standing(play.state, play.rules, seat) is None:
+                code = match.game.standing.__code__
+                raise PlayError(f"{code.co_filename}, line {code.co_firstlineno}: standing returned no number")
         play.apply(move)
         yield
     play.result()

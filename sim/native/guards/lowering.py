@@ -121,7 +121,7 @@ class GuardedLower(lowering.Lower):
             record = self.typeof(expr.value.name)
             if isinstance(record, RecordType) and expr.attr in record.fields:
                 array = self.context.make_array(resty)(self.context, self.builder, value)
-                cause = self._text(_cause(f"{record.name}.{expr.attr}", resty.dtype))
+                cause = self._text(_cause(f"{record.cls.__name__}.{expr.attr}", resty.dtype))
                 array.parent = self.builder.bitcast(cause, array.parent.type)
                 return array._getvalue()
         return value
@@ -149,7 +149,9 @@ class GuardedLower(lowering.Lower):
         if isinstance(record, RecordType) and name in record.fields:
             kind = getattr(record.typeof(name), "dtype", record.typeof(name))
             if misfit := self._misfit(value, kind):
-                self._fail_if(self.builder.or_(misfit.outside, misfit.fraction), _cause(f"{record.name}.{name}", kind))
+                self._fail_if(
+                    self.builder.or_(misfit.outside, misfit.fraction), _cause(f"{record.cls.__name__}.{name}", kind)
+                )
 
     def _guard_items(self, kind: Any, array: Any, value: Any) -> None:
         if isinstance(kind, types.Array) and isinstance(kind.dtype, types.Integer):

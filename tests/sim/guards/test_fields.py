@@ -11,7 +11,7 @@ from sim.language.kernels import kernel
 from sim.language.records import Array, Int8, Int64, Record, pack
 from sim.language.streams import Stream, shuffle
 from sim.native.digest import users_code_in
-from sim.native.entry import entry_point
+from sim.native.entry import Entry, entry_point
 from sim.native.faults import KernelFailed
 
 
@@ -119,3 +119,46 @@ def test_a_guard_lets_the_last_good_value_pass_and_names_the_first_bad_one(way, 
     lines = inspect.getsource(inspect.getmodule(store)).splitlines()
     line = next(number for number, text in enumerate(lines, 1) if text.endswith(f"# {way}"))
     assert failure.value.place(users_code_in(store)) == f"{__file__}, line {line}"
+
+
+def ours(package, function):
+    function.__module__ = package
+    return kernel(function)
+
+
+@pytest.mark.parametrize("record_is_users", [True, False])
+def test_our_helpers_are_guarded_by_what_the_entry_point_reaches(record_is_users):
+    class Till(Record):
+        __module__ = __name__ if record_is_users else "sim.games.made_up"
+        coins: Int8
+
+    def pay(till, amount):
+        till.coins = amount
+
+    def loop(till, amount):
+        pay(till, amount)
+        return till.coins
+
+    pay, loop = ours("sim.kit.made_up", pay), ours("sim.play.made_up", loop)
+    entry = entry_point(loop, (Till, int), "test")
+    if record_is_users:
+        with pytest.raises(KernelFailed, match="Till.coins"):
+            entry(pack(Till()), 200)
+    else:
+        assert entry(pack(Till()), 200) == 200 - 256
+
+
+class Heap(Record):
+    items: Annotated[Array, "i1", (7_000_000,)]
+
+
+@kernel
+def pile_up(place):
+    first, second = Heap(), Heap()
+    first.items[place], second.items[place // 2] = 2, 3
+    return first.items[2 * place - place % 10] + second.items[place % 3 + 2]
+
+
+def test_records_too_large_for_a_usual_stack_get_a_deeper_one(monkeypatch):
+    monkeypatch.setattr(Entry, "_deep_stacks", False)
+    assert entry_point(pile_up, (int,), "test")(7) == pile_up(7) == 5

@@ -126,6 +126,7 @@ def test_the_checks_run_once_for_each_version_of_the_file_and_its_helpers(envelo
             ('paid: Annotated[bb.Array, "i1", (12,)]', 'paid: Annotated[bb.Array, "i1", (12_000_000,)]'),
             "line 19: State",
         ),
+        (("    return 2\n", "    while True:\n        pass\n"), r"line \d+: legal never returns a number"),
         (("range(2, 13)", "range(2, 14)"), "within 1 to 12"),
     ],
 )
