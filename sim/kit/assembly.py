@@ -10,7 +10,7 @@ from sim.interface.game import Game, GameRules
 from sim.kit.abilities import Words
 from sim.kit.derived import hiding, narration, results, scenes, studies
 from sim.kit.layout import lay_out, setup_of
-from sim.kit.moves import WORK_PLACES, Moves, kind_from, move_kind
+from sim.kit.moves import Moves, kind_from, move_kind
 from sim.kit.parts.knowledge import MAX_SEATS
 from sim.kit.parts.state import KitState
 from sim.kit.rows import build_rules, settings_of, tables_of
@@ -73,9 +73,9 @@ def kit_game(
         "data": Path(file["__file__"]).parent,
         "build_rules": partial(build_rules, rules),
         "problems": _both(lambda ruleset, _: studies.problems(layout, moves, ruleset), members.pop("problems", None)),
-        "max_moves": max_moves + WORK_PLACES,
+        "max_moves": moves.offers.length,
         "setup": setup_of(layout, setup),
-        "legal": moves.legal,
+        "legal": moves.offers.legal,
         "apply": moves.apply(),
         "finish": results.finish_of(score, tiebreak, wins, finish, members.get("lowest_wins", False)),
         "standing": results.standing_of(score),

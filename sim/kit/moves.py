@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 from sim.interface.game import MAX_KINDS, NO_CARD
 from sim.kit.layout import Layout
+from sim.kit.offers import Offers
 from sim.kit.parts.state import SeatNumber
 from sim.kit.rows import CHARACTERS, Row, cells_of, enum_of, spoken
 from sim.kit.writing import hints_of, shaped, written
@@ -20,9 +21,6 @@ from sim.support.errors import PlayError
 KIND_BITS = 5
 FIELD_BITS = 14
 MAX_FIELDS = 4
-_HASHES = 61
-WORK_PLACES = 3 + _HASHES
-"""After the list of moves: a spare place, the list's length, a mask of the hashes met and a move for each hash."""
 _KIND, _FIELD = (1 << KIND_BITS) - 1, (1 << FIELD_BITS) - 1
 _LOWEST = -(1 << FIELD_BITS - 1)
 _NOTHING_TO_SEAL = -1
@@ -121,13 +119,12 @@ class Moves:
     def __init__(self, kinds: Sequence[Kind], layout: Layout, legal: Any, most: int) -> None:
         if not 1 <= len(kinds) <= MAX_KINDS:
             raise TypeError(f"found {len(kinds)} functions marked @move(...); allowed: 1 to {MAX_KINDS}")
-        self.kinds, self.layout, self.most = kinds, layout, most
+        self.kinds, self.layout, self.offers = kinds, layout, Offers(legal, most, len(kinds))
         self.sealed = sum(1 << number for number, kind in enumerate(kinds) if kind.declared.sealed)
         used = {kind.card[1] for kind in kinds if kind.card}
         self.card_tables = [name for name, row in layout.tables.items() if row in used and name != CHARACTERS]
-        self.legal, add = _listing(legal, most)
         for number, kind in enumerate(kinds):
-            _equip(kind, number, add)
+            _equip(kind, number, self.offers)
 
     def _by_kind(self, header: str, line: Callable[[int, Kind], str | None], *last: str, **names: Any) -> Any:
         cases = [(number, line(number, kind)) for number, kind in enumerate(self.kinds)]
@@ -177,8 +174,8 @@ class Moves:
 
     def reseal(self) -> Any:
         """A kernel that gives each other seat that has sealed a move one of those open to it, at random."""
-        legal, sealed = self.legal, self.sealed
-        scratch = shaped(Record, "Offered", moves=Annotated[Array, "i8", (self.most + WORK_PLACES,)])
+        legal, sealed = self.offers.legal, self.sealed
+        scratch = shaped(Record, "Offered", moves=Annotated[Array, "i8", (self.offers.length,)])
 
         @kernel
         def reseal(state: Any, rules: Any, viewer: int, stream: Stream) -> None:
@@ -211,42 +208,17 @@ def move_kind(state: Any, rules: Any, move: int) -> int:
     return move & _KIND
 
 
-def _listing(legal: Any, most: int) -> tuple[Any, Any]:
-    @kernel
-    def is_listed(moves: Array, move: int) -> bool:
-        found = False
-        for place in range(moves[most + 1]):
-            found |= moves[place] == move
-        return found
-
-    @kernel
-    def add(moves: Array, move: int) -> None:
-        """Repeats are common and unpredictable, so one is dropped without a branch unless two hashes collide."""
-        count, slot = moves[most + 1], move % _HASHES
-        repeat = moves[most + 2] >> slot & 1
-        if repeat & (moves[most + 3 + slot] != move):
-            repeat = 1 if is_listed(moves, move) else 0
-        moves[count] = moves[most + 3 + slot] = move
-        moves[most + 1] = count + 1 - repeat
-        moves[most + 2] |= 1 << slot
-        if count - repeat == most:
-            raise PlayError("legal offered more moves than max_moves; raise it, or split the choice into several")
-
-    @kernel
-    def list_moves(state: Any, rules: Any, moves: Array) -> int:
-        moves[most + 1] = moves[most + 2] = 0
-        legal(state, rules, moves)
-        return moves[most + 1]
-
-    return list_moves, add
-
-
-def _equip(kind: Kind, number: int, add: Any) -> None:
+def _equip(kind: Kind, number: int, offers: Offers) -> None:
     names = list(kind.fields)
     packed = "".join(f" | _checked({name}) << {KIND_BITS + FIELD_BITS * place}" for place, name in enumerate(names))
-    header = f"offer({', '.join(['moves', *names])})"
+    simple = f", {number}, {names[0] if names else 0} + 0" if len(names) < 2 else ""
     members = vars(kind.function)
-    members["offer"] = written(header, [f"_add(moves, {number}{packed})"], _add=add, _checked=_checked)
+    members["offer"] = written(
+        f"offer({', '.join(['moves', *names])})",
+        [f"_add(moves, {number}{packed}{simple})"],
+        _add=offers.add_simple if simple else offers.add,
+        _checked=_checked,
+    )
     members["matches"] = written("matches(move)", [f"return move & {_KIND} == {number}"])
     for place, name in enumerate(names):
         refusal = f"raise PlayError('{kind.function.__name__}.{name} was given a move of another kind')"

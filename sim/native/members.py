@@ -1,7 +1,7 @@
 """Lets compiled code use the kernels that a record class holds, and loop over the bits of a mask.
 
-A record's kernels serve as its methods and properties, and as `len`, truth, `in` and `[]`. `for` runs over the
-first `len` items of the array field that the class names in `_listed`: numbers as they were when the loop began.
+A record's kernels serve as its methods and properties, and as `len`, truth, `in` and `[]`. A class with
+`_listed = (array, count)`, two of its fields' names, can be looped over: numbers as they were when the loop began.
 """
 
 import functools
@@ -21,7 +21,7 @@ from numba.np.arrayobj import record_getattr
 
 from sim.language.kernels import bits, kernel
 from sim.language.records import kernels_of
-from sim.native.primitives import TWINS, RecordType, Typed
+from sim.native.primitives import TWINS, ListedRecordType, RecordType, Typed
 
 _SHORT_LIST = 16
 CallKernel = Callable[[Callable[..., Any], tuple[Any, ...]], Typed]
@@ -98,11 +98,6 @@ def _install_attributes(call_kernel: CallKernel, call: Callable[..., Any]) -> No
 
 
 @kernel
-def _length(record: Any) -> int:
-    return len(record) + 0  # widened to 64 bits
-
-
-@kernel
 def _has_items(record: Any) -> bool:
     return len(record) > 0
 
@@ -144,36 +139,24 @@ def _install_operators(call_kernel: CallKernel, call: Callable[..., Any]) -> Non
         # First, since Numba would take `record[0]` for the record's first field.
         function.templates = (template, *function.templates)
 
-    @infer
-    class Loop(AbstractTemplate):
-        key = "getiter"
 
-        def generic(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
-            (record,) = arguments
-            if isinstance(record, RecordType) and hasattr(record.cls, "_listed"):
-                return types.Array(record.typeof(record.cls._listed).dtype, 1, "C").iterator_type(record)
-            return None
-
-    @imputils.lower_builtin("getiter", RecordType)
-    def begin_loop(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        (record,), iterator = signature.args, signature.return_type
-        field = record.typeof(record.cls._listed)
-        items = context.make_helper(
-            builder, field, record_getattr(context, builder, record, *values, record.cls._listed)
-        )
-        count = call(_length, context, builder, (record,), values)
-        count = builder.select(builder.icmp_unsigned("<", count, items.nitems), count, items.nitems)
-        if not isinstance(field.dtype, RecordType):
-            copy = cgutils.alloca_once(builder, items.data.type.pointee, size=field.nitems)
-            # A short copy of a fixed size is one instruction, where any other is a call.
-            short = count.type(min(field.nitems, _SHORT_LIST))
-            with builder.if_else(builder.icmp_unsigned("<=", count, short), likely=True) as (is_short, is_long):
-                for branch, length in ((is_short, short), (is_long, count)):
-                    with branch:
-                        cgutils.raw_memcpy(builder, copy, items.data, length, items.itemsize)
-            items.data = copy
-        items.nitems, items.shape = count, cgutils.pack_array(builder, [count])
-        return context.get_function("getiter", iterator(iterator.array_type))(builder, (items._getvalue(),))
+@imputils.lower_builtin("getiter", ListedRecordType)
+def _begin_loop(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    (record,), iterator = signature.args, signature.return_type
+    field, counter = map(record.typeof, record.cls._listed)
+    array, count = (record_getattr(context, builder, record, *values, name) for name in record.cls._listed)
+    items, count = context.make_helper(builder, field, array), context.cast(builder, count, counter, types.intp)
+    count = builder.select(builder.icmp_unsigned("<", count, items.nitems), count, items.nitems)
+    if not isinstance(field.dtype, RecordType):
+        copy = cgutils.alloca_once(builder, items.data.type.pointee, size=field.nitems)
+        # A short copy of a fixed size is one instruction, where any other is a call.
+        short = count.type(min(field.nitems, _SHORT_LIST))
+        cgutils.raw_memcpy(builder, copy, items.data, short, items.itemsize)
+        with cgutils.if_unlikely(builder, builder.icmp_unsigned(">", count, short)):
+            cgutils.raw_memcpy(builder, copy, items.data, count, items.itemsize)
+        items.data = copy
+    items.nitems, items.shape = count, cgutils.pack_array(builder, [count])
+    return context.get_function("getiter", iterator(iterator.array_type))(builder, (items._getvalue(),))
 
 
 class _BitsLeft(types.SimpleIteratorType):

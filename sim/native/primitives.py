@@ -21,6 +21,9 @@ _NAMESAKES: dict[str, dict[type, int]] = {}
 class RecordType(types.Record):
     """Numba's record, named after our class and with a plain message for a misspelt field."""
 
+    def __new__(cls, record: Any) -> "RecordType":
+        return super().__new__(ListedRecordType if hasattr(record, "_listed") else cls)
+
     def __init__(self, cls: Any) -> None:
         self.cls = cls
         dtype: Any = dtype_of(cls)
@@ -48,7 +51,16 @@ class RecordType(types.Record):
         """Two classes are never interchangeable, even with the same layout."""
 
 
+class ListedRecordType(RecordType, types.IterableType):
+    """A record that `for`, `enumerate` and the like can run over; see `members`."""
+
+    @property
+    def iterator_type(self) -> Any:
+        return types.Array(self.typeof(self.cls._listed[0]).dtype, 1, "C").iterator_type
+
+
 register_model(RecordType)(models.RecordModel)
+register_model(ListedRecordType)(models.RecordModel)
 
 
 def _zero(builder: Any, pointer: Any, record: Any) -> None:

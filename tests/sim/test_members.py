@@ -12,7 +12,7 @@ from sim.support.errors import InputError
 class Shelf(Record):
     size: int
     items: Annotated[Array, "i2", (8,)]
-    _listed = "items"
+    _listed = ("items", "size")
 
     @kernel
     def add(self, item, copies=1, unless_in=None):
@@ -72,6 +72,8 @@ def use_members(shelf):
     for item in shelf:
         shelf.items[2] = 7
         digits = 10 * digits + item
+    for place, item in enumerate(shelf):
+        digits += place * item - place * shelf[place] + sum(shelf) + max(shelf) - 22
     place = 0
     while shelf and shelf[place] != 7:
         place += 1

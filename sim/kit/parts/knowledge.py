@@ -257,6 +257,16 @@ def see(ledger: Any, token: int, eyes: int) -> None:
 
 
 @kernel
+def see_each(ledger: Any, tokens: Array, eyes: int) -> None:
+    if ledger.has_groups:
+        for token in tokens:
+            see(ledger, token, eyes)
+    else:
+        for token in tokens:
+            ledger.pools[token] &= ~(eyes * _LABEL)
+
+
+@kernel
 def see_one_of(ledger: Any, tokens: Array, shown: int, eyes: int) -> None:
     """These seats see a card, but not which of the tokens it was."""
     grouped = _grouped(ledger, tokens) & eyes

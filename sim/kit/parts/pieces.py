@@ -26,7 +26,7 @@ class Dice(Record):
     _eyes: Int64
     _shown: bool
     _chance: Stream
-    _listed = "faces"
+    _listed = ("faces", "size")
 
     @kernel
     def __len__(self) -> int:

@@ -49,7 +49,7 @@ class Cards(Record):
     _table: Int8
     _site: Int16  # which of the game's declarations it is
     _chance: Stream
-    _listed = "_cards"
+    _listed = ("_cards", "size")
 
     @kernel
     def __len__(self) -> int:
@@ -217,9 +217,9 @@ def draw(ledger: Any, source: Any, target: Any, count: int) -> int:
     """Returns how many cards there were to draw."""
     count = max(0, min(count, source.size))
     if source._ordered:
-        top, size, eyes = source.size - 1, target.size, target._eyes
+        top, size = source.size - 1, target.size
+        knowledge.see_each(ledger, source._tokens[top + 1 - count : top + 1], target._eyes)
         for step in range(count):
-            knowledge.see(ledger, source._tokens[top - step], eyes)
             _carry(source, top - step, target, size + step)
         _resize(source, target, count)
     else:
@@ -231,7 +231,7 @@ def draw(ledger: Any, source: Any, target: Any, count: int) -> int:
 @kernel
 def refill(ledger: Any, source: Any, discards: Any, target: Any) -> None:
     """`source` has run out while cards were being drawn to `target`."""
-    if not target._ordered:
+    if target.size and not target._ordered:
         # What a hand holds of the old deck can often be counted out. Doing so now spares a search for each card.
         knowledge.count_out(ledger, target._tokens[: target.size])
     move_all(ledger, discards, source)
@@ -269,8 +269,7 @@ def show(ledger: Any, pile: Any, count: int, eyes: int) -> None:
     if not pile._ordered:
         knowledge.see_all(ledger, pile._tokens[: pile.size], eyes)
     else:
-        for place in range(max(0, pile.size - count), pile.size):
-            knowledge.see(ledger, pile._tokens[place], eyes)
+        knowledge.see_each(ledger, pile._tokens[max(0, pile.size - count) : pile.size], eyes)
 
 
 @kernel

@@ -11,7 +11,7 @@ from sim.language.records import Int16, Record
 class Series(Record):
     _size: Int16
     each: Annotated[list[Record], (1,)]
-    _listed = "each"
+    _listed = ("each", "_size")
 
     @kernel
     def __len__(self) -> int:

@@ -1,0 +1,60 @@
+"""Lists a kit game's legal moves, each once.
+
+The array of moves ends in work places: one for a move that is written but not kept, the count, a filter of hashed
+bits, and for each kind of move a mask of the small numbers that have been offered as its only field.
+"""
+
+from typing import Any
+
+from sim.language.kernels import kernel
+from sim.language.records import Array
+from sim.support.errors import PlayError
+
+_FILTER_WORDS = 16
+_FILTER_BITS = 997  # a prime
+_WORD = 63  # bits, less the sign
+
+
+class Offers:
+    def __init__(self, legal: Any, most: int, kinds: int) -> None:
+        count, hashes = most + 1, most + 2
+        masks = hashes + _FILTER_WORDS
+        self.length = length = masks + kinds
+
+        @kernel
+        def keep(moves: Array, move: int, repeat: int) -> None:
+            """Repeats are common and hard to predict, so one is dropped without a branch."""
+            place = moves[count]
+            moves[place], moves[count] = move, place + 1 - repeat
+            if place - repeat == most:
+                raise PlayError("legal offered more moves than max_moves; raise it, or split the choice into several")
+
+        @kernel
+        def add(moves: Array, move: int) -> None:
+            word, bit = hashes + move % _FILTER_BITS // _WORD, move % _FILTER_BITS % _WORD
+            repeat = 0
+            for place in range(moves[count] if moves[word] >> bit & 1 else 0):
+                repeat |= moves[place] == move
+            moves[word] |= 1 << bit
+            keep(moves, move, repeat)
+
+        @kernel
+        def add_simple(moves: Array, move: int, kind: int, field: int) -> None:
+            """For a kind with at most one field."""
+            if 0 <= field < _WORD:
+                offered = moves[masks + kind]
+                moves[masks + kind] = offered | 1 << field
+                keep(moves, move, offered >> field & 1)
+            else:
+                add(moves, move)
+
+        @kernel
+        def list_moves(state: Any, rules: Any, moves: Array) -> int:
+            if len(moves) < length:
+                raise PlayError("legal needs an array of max_moves places")
+            for place in range(count, length):
+                moves[place] = 0
+            legal(state, rules, moves)
+            return moves[count]
+
+        self.add, self.add_simple, self.legal = add, add_simple, list_moves
