@@ -3,7 +3,8 @@ import pytest
 from sim.catalog import find_game
 from sim.checks.contract import check_contract
 from sim.play.match import Match
-from sim.play.playthrough import Playthrough, tell
+from sim.play.playthrough import Playthrough
+from sim.play.telling import tell
 from sim.rulefiles.defaults import default_rules
 from strategies.specs import parse_spec
 from tests.support import ROOT
