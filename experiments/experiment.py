@@ -132,7 +132,9 @@ class Experiment(Options):
         with partial_until_done(folder, {**self.stored_identity(), "size": self.size()}):
             with contextlib.closing(Journal(folder / "chunks.sqlite")) as workers.journal:
                 study = reporter.tell(self.kind, self.perform(workers, folder))
-            study.context = self.context(self.plans) | {"games_played": workers.games_played} | study.context
+            context = self.context(self.plans) | {"games_played": workers.games_played}
+            caveats = list(dict.fromkeys([*context["caveats"], *study.context.get("caveats", ())]))
+            study.context = context | study.context | {"caveats": caveats}
             check_not_smaller(folder, self.size(), workers.games_played)
             stored = save_study(study, folder, self.size())
             reporter.draw(stored, folder)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from experiments.panel.tables import PanelFigures
 from experiments.statistics.verdicts import Obstacle
 
 
@@ -11,6 +12,7 @@ class Result:
     obstacles: list[Obstacle] = field(default_factory=list)
     precision_reached: float | None = None
     """Set where the cap on games came before the precision that was asked for."""
+    panel: PanelFigures | None = None
     files: dict[str, str] = field(default_factory=dict)
     context: dict[str, Any] = field(default_factory=dict)
     """Where the games that were played differ from what `Experiment.context` makes of the options."""

@@ -1,6 +1,6 @@
 """Figures and names in words, for any study."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from experiments.result import Result
 from experiments.statistics.rows import GapRow, Rate
@@ -16,6 +16,15 @@ def percent(rate: float) -> str:
 
 def points(difference: float, sign: str = "") -> str:
     return f"{100 * difference:{sign}.1f} points"
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listing(items: Iterable[object], last: str = "and") -> str:
+    *first, final = list(map(str, items)) or [""]
+    return f"{', '.join(first)} {last} {final}" if first else final
 
 
 def rate_words(row: Rate) -> str:

@@ -34,6 +34,23 @@ class GroupRateRow(RateRow):
     group: str
 
 
+class Spread(TypedDict):
+    """The least and the most over a panel's tables, and the table of each."""
+
+    least: float
+    most: float
+    least_at: str
+    most_at: str
+
+
+class PanelRow(GroupRateRow, Spread):
+    """`win_rate` is the mean over the tables."""
+
+
+class TableRateRow(GroupRateRow):
+    table: str
+
+
 class VariantRateRow(GroupRateRow):
     variant: str
 

@@ -128,11 +128,14 @@ class Tally:
         """Whoever fills every seat has exactly the fair share."""
         return ratio.bottom == self.games * self.seats
 
-    def _verdict(self, group: str, name: str, tolerance: float, obstacle: Obstacle | None) -> str:
+    def judged_interval(self, group: str, name: str, z: float) -> tuple[float, float]:
         ratio, fair = self.ratio(group, name), self.fair_for(group)
         is_fair_by_rule = self._fills_table(ratio) or (self.cooperative and group == "seat")
-        low, high = (fair, fair) if is_fair_by_rule else self.interval(ratio, z_for(len(self.names(group))))
-        return verdict(low, high, fair, tolerance, obstacle)
+        return (fair, fair) if is_fair_by_rule else self.interval(ratio, z)
+
+    def _verdict(self, group: str, name: str, tolerance: float, obstacle: Obstacle | None) -> str:
+        low, high = self.judged_interval(group, name, z_for(len(self.names(group))))
+        return verdict(low, high, self.fair_for(group), tolerance, obstacle)
 
     def obstacle(self, group: str, tolerance: float) -> Obstacle | None:
         """What could make this group's rates even although the game is unfair."""

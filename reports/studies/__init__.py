@@ -11,7 +11,7 @@ from types import ModuleType
 from experiments.catalog import KINDS
 from experiments.result import ByCount, Result
 from experiments.storage.study import Study, merged
-from reports import listings
+from reports import listings, panel
 from reports.blocks import Chart, Section
 from reports.words import limits_of
 from sim.support.errors import pick
@@ -29,6 +29,8 @@ def tell(kind: str, result: Result) -> Study:
     study.findings[:0] = limits_of(result)
     study.files = result.files | study.files
     study.context |= result.context
+    if result.panel:
+        panel.add_panel(study, result.panel)
     return study
 
 
@@ -38,7 +40,8 @@ def heading_of(study: Study) -> str:
 
 def sections_of(study: Study) -> list[Section]:
     layout = listings.LAYOUTS.get(study.kind) or _module(study.kind).sections
-    return [section for section in layout(study) if section.blocks]
+    sections = [*layout(study), *([panel.section(study)] if "panel_tables" in study.facts else [])]
+    return [section for section in sections if section.blocks]
 
 
 def charts_of(study: Study) -> dict[str, Chart]:

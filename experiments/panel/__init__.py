@@ -1,0 +1,1 @@
+"""The panel: several tables, each filled with one kind of competent player."""

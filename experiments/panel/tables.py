@@ -1,0 +1,89 @@
+"""Who sits at the panel's tables, and who was left out."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from experiments.planning.options import denied
+from experiments.planning.plan import Plan
+from experiments.statistics.pooling import PanelTally
+from experiments.statistics.rows import PanelRow, Rate, TableRateRow
+from sim.interface.strategy import Player
+from sim.support.errors import pick
+
+DEFAULT, NAMED, SINGLE = "default", "named", "single"
+RANDOM_PLAY, OUTPLAYED = "random play", "outplayed"
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    player: Player | None = None
+    """Who takes every seat. None leaves the plan's own players, which are those of `--strategy`."""
+    place: int = 0
+    """In the panel. The first table plays the plan's own games, and each other one games of its own."""
+    bans: tuple[str, ...] = ()
+
+    def at(self, plan: Plan) -> Plan:
+        if self.player is None:
+            return plan
+        player = self.player
+        if player.by_character and (names := plan.match.cast.names):
+            by_character = {pick(name, names, "character"): own for name, own in player.by_character.items()}
+            player = replace(player, by_character=by_character)
+        plan = plan.with_lone(denied(player, self.bans), player)
+        return plan.reseeded(f"table {self.name}") if self.place else plan
+
+
+class AuditionRow(Rate):
+    """One player alone at a table of `field`; in a cooperative game, a table of its own."""
+
+    name: str
+    field: str
+    fair: float
+    players: int
+    beaten: bool
+
+
+@dataclass(frozen=True)
+class PanelFigures:
+    """What a result says of its panel."""
+
+    chosen: str
+    tables: list[str]
+    audition: list[AuditionRow]
+    doubt: str
+    rows: list[PanelRow]
+    by_table: list[TableRateRow]
+
+
+@dataclass(frozen=True)
+class Panel:
+    tables: Sequence[Table]
+    chosen: str = SINGLE
+    """By default, by `--panel` or by `--strategy`."""
+    audition: Sequence[AuditionRow] = ()
+    doubt: str = ""
+    """Why no table is known to be competent: they play at random, or no better where search does."""
+
+    @property
+    def names(self) -> list[str]:
+        return [table.name for table in self.tables]
+
+    @property
+    def is_competent(self) -> bool:
+        return not self.doubt
+
+    def at(self, plan: Plan) -> dict[str, Plan]:
+        return {table.name: table.at(plan) for table in self.tables}
+
+    def figures(self, tallies: Iterable[PanelTally], tolerance: float) -> PanelFigures:
+        """With a tally for each player count."""
+        tallies = list(tallies)
+        return PanelFigures(
+            chosen=self.chosen,
+            tables=self.names,
+            audition=list(self.audition),
+            doubt=self.doubt,
+            rows=[row for tally in tallies for row in tally.rows(tolerance)],
+            by_table=[row for tally in tallies for row in tally.table_rows(tolerance)],
+        )
