@@ -4,13 +4,26 @@ import contextlib
 import logging
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from typing import Any
 
 from sim.support.errors import printable
 
 _QUIET_SECONDS = 1.0
 _SECONDS_BETWEEN_LINES = 10.0
+Watcher = Callable[[str, int, int | None], None]
+_watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+
+
+@contextlib.contextmanager
+def watching(watcher: Watcher) -> Iterator[None]:
+    """Progress goes to `watcher(what, games_done, games_in_all)` and is not shown. What it raises stops the work."""
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
 
 
 class _Messages(logging.Handler):
@@ -37,9 +50,14 @@ class Meter:
 
     def begin(self, what: str, games: int | None) -> None:
         self._what, self._total, self._done = printable(what), games, 0
+        if what and (watcher := _watcher.get()):
+            watcher(self._what, 0, games)
 
     def advance(self, games: int) -> None:
         self._done += games
+        if watcher := _watcher.get():
+            watcher(self._what, self._done, self._total)
+            return
         if time.monotonic() < self._next_update or not logging.getLogger("bitbalance").isEnabledFor(logging.INFO):
             return
         count = f"{self._done:,}" + (f" of {self._total:,}" if self._total else "") + " games"

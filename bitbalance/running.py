@@ -39,7 +39,9 @@ def _saying_how_to_resume(folder: Path) -> Iterator[None]:
         yield
     except (KeyboardInterrupt, OSError):
         if holds_work(folder):
-            log.warning("Stopped. The finished games are safe; to go on, add: %s", shell_line(["--out", folder, "--resume"]))
+            log.warning(
+                "Stopped. The finished games are safe; to go on, add: %s", shell_line(["--out", folder, "--resume"])
+            )
         raise
 
 

@@ -13,10 +13,21 @@ from sim.rules.ruleset import RuleError, RuleSet
 from sim.sheets.grid import Place
 from sim.sheets.text import separated_files
 from sim.support.errors import InputError
+from sim.support.files import stamp_of
 
 
-@functools.cache
+def data_files(game: Game) -> list[Path]:
+    data = Path(game.data or "")
+    return [] if not game.data else separated_files(data) if data.is_dir() else [data]
+
+
 def default_rules(game: Game) -> RuleSet:
+    """Read again once a table's file has been saved, since a notebook or the studio outlives that."""
+    return _read_rules(game, tuple(map(stamp_of, data_files(game))))
+
+
+@functools.lru_cache(maxsize=256)
+def _read_rules(game: Game, stamps: object) -> RuleSet:
     settings = {setting.name: setting for setting in game.settings}
     sources = {name: setting.source for name, setting in settings.items()}
     values = {name: setting.value for name, setting in settings.items()}

@@ -28,7 +28,7 @@ class Draft:
         self._taken: dict[str, dict[str, str]] = {}
 
     def refuse(self, place: Place | None, message: str, table: str = "", row: str = "", column: str = "") -> None:
-        self.faults.append(Fault(f"{place}: {message}" if place else message, table, row, column, place))
+        self.faults.append(Fault(f"{place}: {message}" if place else message, table, row, column, place, message))
 
     @contextlib.contextmanager
     def at(self, place: Place | None, table: str = "", row: str = "", column: str = "") -> Iterator[None]:

@@ -35,6 +35,8 @@ class Fault:
     row: str = ""
     column: str = ""
     place: Place | None = None
+    message: str = ""
+    """The text without its place, for showing at the cell."""
 
     def __str__(self) -> str:
         return self.text
@@ -136,4 +138,4 @@ class RuleSet:
             place = replace(place, column=column, position=self.sheets[table].columns.get(column))
         place = place or self.places.get(table)
         where = f"{place} ({problem.key})" if place else problem.key
-        return Fault(f"{where}: {problem.message}", table, row, column, place)
+        return Fault(f"{where}: {problem.message}", table, row, column, place, problem.message)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from sim.rules.columns import Choice, Column, Flag, Number, Whole, Wholes
+from sim.support.modules import note_read
 
 STAND_IN, YOURS, UNMODELLED = "stand-in", "yours", "unmodelled"
 CONFIRMED = "confirmed"
@@ -71,6 +72,7 @@ def setting(
 
 def read_settings(path: Path) -> tuple[Setting, ...]:
     """A game's `settings.toml`: one TOML table for each setting, with the arguments of `setting`."""
+    note_read(path)
     return tuple(setting(name, **entry) for name, entry in tomllib.loads(path.read_text("utf-8")).items())
 
 

@@ -74,6 +74,15 @@ def names_in(folder: Path) -> list[str]:
     return [name for name in os.listdir(folder) if not _LITTER.fullmatch(name) and not _DRAFT.fullmatch(name)]
 
 
+def stamp_of(path: Path) -> tuple[int, ...]:
+    """Changes whenever the file is saved, also by replacing it. Empty while it is missing."""
+    try:
+        found = path.stat()
+    except OSError:
+        return ()
+    return found.st_mtime_ns, found.st_size, found.st_ino
+
+
 def check_unused(path: Path) -> None:
     if path.exists():
         raise InputError(f"{path} already exists. Choose a new name, so that nothing is overwritten.")

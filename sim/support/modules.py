@@ -42,6 +42,14 @@ def sources_of(path: Path) -> dict[Path, bytes]:
         return _folder_of(path).sources_of(path.resolve())
 
 
+def note_read(path: Path) -> None:
+    """A file that a user's game reads as it loads. Once it is edited, the game is loaded again."""
+    with _lock:
+        for folder in _current.values():
+            if path.resolve().is_relative_to(folder.path):
+                folder._source(path.resolve())
+
+
 def _folder_of(file: Path) -> "_Folder":
     path = file.resolve().parent
     if path not in _current or _current[path].is_edited():
