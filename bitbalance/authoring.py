@@ -4,6 +4,7 @@ import functools
 from types import ModuleType
 
 from sim.catalog import game_module
+from sim.interface.drafting import with_draft
 from sim.interface.game import (
     NO_CARD,
     Card,
@@ -39,6 +40,8 @@ __all__ = [
     # docs/kit.md
     "kit_game", "KitState", "Seat", "Seats", "SeatNumber", "Row", "Rows", "column", "rule", "Ability", "NO_CARD",
     "Deck", "Pile", "Hand", "Bag", "SeenBy", "Dice", "Track", "limits", "Spaces", "move", "effect", "counter",
+    # docs/choices.md
+    "with_draft",
     # docs/reference.md
     "Game", "setting", "read_settings", "Table", "Text", "Whole", "Number", "Wholes", "Flag", "Choice", "Reference",
     "References", "RuleSet", "Problem", "Cast", "Card", "Trait", "Knob", "GameRow", "PlayerRow", "measure", "Step",

@@ -42,6 +42,8 @@ class Plan:
     fixed_seats: bool = False
     tied: bool = False
     start: Position | None = None
+    is_dealt: bool = False
+    """Whether the characters are dealt although the rules have them picked."""
 
     def but(self, **changes: Any) -> "Plan":
         return replace(self, **changes)
@@ -50,6 +52,15 @@ class Plan:
         """`player` takes the first place, against `field` or else the others as they are."""
         others = self.players[1:] if field is None else (field,) * (self.count - 1)
         return self.but(players=(player, *others))
+
+    @property
+    def is_drafted(self) -> bool:
+        """Whether the players choose their characters, before play or in it."""
+        return not self.start and (self.match.cast.is_picked or bool(self.match.cast.drafted))
+
+    def dealt(self) -> "Plan":
+        """The same table with no choice of characters, where their win rates and the seats' do not mix."""
+        return self.but(is_dealt=True) if self.is_drafted else self
 
     def reseeded(self, purpose: str) -> "Plan":
         """The same plan on games that no other purpose has seen."""
@@ -87,6 +98,7 @@ class Plan:
             self.ruleset.memo[key] = Match(self.game, self.ruleset, [untuned_player(RANDOM)] * self.count)
         table: Match = self.ruleset.memo[key]
         match = table.reseated(self.players, self.seed, self.characters, self.fixed_seats, self.tied)
+        match = match.dealt() if self.is_dealt else match
         if self.start and (*key, self.start) not in self.ruleset.memo:
             self.ruleset.memo[*key, self.start] = self.start.origin(table)
         return match.resumed(self.ruleset.memo[*key, self.start]) if self.start else match
@@ -125,6 +137,7 @@ class Plan:
             "characters": list(self.characters),
             "fixed_seats": self.fixed_seats,
             "tied": self.tied,
+            **({"dealt": True} if self.is_dealt else {}),
             "start": self.start and asdict(self.start),
             "strategies": [player_to_json(player) for player in self.players],
             "rules": self.ruleset.memo["json"],
@@ -138,7 +151,7 @@ class Plan:
     @functools.cached_property
     def key(self) -> str:
         """Equal keys play equal games."""
-        identity = self.stored | {"rules": self.ruleset.digest()}
+        identity = self.stored | {"rules": self.ruleset.identity()}
         return hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:24]
 
 
@@ -189,6 +202,7 @@ def plan_from_json(stored: Mapping[str, Any], files: Sequence[Path | None] | Non
         stored["fixed_seats"],
         stored["tied"],
         position_from_json(stored["start"]) if stored.get("start") else None,
+        bool(stored.get("dealt")),
     )
 
 

@@ -138,7 +138,7 @@ class Compare(Experiment):
 
     def identity(self) -> dict[str, Any]:
         arms = zip(self.variants, self._arms(self.plans[0])[1:], strict=True)
-        options = {name: arm.ruleset.digest() if arm.source == self.source else arm.key for name, arm in arms}
+        options = {name: arm.ruleset.identity() if arm.source == self.source else arm.key for name, arm in arms}
         return super().identity() | {"options": options}
 
     def perform(self, workers: Workers, folder: Path) -> CompareResult:

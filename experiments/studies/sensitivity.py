@@ -164,7 +164,7 @@ class Sensitivity(Experiment):
             # A nudge may break a rule, such as a deck's size.
             with contextlib.suppress(InputError):
                 ruleset = changed(plan.ruleset, changes)
-                if ruleset.digest() != plan.ruleset.digest():
+                if ruleset.identity() != plan.ruleset.identity():
                     yield _Scenario(kind, unknown, name, self.plan_for(plan.count, ruleset))
         for name, strategy in strategies_of(self.source).items():
             if strategy.script and [name] != plan.labels:

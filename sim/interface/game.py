@@ -8,7 +8,7 @@ from typing import Any
 
 from sim.interface.scene import Scene
 from sim.language.kernels import Event, kernel
-from sim.language.records import Int8, Int16, Record
+from sim.language.records import Int8, Int16, Int64, Record
 from sim.language.streams import Stream
 from sim.rules.ruleset import Problem, RuleSet
 from sim.rules.schema import Setting, Table
@@ -18,6 +18,7 @@ MAX_CHARACTERS = 64
 MAX_KINDS = 32
 MAX_CARDS = 1024
 NO_CHARACTER = NO_CARD = -1
+PICK_ORDERS = ("turn", "reverse", "random")
 
 
 class GameState(Record):
@@ -78,7 +79,9 @@ class PlayerRow(Record):
 
     win: float
     score: float  # stored and shown as a whole number where it is one
+    pick_offer: Int64  # where the cast is picked: a bit mask of the characters that the player had to choose from
     character: Int16  # filled in before `finish`; a game with a draft overwrites it
+    pick_position: Int8
     strategy: Int8
     own_side: Int8  # the team, or the seat where there are none
     wins: bool  # several winners tie, and none is a tie of all who are not out
@@ -91,13 +94,32 @@ class PlayerRow(Record):
 
 @dataclass(frozen=True)
 class Cast:
-    """The characters. The engine deals from `pool` without repeats until it runs out."""
+    """The characters. They are dealt or picked from `pool`, without repeats until it runs out."""
 
     names: Sequence[str] = ()
     pool: Sequence[int] = ()
     """Empty where the game hands out characters itself, or has none; `setup` then gets NO_CHARACTER."""
     guessed: Collection[str] = ()
     """Those whose own rule is still a guess."""
+    order: str | None = None
+    """One of PICK_ORDERS if the players pick; None deals."""
+    offered: int = 0
+    """A player picks among this many, drawn from those left; 0 offers them all."""
+    drafted: Sequence[int] = ()
+    """In place of `pool`, those that a draft within the game offers. A seat that `setup` gets one for must keep it."""
+
+    def __post_init__(self) -> None:
+        if self.order not in (None, *PICK_ORDERS) or not 0 <= self.offered <= MAX_CHARACTERS:
+            raise TypeError(f"Cast: order is one of {', '.join(PICK_ORDERS)}, and offered 0 to {MAX_CHARACTERS}")
+
+    @property
+    def is_picked(self) -> bool:
+        """By the engine, before play."""
+        return bool(self.order and self.pool)
+
+    def dealt(self) -> "Cast":
+        """The same characters with no choice."""
+        return Cast(self.names, self.pool or self.drafted, self.guessed)
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from sim.interface.strategy import MAX_PARAMS, Node, SearchParams
 from sim.language.kernels import call_at, clear_record, copy_record, kernel
 from sim.language.records import Array, Int8, Int16, Int64, Record
 from sim.language.streams import Stream, below, fork, next_fraction, part_of, reseed, shuffle, start
+from sim.play.picking import Picking, Picks, pick_characters
 from sim.play.winning import share_win, win_together
 
 _CHECKPOINTS = 64
@@ -43,6 +44,7 @@ class Lineup(Record):
     forced: Annotated[Array, "i2", (MAX_PLAYERS,)]
     pool_size: Int16
     pool: Annotated[Array, "i2", (MAX_CHARACTERS,)]
+    picking: Picking
     # For games that go on from an `Origin`, whose characters keep their seats.
     resumes: bool
     seen_by: Int8
@@ -53,6 +55,7 @@ class Seating(Record):
     entrant: Annotated[Array, "i8", (MAX_PLAYERS,)]
     character: Annotated[Array, "i8", (MAX_PLAYERS,)]
     streams: Annotated[list[Stream], (MAX_PLAYERS,)]
+    picks: Picks
 
 
 class _Guesses(Record):
@@ -122,6 +125,8 @@ def take_seats(lineup: Lineup, players: int, number: int, seating: Seating, stat
         shuffle(for_entrants, seating.entrant, players)
         if not lineup.resumes:
             shuffle(for_characters, seating.character, players)
+    if lineup.picking.pool:
+        pick_characters(lineup.picking, players, seating.entrant, seating.character, seating.picks, for_characters)
 
 
 @kernel
@@ -289,6 +294,8 @@ def loop_of(game: Game) -> Loop:
             for seat in range(players):
                 rows[seat].strategy = seating.entrant[seat]
                 rows[seat].character = seating.character[seat]
+                rows[seat].pick_position = seating.picks.position[seat]
+                rows[seat].pick_offer = seating.picks.offer[seat]
                 if uses_per_game:
                     midgame[index * players + seat] = standings.values[standings.count // 2, seat]
             settle(state, rules, game_row, rows)

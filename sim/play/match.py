@@ -1,10 +1,11 @@
 """A game, its rules and its players, ready to play any range of game numbers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from sim.interface.game import MAX_KINDS
+from sim.interface.strategy import Player
 from sim.language.records import Array, dtype_of, pack
 from sim.native.entry import Entry, entry_point
 from sim.native.faults import KernelFailed
@@ -12,8 +13,14 @@ from sim.native.machine import is_users
 from sim.play.failures import explain_changed_rules, explain_failure
 from sim.play.loop import loop_of
 from sim.play.origin import resume_address
+from sim.play.picking import likings
 from sim.play.seated import Seated
 from sim.support.waiting import off_main_thread
+
+# Each character is dealt this often to measure it, which gives its win rate to about a point.
+_TRIALS_OF_A_CHARACTER = 3000
+_TRIALS_AT_ONCE = 1000
+_TRIAL_SEED = 0x7069636B73
 
 
 @dataclass(frozen=True)
@@ -37,8 +44,26 @@ class Match(Seated):
         """Compile or load every player's script and the play loop, which is returned."""
         self.compiled_entrants()
         self._resuming()
+        self.weigh_characters()
         loop = loop_of(self.game)
         return entry_point(loop.play, loop.arguments, self.game.title)
+
+    def weigh_characters(self) -> None:
+        picking, seats = self.lineup.picking, len(self.players)
+        if picking.pool and self.lineup.forced_count < seats and not picking.liking.any():
+            picking.liking[:seats, : len(self.cast.names)] = [self._likings_of(player) for player in self.players]
+            self.packed_lineup = pack(self.lineup)
+
+    def _likings_of(self, player: Player) -> Array:
+        """From dealt games at a table of its own kind, the same for every seed. Search goes by its script."""
+        player, seats = replace(player, label="", search=None, forbidden=()), len(self.players)
+        known = self.ruleset.memo.setdefault(("likings", self.game, seats), [])
+        if (found := next((liked for other, liked in known if other == player), None)) is None:
+            table = self.reseated([player] * seats, _TRIAL_SEED, (), fixed_seats=False, tied=False).dealt()
+            firsts = range(0, _TRIALS_OF_A_CHARACTER * len(self.cast.pool) // seats, _TRIALS_AT_ONCE)
+            rows = [table.play(first, _TRIALS_AT_ONCE).players[["character", "win"]] for first in firsts]
+            known.append((player, found := likings(np.concatenate(rows), len(self.cast.names))))
+        return found
 
     def _resuming(self) -> tuple[Array, int]:
         if self.origin is None:

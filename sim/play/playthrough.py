@@ -27,6 +27,7 @@ class Playthrough:
         self.state: Any = self.game.state()
         self.seating = Seating()
         self.decisions = match.lineup.decisions_before
+        match.weigh_characters()
         take_seats(match.lineup, self.rules.players, number, self.seating, self.state)
         with listening() as self.events:
             if match.origin:
@@ -117,6 +118,7 @@ class Playthrough:
         rows = [self.game.player_row() for _ in range(self.rules.players)]
         for seat, row in enumerate(rows):
             row.strategy, row.character = self.seating.entrant[seat], self.seating.character[seat]
+            row.pick_position, row.pick_offer = self.seating.picks.position[seat], self.seating.picks.offer[seat]
         loop_of(self.game).settle(self.state, self.rules, game_row, rows)
         game_row.decisions = self.decisions
         return game_row, rows

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from sim.interface.game import MAX_CARDS, MAX_CHARACTERS, MAX_KINDS, Game, GameRules
+from sim.interface.game import MAX_CARDS, MAX_CHARACTERS, MAX_KINDS, NO_CHARACTER, PICK_ORDERS, Game, GameRules
 from sim.interface.strategy import Node, Player, Strategy
 from sim.language.records import Array, dtype_of, pack
 from sim.language.streams import Stream
@@ -76,6 +76,16 @@ class Seated:
         twin._seat(players, seed, characters, fixed_seats, tied)
         return twin
 
+    def dealt(self) -> Self:
+        """The same table with its characters dealt, where they would be picked."""
+        twin = copy.copy(self)
+        twin.cast = self.cast.dealt()
+        twin._seat(self.players, self.lineup.seed, self._forced, self.lineup.fixed_seats, self.lineup.tied)
+        return twin
+
+    def weigh_characters(self) -> None:
+        """Where the players pick, give them their likings. That takes games, so only a `Match` has any."""
+
     def resumed(self, origin: Origin) -> Self:
         """The same players, with every game going on from `origin`."""
         twin = copy.copy(self)
@@ -89,7 +99,7 @@ class Seated:
     def _seat(
         self, players: Sequence[Player], seed: int, characters: Sequence[str], fixed_seats: bool, tied: bool
     ) -> None:
-        self.players = tuple(players)
+        self.players, self._forced = tuple(players), characters
         self.origin: Origin | None = None
         self.lineup = self._lineup(characters)
         self.lineup.seed, self.lineup.fixed_seats, self.lineup.tied = seed, fixed_seats, tied
@@ -99,14 +109,20 @@ class Seated:
 
     def _lineup(self, characters: Sequence[str]) -> Lineup:
         names = list(self.cast.names)
-        if characters and not self.cast.pool:
+        if characters and not self.cast.dealt().pool:
             raise InputError(f"With these rules {self.game.title} assigns no characters, so none can be chosen.")
         if len(characters) > len(self.players):
             raise InputError(f"Found {len(characters)} characters for {len(self.players)} players.")
         lineup = Lineup()
-        lineup.forced_count, lineup.pool_size = len(characters), len(self.cast.pool)
-        lineup.forced[: len(characters)] = [names.index(pick(name, names, "character")) for name in characters]
-        lineup.pool[: len(self.cast.pool)] = self.cast.pool
+        lineup.forced_count = len(characters)
+        for place, name in enumerate(characters):
+            lineup.forced[place] = names.index(pick(name, names, "character")) if name else NO_CHARACTER
+        if self.cast.is_picked:
+            lineup.picking.pool = int(np.bitwise_or.reduce(np.int64(1) << np.array(self.cast.pool, np.int64)))
+            lineup.picking.order, lineup.picking.offered = PICK_ORDERS.index(str(self.cast.order)), self.cast.offered
+        else:
+            lineup.pool_size = len(self.cast.pool)
+            lineup.pool[: len(self.cast.pool)] = self.cast.pool
         return lineup
 
     def entrants(self) -> Array:

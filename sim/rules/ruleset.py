@@ -119,9 +119,19 @@ class RuleSet:
         return values
 
     def digest(self) -> str:
+        """Of the values that decide play once the characters are seated."""
         if "digest" not in self.memo:
-            self.memo["digest"] = hashlib.sha256(json.dumps(self.values()).encode()).hexdigest()[:16]
+            skipped = self._before_play()
+            values = {key: value for key, value in self.values().items() if key not in skipped}
+            self.memo["digest"] = hashlib.sha256(json.dumps(values).encode()).hexdigest()[:16]
         return self.memo["digest"]
+
+    def identity(self) -> str:
+        """Equal only where all values are."""
+        return " ".join([self.digest(), *(str(self[name]) for name in self._before_play())])
+
+    def _before_play(self) -> list[str]:
+        return [name for name, declared in self.declared_settings.items() if declared.before_play]
 
     def to_json(self) -> dict[str, Any]:
         return json.loads(json.dumps({"settings": self.settings, "sources": self.sources, "tables": self.tables}))

@@ -29,6 +29,8 @@ class Setting:
     source: str
     ruling: bool
     """A reading of an unclear rule, as opposed to a number or an option of play."""
+    before_play: bool = False
+    """It only says who gets which character, so what a player has learned or been tuned on holds either way."""
 
     @property
     def name(self) -> str:

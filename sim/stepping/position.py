@@ -43,7 +43,8 @@ class Position:
 
 def dealt_characters(play: Playthrough) -> tuple[str, ...]:
     dealt = play.seating.character[: len(play.match.players)].tolist()
-    return tuple(play.match.cast.names[character] for character in dealt if character != NO_CHARACTER)
+    names = tuple("" if character == NO_CHARACTER else play.match.cast.names[character] for character in dealt)
+    return names if any(names) else ()
 
 
 def position_from_json(stored: Mapping[str, Any]) -> Position:

@@ -15,6 +15,7 @@ from sim.games.age_of_bitcoin.play.portfolio import (
 from sim.games.age_of_bitcoin.ruleset import building, problems, tables
 from sim.games.age_of_bitcoin.scoring import income_of, score
 from sim.games.age_of_bitcoin.state import MAX_SEATS, Asset, Phase, State, room
+from sim.interface.drafting import with_draft
 from sim.interface.game import Game
 
 __all__ = [
@@ -71,3 +72,5 @@ GAME = Game(
     narrate=narration.narrate,
     audit=audit.audit,
 )
+# The rulebook has the characters chosen before the first player is.
+GAME = with_draft(GAME, "random", on=False, source="rulebook")

@@ -8,6 +8,7 @@ from sim.games.empire.moves import Action, action_of, card_of, move_of, rival_of
 from sim.games.empire.play import apply, legal, opening, redeal
 from sim.games.empire.ruleset import building, problems, tables
 from sim.games.empire.state import CHARACTER, Phase, State
+from sim.interface.drafting import with_draft
 from sim.interface.game import Game
 from sim.rules.schema import read_settings
 
@@ -64,3 +65,5 @@ GAME = Game(
     hidden=redeal.HIDDEN,
     view=redeal.view,
 )
+# The rulebook has the characters chosen before the first player is.
+GAME = with_draft(GAME, "random", on=False, source="rulebook")

@@ -56,6 +56,7 @@ def cast(ruleset: RuleSet, players: int) -> Cast:
     return Cast(
         names=[row["name"] for row in rows],
         pool=() if has_draft(ruleset) else skill_pool(ruleset, players),
+        drafted=skill_pool(ruleset, players) if has_draft(ruleset) else (),
         guessed=[row["name"] for row in rows if _is_guessed(ruleset, row)],
     )
 

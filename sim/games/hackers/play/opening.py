@@ -26,8 +26,13 @@ def setup(state: State, rules: Rules, characters: Array) -> None:
     if rules.draft:
         undealt = rules.skill_pool
         for seat in range(rules.players):
-            state.seats[seat].offer = deal_skills(undealt, rules.offer_size, state.shuffling)
-            undealt ^= state.seats[seat].offer
+            if characters[seat] != NO_CHARACTER:  # a forced pick
+                state.seats[seat].offer, state.seats[seat].skill = 1 << characters[seat], NO_SKILL
+                undealt &= ~state.seats[seat].offer
+        for seat in range(rules.players):
+            if characters[seat] == NO_CHARACTER:
+                state.seats[seat].offer = deal_skills(undealt, rules.offer_size, state.shuffling)
+                undealt ^= state.seats[seat].offer
         if rules.offer_size > 1:
             state.phase = Phase.DRAFT
             return

@@ -58,7 +58,7 @@ def _gather_unseen(state: State, rules: Rules, seat: int) -> None:
 
 @kernel
 def _redeal_skills(state: State, rules: Rules, seat: int, stream: Stream) -> None:
-    undealt = rules.skill_pool ^ state.seats[seat].offer
+    undealt = rules.skill_pool & ~state.seats[seat].offer
     for other in range(rules.players):
         if other != seat:
             player = state.seats[other]
