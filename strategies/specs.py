@@ -107,6 +107,7 @@ def player_to_json(player: Player) -> dict[str, Any]:
         "characters": {name: dict(values) for name, values in player.by_character.items()},
         "search": dict(player.search.values) if player.search else None,
         "forbidden": list(player.forbidden),
+        **({"wanted": list(player.wanted)} if player.wanted else {}),
     }
 
 
@@ -119,5 +120,6 @@ def player_from_json(game: str, stored: Mapping[str, Any], file: Path | None) ->
         values={**player.values, **stored["params"]},
         by_character=stored["characters"],
         forbidden=tuple(stored["forbidden"]),
+        wanted=tuple(stored.get("wanted", ())),
     )
     return _searcher(player, game, stored["search"]) if stored["search"] else player

@@ -98,6 +98,8 @@ class Player:
     by_character: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
     search: Search | None = None
     forbidden: tuple[str, ...] = ()
+    wanted: tuple[str, ...] = ()
+    """Cards that it uses at every chance."""
     file: str | None = None
     """The user's `.py` file that holds the script."""
     tuned_on: str | None = None

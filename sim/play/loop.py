@@ -32,6 +32,8 @@ class Entrant(Record):
     restricted: bool
     forbidden_kinds: Annotated[Array, "i1", (MAX_KINDS,)]
     forbidden_cards: Annotated[Array, "i1", (MAX_CARDS,)]
+    eager: bool
+    wanted_cards: Annotated[Array, "i1", (MAX_CARDS,)]
     search_params: SearchParams
     params: Annotated[list[ParamBlock], (MAX_CHARACTERS + 1,)]  # by character + 1
 
@@ -133,7 +135,7 @@ def take_seats(lineup: Lineup, players: int, number: int, seating: Seating, stat
 def _draw_ahead(entrants: Any, seating: Seating, guesses: _Guesses) -> None:
     for seat in range(len(entrants)):
         entrant = entrants[seating.entrant[seat]]
-        guesses.is_random[seat] = not (entrant.script or entrant.search or entrant.restricted)
+        guesses.is_random[seat] = not (entrant.script or entrant.search or entrant.restricted or entrant.eager)
         if guesses.is_random[seat]:
             guesses.fraction[seat] = next_fraction(seating.streams[seat])
 
@@ -159,6 +161,7 @@ def _thin_out(standings: _Standings) -> None:
 class Loop:
     forbids: Any
     restrict: Any
+    insist: Any
     settle: Any
     play: Any
     arguments: tuple[Any, ...]
@@ -189,6 +192,17 @@ def loop_of(game: Game) -> Loop:
         return kept
 
     @kernel
+    def insist(state: Any, rules: Any, entrant: Entrant, moves: Array, count: int) -> int:
+        """Keep only the moves that use a wanted card, if there are any."""
+        kept = 0
+        for index in range(count):
+            card = move_card(state, rules, moves[index])
+            if card != NO_CARD and entrant.wanted_cards[card] and not forbids(state, rules, entrant, moves[index]):
+                moves[kept] = moves[index]
+                kept += 1
+        return kept or count
+
+    @kernel
     def settle(state: Any, rules: Any, game_row: Any, player_rows: Any) -> None:
         finish(state, rules, game_row, player_rows)
         game_row.capped |= not state.over
@@ -211,6 +225,8 @@ def loop_of(game: Game) -> Loop:
         if guesses.is_random[seat] and count > 1:
             fraction, guesses.fraction[seat] = guesses.fraction[seat], next_fraction(stream)
             return moves[part_of(fraction, count)]
+        if entrant.eager:
+            count = insist(state, rules, entrant, moves, count)
         while count > 1:
             if entrant.search:
                 move = call_at(entrant.search, state, rules, moves[:count], entrant, seating.character, stream, nodes)
@@ -304,4 +320,4 @@ def loop_of(game: Game) -> Loop:
 
     given = (Lineup, (Entrant,), game.rules, ("i8",), (game.game_row,), (game.player_row,))
     working = (("i8",), (Node,), ("i4",), ("f8",), ("i8",))
-    return Loop(forbids, restrict, settle, play, (*given, *working, (game.state,), int))
+    return Loop(forbids, restrict, insist, settle, play, (*given, *working, (game.state,), int))

@@ -138,6 +138,8 @@ class Seated:
             if player.search:
                 entrant["search_params"] = tuple(player.search.values.values())
             entrant["restricted"] = bool(player.forbidden)
+            entrant["eager"] = bool(player.wanted)
+            entrant["wanted_cards"][[self.cards.index(name) for name in player.wanted]] = True
             for name in bans:
                 if name in self.cards:
                     entrant["forbidden_cards"][self.cards.index(name)] = True

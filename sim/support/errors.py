@@ -1,6 +1,7 @@
 """The errors that a user sees as a message, with no traceback."""
 
 import difflib
+import functools
 import traceback
 import unicodedata
 from collections.abc import Iterable
@@ -19,7 +20,12 @@ class PlayError(RuntimeError):
 
 def fold(name: object) -> str:
     """A name with letter case, stray spaces and the choice of word separator taken out."""
-    return " ".join(unicodedata.normalize("NFC", str(name)).replace("_", " ").replace("-", " ").casefold().split())
+    return _folded(str(name))
+
+
+@functools.lru_cache(maxsize=4096)
+def _folded(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).replace("_", " ").replace("-", " ").casefold().split())
 
 
 def quote(value: object) -> str:
