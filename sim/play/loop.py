@@ -10,6 +10,7 @@ from sim.language.kernels import call_at, clear_record, copy_record, kernel
 from sim.language.records import Array, Int8, Int16, Int64, Record
 from sim.language.streams import Stream, below, fork, next_fraction, part_of, reseed, shuffle, start
 from sim.play.picking import Picking, Picks, pick_characters
+from sim.play.rounds import Rounds, round_noter
 from sim.play.winning import share_win, win_together
 
 _CHECKPOINTS = 64
@@ -173,6 +174,7 @@ def loop_of(game: Game) -> Loop:
     standing, move_kind, move_card = game.standing, game.move_kind, game.move_card
     new_state, max_decisions, sign = game.state, game.max_decisions, game.score_sign
     team_of, cooperative = game.team_of, bool(game.cooperative)
+    note_round = round_noter(game)
 
     @kernel
     def forbids(state: Any, rules: Any, entrant: Entrant, move: int) -> bool:
@@ -280,11 +282,13 @@ def loop_of(game: Game) -> Loop:
     ) -> int:
         """Play the games with these `numbers`. `uses`, `midgame` and `trace` are filled unless empty.
 
+        A game's stretch of `midgame` holds the standings halfway, and then after as many rounds as it has room for.
         Where the lineup resumes, the entry point at the address `resume` starts each game from `origin[0]`.
         """
         state, seating, guesses, standings = new_state(), Seating(), _Guesses(), _Standings()
         players = rules.players
-        uses_per_game = len(uses) // len(game_rows)
+        uses_per_game, stretch = len(uses) // len(game_rows), len(midgame) // len(game_rows)
+        rounds = Rounds()
         for index in range(len(game_rows)):
             game_row = game_rows[index]
             # Stays negative if this game fails, which tells the caller which one did.
@@ -296,12 +300,15 @@ def loop_of(game: Game) -> Loop:
             else:
                 setup(state, rules, seating.character)
             standings.stride, standings.count = 1, 0
+            clear_record(rounds)
             decisions = int(lineup.decisions_before)
             while not state.over and decisions < max_decisions:
                 move = choose(state, rules, entrants, seating, guesses, moves, nodes)
                 if uses_per_game:
                     game_uses = uses[index * uses_per_game : (index + 1) * uses_per_game]
                     watch(state, rules, move, decisions, standings, game_uses)
+                    if stretch > players:
+                        note_round(state, rules, rounds, midgame[index * stretch + players : (index + 1) * stretch])
                 if decisions < len(trace):
                     trace[decisions] = move
                 apply(state, rules, move)
@@ -313,7 +320,7 @@ def loop_of(game: Game) -> Loop:
                 rows[seat].pick_position = seating.picks.position[seat]
                 rows[seat].pick_offer = seating.picks.offer[seat]
                 if uses_per_game:
-                    midgame[index * players + seat] = standings.values[standings.count // 2, seat]
+                    midgame[index * stretch + seat] = standings.values[standings.count // 2, seat]
             settle(state, rules, game_row, rows)
             game_row.decisions = decisions
         return 0

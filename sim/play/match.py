@@ -28,6 +28,7 @@ class Chunk:
     """Played games. `players` has the shape (games, seats).
 
     So has `midgame`, if the games were watched: the standings halfway, signed so that higher is better.
+    `by_round` (games, rounds, seats) holds them after each round, and NaN once the game is over.
     """
 
     numbers: Array
@@ -37,6 +38,7 @@ class Chunk:
     card_uses: Array
     midgame: Array
     trace: Array
+    by_round: Array
 
 
 class Match(Seated):
@@ -70,17 +72,22 @@ class Match(Seated):
             return np.zeros(0, dtype_of(self.game.state)), 0
         return pack(self.origin.state).reshape(1), resume_address(self.game)
 
-    def play(self, first: int, count: int, *, watch: bool = False, trace: bool = False) -> Chunk:
-        return self.play_numbers(np.arange(first, first + count, dtype=np.int64), watch=watch, trace=trace)
+    def play(self, first: int, count: int, *, watch: bool = False, trace: bool = False, rounds: int = 0) -> Chunk:
+        return self.play_numbers(
+            np.arange(first, first + count, dtype=np.int64), watch=watch, trace=trace, rounds=rounds
+        )
 
-    def play_numbers(self, numbers: Array, *, watch: bool = False, trace: bool = False) -> Chunk:
-        """`watch` also counts moves by kind and card and notes mid-game standings; `trace` keeps the moves."""
+    def play_numbers(self, numbers: Array, *, watch: bool = False, trace: bool = False, rounds: int = 0) -> Chunk:
+        """`watch` counts moves by kind and card, and notes standings halfway and after this many `rounds`.
+
+        `trace` keeps the moves.
+        """
         game, count, seats = self.game, len(numbers), len(self.players)
         watched = count if watch else 0
         games = np.zeros(count, dtype_of(game.game_row))
         players = np.zeros((count, seats), dtype_of(game.player_row))
         uses = np.zeros((watched, seats, MAX_KINDS + len(self.cards)), np.int32)
-        midgame = np.zeros((watched, seats))
+        midgame = np.full((watched, 1 + rounds, seats), np.nan)
         moves_made = np.zeros(game.max_decisions if trace else 0, np.int64)
         loop, scripts = self.compile(), [player.strategy.script for player in self.players if player.strategy.script]
         # A user's code gets a copy of the rules, to show whether it wrote to them.
@@ -105,4 +112,4 @@ class Match(Seated):
             raise explain_failure(self, int(numbers[np.argmax(games["decisions"] < 0)]), failure)
         kind_uses, card_uses = uses[:, :, : len(game.kinds)], uses[:, :, MAX_KINDS:]
         moves_made = moves_made[self.lineup.decisions_before : games["decisions"][-1]]
-        return Chunk(numbers, games, players, kind_uses, card_uses, midgame, moves_made)
+        return Chunk(numbers, games, players, kind_uses, card_uses, midgame[:, 0], moves_made, midgame[:, 1:])
