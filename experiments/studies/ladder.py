@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, TypedDict
@@ -97,11 +97,14 @@ class Ladder(Experiment):
             raise InputError("With --budgets 0 the ladder adds no search, so it takes no --search-games.")
 
     def perform_one(self, plan: Plan, workers: Workers, folder: Path) -> LadderResult:
-        names = list(self.entrants)
+        return self.climb(plan, self.entrants, workers)
+
+    def climb(self, plan: Plan, entrants: Mapping[str, Player], workers: Workers) -> LadderResult:
+        """The last of the entrants is `random`."""
+        names = list(entrants)
         matchups = list(itertools.permutations(names, 2))
         plans = [
-            _matchup(plan, self.entrants[lone], self.entrants[field]).reseeded(f"{lone} {field}")
-            for lone, field in matchups
+            _matchup(plan, entrants[lone], entrants[field]).reseeded(f"{lone} {field}") for lone, field in matchups
         ]
         games = self.games_or(plan, plan.games_within(5e6, 200, 20_000))
         tallies = dict(zip(matchups, measure(workers, plans, games, "Playing the ladder"), strict=True))
@@ -110,9 +113,9 @@ class Ladder(Experiment):
         rated = ratings(pairs, names, sides)
         best, mix = max(rated, key=rated.__getitem__), equilibrium(pairs, names)
         searches, search_rows = {}, list[SearchRow]()
-        searchers = self._searchers(plan, self.entrants[best])
+        searchers = self._searchers(plan, entrants[best])
         for searcher in searchers:
-            table = _matchup(plan, searcher, self.entrants[best])
+            table = _matchup(plan, searcher, entrants[best])
             games = self.search_games or table.with_lone(searchers[-1]).games_within(_SEARCH_DECISIONS, 100, 4000)
             (tally,) = measure(workers, [table], games, f"Playing {searcher.label}")
             searches[searcher.label, best] = tally.ratio("strategy", LONE)
