@@ -11,6 +11,7 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from experiments.storage.study import Row
@@ -169,8 +170,9 @@ def curves(
     scale: float = 100,
     line: float | None = None,
     band: float = 0,
+    shading: str = "",
 ) -> None:
-    """A line for each `label`, shaded over its spread."""
+    """A line for each `label`, shaded over its spread. `shading` says in the key what that is."""
     labels, places = distinct(rows, "label"), distinct(rows, x)
     is_numeric = all(type(place) in (int, float) for place in places)
     handles = []
@@ -189,6 +191,8 @@ def curves(
     _mark_reference(axes, line, band, vertical=False)
     axes.set(xlabel=axes_names[0], ylabel=axes_names[1])
     axes.grid(axis="y")
+    if shading and spread:
+        handles, labels = [*handles, Patch(color="#000000", alpha=0.18, linewidth=0)], [*labels, shading]
     if len(labels) > 1:
         _legend(axes, handles, labels)
 

@@ -26,12 +26,6 @@ class MatchupRow(Rate):
     ahead: float
 
 
-class PickRow(Bounds):
-    name: str
-    n: int
-    pick_rate: float
-
-
 class PlayedRouteRow(Rate):
     name: str
     strategy: str
@@ -73,6 +67,8 @@ class LengthCount(TypedDict):
 
 class PathRow(TypedDict):
     measure: str
+    group: str
+    """How the players are split: by result, strategy or character."""
     name: str
     round: int
     mean: float
@@ -83,7 +79,6 @@ class PathRow(TypedDict):
 @dataclass(frozen=True)
 class Meetings:
     matchups: list[MatchupRow]
-    picks: list[PickRow]
 
 
 @dataclass(frozen=True)
@@ -151,17 +146,6 @@ def _duel_sums(layout: Layout, columns: Columns) -> Sums:
     return {key("duel", pairs[pair]): [ahead[pair], met[pair]] for pair in np.flatnonzero(met).tolist()}
 
 
-def _pick_sums(layout: Layout, columns: Columns) -> Sums:
-    terms = {}
-    for measure in layout["measures"]:
-        for code, name in enumerate(layout["characters"]) if measure["offers"] else ():
-            offered = (columns.players[measure["name"]].astype(np.int64) >> code) & 1
-            picked = offered * (columns.players["character"] == code)
-            if offered.any():
-                terms[key("pick", name)] = (picked.sum(axis=1) * 1.0, offered.sum(axis=1) * 1.0)
-    return sums_of(terms)
-
-
 def _player_sums(layout: Layout, columns: Columns) -> Sums:
     players, strategies, characters = columns.players, layout["strategies"], layout["characters"]
     routes = [f"{character}{_AND}{strategy}" for character in characters for strategy in strategies]
@@ -174,7 +158,7 @@ def _player_sums(layout: Layout, columns: Columns) -> Sums:
     }
     for measure in layout["measures"]:
         name = measure["name"]
-        if measure["table"] != "players" or measure["path"]:
+        if measure["table"] != "players" or measure["path"] or name == "pick_position":
             continue
         if measure["labels"] is not None:
             found = group_terms(players[name], players["win"], measure["labels"])
@@ -202,17 +186,13 @@ def _setup_sums(layout: Layout, columns: Columns) -> Sums:
 def meetings_of(run: StoredRun) -> Meetings:
     tally = Tally(run.layout, run.seats)
     for columns in run.chunks():
-        for sums in (_pick_sums,) if tally.cooperative else (_matchup_sums, _duel_sums, _pick_sums):
+        for sums in () if tally.cooperative else (_matchup_sums, _duel_sums):
             tally.add(sums(run.layout, columns))
     order, matchups = run.layout["characters"].index, list[MatchupRow]()
     for (name, other), ratio in _pairs(tally, "matchup"):
         ahead, met = tally.sums[key("duel", f"{name}{_AND}{other}")].tolist()
         matchups.append({"name": name, "opponent": other, **ratio.rate(), "ahead": ahead / met})
-    rates = {name: ratio.rate() for (name,), ratio in _pairs(tally, "pick")}
-    picks = [
-        PickRow(name=name, n=r["n"], pick_rate=r["win_rate"], low=r["low"], high=r["high"]) for name, r in rates.items()
-    ]
-    return Meetings(sorted(matchups, key=lambda row: (order(row["name"]), order(row["opponent"]))), picks)
+    return Meetings(sorted(matchups, key=lambda row: (order(row["name"]), order(row["opponent"]))))
 
 
 def breakdowns_of(run: StoredRun) -> Breakdowns:
@@ -225,7 +205,6 @@ def breakdowns_of(run: StoredRun) -> Breakdowns:
     meetings, fair = meetings_of(run), run.tally.fair
     return Breakdowns(
         matchups=meetings.matchups,
-        picks=meetings.picks,
         routes=[{"name": who, "strategy": how, **r.rate(), "fair": fair} for (who, how), r in _pairs(tally, "route")],
         points=[{"group": g, "name": who, "category": c, **_mean(r)} for (g, who, c), r in _pairs(tally, "points")],
         habits=[{"group": g, "name": who, "measure": m, **_mean(r)} for (g, who, m), r in _pairs(tally, "habit")],
@@ -237,14 +216,22 @@ def breakdowns_of(run: StoredRun) -> Breakdowns:
 
 
 def _path_rows(layout: Layout, sample: list[Columns]) -> Iterator[PathRow]:
-    """The mean and the middle 80% of each path, round by round; a player's path for winners and for the others."""
-    won = np.concatenate([columns.players["win"] > 0 for columns in sample])
+    """The mean and the middle 80% of each path, round by round; a player's path for each kind of player."""
+    win, strategy, character = (
+        np.concatenate([columns.players[name] for columns in sample]) for name in ("win", "strategy", "character")
+    )
+    members = {("result", "winners"): win > 0, ("result", "others"): win == 0}
+    for group, codes, names in (("strategy", strategy, "strategies"), ("character", character, "characters")):
+        if len(present := np.unique(codes[codes >= 0])) > 1:
+            members |= {(group, layout[names][code]): codes == code for code in present}
     for measure in layout["measures"]:
         for step, column in enumerate(measure["path"] or (), 1) if measure["labels"] is None else ():
             values = np.concatenate([getattr(columns, measure["table"])[column] for columns in sample]) * 1.0
-            split = {"all games": values} if values.ndim == 1 else {"winners": values[won], "others": values[~won]}
-            for name, found in split.items():
-                if len(found):
+            split = {("result", "all games"): slice(None)} if values.ndim == 1 else members
+            for (group, name), belongs in split.items():
+                if len(found := values[belongs]):
                     low, high = np.quantile(found, (0.1, 0.9)).tolist()
-                    mean = float(found.mean())
-                    yield PathRow(measure=measure["name"], name=name, round=step, mean=mean, tenth=low, ninetieth=high)
+                    what, mean = measure["name"], float(found.mean())
+                    yield PathRow(
+                        measure=what, group=group, name=name, round=step, mean=mean, tenth=low, ninetieth=high
+                    )

@@ -5,6 +5,7 @@ import itertools
 import math
 import os
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from numbers import Real
@@ -87,7 +88,7 @@ class Options:
     players: Annotated[int | str | Sequence[int] | None, Flag("A number, a list such as 2,3,4, or all.", "N")] = None
     seed: Annotated[int, Flag("The same seed gives the same games.", "S", within=(0, 2**63 - 1))] = 0
     strategy: Annotated[
-        Words, Flag("name, name:param=value,..., a .toml or a .py. One for all, or one for each player.", "SPEC")
+        Words, Flag("name, name:param=value,..., a .toml or a .py. Several fill the seats in turn.", "SPEC")
     ] = ()
     character: Annotated[Words, Flag("Put this character in every game. Repeat for more.", "NAME")] = ()
     forbid: Annotated[Words, Flag("Deny the first player a kind of move or a card.", "NAME")] = ()
@@ -185,9 +186,11 @@ class Options:
     def _players(self, count: int) -> tuple[Player, ...]:
         specs = self.specs()
         parsed = self.told_apart(specs)
-        if len(specs) not in (1, count):
+        if len(specs) > count:
             raise InputError(f"Found {len(specs)} strategies for {count} players. Give one for all, or one for each.")
-        players = [parsed[spec] for spec in specs * (count // len(specs))]
+        if len(specs) not in (1, count) and self.players is None:
+            raise InputError(f"Found {len(specs)} strategies for {count} players. To fill the seats, give --players.")
+        players = [parsed[spec] for spec in itertools.islice(itertools.cycle(specs), count)]
         if banned := listed(self.forbid):
             players[0] = denied(players[0], banned)
         return tuple(players)
@@ -208,6 +211,11 @@ class Options:
         usual = self.definition.default_players
         if self.players is None and self.counts == [len(self.specs())] != [usual]:
             found.append(f"Played with {self.counts[0]} players, one for each strategy; the usual number is {usual}.")
+            found[-1] += f" --players {usual} fills the seats from these strategies." * (usual > self.counts[0])
+        for plan in (plan for plan in self.plans if 1 < len(self.specs()) < plan.count):
+            seated = Counter(player.label for player in plan.players)
+            table = ", ".join(f"{taken} {label}" for label, taken in seated.items())
+            found.append(f"The {plan.count} seats were filled from the strategies in turn: {table}.")
         return list(dict.fromkeys([*found, *self._untuned_caveats()]))
 
     def _untuned_caveats(self) -> Iterator[str]:

@@ -43,21 +43,32 @@ def layout_of(plan: Plan) -> Layout:
             labels = list(field.note.labels(plan.ruleset)) if field.note.labels else None
             described = {"about": field.note.about, "points": field.note.points, "offers": field.note.offers}
             measures.append({"table": table, "name": field.name, "path": path, "labels": labels, **described})
-    _check_names(measures)
     cast, is_bound = plan.match.cast, bool(plan.start) or (plan.tied and len(plan.labels) > 1)
+    if cast.is_picked and not plan.start:
+        measures += _pick_measures(plan.count)
+    _check_names(measures)
     return {
         "title": plan.game.title,
         "name": plan.game.name,
         "strategies": plan.labels,
         "characters": list(cast.names),
         "guessed": sorted(cast.guessed),
-        "drafted": bool(cast.names) and not cast.pool,
+        "drafted": bool(cast.names) and not cast.pool or plan.is_drafted,
         "measures": measures,
         "fixed": fixed_groups(plan.fixed_seats, plan.labels, plan.characters) + ["character"] * is_bound,
         "lowest_wins": plan.game.lowest_wins,
         "cooperative": plan.game.is_cooperative(plan.count),
         "teams": plan.game.team_names if plan.count > 1 else [],
     }
+
+
+def _pick_measures(players: int) -> list[dict[str, Any]]:
+    shared = {"table": "players", "path": None, "points": False}
+    positions = [str(position + 1) for position in range(players)]
+    return [
+        {**shared, "name": "pick_position", "about": "When the player picked", "labels": positions, "offers": False},
+        {**shared, "name": "pick_offer", "about": "The characters on offer", "labels": None, "offers": True},
+    ]
 
 
 def _check_names(measures: Sequence[Mapping[str, Any]]) -> None:

@@ -6,6 +6,7 @@ from typing import TypedDict
 import numpy as np
 
 from experiments.statistics.columns import Columns, Layout, plain_measures
+from experiments.statistics.drafts import by_place, draft_sums
 from experiments.statistics.rows import Rate
 from experiments.statistics.tally import Sums, Tally, key, observe, sums_of
 
@@ -27,14 +28,9 @@ class LengthRow(TypedDict):
 
 
 def run_sums(layout: Layout, columns: Columns) -> Sums:
-    sums = sums_of(observe(layout, columns))
-    names, games = layout["characters"], len(columns)
-    for seat in range(columns.players["win"].shape[1]) if names else ():
-        codes, win = columns.players["character"][:, seat].astype(np.intp) + 1, columns.players["win"][:, seat]
-        sat, won, squared = (np.bincount(codes, w, len(names) + 1)[1:].tolist() for w in (None, win, win * win))
-        for code in np.flatnonzero(sat).tolist():
-            moments = [games, won[code], sat[code], squared[code], won[code], sat[code]]
-            sums[key(f"in seat {seat + 1}", names[code])] = moments
+    sums = sums_of(observe(layout, columns)) | draft_sums(layout, columns)
+    if layout["characters"]:
+        sums |= by_place(layout["characters"], columns.players["character"], columns.players["win"], "in seat")
     for name in _length_measures(layout):
         if columns.games[name].dtype.kind == "i":
             values, counts = np.unique(columns.games[name], return_counts=True)

@@ -84,6 +84,7 @@ class Run(Manifest):
     command: str
     tolerance: float
     precision: float | None
+    control: dict[str, Annotated[list[float], Field(min_length=6, max_length=6)]] | None = None
 
 
 class Results(Shape):

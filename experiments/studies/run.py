@@ -6,14 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from experiments.analysis.breakdowns import Breakdowns, Meetings, breakdowns_of, meetings_of
+from experiments.analysis.measuring import measure
 from experiments.execution.workers import Workers
 from experiments.experiment import Reporter
 from experiments.planning.plan import Plan
 from experiments.result import Result
 from experiments.starting import Starting
+from experiments.statistics.drafts import DraftFigures, draft_figures
 from experiments.statistics.rows import MeanRow, RateRow, SuccessRow
 from experiments.statistics.run_figures import LengthRow, SeatedRow, character_by_seat_rows, length_rows
-from experiments.statistics.tally import GROUPS, shortfall
+from experiments.statistics.tally import GROUPS, Tally, shortfall
 from experiments.storage.manifest import MANIFEST, partial_until_done
 from experiments.storage.runs import StoredRun, identity_of, play_run
 from experiments.storage.study import Study
@@ -38,8 +40,9 @@ class CountFigures:
     length: list[LengthRow]
     character_by_seat: list[SeatedRow]
     meetings: Meetings | None
-    """Those of the characters that the user named, and a draft's picks. `breakdowns` holds everyone's."""
+    """Those of the characters that the user named. `breakdowns` holds everyone's."""
     breakdowns: Breakdowns | None
+    draft: DraftFigures | None
 
     def own_rates(self, group: str) -> list[RateRow]:
         """Without the seats that always belong to one team, and so only repeat its rate."""
@@ -86,6 +89,10 @@ class Run(Starting):
         asked_before = StoredRun(folder).manifest["games"] if (folder / MANIFEST).exists() else None
         games = self.cap_or(asked_before or default_games(plan))
         noted = self.noted() | {"size": self.size()}
+        if plan.is_drafted:
+            dealt = plan.dealt().reseeded("dealt")
+            (control,) = measure(workers, [dealt], min(games, default_games(dealt)), "With the characters dealt")
+            noted["control"] = {name: sums.tolist() for name, sums in control.sums.items()}
         return play_run(plan, games, folder, workers, self.half_interval, **noted)
 
 
@@ -114,7 +121,7 @@ def summarise(runs: Sequence[StoredRun], *, detailed: bool = False, tolerance: f
 
 def _figures(run: StoredRun, detailed: bool, tolerance: float) -> CountFigures:
     tally, named, meetings = run.tally, run.manifest["characters"], None
-    if not detailed and (named or run.layout["drafted"]):
+    if not detailed and named:
         meetings = meetings_of(run)
         meetings = replace(meetings, matchups=[row for row in meetings.matchups if row["name"] in named])
     return CountFigures(
@@ -131,4 +138,14 @@ def _figures(run: StoredRun, detailed: bool, tolerance: float) -> CountFigures:
         character_by_seat=list(character_by_seat_rows(tally)),
         meetings=meetings,
         breakdowns=breakdowns_of(run) if detailed else None,
+        draft=draft_figures(tally, _control_of(run), tolerance) if tally.names("pick position") else None,
     )
+
+
+def _control_of(run: StoredRun) -> Tally | None:
+    """The games that a drafted run played with its characters dealt."""
+    if not run.manifest.get("control"):
+        return None
+    control = Tally(run.layout, run.seats)
+    control.add(run.manifest["control"])
+    return control

@@ -22,6 +22,7 @@ from reports.blocks import (
     share,
     where,
 )
+from reports.drafts import draft_findings, draft_section
 from reports.words import percent, rate_words, who
 
 HEADING = "win rates"
@@ -60,7 +61,9 @@ def _tell_one(count: CountFigures) -> Study:
     if count.success:
         tables["success_by_players"] = rows_of([count.success])
     if count.meetings:
-        tables |= {"opponents": rows_of(count.meetings.matchups), "picks": rows_of(count.meetings.picks)}
+        tables |= {"opponents": rows_of(count.meetings.matchups)}
+    if count.draft:
+        tables |= asdict(count.draft)
     if count.breakdowns:
         tables |= asdict(count.breakdowns)
     return Study("run", list(_findings(count)), tables=tables)
@@ -77,7 +80,9 @@ def _findings(count: CountFigures) -> Iterator[str]:
     yield from success_words(count)
     if count.ties == count.games > 1:
         yield "Every game was a tie. If the players win or lose together, declare cooperative=True."
-    for group in sorted(count.rates, key=lambda group: group != "team"):
+    told = ("seat", "character") if count.draft and count.draft.dealt_characters else ()
+    yield from draft_findings(count.draft) if count.draft else ()
+    for group in sorted((group for group in count.rates if group not in told), key=lambda group: group != "team"):
         for row in sorted(count.own_rates(group), key=lambda row: -abs(row["win_rate"] - row["fair"])):
             if row["verdict"] in UNFAIR:
                 usual = f"{'the usual' if count.success else 'a fair'} {percent(row['fair'])}"
@@ -114,14 +119,11 @@ def _grid(name: str, title: str, rows: Sequence[Row], across: str, value: str, c
 
 def _characters(study: Study) -> Iterator[Section]:
     tables, routes = study.tables, _main(study, "routes")
-    opponents, picks = tables.get("opponents", []), tables.get("picks", [])
+    opponents = tables.get("opponents", [])
     against = {**if_several(opponents, "players"), "Character": "name", "Opponent": "opponent", **RATE_COLUMNS}
-    picked: Headings = {"Character": "name", "Picked": share("pick_rate"), "95% interval": interval(), "Offers": "n"}
-    extra: list[Block] = [
-        Table("Against each opponent", opponents, against | _AHEAD),
-        Table("Pick rates in the draft", picks, {**if_several(picks, "players"), **picked}),
-    ]
-    yield Section("Characters", _rates(study, "character") + extra, _VERDICTS)
+    met = Table("Against each opponent", opponents, against | _AHEAD)
+    yield Section("Characters", [*_rates(study, "character"), met], _VERDICTS)
+    yield draft_section(study)
     best = [max(where(routes, name=name), key=lambda row: row["win_rate"]) for name in distinct(routes, "name")]
     blocks = _grid("routes", "Win rate by character and strategy", routes, "strategy", "win_rate", fair_share(routes))
     if blocks:
@@ -149,12 +151,17 @@ def _points(study: Study) -> Section:
 
 def _paths(study: Study) -> Section:
     rows, blocks = _main(study, "paths"), list[Block]()
-    for measure in distinct(rows, "measure"):
-        words = measure.replace("_", " ").capitalize()
-        options = {"x": "round", "value": "mean", "axes_names": ("Round", words), "spread": ("tenth", "ninetieth")}
-        own = [row | {"label": row["name"]} for row in where(rows, measure=measure)]
-        blocks.append(Chart(f"path_{measure}", f"{words} by round", "curves", own, options | {"scale": 1}))
-    return Section("Round by round", blocks, "The line is the mean; the shading holds the middle 80% of games.")
+    rows = [{"group": "result", "label": row["name"]} | row for row in rows]
+    for measure, group in dict.fromkeys((row["measure"], row["group"]) for row in rows):
+        words, own = measure.replace("_", " ").capitalize(), where(rows, measure=measure, group=group)
+        # More bands than these would hide the lines.
+        spread = ("tenth", "ninetieth") if len(distinct(own, "name")) <= 3 else None
+        options = {"x": "round", "value": "mean", "axes_names": ("Round", words), "spread": spread, "scale": 1}
+        name, title = f"path_{measure}", f"Mean {words.lower()} by round"
+        if group != "result":
+            name, title = f"{name}_by_{group}", f"{title} and {group}"
+        blocks.append(Chart(name, title, "curves", own, options | {"shading": "middle 80% of games"}))
+    return Section("Round by round", blocks, "A line is the mean; its shading holds the middle 80% of games.")
 
 
 def _mean_with_interval(row: Row) -> str:

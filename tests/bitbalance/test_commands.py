@@ -55,7 +55,7 @@ def test_json_is_one_object_on_standard_output(invoke, tmp_path):
         (["run", PIG, "--tolerance", "lots"], "tolerance"),
         (["run", PIG, "--precision", "nan"], "precision"),
         (["run", PIG, "--character", "Ash"], "no characters"),
-        (["run", PIG, "--players", "3", "--strategy", "hold", "--strategy", "random"], "2 strategies for 3 players"),
+        (["run", PIG, "--players", "2", *["--strategy", "hold"] * 3], "3 strategies for 2 players"),
         (["run", PIG, "--rules", "missing.toml"], "no such file"),
         (["run", PIG, "--resume"], "needs --out"),
         (["run", HARVEST, "--forbid", "Rhy"], "Did you mean 'Rye'"),
