@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from experiments.execution.journal import Journal
-from experiments.execution.workers import Pool, Progress, Threads, Workers
+from experiments.execution.sidecar import compile_side_by_side
+from experiments.execution.workers import Pool, Progress, Threads, Workers, cores
 from experiments.planning.options import Options
 from experiments.planning.plan import Plan
 from experiments.result import ByCount, Result
@@ -111,6 +112,8 @@ class Experiment(Options):
             note_played(file)
         for caveat in self.caveats():
             log.warning("%s", caveat)
+        if not self.scheduler and min(self.threads or 2, cores()) > 1:
+            compile_side_by_side(self.plans[0])
         for plan in self.plans:
             plan.admit()
         for plan in () if self.scheduler else self.plans:

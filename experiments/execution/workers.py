@@ -42,10 +42,13 @@ class Pool(Protocol):
     def close(self) -> None: ...
 
 
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 class Threads:
     def __init__(self, threads: int | None) -> None:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        self.size = threads or cores or 1
+        self.size = threads or cores()
         self._executor = ThreadPoolExecutor(self.size)
 
     def submit(self, task: Task) -> Any:

@@ -59,6 +59,8 @@ def _check_members(game: Game) -> None:
 
 
 def _check_returns(name: str, code: CodeType) -> None:
+    if code.co_flags & inspect.CO_GENERATOR:
+        return  # the compiler names the line of its `yield`
     for before, step in itertools.pairwise(dis.get_instructions(code)):
         value = step if step.opname == "RETURN_CONST" else before
         if step.opname.startswith("RETURN_") and (value.argrepr != "None" or (value is before and step.is_jump_target)):

@@ -16,7 +16,7 @@ MAX_BYTES = 256 * 2**20
 _BLOCK_BYTES = 4096
 _CHECKSUM_BYTES = 32
 # The folder may be one that holds other things too.
-_OURS = re.compile(r"[0-9a-f]{32}\.(o|checked)")
+_OURS = re.compile(r"[0-9a-f]{32}\.(o|piece|checked)")
 
 
 def cache_folder() -> Path:
@@ -36,11 +36,16 @@ def recall(name: str) -> bytes | None:
 
 
 def keep(name: str, content: bytes) -> None:
+    is_piece = name.endswith(".piece")
     try:
-        write_whole(cache_folder() / name, hashlib.sha256(content).digest() + content)
-        _drop_least_used()
+        # The checksum catches what a power cut leaves, so there is no waiting for the disk.
+        write_whole(cache_folder() / name, hashlib.sha256(content).digest() + content, durable=False)
+        # Hundreds of pieces come before each object file, which is soon enough to tidy up or complain.
+        if not is_piece:
+            _drop_least_used()
     except OSError as error:
-        log.warning("Cannot write to the cache (%s). Set BITBALANCE_CACHE to a writable folder.", error)
+        if not is_piece:
+            log.warning("Cannot write to the cache (%s). Set BITBALANCE_CACHE to a writable folder.", error)
 
 
 def _drop_least_used() -> None:

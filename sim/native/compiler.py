@@ -17,19 +17,20 @@ from typing import Any
 import llvmlite.binding as llvm
 import numba
 import numpy as np
-from numba.core import codegen, compiler, config, errors, types
+from numba.core import cgutils, codegen, compiler, config, errors, imputils, types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
-from numba.core.typing.templates import AbstractTemplate
+from numba.core.typing.templates import AbstractTemplate, Signature
 from numba.core.typing.typeof import typeof_impl
 
 from sim.language.records import RecordClass
 from sim.language.sizes import check_size
-from sim.native import members, primitives
+from sim.native import members, pieces, primitives
 from sim.native.faults import with_inner
 from sim.native.guards import guests
-from sim.native.machine import ENTRY_SYMBOL, Needs, checks_bounds, is_engine, is_users, target_machine
+from sim.native.machine import Needs, checks_bounds, is_engine, is_users, target_machine
 from sim.native.pipelines import pipeline
+from sim.native.shortcuts import shortcuts
 from sim.support.errors import InputError
 
 # LLVM turns plain loops into calls of these. Every process has them, so they are no reason to load Numba.
@@ -48,7 +49,7 @@ _HINTS = {
 class _Unoptimised(codegen.JITCodeLibrary):
     def __init__(self, name: str) -> None:
         super().__init__(cpu_target.target_context.codegen(), name)
-        self.callees: list[_Unoptimised] = []
+        self.callees: list[pieces.Piece] = []
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
@@ -77,6 +78,15 @@ _in_progress: dict[Callable[..., Any], _Mode] = {}
 
 
 @functools.cache
+def _piece(function: Callable[..., Any], arguments: tuple[Any, ...], returns: Any, mode: _Mode) -> pieces.Piece:
+    name = pieces.name_of(function, arguments, str(returns), mode.allocates, mode.reaches_users, mode.guarded)
+    if (piece := pieces.recall(name)) and piece.returns is not None:
+        return piece
+    lowered = _lower(function, arguments, returns, mode)
+    module, symbol = lowered.library._final_module, lowered.fndesc.llvm_func_name
+    return pieces.keep(name, lowered.signature.return_type, module, symbol, lowered.library.callees)
+
+
 def _lower(function: Callable[..., Any], arguments: tuple[Any, ...], returns: Any, mode: _Mode) -> Any:
     if function in _in_progress:
         raise errors.TypingError(f"the kernel {function.__name__} calls itself; use a loop")
@@ -101,8 +111,8 @@ def _lower(function: Callable[..., Any], arguments: tuple[Any, ...], returns: An
         lowered = attempt(whole_scores=True)
     finally:
         del _in_progress[function]
+    lowered.library._ensure_finalized()
     if is_users(function):
-        lowered.library._ensure_finalized()
         guests.check_calls(function, lowered.library._final_module)
     return lowered
 
@@ -115,17 +125,24 @@ def _widen(argument: Any) -> Any:
 
 
 def _call_kernel(function: Callable[..., Any], arguments: tuple[Any, ...]) -> primitives.Typed:
-    def lower() -> Any:
+    widened = tuple(map(_widen, arguments))
+
+    def piece() -> pieces.Piece:
         """Numba keeps `emit` for any later caller, whose mode may differ."""
         caller = next(reversed(_in_progress.values()))
-        return _lower(function, tuple(map(_widen, arguments)), None, caller.within(function))
+        return _piece(function, widened, None, caller.within(function))
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        lowered = lower()
-        context.active_code_library.callees.append(lowered.library)
-        return context.call_internal(builder, lowered.fndesc, signature, values)
+        callee, convention = piece(), context.call_conv
+        context.active_code_library.callees.append(callee)
+        declared = convention.get_function_type(signature.return_type, signature.args)
+        symbol = cgutils.get_or_insert_function(builder.module, declared, callee.name)
+        status, result = convention.call_function(builder, symbol, signature.return_type, signature.args, values)
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        return imputils.fix_returning_optional(context, builder, signature, status, result)
 
-    return lower().signature, emit
+    return Signature(piece().returns, widened, None), emit
 
 
 members.install(_call_kernel)
@@ -178,23 +195,6 @@ def _typeof_record_class(cls: RecordClass, _: Any) -> Any:
     return _callable_type(cls)
 
 
-def _link(entry: Any) -> Any:
-    libraries = [entry.library]
-    for library in libraries:
-        libraries += [callee for callee in dict.fromkeys(library.callees) if callee not in libraries]
-    entry.library._ensure_finalized()
-    module = entry.library._final_module.clone()
-    for library in libraries[1:]:
-        library._ensure_finalized()
-        module.link_in(library._final_module, preserve=True)
-    for value in (*module.functions, *module.global_variables):
-        if value.name == entry.fndesc.llvm_func_name:
-            value.name = ENTRY_SYMBOL
-        elif not value.is_declaration:
-            value.linkage = "internal"
-    return module
-
-
 def _numba_type(argument: Any) -> Any:
     if argument is int:
         return types.int64
@@ -205,14 +205,14 @@ def _numba_type(argument: Any) -> Any:
     return types.Array(dtype, 1, "C")
 
 
-def _lower_entry(function: Callable[..., Any], arguments: tuple[Any, ...], reaches_users: bool) -> Any:
+def _lower_entry(function: Callable[..., Any], arguments: tuple[Any, ...], reaches_users: bool) -> pieces.Piece:
     """A user's code may allocate. Code that does not needs no reference counts, so that is tried first."""
     failures = (errors.NumbaError, errors.UnsupportedBytecodeError)
     if reaches_users:
         with contextlib.suppress(*failures):
-            return _lower(function, arguments, types.int64, _Mode(False, True).within(function))
+            return _piece(function, arguments, types.int64, _Mode(False, True).within(function))
     try:
-        return _lower(function, arguments, types.int64, _Mode(reaches_users, reaches_users).within(function))
+        return _piece(function, arguments, types.int64, _Mode(reaches_users, reaches_users).within(function))
     except failures as error:
         raise InputError(_explain(function, error)) from error
 
@@ -236,8 +236,9 @@ def _stack_bytes(module: Any) -> int:
 @global_compiler_lock
 def compile_entry(function: Callable[..., Any], arguments: tuple[Any, ...], reaches_users: bool) -> tuple[bytes, Needs]:
     _override_environment()
-    entry = _lower_entry(function, tuple(map(_numba_type, arguments)), reaches_users)
-    module = _link(entry)
+    with shortcuts(lambda: next(reversed(_in_progress.values()))):
+        entry = _lower_entry(function, tuple(map(_numba_type, arguments)), reaches_users)
+    module = pieces.link(entry)
     machine = target_machine()
     options = llvm.create_pipeline_tuning_options(speed_level=3)
     # The loops of a board game are too short for vector code to pay for its set-up.

@@ -38,7 +38,7 @@ def digest(*parts: Any) -> tuple[str, bool]:
     """The digest, and whether any of the code reached is a user's."""
     walk = _Walk()
     walk.add(parts, ())
-    seen = repr((checks_bounds(), walk.seen_in_order)).encode()
+    seen = repr((checks_bounds(), walk.reached_users, walk.seen_in_order)).encode()
     return hashlib.sha256(_toolchain() + seen).hexdigest()[:32], walk.reached_users
 
 

@@ -4,6 +4,7 @@ A warm start loads the object file and never imports Numba.
 """
 
 import ctypes
+import functools
 import logging
 import threading
 from collections.abc import Callable
@@ -21,7 +22,6 @@ from sim.support.waiting import on_new_thread
 log = logging.getLogger("bitbalance")
 _DEEP_STACK_BYTES = 255 * 2**20  # the most that Windows allows
 _lock = threading.RLock()
-_by_function: dict[Any, "Entry"] = {}
 _by_digest: dict[str, "Entry"] = {}
 
 
@@ -68,14 +68,27 @@ class Entry:
 def entry_point(function: Callable[..., Any], arguments: tuple[Any, ...], label: str) -> Entry:
     """`arguments` holds `int`, a record class, or a 1-tuple of a dtype or record class for an array."""
     with _lock:
-        key = (function, arguments, checks_bounds())
-        if key not in _by_function:
-            name, reaches_users = digest(function, arguments)
-            if name not in _by_digest:
-                stored = cache.recall(f"{name}.o") or _compile(f"{name}.o", label, function, arguments, reaches_users)
-                _by_digest[name] = Entry(stored[1:], Needs(stored[0]), reaches_users)
-            _by_function[key] = _by_digest[name]
-        return _by_function[key]
+        name, reaches_users = _digest(function, arguments, checks_bounds())
+        if not is_compiled(function, arguments):
+            _load(name, _compile(f"{name}.o", label, function, arguments, reaches_users), reaches_users)
+        return _by_digest[name]
+
+
+def is_compiled(function: Callable[..., Any], arguments: tuple[Any, ...]) -> bool:
+    with _lock:
+        name, reaches_users = _digest(function, arguments, checks_bounds())
+        if name not in _by_digest and (stored := cache.recall(f"{name}.o")):
+            _load(name, stored, reaches_users)
+        return name in _by_digest
+
+
+@functools.cache
+def _digest(function: Callable[..., Any], arguments: tuple[Any, ...], bounds_checked: bool) -> tuple[str, bool]:
+    return digest(function, arguments)
+
+
+def _load(name: str, stored: bytes, is_guarded: bool) -> None:
+    _by_digest[name] = Entry(stored[1:], Needs(stored[0]), is_guarded)
 
 
 def _compile(name: str, label: str, *entry: Any) -> bytes:

@@ -4,7 +4,7 @@ import functools
 from typing import Any
 
 from numba.core import compiler, ir, types
-from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.compiler_machinery import FunctionPass, PassManager, register_pass
 from numba.core.typed_passes import InlineOverloads, NativeLowering, NopythonRewrites
 from numba.core.untyped_passes import InlineClosureLikes
 
@@ -54,14 +54,21 @@ class _GuardedLowering(NativeLowering):
     lowering_class = GuardedLower
 
 
+class _Passes(PassManager):
+    def _runPass(self, index: int, step: Any, state: Any) -> None:
+        """Without Numba's timers, events and self-checks, which cost more than most of the passes."""
+        step.analysis = self._analysis
+        step.run_pass(state)
+
+
 @functools.cache
 def pipeline(*, forward_indexes: bool, guarded: bool, whole_scores: bool) -> type:
     swaps = {NopythonRewrites: _GuardedRewrites, NativeLowering: _GuardedLowering} if guarded else {}
 
     class Pipeline(compiler.CompilerBase):
         def define_pipelines(self) -> list[Any]:
-            passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-            passes.passes = [(swaps.get(step, step), about) for step, about in passes.passes]
+            usual, passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state), _Passes("nopython")
+            passes.passes = [(swaps.get(step, step), about) for step, about in usual.passes]
             if forward_indexes:
                 passes.add_pass_after(_UnsignedIndexes, InlineOverloads)
             if whole_scores:

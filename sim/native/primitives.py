@@ -41,6 +41,10 @@ class RecordType(types.Record):
     def key(self) -> Any:
         return self.cls
 
+    def __repr__(self) -> str:
+        """Numba's spells out every nested field, and is asked for at each step of compiling."""
+        return str(self.name)
+
     def typeof(self, name: str) -> Any:
         if name not in self.fields:
             known = [known for known in (*self.fields, *kernels_of(self.cls)) if not known.startswith("_")]

@@ -88,7 +88,7 @@ def check_unused(path: Path) -> None:
         raise InputError(f"{path} already exists. Choose a new name, so that nothing is overwritten.")
 
 
-def write_whole(path: Path, content: bytes | str) -> None:
+def write_whole(path: Path, content: bytes | str, durable: bool = True) -> None:
     """After a crash, a full disk or a power cut, `path` is as it was or complete. A link there is not followed."""
     # A new name each time, so that no other writer, and no link left in the folder, can have it.
     draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
@@ -96,12 +96,14 @@ def write_whole(path: Path, content: bytes | str) -> None:
     try:
         with draft.open("xb") as file:
             file.write(content.encode() if isinstance(content, str) else content)
-            file.flush()
-            os.fsync(file.fileno())
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
         os.replace(draft, path)
     finally:
         draft.unlink(missing_ok=True)
-    _sync_names(path.parent)
+    if durable:
+        _sync_names(path.parent)
 
 
 def make_folder(folder: Path, exist_ok: bool = True) -> None:

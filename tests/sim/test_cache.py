@@ -61,6 +61,25 @@ def test_the_cache_is_used_until_something_that_the_code_reaches_changes(call, t
     assert answer(call()) == (21, True)
 
 
+def test_an_edit_compiles_only_the_kernels_that_reach_it(call, tmp_path):
+    def pieces():
+        return set((tmp_path / "cache").glob("*.piece"))
+
+    assert answer(call()) == (14, True) and len(first := pieces()) == 2
+    written = {path: path.stat().st_ino for path in first}
+    (tmp_path / "caller.py").write_text(CALLER.replace("helper.scaled(number)", "helper.scaled(number) + 1"))
+    assert answer(call()) == (15, True) and len(pieces() - first) == 1
+    assert {path: path.stat().st_ino for path in first} == written
+
+
+def test_a_piece_whose_callee_has_left_the_cache_is_compiled_again(call, tmp_path):
+    assert answer(call()) == (14, True)
+    for lost in list((tmp_path / "cache").glob("*.piece")):
+        for path in (lost, *(tmp_path / "cache").glob("*.o")):
+            path.unlink()
+        assert answer(call()) == (14, True)
+
+
 def test_numbas_switches_never_take_a_users_guards_away(call, tmp_path):
     (tmp_path / "helper.py").write_text("import numpy\n" + HELPER.replace("FACTOR * number", "numpy.arange(3)[number]"))
     assert "NUMBA_DISABLE_JIT is set" in call(NUMBA_DISABLE_JIT="1").communicate()[1]

@@ -1,0 +1,88 @@
+"""A kernel's unoptimised LLVM code, kept in the cache so that other entry points and later edits reuse it."""
+
+import pickle
+import uuid
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+import llvmlite.binding as llvm
+from numba.core import types
+
+from sim.native import cache
+from sim.native.digest import digest
+from sim.native.machine import ENTRY_SYMBOL
+from sim.native.primitives import RecordType
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    name: str
+    """Its digest, and the one symbol that it exports."""
+    returns: Any
+    """The Numba type. None in a recalled piece if that names a class, which does not outlive its process."""
+    bitcode: bytes = field(repr=False)
+    callees: tuple["Piece", ...] = field(repr=False)
+
+
+_known: dict[str, Piece] = {}
+
+
+def name_of(function: Callable[..., Any], arguments: tuple[Any, ...], *manner: Any) -> str:
+    return digest(function, tuple(map(_spelt, arguments)), manner)[0]
+
+
+def _is_plain(kind: Any) -> bool:
+    if isinstance(kind, types.BaseAnonymousTuple):
+        return all(map(_is_plain, kind))
+    return isinstance(kind, types.Number | types.Boolean | types.NoneType)
+
+
+def _spelt(kind: Any) -> Any:
+    """A type in terms that `digest` follows. A kernel that takes any other gets a name of its own each time."""
+    if isinstance(kind, RecordType):
+        return kind.cls
+    if isinstance(kind, types.Array):
+        return (_spelt(kind.dtype), getattr(kind, "shape", None), kind.ndim, kind.layout, kind.mutable, kind.aligned)
+    if isinstance(kind, types.BaseAnonymousTuple):
+        return ("tuple", *map(_spelt, kind))
+    return kind.name if _is_plain(kind) else uuid.uuid4().hex
+
+
+def keep(name: str, returns: Any, module: Any, symbol: str, callees: Iterable[Piece]) -> Piece:
+    """`symbol` is Numba's name for the kernel. Such names repeat between processes, so none may be left visible."""
+    _export_only(module, symbol, name)
+    piece = _known[name] = Piece(name, returns, module.as_bitcode(), tuple(dict.fromkeys(callees)))
+    stored = (returns if _is_plain(returns) else None, piece.bitcode, [callee.name for callee in piece.callees])
+    cache.keep(f"{name}.piece", pickle.dumps(stored))
+    return piece
+
+
+def recall(name: str) -> Piece | None:
+    """With all that it calls, or not at all."""
+    if name not in _known and (stored := cache.recall(f"{name}.piece")):
+        returns, bitcode, names = pickle.loads(stored)
+        callees = tuple(filter(None, map(recall, names)))
+        if len(callees) == len(names):
+            _known[name] = Piece(name, returns, bitcode, callees)
+    return _known.get(name)
+
+
+def link(entry: Piece) -> Any:
+    """One LLVM module with the piece and all that it reaches."""
+    pieces = [entry]
+    for piece in pieces:
+        pieces += [callee for callee in piece.callees if all(callee.name != linked.name for linked in pieces)]
+    module = llvm.parse_bitcode(entry.bitcode)
+    for piece in pieces[1:]:
+        module.link_in(llvm.parse_bitcode(piece.bitcode))
+    _export_only(module, entry.name, ENTRY_SYMBOL)
+    return module
+
+
+def _export_only(module: Any, symbol: str, new_name: str) -> None:
+    for value in (*module.functions, *module.global_variables):
+        if value.name == symbol:
+            value.name = new_name
+        elif not value.is_declaration:
+            value.linkage = "internal"
