@@ -9,7 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from bitbalance.commands import all_commands, command
+from bitbalance.interactive import rates as rates
+from bitbalance.interactive import verdicts as verdicts
+from bitbalance.interactive import view_rules as view_rules
 from bitbalance.progress import show_messages
+from bitbalance.progress import watching as watching
 from experiments.catalog import experiment_class
 from experiments.planning.flags import Flag, Location, Words, games_flag
 from sim.support.errors import InputError as InputError
@@ -111,6 +115,26 @@ def start(
     from experiments.live import start_game
 
     return start_game(game, players=players, seed=seed, rules=rules, set=set, character=character)
+
+
+@command("threads", says="The studio has stopped.")
+def studio(
+    game: Annotated[Location | None, Flag(is_argument=True)] = None,
+    *,
+    port: Annotated[
+        int | None, Flag("The port, on this machine only.  [default: a free one]", within=(0, 65535))
+    ] = None,
+    rules: Annotated[Any, Flag("Your workbook, folder or .toml, to follow as you save it.", "PATH")] = (),
+    no_browser: Annotated[bool, Flag("Only print the address.")] = False,
+    **options: Any,
+) -> None:
+    """Edit the rules, play against the bots and read reports, on a local page.
+
+    Example: bitbalance studio empire
+    """
+    from bitbalance.studio.serving import serve
+
+    serve(game, rules, port or 0, options.get("threads"), opens_browser=not no_browser)
 
 
 def load(folder: Location) -> "Results":
@@ -217,5 +241,5 @@ def _report(game: Location, **options: Any) -> "Results":
 
 
 COMMANDS = all_commands(_play)
-__all__ = ["InputError", "PlayError", "load", "start"]
+__all__ = ["InputError", "PlayError", "load", "rates", "start", "verdicts", "view_rules", "watching"]
 """What is public beside the commands and `Results`."""

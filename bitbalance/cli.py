@@ -36,8 +36,8 @@ def _click_parameter(parameter: inspect.Parameter) -> click.Parameter:
     flag, declared, default = flag_of(parameter), type_of(parameter), parameter.default
     types = set(get_args(declared) or [declared]) - {type(None)}
     kind = _Count() if types == {int} else float if types == {float} else str
-    if default is parameter.empty:
-        return click.Argument([parameter.name], type=kind, metavar=flag.metavar)
+    if default is parameter.empty or flag.is_argument:
+        return click.Argument([parameter.name], type=kind, metavar=flag.metavar, required=not flag.is_argument)
     if types == {bool}:
         return click.Option([flag_name(parameter.name)], is_flag=True, help=flag.help)
     words = flag.help + f"  [default: {default}]" * (default not in (None, ()))

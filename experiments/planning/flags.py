@@ -26,6 +26,8 @@ class Flag:
     metavar: str | None = None
     within: tuple[int, int] | None = None
     """The limits of a whole number."""
+    is_argument: bool = False
+    """It stands bare on the command line, although it may be left out."""
 
 
 def games_flag(meaning: str) -> Flag:

@@ -1,0 +1,55 @@
+"""The functions for a program that a person is waiting at, such as the studio. None stores anything."""
+
+from collections.abc import Generator
+from typing import TYPE_CHECKING, Any
+
+from bitbalance.progress import meter
+from experiments.planning.flags import Location, named_options
+from sim.support.errors import InputError
+
+if TYPE_CHECKING:
+    from experiments.interactive.judging import Verdicts
+    from experiments.interactive.rule_view import RuleView
+    from experiments.interactive.sharpening import Rates
+
+_RULES = ("players", "rules", "set")
+_PLAY = (*_RULES, "games", "seed", "strategy", "tolerance", "threads")
+
+
+def view_rules(game: Location, **options: Any) -> "RuleView":
+    """Every setting and cell as text, with its source. Takes `players`, `rules` and `set`."""
+    from experiments.interactive.rule_view import view_of
+    from experiments.planning.options import Options
+
+    return view_of(_checked(Options(game, **named_options("view_rules", _RULES, options))))
+
+
+def rates(game: Location, **options: Any) -> Generator["Rates", None, None]:
+    """Win rates from ever more games, the first almost at once. To cancel, stop reading."""
+    from experiments.interactive.sharpening import sharpening_rates
+    from experiments.planning.options import Options
+
+    chosen = _checked(Options(game, **named_options("rates", (*_PLAY, "precision"), options)))
+
+    def metered() -> Generator["Rates", None, None]:
+        with meter() as progress:
+            yield from sharpening_rates(chosen, progress)
+
+    return metered()
+
+
+def verdicts(game: Location, **options: Any) -> "Verdicts":
+    """The panel's verdict on each seat, character and team."""
+    from experiments.interactive.judging import panel_verdicts
+    from experiments.panel.study import PanelStudy
+
+    study = _checked(PanelStudy(game, **named_options("verdicts", (*_PLAY, "panel", "effort"), options)))
+    with meter() as progress:
+        return panel_verdicts(study, progress)
+
+
+def _checked(options: Any) -> Any:
+    options.check()
+    if len(options.counts) > 1:
+        raise InputError("This takes one number of players.")
+    return options

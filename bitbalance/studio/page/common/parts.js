@@ -1,0 +1,37 @@
+// Small pieces that every screen uses.
+
+import { h } from "./dom.js";
+
+export const count = (number) => number.toLocaleString("en");
+export const percent = (share) => `${(100 * share).toFixed(1)}%`;
+export const spoken = (name) => name.replaceAll("_", " ");
+export const capital = (words) => words.charAt(0).toUpperCase() + words.slice(1);
+export const seatName = (seat) => `Seat ${seat + 1}`;
+export const range = (length) => [...Array(length).keys()];
+
+export const button = (words, onclick, more = {}) => h("button", { type: "button", onclick, key: words, ...more }, words);
+
+export function choice(label, options, value, choose) {
+  const pairs = options.map((option) => (Array.isArray(option) ? option : [option, option]));
+  const onchange = (event) => choose(pairs[event.target.selectedIndex][0]);
+  const select = h("select", { value: String(value), onchange, "aria-label": label }, pairs.map(([value, words]) => h("option", { value: String(value) }, words)));
+  return h("label.field", { key: label }, h("span", label), select);
+}
+
+export function problems(title, lines, ...more) {
+  return lines?.length > 0 && h("div.problems", { role: "alert" }, h("strong", title), lines.map((line) => h("p", line)), more);
+}
+
+export function progress(job) {
+  const games = job.done ? `: ${count(job.done)}${job.total ? ` of ${count(job.total)}` : ""} games` : "";
+  const bar = h("progress", { key: Boolean(job.total), "aria-label": "Progress", ...(job.total ? { max: job.total, value: job.done } : {}) });
+  return h("div.working", bar, h("span.quiet", job.what + games));
+}
+
+export const waiting = (words) => h("div.empty", progress({ what: words }));
+
+export function groupBy(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]);
+  return [...groups];
+}

@@ -1,0 +1,69 @@
+// The legal moves: by kind, then by card where a kind has many, with a filter and the hint.
+
+import { h } from "../common/dom.js";
+import { button, capital, groupBy, progress, spoken } from "../common/parts.js";
+import { act, change, state } from "../common/server.js";
+
+const [FEW, MOST_HINTED] = [12, 3];
+
+async function play(game, move) {
+  Object.assign(state.local, { sought: "", wantsFocus: game.turn });
+  await act("table/play", { turn: game.turn, move: move.place });
+}
+
+function moveButton(game, move) {
+  const share = move.share >= 0.005 && h("span.share", `${Math.round(100 * move.share)}%`);
+  return h("button.move", { key: `${game.turn} ${move.place}`, type: "button", onclick: () => play(game, move) }, capital(move.label), share);
+}
+
+function folded(game, name, moves, isOpen, content) {
+  return h("details", { key: `${game.turn} ${name}`, open: isOpen }, h("summary", capital(spoken(name)), h("span.quiet", ` ${moves.length}`)), content);
+}
+
+function list(game, moves) {
+  const buttons = (moves) => h("div.choices", moves.map((move) => moveButton(game, move)));
+  const kinds = groupBy(moves, (move) => move.kind);
+  const ofKind = (own) => {
+    const cards = groupBy(own, (move) => move.card ?? "other");
+    const isWorthIt = own.length > FEW && cards.length > 1 && cards.length <= own.length / 2;
+    return isWorthIt ? cards.map(([card, some]) => folded(game, card, some, false, buttons(some))) : buttons(own);
+  };
+  if (kinds.length === 1) return ofKind(moves);
+  if (moves.length === kinds.length) return buttons(moves);
+  return kinds.map(([kind, own]) => folded(game, kind, own, moves.length <= 2 * FEW || own.length <= 3, ofKind(own)));
+}
+
+function hint(game, moves) {
+  const best = moves.filter((move) => move.share > 0).sort((a, b) => b.share - a.share).slice(0, MOST_HINTED);
+  return h("div.hint", h("h3", `What ${game.hint.by} would play`), h("div.choices", best.map((move) => moveButton(game, move))));
+}
+
+// After a move, the keyboard carries on at the next list.
+function takeFocus(section, game) {
+  if (state.local.wantsFocus == null || state.local.wantsFocus === game.turn || !game.moves.length) return;
+  state.local.wantsFocus = null;
+  section.querySelector("summary:not([open] > *), .move")?.focus({ preventScroll: true });
+}
+
+function onkeydown(event) {
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  const stops = [...event.currentTarget.querySelectorAll("input, summary, .move")].filter((stop) => stop.checkVisibility());
+  if (step) event.preventDefault(), stops[stops.indexOf(event.target) + step]?.focus();
+}
+
+export function moves(game, doing) {
+  const all = game.moves.map((move, place) => ({ ...move, place, share: game.hint?.shares[place] }));
+  const words = (state.local.sought ?? "").toLowerCase().split(" ");
+  const shown = all.filter((move) => words.every((word) => `${move.label} ${move.kind} ${move.card ?? ""}`.toLowerCase().includes(word)));
+  const filter = { type: "search", placeholder: `Filter ${all.length} moves`, "aria-label": "Filter moves", value: state.local.sought ?? "", oninput: ({ target }) => change(state.local, { sought: target.value }) };
+  return h(
+    "section.moves",
+    { onkeydown, ondraw: (section) => takeFocus(section, game) },
+    h("div.title", h("h2", all.length ? "Your move" : game.result ? "" : "Waiting"), h("div.row",
+      !game.result && button("Hint", () => act("table/hint", { turn: game.turn }), { disabled: !all.length || Boolean(doing), title: "H" }),
+      button("Undo", () => act("table/undo"), { disabled: !game.can_undo, title: "U" }))),
+    doing && progress({ what: doing }),
+    (all.length > FEW || state.local.sought) && h("input.filter", filter),
+    all.length > 0 && h("div.list", game.hint && hint(game, all), shown.length ? list(game, shown) : h("p.quiet", "No move holds those words.")),
+  );
+}

@@ -1,0 +1,104 @@
+// The Play screen: taking a seat, the moves, the log, and the controls of a stored game.
+
+import { h } from "../common/dom.js";
+import { button, choice, problems, progress, range, seatName, waiting } from "../common/parts.js";
+import { act, change, state } from "../common/server.js";
+import { moves } from "./moves.js";
+import { tabletop } from "./tabletop.js";
+
+export const title = "Play";
+export const parts = ["rules", "table"];
+export const isBusy = () => Boolean(state.parts.table?.doing);
+const OPPONENTS = { novice: "Plays like someone new to the game.", learned: "Has taught itself these rules.", search: "Looks ahead at every move; the slowest.", random: "Picks any legal move." };
+
+export function onKey(event) {
+  const game = state.parts.table?.game;
+  if (!game || event.target.matches("input, select") || event.altKey || event.ctrlKey || event.metaKey) return;
+  const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (game.stored && step) stepTo(game, (state.local.at ?? game.stored.at) + step);
+  else if (event.key === "u" && game.can_undo) act("table/undo");
+  else if (event.key === "h" && game.moves.length) act("table/hint", { turn: game.turn });
+}
+
+function setup(rules) {
+  const form = (state.local.form ??= { opponent: rules.strategies[0], seat: 0, character: "", deal: "" });
+  const set = (name) => (value) => change(form, { [name]: value });
+  form.seat = Math.min(form.seat, rules.players - 1);
+  if (!rules.characters.includes(form.character)) form.character = "";
+  const onsubmit = (event) => {
+    event.preventDefault();
+    act("table/start", { ...form, character: form.character || null, deal: form.deal === "" ? null : Number(form.deal) });
+  };
+  const edits = rules.changes.length;
+  const deal = { type: "number", min: 0, max: 1e15, placeholder: "any", value: form.deal, oninput: ({ target }) => (form.deal = target.value) };
+  return h(
+    "form.setup",
+    { onsubmit },
+    h("h2", "Take a seat"),
+    h("p", rules.about),
+    choice("Against", rules.strategies, form.opponent, set("opponent")),
+    h("p.quiet.aside", Object.hasOwn(OPPONENTS, form.opponent) ? OPPONENTS[form.opponent] : "One of this game's scripts."),
+    choice("Players", rules.player_counts, rules.players, (players) => act("rules/choose", { players })),
+    choice("Your seat", range(rules.players).map((seat) => [seat, seatName(seat)]), form.seat, set("seat")),
+    rules.characters.length > 0 && choice("Your character", [["", "Any"], ...new Set(rules.characters)], form.character, set("character")),
+    h("label.field", h("span", "Deal number"), h("input", deal)),
+    h("p.quiet", !rules.digest ? "The rules have errors. Mend them on the Rules screen first." : edits ? `Played with your ${edits > 1 ? `${edits} changes` : "change"} to the rules.` : "Played with the rules unedited."),
+    h("button.primary", { disabled: !rules.digest }, "Start the game"),
+  );
+}
+
+async function stepTo(game, to, seat = game.view.seat) {
+  const at = (state.local.at = Math.max(game.first, Math.min(game.stored.end, to)));
+  await act("table/step", { at, seat });
+  if (state.local.at === at) state.local.at = null;
+}
+
+function stepper(game) {
+  const { at, end } = game.stored;
+  const go = (words, label, to, disabled) => button(words, () => stepTo(game, to()), { "aria-label": label, title: label, disabled });
+  const by = (step) => () => (state.local.at ?? at) + step;
+  const slider = { type: "range", min: game.first, max: end, value: state.local.at ?? at, "aria-label": "Move", onchange: ({ target }) => stepTo(game, Number(target.value)) };
+  return h(
+    "section.stepper",
+    h("div.title", h("h2", `Move ${at} of ${end}`), choice("Seen by", range(game.players).map((seat) => [seat, seatName(seat)]), game.view.seat, (seat) => stepTo(game, at, seat))),
+    h("input", slider),
+    h("div.row", go("Start", "First move", () => 0, at === game.first), go("← Back", "Previous move", by(-1), at === game.first), go("Next →", "Next move", by(1), at === end), go("End", "Last move", () => end, at === end)),
+  );
+}
+
+function outcome({ result, view, stored }) {
+  const name = (seat) => (seat === view.seat && !stored ? "You" : seatName(seat));
+  const winners = result.winners.map(name);
+  const together = result.success ? "The players win" : "The players lose";
+  const won = winners.length > 1 ? `${winners.join(", ")} share the win` : winners[0] === "You" ? "You win" : `${winners[0] ?? "No one"} wins`;
+  const line = (score, seat) => h("tr", h("th", name(seat), result.teams[seat] && ` (${result.teams[seat]})`), h("td.number", Math.round(score * 100) / 100));
+  return h("section.outcome", { role: "status" }, h("h2", `Game over. ${result.success === null ? won : together}.`), result.capped && h("p.quiet", "The game hit its cap on moves."), h("table", h("tbody", result.scores.map(line))));
+}
+
+function log(game) {
+  const stayAtEnd = (list) => {
+    if (list.turn !== game.turn) list.scrollTop = list.scrollHeight;
+    list.turn = game.turn;
+  };
+  const lines = game.log.map((line) => h("p", { class: line.startsWith(" ") ? "line effect" : "line" }, line.trim()));
+  return h("section.log", h("h2", "Log"), h("div.lines", { role: "log", tabindex: 0, "aria-label": "Log", ondraw: stayAtEnd }, lines.length ? lines : h("p.quiet", "No moves yet.")));
+}
+
+export function view() {
+  const { rules, table } = state.parts;
+  const { game, doing } = table;
+  const failure = problems("The game cannot go on.", table.problems);
+  if (!game) return h("main.lobby", failure, doing ? [waiting(doing), button("Cancel", () => act("table/leave"))] : setup(rules));
+  const leave = () => (game.result || !game.can_undo || confirm("Leave this game?")) && act("table/leave");
+  return h(
+    "main.play",
+    h(
+      "div.tabletop",
+      h("div.tools", h("span", game.title ?? `You are ${seatName(game.view.seat)}${game.players > 1 ? `, playing with ${game.opponent}` : ""}.`), h("span.gap"), button(game.stored ? "Close" : "New game", leave)),
+      game.warning && h("p.notice", game.warning),
+      !game.stored && game.digest !== rules.digest && h("p.notice", "The rules have changed since this game began. It keeps the old ones; a new game takes the new."),
+      tabletop(game),
+    ),
+    h("aside", { "aria-label": "Moves and log" }, failure, game.result && outcome(game), game.stored ? stepper(game) : moves(game, doing), game.stored && doing && progress({ what: doing }), log(game)),
+  );
+}

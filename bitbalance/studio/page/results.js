@@ -1,0 +1,92 @@
+// The Results screen: starting a report, the stored results, and one of them with the games behind its findings.
+
+import { h } from "./common/dom.js";
+import { button, capital, choice, count, problems, progress, waiting } from "./common/parts.js";
+import { act, addressOf, change, download, state } from "./common/server.js";
+
+export const title = "Results";
+export const parts = ["rules", "shelf"];
+export const isBusy = () => false;
+const EFFORTS = [["quick", "Quick"], ["standard", "Standard"], ["deep", "Deep"]];
+
+const linkTo = (name) => `#${state.game}/results/${encodeURIComponent(name)}`;
+const isRunning = (entry) => entry.job?.state === "running";
+const standing = (entry) => (isRunning(entry) ? "being written" : entry.job?.state === "failed" ? "failed" : !entry.is_complete && "unfinished");
+
+async function start() {
+  const name = await act("shelf/start", { effort: state.local.effort ?? "quick" });
+  if (name) location.hash = linkTo(name);
+}
+
+async function watch(report, run, number, seat) {
+  if ((await act("table/open_stored", { report, run, number, seat })) !== undefined) location.hash = `#${state.game}/play`;
+}
+
+function listed(entry, shown) {
+  const time = entry.time && new Date(entry.time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  const rules = entry.rules ? entry.rules.join("; ") || "The rules unedited" : "From the command line";
+  return h("a.entry", { key: entry.name, href: linkTo(entry.name), "aria-current": entry === shown && "true" },
+    h("strong", entry.name), h("span.quiet", [entry.effort && capital(entry.effort), time, standing(entry)].filter(Boolean).join(" · ")), h("span.quiet.rules-of", rules));
+}
+
+function detailsOf(entry) {
+  const key = `details ${entry.name} ${entry.time}`;
+  if (!(key in state.local)) {
+    state.local[key] = null;
+    // Not during the drawing that asks for it.
+    queueMicrotask(async () => change(state.local, { [key]: (await act("shelf/details", { report: entry.name })) ?? { findings: [], runs: [] } }));
+  }
+  return state.local[key];
+}
+
+function anyGame(entry, runs) {
+  const form = (state.local[`form ${entry.name}`] ??= { run: runs[0].name, number: "0" });
+  const onsubmit = (event) => (event.preventDefault(), watch(entry.name, form.run, Number(form.number), 0));
+  const last = runs.find((run) => run.name === form.run).games - 1;
+  const number = { type: "number", required: true, min: 0, max: last, value: form.number, oninput: ({ target }) => (form.number = target.value) };
+  return h("form.row", { onsubmit },
+    choice("Any game of", runs.map((run) => [run.name, `${run.players} players, ${run.by.join(", ")} (${count(run.games)})`]), form.run, (run) => change(form, { run })),
+    h("label.field", h("span", "Number"), h("input", number)), h("button", "Step through"));
+}
+
+function finished(entry) {
+  const details = detailsOf(entry);
+  const game = ({ run, number, seat, why }) => button(`game ${number}`, () => watch(entry.name, run, number, seat), { class: "link", title: why, key: `${run} ${number}` });
+  const finding = ({ text, games }) => h("li", text, games.length > 0 && h("span.games", " See ", games.map(game)));
+  const path = `reports/${encodeURIComponent(entry.name)}`;
+  return [
+    h("div.tools", h("h2", entry.name), h("span.gap"), button("Download report", () => download(path, `${entry.name}.html`))),
+    details ? h("div.evidence", h("ol.findings", details.findings.map(finding)), details.runs.length > 0 && anyGame(entry, details.runs)) : waiting("Reading"),
+    h("iframe", { key: entry.name, title: "The report", sandbox: "", src: addressOf(path) }),
+  ];
+}
+
+function unfinished(entry) {
+  const resume = button("Go on with it", () => act("shelf/resume", { report: entry.name }), { class: "primary" });
+  return h(
+    "div.pending",
+    h("h2", entry.name),
+    isRunning(entry)
+      ? [progress(entry.job), h("p.quiet", "You can edit and play meanwhile. The report keeps the rules that it started with."), button("Cancel", () => act("shelf/cancel"))]
+      : [problems("The report failed.", entry.job?.problems), h("p", "This is unfinished. The games played so far are kept."), entry.rules && resume],
+  );
+}
+
+export function view() {
+  const { rules, shelf } = state.parts;
+  const shown = shelf.find((entry) => entry.name === state.item) ?? shelf[0];
+  const edits = rules.changes.length;
+  return h(
+    "main.results",
+    h(
+      "aside",
+      { "aria-label": "Reports" },
+      h("section", h("h2", "New report"),
+        h("p.quiet", !rules.digest ? "The rules have errors. Mend them first." : edits ? `On the rules with your ${edits > 1 ? `${edits} changes` : "change"}.` : "On the rules unedited."),
+        h("div.row", choice("Effort", EFFORTS, state.local.effort ?? "quick", (effort) => change(state.local, { effort })),
+          button("Start report", start, { class: "primary", disabled: !rules.digest || shelf.some(isRunning) }))),
+      shelf.length > 0 && h("section.entries", h("h2", "Stored"), shelf.map((entry) => listed(entry, shown))),
+    ),
+    h("div.reading", !shown ? h("div.empty", h("h2", "No reports yet"), h("p", "A report says what is unfair, how sure that is, and what to change.")) : shown.is_complete && !isRunning(shown) ? finished(shown) : unfinished(shown)),
+  );
+}

@@ -1,0 +1,103 @@
+// Win rates before and after, who played them, and the panel's verdict.
+
+import { h } from "../common/dom.js";
+import { capital, choice, count, groupBy, percent, problems, progress } from "../common/parts.js";
+import { act, state } from "../common/server.js";
+
+const TOLERANCE = 0.08;
+const ORDER = ["table", "character", "team", "seat"];
+const HEADINGS = { table: "Together", character: "Character", team: "Team", seat: "Seat" };
+const NOTABLE_SHARE = 0.02;
+
+const nameOf = (row) => (row.group === "seat" ? `Seat ${row.name}` : row.name);
+const rowsOf = (rates) => [...(rates?.success ? [{ ...rates.success, group: "table", name: "The players win" }] : []), ...(rates?.rows ?? [])];
+const twinIn = (rates, row) => rowsOf(rates).find((other) => other.group === row.group && other.name === row.name);
+
+function plot(row, before, [least, most]) {
+  const at = (rate) => `${(100 * (rate - least)) / (most - least)}%`;
+  const span = (name, low, high) => h(`span.${name}`, { style: { left: at(low), right: `calc(100% - ${at(high)})` } });
+  return h(
+    "div.plot",
+    { title: `95% interval ${percent(row.low)} to ${percent(row.high)}` },
+    row.fair > 0 && span("band", row.fair * (1 - TOLERANCE), row.fair * (1 + TOLERANCE)),
+    before && [span("shift", Math.min(before.win_rate, row.win_rate), Math.max(before.win_rate, row.win_rate)), span("before", before.win_rate, before.win_rate)],
+    span("interval", row.low, row.high),
+    span("after", row.win_rate, row.win_rate),
+  );
+}
+
+// In steps of five points, so that the scale does not shiver as games come in.
+function scaleOf(rows) {
+  const rates = rows.flatMap((row) => [row.win_rate, ...(row.fair ? [row.fair * 0.8, row.fair * 1.2] : [0, 1])]);
+  return [Math.floor(20 * Math.min(...rates) - 0.3) / 20, Math.ceil(20 * Math.max(...rates) + 0.3) / 20];
+}
+
+const verdict = (word, title) => h("td.verdict", { class: word, title }, word);
+
+function table({ before, after, panel }) {
+  const scale = scaleOf([...rowsOf(after), ...rowsOf(before)]);
+  const line = (row) => {
+    const [old, judged] = [twinIn(before, row), twinIn(panel, row)];
+    return h(
+      "tr",
+      { key: row.name },
+      h("th", { scope: "row" }, nameOf(row)),
+      before && h("td.number.was", old ? percent(old.win_rate) : "new"),
+      h("td.number.now", percent(row.win_rate), h("small", ` ±${(50 * (row.high - row.low)).toFixed(1)}`)),
+      h("td.picture", plot(row, old, scale)),
+      verdict(row.verdict),
+      judged ? verdict(judged.verdict, `${percent(judged.least)} at ${judged.least_at} to ${percent(judged.most)} at ${judged.most_at}`) : h("td.verdict.quiet", row.verdict && "…"),
+    );
+  };
+  const head = (group) => h("tr.head", [HEADINGS[group], before && "Before", before ? "After" : "Wins", " ", "Verdict", "Panel"].filter(Boolean).map((words) => h("th", { scope: "col", class: /Before|After|Wins/.test(words) && "number" }, words)));
+  const groups = groupBy(rowsOf(after), (row) => row.group).sort(([a], [b]) => ORDER.indexOf(a) - ORDER.indexOf(b));
+  return h("table.rates", groups.map(([group, rows]) => h("tbody", { key: group }, head(group), rows.map(line))));
+}
+
+function whoPlayed({ strategy, after, since, adaptation }) {
+  const standing = {
+    fixed: since ? "This player does not adapt to your edits." : "",
+    waiting: "They have not yet adapted to these rules.",
+    adapted: since ? "They have adapted to these rules." : "They have learned these rules.",
+  }[adaptation];
+  const unwon = ["tied", "capped"].filter((end) => after[end] > NOTABLE_SHARE).map((end) => ` ${percent(after[end])} of games were ${end}.`);
+  return h(
+    "p.who",
+    `${count(after.games)} games${after.is_final ? "" : " so far"}, every seat played by `,
+    h("strong", strategy),
+    ". ",
+    h("span", { class: adaptation }, standing),
+    since === "save" && " Before is your file's previous version.",
+    unwon,
+  );
+}
+
+function panelLine({ panel, slow }) {
+  if (slow?.state === "running") return progress({ ...slow, what: `Next: ${slow.what}` });
+  if (slow?.state === "failed") return problems("The panel could not play.", slow.problems);
+  if (!panel) return h("p.quiet", "The panel's verdict follows.");
+  const doubt = panel.is_competent ? "" : " None of these plays well, so trust it little.";
+  return h("p.quiet", `Panel: ${panel.tables.join(", ")}; ${count(panel.games)} games.${doubt}`);
+}
+
+export function figures(rules, found) {
+  const isCurrent = found.digest === rules.digest && found.strategy === rules.strategy && found.players === rules.players;
+  const isReady = isCurrent && found.after;
+  // The last figures stay, greyed, until the next come, so that the page does not jump.
+  if (isReady) state.local.figures = found;
+  const shown = state.local.figures;
+  const status = !rules.digest
+    ? h("p.who.waiting", "Paused until the errors are mended.")
+    : isCurrent && found.quick?.state === "failed"
+      ? problems("These rules could not be played.", found.quick.problems)
+      : isReady ? whoPlayed(found) : progress((isCurrent && found.quick?.what && { what: capital(found.quick.what) }) || { what: "Playing" });
+  return h(
+    "section.figures",
+    h("div.title", h("h2", "Win rates"), h("div.row",
+      choice("Players", rules.player_counts, rules.players, (players) => act("rules/choose", { players })),
+      choice("Played by", rules.strategies, rules.strategy, (strategy) => act("rules/choose", { strategy })))),
+    h("div.status", status),
+    shown && h("div.shown", { class: !isReady && "stale", "aria-busy": String(!isReady) }, table(shown)),
+    isReady && panelLine(found),
+  );
+}

@@ -1,0 +1,154 @@
+"""The Results screen: reports started here, and whatever the commands have stored for this game under runs/."""
+
+import contextlib
+import functools
+import shutil
+import threading
+from pathlib import Path
+from typing import Any
+
+import pydantic
+
+import bitbalance
+from bitbalance.studio.rules.desk import Desk
+from bitbalance.studio.saved import Saved
+from bitbalance.studio.work import jobs
+from bitbalance.studio.work.troubles import TROUBLES
+from bitbalance.studio.work.worker import Worker
+from experiments.panel.study import EFFORTS
+from experiments.planning.options import unused_name
+from experiments.storage.folder import holds_work, new_folder
+from experiments.storage.manifest import MANIFEST, read_manifest
+from experiments.storage.runs import StoredRun
+from sim.support.errors import InputError, pick
+from sim.support.files import stamp_of
+from sim.support.formats import FORMAT_VERSION
+
+_RUNS, _PAGE = "runs", "report.html"
+
+
+class Order(pydantic.BaseModel):
+    folder: Path
+    options: dict[str, Any]
+    rules_in_words: list[str]
+
+
+class Orders(pydantic.BaseModel):
+    format_version: int = FORMAT_VERSION
+    reports: list[Order] = []
+
+
+class Shelf:
+    def __init__(self, desk: Desk, home: Path, threads: int | None) -> None:
+        self._desk, self._threads, self._lock = desk, threads, threading.Lock()
+        self._saved, self._worker = Saved(home / "reports.json", Orders), Worker()
+        self._in_work: Order | None = None
+
+    def _folders(self) -> dict[str, Path]:
+        """The page names a folder only by a key of this."""
+        game, found = Path(self._desk.rules.source).name, dict[str, Path]()
+        ordered = [order.folder for order in self._saved.read().reports if order.folder.is_dir()]
+        stored = [path for path in sorted(Path(_RUNS).absolute().glob("*")) if _label(path).get("game") == game]
+        for folder in dict.fromkeys([*ordered, *stored]):
+            found[unused_name(folder.name, found)] = folder
+        return found
+
+    def _folder(self, report: str) -> Path:
+        folders = self._folders()
+        return folders[pick(report, folders, "stored result")]
+
+    def shown(self) -> list[dict[str, Any]]:
+        orders, job = {order.folder: order for order in self._saved.read().reports}, self._worker.job
+        entries = []
+        for name, folder in self._folders().items():
+            order, label = orders.get(folder), _label(folder)
+            entry = {"name": name, "kind": "report", "is_complete": False, "time": 0, **label, "folder": str(folder)}
+            entry |= {"effort": order.options["effort"], "rules": order.rules_in_words} if order else {}
+            entry["job"] = job.shown() if job and self._in_work and self._in_work.folder == folder else None
+            if label or entry["job"]:
+                entries.append(entry)
+        return sorted(entries, key=lambda entry: (not entry["job"], -entry["time"]))
+
+    def start(self, effort: str) -> str:
+        with self._lock:
+            self._check_idle()
+            rules = self._desk.rules
+            rules.playable()
+            options = rules.options() | {"players": rules.work.players and rules.base.players}
+            options["effort"] = pick(effort, EFFORTS, "effort")
+            words = [path.name for path in rules.work.files]
+            words += [f"{change['what']}: {change['how']}" for change in rules.grid.changes()]
+            folder = new_folder(Path(_RUNS).absolute(), f"{Path(rules.source).stem}-report")
+            order = Order(folder=folder, options=options, rules_in_words=words)
+            with self._saved.changing() as orders:
+                orders.reports = [*(old for old in orders.reports if old.folder != folder), order]
+            self._work_on(order)
+            return next(name for name, path in self._folders().items() if path == folder)
+
+    def resume(self, report: str) -> None:
+        with self._lock:
+            self._check_idle()
+            orders = {order.folder: order for order in self._saved.read().reports}
+            if self._folder(report) not in orders:
+                raise InputError("This was started on the command line. Give the same command --resume.")
+            self._work_on(orders[self._folder(report)])
+
+    def _check_idle(self) -> None:
+        if self._worker.is_busy:
+            raise InputError("A report is being written. Wait for it, or cancel it.")
+
+    def _work_on(self, order: Order) -> None:
+        self._in_work = order
+        where = {"out": str(order.folder), "resume": True, "threads": self._threads}
+        self._worker.start(jobs.report, lambda findings: None, options=order.options | where)
+
+    def cancel(self) -> None:
+        """The finished games are kept, to go on from."""
+        with self._lock:
+            self._worker.stop()
+            if self._in_work and not holds_work(self._in_work.folder):
+                shutil.rmtree(self._in_work.folder, ignore_errors=True)
+
+    def _runs(self, report: str) -> dict[str, Path]:
+        folder = self._folder(report)
+        inner = [path.parent for path in sorted(folder.rglob(MANIFEST))]
+        return {path.relative_to(folder).as_posix(): path for path in inner if _label(path).get("kind") == "run"}
+
+    def run_folder(self, report: str, run: str) -> Path:
+        runs = self._runs(report)
+        return runs[pick(run, runs, "run")]
+
+    def details(self, report: str) -> dict[str, Any]:
+        folder = self._folder(report)
+        results, runs = bitbalance.load(folder), {name: StoredRun(path) for name, path in self._runs(report).items()}
+        return {
+            "findings": [{"text": finding, "games": []} for finding in results.findings],
+            "runs": [
+                {"name": name, "players": run.seats, "games": run.manifest["games"], "by": run.layout["strategies"]}
+                for name, run in runs.items()
+            ],
+        }
+
+    def page(self, report: str) -> bytes | str:
+        """A run has no page of its own until one is asked for."""
+        folder = self._folder(report)
+        is_drawn = (folder / _PAGE).is_file() and not (folder / _PAGE).is_symlink()
+        return (folder / _PAGE).read_bytes() if is_drawn else bitbalance.load(folder).to_html()
+
+
+def _label(folder: Path) -> dict[str, Any]:
+    """Empty where the folder holds no results."""
+    return _read_label(folder, stamp) if (stamp := stamp_of(folder / MANIFEST)) else {}
+
+
+@functools.lru_cache(maxsize=4096)
+def _read_label(folder: Path, stamp: tuple[int, ...]) -> dict[str, Any]:
+    with contextlib.suppress(*TROUBLES, LookupError, TypeError):
+        manifest = read_manifest(folder)
+        return {
+            "game": manifest["game"] if manifest["kind"] == "run" else manifest["plans"][0]["game"],
+            "kind": manifest["kind"].replace("runs", "run"),
+            "is_complete": manifest["status"] == "complete",
+            "time": stamp[0] // 10**6,
+        }
+    return {}

@@ -1,0 +1,212 @@
+"""The Play screen: a seat among bots, or beside a stored game.
+
+The page gets the seat's `view` and `log`, and the labels of the seat's own moves. It never gets a seed or a move's
+number, which could tell more.
+"""
+
+import itertools
+import random
+import secrets
+import threading
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Annotated, Any
+
+import pydantic
+
+import bitbalance
+from bitbalance.studio.rules.desk import Desk
+from bitbalance.studio.work.troubles import problems_of
+from experiments.live import GameInProgress
+from experiments.planning.flags import whole_number
+from sim.support.errors import InputError, pick
+from sim.support.watchdog import watchdog
+
+_SECONDS_TO_WAIT = 0.25
+_turns = itertools.count()
+
+
+@dataclass(frozen=True)
+class Sitting:
+    """Never changes, and nor does its game. `turn` tells it from every other, so that a stale click is refused."""
+
+    game: GameInProgress
+    seat: int
+    about: dict[str, Any]
+    own_turns: tuple[int, ...] = ()
+    """How many moves had been made before each of the seat's own."""
+    whole: GameInProgress | None = None
+    """A stored game at its end."""
+    turn: int = field(default_factory=lambda: next(_turns))
+
+    def then(self, game: GameInProgress, **changes: Any) -> "Sitting":
+        return replace(self, game=game, turn=next(_turns), **changes)
+
+    @property
+    def is_to_move(self) -> bool:
+        return not self.whole and self.game.active == self.seat
+
+    def shown(self) -> dict[str, Any]:
+        game, moves = self.game, self.game.moves if self.is_to_move else []
+        return self.about | {
+            "turn": self.turn,
+            "players": game.players,
+            "view": asdict(game.view(self.seat)),
+            "log": game.log(self.seat),
+            "moves": [{"label": move.label, "kind": move.kind, "card": move.card} for move in moves],
+            "result": game.result and asdict(game.result),
+            "can_undo": bool(self.own_turns),
+            "stored": self.whole and {"at": game.decisions, "end": self.whole.decisions},
+        }
+
+
+@dataclass
+class _Errand:
+    doing: str
+    problems: list[str] = field(default_factory=list)
+    is_done: bool = False
+
+
+class Table:
+    """Bots think on a thread. A newer errand makes an older one stop at its next move."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self._lock = desk, threading.RLock()
+        self._sitting: Sitting | None = None
+        self._shown: dict[str, Any] | None = None
+        self._errand = _Errand("", is_done=True)
+
+    def shown(self) -> dict[str, Any]:
+        with self._lock:
+            errand = self._errand
+            return {"game": self._shown, "doing": not errand.is_done and errand.doing, "problems": errand.problems}
+
+    def _run(self, doing: str, work: Callable[[_Errand], Any]) -> threading.Thread:
+        def guarded() -> None:
+            try:
+                with watchdog():
+                    work(errand)
+            except Exception as error:
+                errand.problems = problems_of(error)
+            errand.is_done = True
+
+        self._errand = errand = _Errand(doing)
+        (thread := threading.Thread(target=guarded, daemon=True)).start()
+        return thread
+
+    def _show(self, errand: _Errand, sitting: Sitting, **more: Any) -> bool:
+        """False once the errand is out of date."""
+        shown = sitting.shown() | more
+        with self._lock:
+            if self._errand is errand:
+                self._sitting, self._shown = sitting, shown
+            return self._errand is errand
+
+    def _let_bots_move(self, errand: _Errand, sitting: Sitting) -> None:
+        while self._show(errand, sitting) and not (sitting.is_to_move or sitting.game.over):
+            game = sitting.game.copy()
+            game.advance(sitting.about["opponent"])
+            sitting = sitting.then(game)
+
+    def _own_turn(self, turn: int) -> Sitting:
+        if not (self._sitting and self._sitting.turn == turn and self._sitting.is_to_move):
+            raise InputError("The game has moved on, perhaps in another tab. This is how it stands now.")
+        return self._sitting
+
+    def start(
+        self,
+        opponent: str,
+        seat: int = 0,
+        character: str | None = None,
+        deal: Annotated[int, pydantic.Field(ge=0, lt=2**53)] | None = None,
+    ) -> None:
+        rules = self._desk.rules
+        view, seed = rules.playable(), secrets.randbits(53) if deal is None else deal
+        seat = whole_number("seat", seat, 0, view.players - 1)
+        about = {"opponent": pick(opponent, rules.strategies, "opponent"), "digest": view.digest}
+        cast = _cast(view.characters, pick(character, view.characters, "character"), seat, seed) if character else []
+
+        def work(errand: _Errand) -> None:
+            game = bitbalance.start(**rules.options(), seed=seed, character=cast)
+            errand.doing = "The others are playing"
+            self._let_bots_move(errand, Sitting(game, seat, about))
+
+        with self._lock:
+            self.leave()
+            thread = self._run("Setting the table", work)
+        thread.join(_SECONDS_TO_WAIT)
+
+    def play(self, turn: int, move: int) -> None:
+        """`move` is a place in the list that the page was shown."""
+        with self._lock:
+            sitting = self._own_turn(turn)
+            game = sitting.game.copy()
+            chosen = game.moves[whole_number("move", move, 0, len(game.moves) - 1)]
+
+            def work(errand: _Errand) -> None:
+                game.play(chosen)
+                self._let_bots_move(errand, sitting.then(game, own_turns=(*sitting.own_turns, sitting.game.decisions)))
+
+            thread = self._run("The others are playing", work)
+        thread.join(_SECONDS_TO_WAIT)
+
+    def undo(self) -> None:
+        """Back to before the seat's last move."""
+        with self._lock:
+            if not (sitting := self._sitting) or not sitting.own_turns:
+                raise InputError("There is no move to take back.")
+            game = sitting.game.copy()
+            game.undo(game.decisions - sitting.own_turns[-1])
+            earlier = sitting.then(game, own_turns=sitting.own_turns[:-1])
+            thread = self._run("Taking the move back", lambda errand: self._show(errand, earlier))
+        thread.join(_SECONDS_TO_WAIT)
+
+    def hint(self, turn: int) -> None:
+        with self._lock:
+            sitting = self._own_turn(turn)
+
+            def work(errand: _Errand) -> None:
+                adviser = sitting.about["opponent"]
+                shares = {sitting.game.copy().advance(adviser): 1.0}
+                hint = {"by": adviser, "shares": [shares.get(move, 0.0) for move in sitting.game.moves]}
+                self._show(errand, sitting, hint=hint)
+
+            thread = self._run("Thinking about your move", work)
+        thread.join(_SECONDS_TO_WAIT)
+
+    def watch(self, folder: Path, number: int, seat: int, title: str) -> None:
+        def work(errand: _Errand) -> None:
+            replay = bitbalance.replay(folder, number)
+            whole = replay.at(replay.decisions)
+            first = replay.at(replay.first_move)
+            about = {"title": title, "first": first.decisions, "warning": not replay.matches and replay.lines[0]}
+            self._show(errand, Sitting(first, whole_number("seat", seat, 0, whole.players - 1), about, whole=whole))
+
+        with self._lock:
+            self.leave()
+            thread = self._run("Opening the game", work)
+        thread.join(_SECONDS_TO_WAIT)
+
+    def step(self, at: int, seat: int) -> None:
+        """To any move of a stored game, as any seat saw it."""
+        with self._lock:
+            if not (sitting := self._sitting) or not sitting.whole:
+                raise InputError("No stored game is open.")
+            game = sitting.whole.copy()
+            if back := game.decisions - whole_number("move", at, sitting.about["first"], game.decisions):
+                game.undo(back)
+            there = sitting.then(game, seat=whole_number("seat", seat, 0, game.players - 1))
+            thread = self._run("Stepping", lambda errand: self._show(errand, there))
+        thread.join(_SECONDS_TO_WAIT)
+
+    def leave(self) -> None:
+        with self._lock:
+            self._sitting, self._shown, self._errand = None, None, _Errand("", is_done=True)
+
+
+def _cast(characters: list[str], own: str, seat: int, seed: int) -> list[str]:
+    """`start` fills the seats in order, so those before the seat get others."""
+    others = [name for name in characters if name != own] or [own]
+    random.Random(seed).shuffle(others)
+    return [*itertools.islice(itertools.cycle(others), seat), own]

@@ -1,0 +1,1 @@
+"""Games are played in other processes, so that the page stays quick and any work can be ended."""

@@ -1,0 +1,1 @@
+"""Quick answers for a program that a person is waiting at, such as the studio."""

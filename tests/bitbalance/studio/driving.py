@@ -1,0 +1,73 @@
+"""A studio in a process of its own, and a browser for it."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+import urllib.error
+import urllib.request
+
+CHROMIUM = shutil.which("chromium")
+_QUIET = ["background-networking", "component-update", "sync", "quic", "gpu"]
+
+
+def launch(playwright):
+    flags = [*(f"--disable-{name}" for name in _QUIET), "--no-first-run"]
+    return playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
+
+
+class Studio:
+    """`folder` is where it is started, and holds its state too."""
+
+    def __init__(self, folder, *words):
+        self.folder, self._words = folder, list(map(str, words))
+        self.start()
+
+    def start(self):
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "bitbalance", "studio", *self._words],
+            cwd=self.folder,
+            env=os.environ | {"XDG_STATE_HOME": str(self.folder / "state")},
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+        self.address = self.process.stdout.readline().strip()
+        self.origin, _, self.token = self.address.partition("/?token=")
+        assert self.token, "the studio did not start"
+
+    def stop(self):
+        with self.process:
+            self.process.send_signal(signal.SIGINT)
+        return self.process.returncode
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+    def fetch(self, path, body=None, **headers):
+        """The status and the content."""
+        request = urllib.request.Request(self.origin + path, body, headers)
+        try:
+            with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
+                return response.status, response.read()
+        except urllib.error.HTTPError as error:
+            return error.code, error.read()
+
+    def ask(self, path, values=None):
+        """Reads a part of a game, or with `values` acts on it."""
+        body = None if values is None else json.dumps(values).encode()
+        status, content = self.fetch(f"/{self.token}/games/{path}", body)
+        assert status == 200, content
+        return json.loads(content)
+
+    def wait_for(self, path, is_ready, pause=0.05):
+        deadline = time.monotonic() + 300
+        while not is_ready(found := self.ask(path)):
+            assert time.monotonic() < deadline, found
+            time.sleep(pause)
+        return found
