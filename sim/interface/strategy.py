@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
 from sim.language.records import Int8, Int64, Record, fields_of
 from sim.rules.columns import Number, Whole
@@ -88,6 +88,13 @@ class Search:
     nodes: int
 
 
+class Net(Protocol):
+    """Plays in place of a player's script, which it may consult."""
+
+    def install(self, match: Any, entrant: Any) -> object:
+        """Point the entrant at itself, for one thread. What it returns must be kept while the entrant plays."""
+
+
 @dataclass(frozen=True)
 class Player:
     """What sits in a seat. `label` names it in results."""
@@ -104,6 +111,7 @@ class Player:
     """The user's `.py` file that holds the script."""
     tuned_on: str | None = None
     """The digest of the rule set that the values were tuned on."""
+    learned: Net | None = None
 
     def values_for(self, character: str | None) -> dict[str, float]:
         chosen = {**self.values, **self.by_character.get(character or "", {})}

@@ -48,8 +48,8 @@ class Playthrough:
 
     @functools.cached_property
     def _entrants(self) -> Array:
-        searches = any(player.search for player in self.match.players)
-        return self.match.compiled_entrants() if searches else self.match.entrants()
+        compiles = any(player.search or player.learned for player in self.match.players)
+        return self.match.compiled_entrants() if compiles else self.match.entrants()
 
     def _entrant(self) -> Array:
         return self._entrants[self.seating.entrant[self.state.active], ...]
@@ -77,8 +77,8 @@ class Playthrough:
             raise PlayError(f"seat {seat + 1} has no legal move, yet the game is not over")
         if len(options) == 1:
             return int(options[0])
-        if player.search:
-            return self._search(state, options, stream)
+        if player.search or player.learned:
+            return self._ask_compiled(state, options, stream)
         if player.strategy.script is None:
             return int(options[below(stream, len(options))])
         params = player.strategy.params()
@@ -88,11 +88,15 @@ class Playthrough:
             setattr(params, key, float(value))
         return int(player.strategy.script(state, self.rules, options, params, stream))
 
-    def _search(self, state: Any, options: Array, stream: Stream) -> int:
-        """Search is far too slow as Python, so it runs compiled on a packed copy."""
-        match, packed_stream = self.match, pack(stream)
-        given = (pack(state), match.packed_rules, options, self._entrant(), self.seating.character)
-        move = entry_at(int(self._entrant()["search"]))(*given, packed_stream, match.nodes())
+    def _ask_compiled(self, state: Any, options: Array, stream: Stream) -> int:
+        """Search and learned players are far too slow as Python, so they run compiled on a packed copy."""
+        match, entrant, packed_stream = self.match, self._entrant(), pack(stream)
+        given, characters = (pack(state), match.packed_rules, options), self.seating.character
+        if entrant["search"]:
+            move = entry_at(int(entrant["search"]))(*given, entrant, characters, packed_stream, match.nodes())
+        else:
+            params = entrant["params"][characters[state.active] + 1, ...]
+            move = entry_at(int(entrant["script"]))(*given, params, packed_stream)
         stream.counter = int(packed_stream["counter"])
         return move
 

@@ -39,6 +39,11 @@ def script_entry(game: Game, strategy: Strategy) -> Entry:
     return entry_point(strategy.script, arguments, f"the strategy {strategy.name}")
 
 
+class _Entrants(np.ndarray):
+    installed: list[object]
+    """What the learned players among them have the addresses of."""
+
+
 class Seated:
     def __init__(
         self,
@@ -159,8 +164,14 @@ class Seated:
         ]
 
     def compiled_entrants(self) -> Array:
-        entrants = self.entrants()
+        """For one thread at a time."""
+        entrants = self.entrants().view(_Entrants)
         entrants["script"], entrants["search"] = zip(*self._addresses, strict=True)
+        entrants.installed = [
+            player.learned.install(self, entrant)
+            for player, entrant in zip(self.players, entrants, strict=True)
+            if player.learned
+        ]
         return entrants
 
     def nodes(self) -> Array:
