@@ -1,0 +1,1 @@
+"""Training learned players on the workers."""

@@ -1,0 +1,88 @@
+"""A game's rules behind one entry point. It is all of the learned player that is compiled for each game."""
+
+import functools
+from enum import IntEnum
+from typing import Annotated, Any
+
+import numpy as np
+
+from sim.interface.game import MAX_PLAYERS, Game
+from sim.language.kernels import kernel
+from sim.language.records import Array, Int64, Record
+from sim.language.streams import Stream, reseed
+from sim.native.entry import Entry, entry_point
+from sim.play.loop import Lineup, Seating, loop_of, take_seats
+from strategies.learned.compiled.memory import array_at, record_at
+
+
+class Ask(IntEnum):
+    """Each takes a number and an address."""
+
+    APPLY = 0  # a move
+    LEGAL = 1  # -, the moves to fill; gives their count
+    KIND = 2  # a move
+    CARD = 3  # a move
+    STANDING = 4  # a seat, the float to fill
+    REDEAL = 5  # a seat, a stream
+    SET_UP = 6  # a game number, a `Deal`
+    SETTLE = 7  # -, a `Result`
+
+
+class Deal(Record):
+    lineup: Int64  # an address
+    seating: Seating
+
+
+class Result(Record):
+    win: Annotated[Array, "f8", (MAX_PLAYERS,)]
+    score: Annotated[Array, "f8", (MAX_PLAYERS,)]  # the higher the better
+    side: Annotated[Array, "i8", (MAX_PLAYERS,)]
+
+
+@functools.cache
+def _answerer(game: Game) -> Any:
+    setup, legal, apply, redeal, standing = game.setup, game.legal, game.apply, game.redeal, game.standing
+    move_kind, move_card, settle = game.move_kind, game.move_card, loop_of(game).settle
+    max_moves, sign, together = game.max_moves, game.score_sign, bool(game.cooperative)
+
+    class Rows(Record):
+        game_row: game.game_row  # type: ignore[name-defined]
+        player_rows: Annotated[list[game.player_row], (MAX_PLAYERS,)]  # type: ignore[name-defined]
+
+    @kernel
+    def conclude(state: Any, rules: Any, result: Result) -> None:
+        rows = Rows()
+        settle(state, rules, rows.game_row, rows.player_rows[: rules.players])
+        for seat in range(rules.players):
+            row = rows.player_rows[seat]
+            result.win[seat], result.score[seat] = row.win, sign * row.score
+            result.side[seat] = 0 if together else row.own_side
+
+    @kernel
+    def answer(question: int, state: Any, rules: Any, number: int, address: int) -> int:
+        if question == Ask.APPLY:
+            apply(state, rules, number)
+        elif question == Ask.LEGAL:
+            return legal(state, rules, array_at(np.int64, address, max_moves))
+        elif question == Ask.KIND:
+            return move_kind(state, rules, number)
+        elif question == Ask.CARD:
+            return move_card(state, rules, number)
+        elif question == Ask.STANDING:
+            array_at(np.float64, address, 1)[0] = sign * standing(state, rules, number)
+        elif question == Ask.REDEAL:
+            reseed(state, record_at(Stream, address))
+            redeal(state, rules, number, record_at(Stream, address))
+        elif question == Ask.SET_UP:
+            deal = record_at(Deal, address)
+            take_seats(record_at(Lineup, deal.lineup), rules.players, number, deal.seating, state)
+            setup(state, rules, deal.seating.character)
+        else:
+            conclude(state, rules, record_at(Result, address))
+        return 0
+
+    return answer
+
+
+def referee_of(game: Game) -> Entry:
+    return entry_point(_answerer(game), (int, game.state, game.rules, int, int), f"{game.title} for learned players")

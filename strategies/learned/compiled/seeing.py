@@ -1,0 +1,126 @@
+"""From a position's bytes to rows of the net, and to the sums of its first layer."""
+
+import numpy as np
+
+from sim.language.kernels import kernel, lowest_bit
+from sim.language.records import Array
+from strategies.learned.compiled.desk import (
+    ALWAYS,
+    FLOAT_STEPS,
+    NO_ROW,
+    Chair,
+    Desk,
+    Extras,
+    Slot,
+    Style,
+    Wiring,
+    ask,
+)
+from strategies.learned.compiled.memory import address_of, array_at, copy_bytes, record_at
+from strategies.learned.compiled.referee import Ask
+from strategies.learned.compiled.vectors import BLOCK, add_rows, changed_bytes
+
+LARGEST_FLOAT = 1e12
+
+
+@kernel
+def _bits_of(slot: Slot, position: int) -> int:
+    return array_at(np.int64, position + slot.offset, 1)[0] & slot.mask
+
+
+@kernel
+def _row_of(slot: Slot, position: int, seat: int, players: int) -> int:
+    value = (_bits_of(slot, position) ^ slot.sign) - slot.sign
+    if slot.style == Style.FLOAT:
+        number = array_at(np.float64, position + slot.offset, 1)[0]
+        value = int(number * FLOAT_STEPS) if abs(number) < LARGEST_FLOAT else 0
+    elif slot.style == Style.SEAT and 0 <= value < players:
+        value += players - seat if value < seat else -seat
+    return slot.first_row + max(0, min((value - slot.low) >> slot.shift, slot.last))
+
+
+@kernel
+def list_rows(wiring: Wiring, position: int, seat: int, rows: Array) -> int:
+    """All the rows of a position. That of an input's usual value is zero, so it is left out."""
+    slots = array_at(Slot, wiring.slots, wiring.players * wiring.slot_count)[seat * wiring.slot_count :]
+    rows[0], count = ALWAYS, 1
+    for index in range(wiring.slot_count):
+        slot = slots[index]
+        if slot.style == Style.MASK:
+            bits = _bits_of(slot, position)
+            while bits:
+                rows[count] = slot.first_row + lowest_bit(bits)
+                count += 1
+                bits &= bits - 1
+        else:
+            rows[count] = _row_of(slot, position, seat, wiring.players)
+            count += rows[count] != slot.usual_row
+    return count
+
+
+@kernel
+def list_changes(desk: Desk, old: int, new: int, seat: int, watch: int) -> int:
+    """Fill the desk's `gained` and `lost` with the rows by which two positions differ."""
+    wiring = record_at(Wiring, desk.wiring)
+    blocks, players = wiring.blocks, wiring.players
+    slots = array_at(Slot, wiring.slots, players * wiring.slot_count)[seat * wiring.slot_count :]
+    slot_at = array_at(np.int16, wiring.slot_at, blocks * BLOCK)
+    watched = array_at(np.int64, wiring.watched + 8 * blocks * (watch * players + seat), blocks)
+    count = 0
+    for block in range(blocks):
+        changed = changed_bytes(old + block * BLOCK, new + block * BLOCK) & watched[block]
+        while changed:
+            slot = slots[slot_at[block * BLOCK + lowest_bit(changed)]]
+            changed &= ~slot.bytes
+            if slot.style == Style.MASK:
+                now = _bits_of(slot, new)
+                flipped = now ^ _bits_of(slot, old)
+                while flipped:
+                    row, is_set = slot.first_row + lowest_bit(flipped), now >> lowest_bit(flipped) & 1
+                    desk.gained[count], desk.lost[count] = (row, NO_ROW) if is_set else (NO_ROW, row)
+                    count += 1
+                    flipped &= flipped - 1
+            else:
+                desk.gained[count] = _row_of(slot, new, seat, players)
+                desk.lost[count] = _row_of(slot, old, seat, players)
+                count += 1
+    desk.work += 6 * blocks + 14 * count
+    return count
+
+
+@kernel
+def add_listed(desk: Desk, sums: Array, gained: int, lost: int) -> None:
+    add_rows(sums, array_at(np.int16, desk.table, 1), desk.gained[:gained], desk.lost[:lost])
+
+
+@kernel
+def look(chair: Chair, state: int, rules: int, seat: int, stream: int) -> None:
+    """Make the desk's view and the seat's sums those of `state`, redealt first unless `stream` is 0."""
+    desk = record_at(Desk, chair.desk)
+    wiring = record_at(Wiring, desk.wiring)
+    view, players, size = desk.before, wiring.players, wiring.blocks * BLOCK
+    copy_bytes(view, state, wiring.state_size)
+    if stream:
+        ask(wiring, Ask.REDEAL, view, rules, seat, stream)
+    extras = record_at(Extras, view + wiring.extras_at)
+    own, best, total = 0.0, -LARGEST_FLOAT, 0.0
+    for other in range(players):
+        # `standing` is the first field.
+        ask(wiring, Ask.STANDING, view, rules, other, address_of(extras))
+        if other == seat:
+            own = extras.standing
+        else:
+            best, total = max(best, extras.standing), total + extras.standing
+    extras.standing, extras.players, extras.seat, extras.character = own, players, seat, chair.character
+    if players > 1:
+        extras.lead, extras.edge = own - best, own - total / (players - 1)
+    desk.work += 100 * players + size // (2 if stream else 16)
+
+    # Only what has changed since the seat last looked is added, which gives exactly the sums of a fresh start.
+    seen, lost = desk.seen + seat * size, 0
+    if desk.primed[seat]:
+        gained = lost = list_changes(desk, seen, view, seat, 0)
+    else:
+        gained, desk.primed[seat] = list_rows(wiring, view, seat, desk.gained), True
+    add_listed(desk, desk.sums[seat], gained, lost)
+    copy_bytes(seen, view, size)

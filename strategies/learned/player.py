@@ -1,0 +1,101 @@
+"""A learned player in a seat: its net takes the place of its script, and calls that."""
+
+import functools
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+
+from sim.interface.game import MAX_PLAYERS, Game
+from sim.language.records import Array, dtype_of
+from sim.language.streams import Stream
+from sim.native.entry import Entry, entry_point
+from sim.play.seated import Seated
+from strategies.learned.compiled import choosing
+from strategies.learned.compiled.desk import SCORE_UNIT, Chair, Desk, Option
+from strategies.learned.inputs import Layout, Vocabulary, carried, geometry_of, words_of
+from strategies.learned.weights import Doubts, Weights
+from strategies.learned.wiring import aligned, wired
+
+
+class Pending(Protocol):
+    """Weights that are trained only once a game needs them."""
+
+    def __call__(self) -> Weights: ...
+
+
+@dataclass(frozen=True)
+class Installed:
+    """All that compiled play has the addresses of."""
+
+    desk: Array
+    options: Array
+    held: tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class Learned:
+    source: Weights | Pending
+    skill: float = 1.0
+
+    @property
+    def weights(self) -> Weights:
+        return self.source if isinstance(self.source, Weights) else self.source()
+
+    def install(self, match: Seated, entrant: Array) -> Installed:
+        """Rewire an entrant that holds this player's script, for one thread."""
+        game, weights, players = match.game, self.weights, len(match.players)
+        layout, table = _table(weights, tuple(words_of(match).items()))
+        wiring, habits = wired(layout, game, players), weights.habits
+        positions = aligned((2 + MAX_PLAYERS, geometry_of(game.state).size), np.uint8)
+        options, moves = np.zeros(game.max_moves, dtype_of(Option)), np.zeros(game.max_moves, np.int64)
+        desk = np.zeros((), dtype_of(Desk))
+        desk["wiring"], desk["table"], desk["script"] = wiring.record.ctypes.data, table.ctypes.data, entrant["script"]
+        desk["before"], desk["after"], desk["seen"] = (positions[place].ctypes.data for place in range(3))
+        desk["options"], desk["spare_moves"] = options.ctypes.data, moves.ctypes.data
+        desk["value_head"], desk["move_head"] = weights.heads
+        desk["win_worth"], desk["point_worth"], desk["follow"] = habits.win_worth, habits.point_worth, habits.follow
+        desk["value_bias"], desk["caution"] = round(habits.value_bias * SCORE_UNIT), round(habits.caution * SCORE_UNIT)
+        desk["temperature"] = round(max(habits.temperature, (1 - self.skill) * habits.slip) * SCORE_UNIT)
+        _fill_doubts(desk["doubts"], habits.doubts if self.skill == 1 else None, game)
+
+        params = entrant["params"].copy()
+        chairs = entrant["params"]["values"].view(np.int64)
+        chairs[:, 0], chairs[:, 2] = desk.ctypes.data, np.arange(len(params)) - 1
+        chairs[:, 1] = params.ctypes.data + params.itemsize * np.arange(len(params))
+        entrant["script"] = choose_entry().address
+        if entrant["search"]:
+            entrant["judge"] = judge_entry().address
+        return Installed(desk, options, (table, wiring, positions, moves, params))
+
+
+def choose_entry() -> Entry:
+    return entry_point(choosing.choose, (int, int, ("i8",), Chair, Stream), "the learned player")
+
+
+def judge_entry() -> Entry:
+    return entry_point(choosing.judge, (int, int, Chair, int, Stream), "the learned value")
+
+
+@functools.lru_cache(maxsize=64)
+def _reworded(layout: Layout, words: tuple[tuple[Vocabulary, tuple[str, ...]], ...]) -> Layout:
+    return layout if all(layout.words.get(name) == own for name, own in words) else layout.reworded(dict(words))
+
+
+@functools.lru_cache(maxsize=32)
+def _table(weights: Weights, words: tuple[tuple[Vocabulary, tuple[str, ...]], ...]) -> tuple[Layout, Array]:
+    layout = _reworded(weights.layout, words)
+    rows = weights.rows if layout is weights.layout else carried(weights.rows, weights.layout, layout)
+    table = aligned(rows.shape, np.int16)
+    table[:] = rows
+    return layout, table
+
+
+def _fill_doubts(masks: Array, doubts: Doubts | None, game: Game) -> None:
+    if doubts is None:
+        masks[:] = -1
+        return
+    bits = {kind: 1 << place for place, kind in enumerate(game.kinds)}
+    for place, kind in enumerate(game.kinds):
+        for rank, others in enumerate(doubts.get(kind, ()), 1):
+            masks[place, rank] = sum(bits.get(other, 0) for other in set(others))

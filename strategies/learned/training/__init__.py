@@ -1,0 +1,1 @@
+"""Self-play, the fit and the trial of each candidate."""

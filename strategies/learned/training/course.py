@@ -1,0 +1,288 @@
+"""A course of training: stages of self-play and fitting, each ending in a trial of the candidate on fresh games."""
+
+import hashlib
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from sim.interface.strategy import Player
+from sim.language.records import Array
+from sim.play.seated import Seated
+from strategies.learned.compiled.practice import VIEWS_IN_PROBE, Purpose
+from strategies.learned.inputs import geometry_of, words_of
+from strategies.learned.player import Learned
+from strategies.learned.training import habits
+from strategies.learned.training.fitting import MOVE, Examples, Student, joined
+from strategies.learned.training.lessons import Job, Practice, Runner, practise, results
+from strategies.learned.training.survey import survey
+from strategies.learned.weights import Habits, Weights, blank_weights
+
+K = {
+    "follow": 3, "stride": 0.1, "looks": 2, "rate": 0.01, "reuse": 2, "curious": 0.3, "ratio": 5, "rounds": 16,
+    "trial": 0.12, "explore": 0.3, "mixing": 0.05, "caution": 0.1, "end_rate": 0.25, "window": 8, "value": 0.06,
+}  # fmt: skip
+_JOBS = 4
+_PROBES, _PROBE_BYTES = 6000, 60_000_000
+_LONGEST = 20_000
+_SCRIPT_SHARE = 0.125
+_LEAST_STUDY_WORK = 25_000
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One player against a field, on fresh games."""
+
+    win_rate: float
+    games: int
+    gain: float
+    """In reward, over the reigning player on the same games."""
+    error: float
+
+
+@dataclass(frozen=True)
+class Stage:
+    """All that a course needs to go on from here."""
+
+    number: int
+    candidate: Weights
+    champion: Weights
+    self_play: bool
+    noise: float = 0.0
+    """Of a rollout's outcome, against another move's."""
+    choices: float = 0.0
+    turns: float = 0.0
+    """Of one seat in one game, as are the choices."""
+    rollout_work: float = 0.0
+    samples: int = 0
+    games: int = 0
+    curve: tuple[dict[str, Any], ...] = ()
+
+
+@dataclass(frozen=True)
+class Course:
+    match: Seated
+    """The game and rule set, at the player count that matters most."""
+    player: Player
+    """Its script is built on, unless it is `random`. If it has weights, training carries on from them."""
+    other_counts: Sequence[int]
+    work: float
+    """In counted nanoseconds."""
+    stages: int
+    seed: int
+    run: Runner = field(compare=False)
+
+    def start(self) -> Stage:
+        has_script = self.player.strategy.script is not None
+        if self.player.learned:
+            weights = self.player.learned.weights  # type: ignore[attr-defined]
+            return Stage(0, weights, weights, self_play=weights.habits.doubts is None)
+        blank = blank_weights(self.match.game.name, Habits(follow=int(K["follow"]), temperature=1.0 - has_script))
+        blank = blank.with_habits(doubts={} if has_script else None)
+        return Stage(0, blank, blank, self_play=not has_script)
+
+    def after(self, stage: Stage) -> Iterator[Stage]:
+        while stage.number < self.stages:
+            stage = _Term(self, stage).completed()
+            yield stage
+
+
+class _Term:
+    """The work of one stage."""
+
+    def __init__(self, course: Course, stage: Stage) -> None:
+        self.course, self.stage, self.game = course, stage, course.match.game
+        self.players, self.work = len(course.match.players), course.work / course.stages
+        self.has_script = course.player.strategy.script is not None
+        self.draws = self.turn = 0
+        self.games, self.samples = stage.games, stage.samples
+
+    def _seed(self) -> int:
+        self.draws += 1
+        words = f"training {self.course.seed} {self.stage.number} {self.draws}"
+        return int(hashlib.sha256(words.encode()).hexdigest()[:15], 16)
+
+    def _counts(self) -> list[int]:
+        """For each job. The other player counts take turns in the last."""
+        others = self.course.other_counts or [self.players]
+        self.turn += 1
+        return [self.players] * (_JOBS - 1) + [others[(self.stage.number + self.turn) % len(others)]]
+
+    def _seated(self, weights: Weights) -> Player:
+        return replace(self.course.player, learned=Learned(weights))
+
+    def _practise(
+        self, purpose: Purpose, weights: Weights, work: float, notes: int = 0, counts: Sequence[int] = (), **more: float
+    ) -> list[Practice]:
+        stage, counts = self.stage, counts or self._counts()
+        stride = max(2, round(K["stride"] * stage.turns))
+        longest = min(_LONGEST, _PROBE_BYTES // geometry_of(self.game.state).size, self.game.max_decisions)
+        lesson = {
+            "purpose": int(purpose),
+            "work": int(work / len(counts)),
+            "longest": min(longest, int(200 + 10 * stage.choices * self.players)) if stage.choices else longest,
+            "script_share": 1.0 if not stage.self_play else _SCRIPT_SHARE * self.has_script,
+            "share": 1.0,
+            "study_ratio": K["ratio"],
+            "stride": stride,
+            "looks": K["looks"],
+            "repeats": 1,
+            "memory": stride / (stride + 1),
+            "curiosity": K["curious"] * (stage.noise or 1.0),
+            **more,
+        }
+        player, arguments = self._seated(weights), (lesson, notes // len(counts))
+        found = self.course.run([Job(practise, (player,) * count, self._seed(), arguments) for count in counts])
+        self.games += sum(one.counts["games"] for one in found)
+        return found
+
+    def _measure(self, found: Sequence[Practice]) -> None:
+        counts = found[0].counts
+        each = max(counts["games"], 1) * self.players
+        self.stage = replace(self.stage, choices=counts["all_choices"] / each, turns=counts["all_turns"] / each)
+        if counts["rollouts"]:
+            self.stage = replace(self.stage, rollout_work=counts["rollout_work"] / counts["rollouts"])
+
+    def _game_work(self, learners: int) -> float:
+        return max(self.stage.choices, 1) * (600 * self.players + 4000 * learners) + 1000
+
+    def _student(self) -> Student:
+        """Better play reaches new positions, so self-play surveys the inputs again from time to time."""
+        stage, weights = self.stage, self.stage.candidate
+        if stage.number and not (stage.self_play and stage.number in (1, 2, 4)):
+            return Student(weights, weights.layout, self._seed())
+        probes = min(_PROBES, _PROBE_BYTES // (VIEWS_IN_PROBE * geometry_of(self.game.state).size))
+        counts = [self.players] * max(_JOBS, len(self.course.other_counts)) + list(self.course.other_counts)
+        found = self._practise(Purpose.PROBE, self._exploring(weights), 4e9, probes, counts, share=0.1, study_ratio=99)
+        self._measure(found)
+        games = int(np.clip(2e8 / self._game_work(self.players * stage.self_play), 50, 2000))
+        table = (self._seated(self._exploring(weights)) if stage.self_play else self._script(),) * self.players
+        (played,) = self.course.run([Job(results, table, self._seed(), (games,))])
+        layout = survey(self.game, found, words_of(self.course.match), weights.layout)
+        return Student(weights.with_habits(**habits.worths(played)), layout, self._seed())
+
+    def _script(self) -> Player:
+        return replace(self.course.player, learned=None)
+
+    def _mixing(self) -> float:
+        """Enough chance in its play that a bluff is not given away, at a cost that hardly shows."""
+        return round(K["mixing"] / max(self.stage.choices, 1), 6) if self.stage.self_play else 0.0
+
+    def _exploring(self, weights: Weights) -> Weights:
+        if not self.stage.self_play or not self.stage.noise:
+            return weights
+        left = 1 - self.stage.number / max(self.course.stages - 1, 1)
+        temperature = max(self._mixing(), K["explore"] * left**2 * self.stage.noise / max(self.stage.choices, 1) ** 0.5)
+        return weights.with_habits(temperature=temperature, caution=0.0, doubts=None)
+
+    def _fit(self, student: Student, found: Sequence[Practice], window: list[Examples], progress: float) -> None:
+        """Each new sample is fitted once, and as many recent ones again."""
+        window[:] = [*window[1 - int(K["window"]) :], joined(found)]
+        examples, new = joined(window), len(window[-1].samples)
+        if not new:
+            return
+        again = student.random.integers(len(examples.samples), size=int((K["reuse"] - 1) * new))
+        order = student.random.permutation(np.concatenate([np.arange(new) + len(examples.samples) - new, again]))
+        batch = int(np.clip(student.layout.row_count / 8, 256, 1024))
+        rate = K["rate"] * (1 + (K["end_rate"] - 1) * progress)
+        student.learn(examples, order, rate, batch, averaging=min(1.0, batch / len(order) / 3))
+        self.samples += new
+
+    def _learn(self) -> Weights:
+        student, rounds = self._student(), int(K["rounds"])
+        window: list[Examples] = []
+        work, weights = self.work * (1 - K["trial"]), student.weights()
+        if not self.stage.candidate.heads.any() and not self.stage.self_play:
+            # Rollouts end in the value, so that comes first.
+            value_work = min(K["value"] * self.course.work, work / 2)
+            for _ in range(rounds // 2):
+                found = self._practise(Purpose.VALUE, weights, 2 * value_work / rounds, study_ratio=1.0)
+                self._fit(student, found, [], 0.0)
+                weights = student.weights(averaged=False)
+            work -= value_work
+        for number in range(rounds):
+            stage = self.stage
+            repeats = 1 if stage.self_play or not stage.rollout_work else round(_LEAST_STUDY_WORK / stage.rollout_work)
+            found = self._practise(Purpose.STUDY, self._exploring(weights), work / rounds, repeats=max(repeats, 1))
+            self._measure(found)
+            self._fit(student, found, window, (stage.number + number / rounds) / self.course.stages)
+            self.stage = replace(self.stage, noise=round(math.sqrt(student.errors[MOVE]), 6))
+            weights = student.weights()
+        return weights
+
+    def _candidates(self, weights: Weights) -> list[Weights]:
+        """With a script to build on, at two levels of caution: games won decide between them."""
+        stage = self.stage
+        found = self._practise(Purpose.REVIEW, self._exploring(weights), self.work / 40, 200_000, share=0.3)
+        notes = np.concatenate([one.notes for one in found])
+        if not len(notes):
+            return [weights]
+        if stage.self_play:
+            slip = habits.slip(notes, 0.0, stage.choices)
+            return [weights.with_habits(temperature=self._mixing(), caution=0.0, doubts=None, slip=slip)]
+        usual = weights.habits.caution or K["caution"] * stage.noise
+        return [
+            weights.with_habits(
+                caution=caution,
+                doubts=habits.doubts_worth_having(notes, caution, self.game),
+                slip=habits.slip(notes, caution, stage.choices),
+            )
+            for caution in (round(usual, 6), round(usual * (0.5 if stage.number % 2 else 2), 6))
+        ]
+
+    def _try(self, candidates: Sequence[Weights]) -> tuple[list[Trial], Trial]:
+        """Each candidate and then the champion, alone at the script's table, and in self-play at the champion's."""
+        stage, champion = self.stage, self._seated(self.stage.champion)
+        fields = [self._script()] * self.has_script + [champion] * stage.self_play
+        entrants = [*map(self._seated, candidates), champion]
+        cost = sum(self._game_work(self.players if one.learned else 1) for one in fields) * len(entrants) * _JOBS
+        games = int(np.clip(self.work * K["trial"] / cost, 50, 25_000))
+        tables = [(one, count, self._seed()) for one in fields for count in self._counts()]
+        jobs = [
+            Job(results, (entrant, *(entrant if self.game.cooperative else one,) * (count - 1)), seed, (games,))
+            for entrant in entrants
+            for one, count, seed in tables
+        ]
+        own = np.array([played[played["first"]] for played in self.course.run(jobs)]).reshape(len(entrants), -1)
+        self.games += own.size
+        worths = candidates[0].habits
+        gains = worths.win_worth * own["win"] + worths.point_worth * own["lead"]
+        gains -= gains[-1]
+        shown = games * (_JOBS - 1)
+        trials = [_trial(wins[:shown], gain) for wins, gain in zip(own["win"], gains, strict=True)]
+        return trials[:-1], trials[-1]
+
+    def completed(self) -> Stage:
+        candidates = self._candidates(self._learn())
+        trials, reigning = self._try(candidates)
+        stage = self.stage
+        candidate, trial = max(zip(candidates, trials, strict=True), key=lambda pair: pair[1].gain)
+        has_won_before = any(row["promoted"] for row in stage.curve)
+        promoted = trial.gain > (0.0 if has_won_before else trial.error)
+        champion = candidate if promoted else stage.champion
+        if not promoted and champion.habits.doubts == {}:
+            # Still the script, move for move, but with the latest value and slips.
+            champion = candidate.with_habits(doubts={})
+        row = {
+            "stage": stage.number + 1,
+            "games": self.games,
+            "samples": self.samples,
+            "against": self.course.player.strategy.name if self.has_script else "the player so far",
+            "trial_games": trial.games,
+            "candidate": trial.win_rate,
+            "player": (trial if promoted else reigning).win_rate,
+            "gain": trial.gain,
+            "promoted": promoted,
+            "self_play": stage.self_play,
+        }
+        done = {"number": stage.number + 1, "games": self.games, "samples": self.samples, "curve": (*stage.curve, row)}
+        return replace(stage, candidate=candidate, champion=champion, self_play=self._outgrown(trial), **done)
+
+    def _outgrown(self, trial: Trial) -> bool:
+        return self.stage.self_play
+
+
+def _trial(wins: Array, gains: Array) -> Trial:
+    return Trial(float(wins.mean()), len(wins), float(gains.mean()), float(gains.std()) / math.sqrt(len(gains)))

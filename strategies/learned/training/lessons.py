@@ -1,0 +1,86 @@
+"""The pieces of work that training hands to threads or a cluster."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from sim.interface.strategy import Player
+from sim.language.records import Array, dtype_of
+from sim.native.entry import Entry, KernelFailed, entry_point
+from sim.play.match import Match
+from sim.support.errors import PlayError
+from sim.support.waiting import off_main_thread
+from strategies.learned.compiled import practice
+from strategies.learned.compiled.practice import VIEWS_IN_PROBE, Branch, Choice, Lesson, Note, Purpose, Sample, Table
+from strategies.learned.inputs import geometry_of
+
+_ROWS, _SAMPLES = 16_000_000, 400_000
+_GAMES_TO_FIND_A_FAULT = 2000
+COUNTS = ("games", "all_choices", "all_turns", "play_work", "rollout_work", "rollouts")
+
+
+@dataclass(frozen=True)
+class Job:
+    """`function(match, *arguments)`, at a table of these players. The arguments are plain values."""
+
+    function: Callable[..., Any]
+    players: tuple[Player, ...]
+    seed: int
+    arguments: tuple[Any, ...]
+
+
+Runner = Callable[[Sequence[Job]], list[Any]]
+
+
+@dataclass(frozen=True)
+class Practice:
+    rows: Array
+    samples: Array
+    branches: Array
+    notes: Array
+    views: Array
+    counts: Mapping[str, int]
+
+
+def practice_entry() -> Entry:
+    arguments = (Lesson, Table, (Choice,), ("i2",), (Sample,), (Branch,), (Note,))
+    return entry_point(practice.practise, arguments, "self-play")
+
+
+def practise(match: Match, settings: Mapping[str, float], most_notes: int) -> Practice:
+    """`settings` holds the fields of a `Lesson`. The first player's net plays every seat."""
+    game, geometry, entrants = match.game, geometry_of(match.game.state), match.compiled_entrants()
+    lesson, table = np.zeros((), dtype_of(Lesson)), np.zeros((), dtype_of(Table))
+    for name, value in {**settings, "seed": match.lineup.seed}.items():
+        lesson[name] = value
+    choices = np.zeros(lesson["longest"], dtype_of(Choice))
+    states, moves = np.zeros((1 + len(choices), geometry.state_size), np.uint8), np.zeros(game.max_moves, np.int64)
+    rows, samples = np.empty(_ROWS, np.int16), np.empty(_SAMPLES, dtype_of(Sample))
+    branches = np.empty(_SAMPLES * (practice.MAX_BRANCHES + 1), dtype_of(Branch))
+    notes = np.zeros(most_notes + game.max_moves * (lesson["purpose"] != Purpose.PROBE), dtype_of(Note))
+    views = np.zeros((len(notes) if lesson["purpose"] == Purpose.PROBE else 0, VIEWS_IN_PROBE, geometry.size), np.uint8)
+    chairs = entrants[0]["params"]
+    table["rules"], table["deal"]["lineup"] = match.packed_rules.ctypes.data, match.packed_lineup.ctypes.data
+    table["chairs"], table["chair_size"] = chairs.ctypes.data, chairs.itemsize
+    table["state"], table["history"] = states[0].ctypes.data, states[1].ctypes.data
+    table["moves"], table["views"] = moves.ctypes.data, views.ctypes.data
+    try:
+        off_main_thread(practice_entry(), lesson, table, choices, rows, samples, branches, notes)
+    except KernelFailed:
+        # The play loop can say where and why.
+        match.play(0, _GAMES_TO_FIND_A_FAULT)
+        raise PlayError(f"{game.title} failed in self-play. `bitbalance check` looks closer.") from None
+    kept = (rows[: table["rows"]], samples[: table["samples"]], branches[: table["branches"]], notes[: table["notes"]])
+    counts = {name: int(table[name]) for name in COUNTS}
+    return Practice(*(array.copy() for array in kept), views[: table["notes"]], counts)  # type: ignore[call-arg]
+
+
+def results(match: Match, games: int) -> Array:
+    """For each game and seat: whether it holds the first player, its share of the win, its lead, and its score."""
+    rows, game = match.play(0, games).players, match.game
+    score = game.score_sign * rows["score"]
+    allied = (rows["own_side"][:, :, None] == rows["own_side"][:, None, :]) | game.cooperative
+    own, others = ((side * score[:, None, :]).sum(2) / np.maximum(side.sum(2), 1) for side in (allied, ~allied))
+    return np.rec.fromarrays([rows["strategy"] == 0, rows["win"], own - others, score], names="first,win,lead,score")
