@@ -12,7 +12,7 @@ from sim.support.errors import InputError, pick
 from sim.support.formats import FORMAT_VERSION
 from sim.support.played import origin_of
 
-KEYS = ("game", "strategy", "name", "params", "characters", "tuned")
+KEYS = ("game", "strategy", "name", "params", "characters", "tuned", "weights")
 
 
 def parse_values(declared: type[Params], given: Any, place: str) -> dict[str, float]:
@@ -42,11 +42,13 @@ def with_file_values(player: Player, content: Mapping[str, Any], place: str) -> 
     return replace(player, values={**player.values, **values}, by_character=by_character, tuned_on=tuned.get("rules"))
 
 
-def strategy_file(player: Player, game: str, rules_digest: str, command: str) -> str:
+def strategy_file(player: Player, game: str, rules_digest: str, command: str, weights: str | None = None) -> str:
+    """`weights` names the file, beside this one, of a learned player's weights."""
     content = {
         "format_version": FORMAT_VERSION,
         "game": game,
         "strategy": Path(player.file).name if player.file else player.strategy.name,
+        "weights": weights or {},
         "params": dict(player.values),
         "characters": {name: dict(values) for name, values in player.by_character.items()},
         "tuned": {"rules": rules_digest, "command": command, **(origin_of(Path(player.file)) if player.file else {})},

@@ -16,8 +16,11 @@ from sim.language.records import Array, Record
 from sim.language.streams import Stream, below, fork, reseed
 from sim.native.entry import entry_point
 from sim.play.loop import Entrant, loop_of
+from strategies.learned.compiled.desk import SCORE_UNIT
 
 ABOUT = "Looks ahead by Monte Carlo tree search over redeals, with a script to rank moves and play on."
+LEARNED_HORIZON = 60
+"""The default with a learned player, whose value judges a position far better than the standings do."""
 _MAX_DEPTH = 64
 _OTHER_MOVE_PRIOR = 0.25
 
@@ -179,6 +182,16 @@ def _search_of(game: Game) -> Any:
         walk.margin_count += 1
 
     @kernel
+    def judge_as_learned(state: Any, rules: Any, entrant: Entrant, characters: Array, walk: _Walk, nodes: Any) -> None:
+        """For those who have chosen in the tree. The learned value is scaled to lie between about 0 and 1."""
+        judged = 0
+        for index in walk.path[: walk.depth]:
+            seat = nodes[index].actor
+            if not judged >> seat & 1:
+                value = call_at(entrant.judge, state, rules, entrant.params[characters[seat] + 1], seat, walk.stream)
+                walk.rewards[seat], judged = max(0.0, 0.5 + value / (8 * SCORE_UNIT)), judged | 1 << seat
+
+    @kernel
     def iterate(
         world: World,
         rules: Any,
@@ -206,7 +219,10 @@ def _search_of(game: Game) -> Any:
                 move, walk.path[walk.depth] = nodes[at].move, at
                 walk.depth += 1
                 in_tree = nodes[at].visits >= params.grow and walk.depth < _MAX_DEPTH
-        judge(world, rules, seat, walk, params.margin)
+        if entrant.judge:
+            judge_as_learned(state, rules, entrant, characters, walk, nodes)
+        else:
+            judge(world, rules, seat, walk, params.margin)
         for index in walk.path[: walk.depth]:
             nodes[index].visits += 1
             nodes[index].reward += walk.rewards[nodes[index].actor]
@@ -251,7 +267,7 @@ def _search_of(game: Game) -> Any:
                 root.gain[candidate] += reward - yardstick
                 root.squared_gain[candidate] += (reward - yardstick) * (reward - yardstick)
             spent, deals = spent + root.alive_count, deals + 1
-            walk.scale = walk.margin_sum / walk.margin_count + 1e-9
+            walk.scale = walk.margin_sum / max(walk.margin_count, 1) + 1e-9
             if spent * stages >= budget * stage:
                 _drop_worse_half(root)
                 stage += 1

@@ -7,13 +7,20 @@ from typing import Any
 
 from sim.catalog import find_game, is_file
 from sim.interface.strategy import Player, SearchParams, params_of
+from sim.rulefiles.defaults import default_rules
 from sim.support.errors import InputError, fold, pick, quote
 from sim.support.files import read_toml, user_path
 from sim.support.paths import without_paths
 from sim.support.played import find_played, say_what_runs
 from strategies.catalog import default_player, strategies_of, user_player
 from strategies.files import parse_values, with_file_values
-from strategies.search import make_search
+from strategies.learned import choice
+from strategies.learned.choice import SKILLS, LearnedParams
+from strategies.learned.player import Learned
+from strategies.learned.shelf import first_use, shipped_file
+from strategies.learned.training.efforts import DEFAULT_EFFORT, EFFORTS
+from strategies.learned.weights import Weights
+from strategies.search import LEARNED_HORIZON, make_search
 
 SEARCH = "search"
 
@@ -31,7 +38,7 @@ def parse_spec(game: str, spec: str) -> Player:
     elif head.lower().endswith(".toml"):
         player = _from_file(game, user_path(head))
     else:
-        player = user_player(user_path(head)) if is_file(head) else _built_in(game, head)
+        player = user_player(user_path(head)) if is_file(head) else _built_in(game, head, given)
     _, colon, typed = str(spec).strip()[len(head) :].partition(":")
     label = SEARCH if player.search else player.label
     return replace(
@@ -52,14 +59,33 @@ def _split(spec: str) -> tuple[str, dict[str, str]]:
     return head, {name.strip().lower(): value.strip() for name, _, value in pairs}
 
 
-def _built_in(game: str, name: str) -> Player:
-    known = strategies_of(game)
-    name = pick(name, [*known, SEARCH], "strategy")
-    return parse_spec(game, SEARCH) if name == SEARCH else default_player(game, known[name])
+def _built_in(game: str, name: str, given: dict[str, str] | None = None) -> Player:
+    """Takes from `given` the parameters that say which learned player is meant."""
+    known, given = strategies_of(game), given or {}
+    name = pick(name, list(dict.fromkeys([*known, SEARCH, *SKILLS])), "strategy")
+    if name == SEARCH:
+        return parse_spec(game, SEARCH)
+    if name in known:
+        return default_player(game, known[name])
+    number = parse_values(LearnedParams, {"number": given.pop("number", 1)}, name)["number"]
+    effort = pick(given.pop("effort", DEFAULT_EFFORT), EFFORTS, "effort")
+    return replace(choice.with_skill(learned_player(game, int(number), effort), SKILLS[name]), label=name)
+
+
+def learned_player(game: str, number: int = 1, effort: str = DEFAULT_EFFORT) -> Player:
+    """The shipped player with this number, or else one that is trained with this effort once a game needs it."""
+    if not is_file(game) and (path := shipped_file(find_game(game).name, number)).exists():
+        return _from_file(game, path)
+    script = _built_in(game, default_spec(game))
+    source = first_use(game, number, effort, script)
+    return replace(script, learned=Learned(source), tuned_on=default_rules(find_game(game)).digest())
 
 
 def _searcher(player: Player, game: str, values: Mapping[str, float]) -> Player:
-    return replace(player, search=make_search(find_game(game), values))
+    found = find_game(game)
+    if player.learned:
+        values = {"horizon": found.search.get("horizon", LEARNED_HORIZON), **values}
+    return replace(player, search=make_search(found, values))
 
 
 def _from_file(game: str, path: Path) -> Player:
@@ -71,7 +97,11 @@ def _from_file(game: str, path: Path) -> Player:
     player = user_player(_script_of(path, script, content)) if is_file(script) else _built_in(game, script)
     if player.search:
         raise InputError(f"{path}: a file sets a script's parameters. To search with it, use search:script={path}.")
-    return replace(with_file_values(player, content, str(path)), label=str(content.get("name", path.stem)))
+    player = replace(with_file_values(player, content, str(path)), label=str(content.get("name", path.stem)))
+    if "weights" not in content:
+        return player
+    weights = choice.fitting_weights(path.parent / user_path(str(content["weights"])), find_game(game))
+    return choice.with_weights(player, weights, player.tuned_on)
 
 
 def _script_of(path: Path, name: str, content: Mapping[str, Any]) -> Path:
@@ -89,13 +119,25 @@ def with_values(game: str, player: Player, given: Mapping[str, Any], place: str)
     """A value given here holds for every character. For `search`, the parameters are the search's own."""
     if player.search:
         return _searcher(player, game, {**player.search.values, **parse_values(SearchParams, given, place)})
+    if player.learned:
+        values = parse_values(LearnedParams, given, place)
+        if "number" in values:
+            raise InputError(f"{place}: number chooses among a game's own players, as in learned:number=2.")
+        return choice.with_skill(player, values.get("skill", choice.net_of(player).skill))
     values = parse_values(player.strategy.params, given, place)
     by_character = {name: {**own, **values} for name, own in player.by_character.items()}
     return replace(player, values={**player.values, **values}, by_character=by_character)
 
 
 def parameter_names(player: Player) -> list[str]:
-    return list(params_of(SearchParams if player.search else player.strategy.params))
+    return list(parameter_values(player))
+
+
+def parameter_values(player: Player) -> Mapping[str, float]:
+    """Those that `with_values` takes."""
+    if player.search:
+        return player.search.values
+    return {"skill": choice.net_of(player).skill} if player.learned else player.values_for(None)
 
 
 def player_to_json(player: Player) -> dict[str, Any]:
@@ -108,11 +150,14 @@ def player_to_json(player: Player) -> dict[str, Any]:
         "search": dict(player.search.values) if player.search else None,
         "forbidden": list(player.forbidden),
         **({"wanted": list(player.wanted)} if player.wanted else {}),
+        **({"learned": choice.net_to_json(player)} if player.learned else {}),
     }
 
 
-def player_from_json(game: str, stored: Mapping[str, Any], file: Path | None) -> Player:
-    """`file` is where the user's script lies, if it is one."""
+def player_from_json(
+    game: str, stored: Mapping[str, Any], file: Path | None, weights: Mapping[str, Weights] | None = None
+) -> Player:
+    """`file` is where the user's script lies, if it is one. `weights` are by digest."""
     player = user_player(file) if file else _built_in(game, stored["strategy"])
     player = replace(
         player,
@@ -121,5 +166,6 @@ def player_from_json(game: str, stored: Mapping[str, Any], file: Path | None) ->
         by_character=stored["characters"],
         forbidden=tuple(stored["forbidden"]),
         wanted=tuple(stored.get("wanted", ())),
+        learned=choice.net_from_json(stored["learned"], weights or {}) if stored.get("learned") else None,
     )
     return _searcher(player, game, stored["search"]) if stored["search"] else player

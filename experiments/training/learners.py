@@ -33,7 +33,9 @@ class _OnWorkers:
             Task(_work_on, (plain.but(players=job.players, seed=job.seed),), (job.function.__name__, *job.arguments), 0)
             for job in jobs
         ]
-        return list(self.workers.results(tasks, remember=False))
+        found = list(self.workers.results(tasks, remember=False))
+        self.workers.count(sum(map(lessons.games_in, found)))
+        return found
 
 
 def course_for(plan: Plan, player: Player, workers: Workers, effort: Effort, counts: Sequence[int] = ()) -> "Course":

@@ -11,12 +11,14 @@ import numpy as np
 from sim.interface.strategy import Player
 from sim.language.records import Array
 from sim.play.seated import Seated
+from strategies.learned.choice import net_of
 from strategies.learned.compiled.practice import VIEWS_IN_PROBE, Purpose
 from strategies.learned.inputs import geometry_of, words_of
 from strategies.learned.player import Learned
 from strategies.learned.training import habits
+from strategies.learned.training.efforts import CurveRow, Effort
 from strategies.learned.training.fitting import MOVE, Examples, Student, joined
-from strategies.learned.training.lessons import Job, Practice, Runner, practise, results
+from strategies.learned.training.lessons import Job, Practice, Runner, games_in, practise, results
 from strategies.learned.training.survey import survey
 from strategies.learned.weights import Habits, Weights, blank_weights
 
@@ -58,7 +60,7 @@ class Stage:
     rollout_work: float = 0.0
     samples: int = 0
     games: int = 0
-    curve: tuple[dict[str, Any], ...] = ()
+    curve: tuple[CurveRow, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -68,23 +70,21 @@ class Course:
     player: Player
     """Its script is built on, unless it is `random`. If it has weights, training carries on from them."""
     other_counts: Sequence[int]
-    work: float
-    """In counted nanoseconds."""
-    stages: int
+    effort: Effort
     seed: int
     run: Runner = field(compare=False)
 
     def start(self) -> Stage:
         has_script = self.player.strategy.script is not None
         if self.player.learned:
-            weights = self.player.learned.weights  # type: ignore[attr-defined]
+            weights = net_of(self.player).weights
             return Stage(0, weights, weights, self_play=weights.habits.doubts is None)
         blank = blank_weights(self.match.game.name, Habits(follow=int(K["follow"]), temperature=1.0 - has_script))
         blank = blank.with_habits(doubts={} if has_script else None)
         return Stage(0, blank, blank, self_play=not has_script)
 
     def after(self, stage: Stage) -> Iterator[Stage]:
-        while stage.number < self.stages:
+        while stage.number < self.effort.stages:
             stage = _Term(self, stage).completed()
             yield stage
 
@@ -94,8 +94,9 @@ class _Term:
 
     def __init__(self, course: Course, stage: Stage) -> None:
         self.course, self.stage, self.game = course, stage, course.match.game
-        self.players, self.work = len(course.match.players), course.work / course.stages
+        self.players, self.work = len(course.match.players), 1e9 * course.effort.seconds / course.effort.stages
         self.has_script = course.player.strategy.script is not None
+        self.other_counts = [count for count in course.other_counts if count != self.players]
         self.draws = self.turn = 0
         self.games, self.samples = stage.games, stage.samples
 
@@ -106,9 +107,14 @@ class _Term:
 
     def _counts(self) -> list[int]:
         """For each job. The other player counts take turns in the last."""
-        others = self.course.other_counts or [self.players]
+        others = self.other_counts or [self.players]
         self.turn += 1
         return [self.players] * (_JOBS - 1) + [others[(self.stage.number + self.turn) % len(others)]]
+
+    def _run(self, jobs: Sequence[Job]) -> list[Any]:
+        found = self.course.run(jobs)
+        self.games += sum(map(games_in, found))
+        return found
 
     def _seated(self, weights: Weights) -> Player:
         return replace(self.course.player, learned=Learned(weights))
@@ -134,9 +140,7 @@ class _Term:
             **more,
         }
         player, arguments = self._seated(weights), (lesson, notes // len(counts))
-        found = self.course.run([Job(practise, (player,) * count, self._seed(), arguments) for count in counts])
-        self.games += sum(one.counts["games"] for one in found)
-        return found
+        return self._run([Job(practise, (player,) * count, self._seed(), arguments) for count in counts])
 
     def _measure(self, found: Sequence[Practice]) -> None:
         counts = found[0].counts
@@ -154,12 +158,12 @@ class _Term:
         if stage.number and not (stage.self_play and stage.number in (1, 2, 4)):
             return Student(weights, weights.layout, self._seed())
         probes = min(_PROBES, _PROBE_BYTES // (VIEWS_IN_PROBE * geometry_of(self.game.state).size))
-        counts = [self.players] * max(_JOBS, len(self.course.other_counts)) + list(self.course.other_counts)
+        counts = [self.players] * max(_JOBS, len(self.other_counts)) + self.other_counts
         found = self._practise(Purpose.PROBE, self._exploring(weights), 4e9, probes, counts, share=0.1, study_ratio=99)
         self._measure(found)
         games = int(np.clip(2e8 / self._game_work(self.players * stage.self_play), 50, 2000))
         table = (self._seated(self._exploring(weights)) if stage.self_play else self._script(),) * self.players
-        (played,) = self.course.run([Job(results, table, self._seed(), (games,))])
+        (played,) = self._run([Job(results, table, self._seed(), (games,))])
         layout = survey(self.game, found, words_of(self.course.match), weights.layout)
         return Student(weights.with_habits(**habits.worths(played)), layout, self._seed())
 
@@ -173,7 +177,7 @@ class _Term:
     def _exploring(self, weights: Weights) -> Weights:
         if not self.stage.self_play or not self.stage.noise:
             return weights
-        left = 1 - self.stage.number / max(self.course.stages - 1, 1)
+        left = 1 - self.stage.number / max(self.course.effort.stages - 1, 1)
         temperature = max(self._mixing(), K["explore"] * left**2 * self.stage.noise / max(self.stage.choices, 1) ** 0.5)
         return weights.with_habits(temperature=temperature, caution=0.0, doubts=None)
 
@@ -196,7 +200,7 @@ class _Term:
         work, weights = self.work * (1 - K["trial"]), student.weights()
         if not self.stage.candidate.heads.any() and not self.stage.self_play:
             # Rollouts end in the value, so that comes first.
-            value_work = min(K["value"] * self.course.work, work / 2)
+            value_work = min(K["value"] * 1e9 * self.course.effort.seconds, work / 2)
             for _ in range(rounds // 2):
                 found = self._practise(Purpose.VALUE, weights, 2 * value_work / rounds, study_ratio=1.0)
                 self._fit(student, found, [], 0.0)
@@ -207,7 +211,7 @@ class _Term:
             repeats = 1 if stage.self_play or not stage.rollout_work else round(_LEAST_STUDY_WORK / stage.rollout_work)
             found = self._practise(Purpose.STUDY, self._exploring(weights), work / rounds, repeats=max(repeats, 1))
             self._measure(found)
-            self._fit(student, found, window, (stage.number + number / rounds) / self.course.stages)
+            self._fit(student, found, window, (stage.number + number / rounds) / self.course.effort.stages)
             self.stage = replace(self.stage, noise=round(math.sqrt(student.errors[MOVE]), 6))
             weights = student.weights()
         return weights
@@ -245,8 +249,7 @@ class _Term:
             for entrant in entrants
             for one, count, seed in tables
         ]
-        own = np.array([played[played["first"]] for played in self.course.run(jobs)]).reshape(len(entrants), -1)
-        self.games += own.size
+        own = np.array([played[played["first"]] for played in self._run(jobs)]).reshape(len(entrants), -1)
         worths = candidates[0].habits
         gains = worths.win_worth * own["win"] + worths.point_worth * own["lead"]
         gains -= gains[-1]
@@ -265,15 +268,13 @@ class _Term:
         if not promoted and champion.habits.doubts == {}:
             # Still the script, move for move, but with the latest value and slips.
             champion = candidate.with_habits(doubts={})
-        row = {
+        row: CurveRow = {
             "stage": stage.number + 1,
             "games": self.games,
             "samples": self.samples,
-            "against": self.course.player.strategy.name if self.has_script else "the player so far",
             "trial_games": trial.games,
             "candidate": trial.win_rate,
             "player": (trial if promoted else reigning).win_rate,
-            "gain": trial.gain,
             "promoted": promoted,
             "self_play": stage.self_play,
         }

@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypedDict
 
 from sim.interface.game import Game
 from sim.interface.strategy import Player
@@ -20,6 +21,19 @@ class Effort:
     def warm(self) -> "Effort":
         """For carrying on from weights."""
         return Effort(self.seconds / 5, max(self.stages // 3, 1))
+
+
+class CurveRow(TypedDict):
+    """One stage. The rates are those of one player at the script's table, or else at the reigning player's."""
+
+    stage: int
+    games: int
+    samples: int
+    self_play: bool
+    trial_games: int
+    candidate: float
+    promoted: bool
+    player: float
 
 
 EFFORTS = {"quick": Effort(30, 4), "standard": Effort(160, 6), "deep": Effort(800, 8)}

@@ -44,6 +44,11 @@ class Practice:
     counts: Mapping[str, int]
 
 
+def games_in(found: Practice | Array) -> int:
+    """For what any job has returned."""
+    return found.counts["games"] if isinstance(found, Practice) else len(found)
+
+
 def practice_entry() -> Entry:
     arguments = (Lesson, Table, (Choice,), ("i2",), (Sample,), (Branch,), (Note,))
     return entry_point(practice.practise, arguments, "self-play")

@@ -1,0 +1,126 @@
+"""`train`: a player that has learned the game by self-play."""
+
+import functools
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Any
+
+from experiments.execution.workers import Workers
+from experiments.experiment import Experiment
+from experiments.planning.flags import Flag, games_flag
+from experiments.planning.plan import Plan
+from experiments.result import Result
+from experiments.searches.tuning import LONE, Arena
+from experiments.statistics.rows import RateRow
+from experiments.storage.outputs import write_outputs
+from experiments.training.checkpoints import read_stage, save_stage
+from experiments.training.learners import course_for
+from sim.catalog import is_file
+from sim.interface.strategy import Player
+from sim.support.errors import InputError, pick
+from strategies.files import strategy_file
+from strategies.learned.choice import LEARNED, with_skill, with_weights
+from strategies.learned.shelf import shipped_file
+from strategies.learned.training.efforts import DEFAULT_EFFORT, EFFORTS, CurveRow, playable_counts
+from strategies.specs import learned_player, player_to_json
+
+WEIGHTS = "weights.npz"
+_CONFIRMING_DECISIONS = 3e7
+
+
+@dataclass(kw_only=True)
+class TrainResult(Result):
+    start: str
+    warm: bool
+    field: str
+    cooperative: bool
+    before: list[RateRow]
+    """For each player count, as is `after`."""
+    after: list[RateRow]
+    improved: bool
+    curve: list[CurveRow]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Train(Experiment):
+    """Learn the game by self-play and write strategy.toml. It builds on the game's script, if there is one.
+
+    Name the start with --strategy: another script, `random` for none, or a learned player to carry on from. With
+    changed rules, a built-in game carries on from its shipped player. It learns every player count, unless --players
+    names some.
+
+    Example: bitbalance train empire --effort quick
+    """
+
+    kind = "train"
+    games: Annotated[int | None, games_flag("Games on which the result is measured.")] = None
+    effort: Annotated[str, Flag("How long it trains: quick, standard or deep.", "EFFORT")] = DEFAULT_EFFORT
+    from_scratch: Annotated[bool, Flag("Leave out the shipped weights, even if the rules are changed.")] = False
+
+    @functools.cached_property
+    def start(self) -> Player:
+        named = self.plans[0].players[0]
+        if self.strategy or self.from_scratch or is_file(self.source) or not shipped_file(self.source, 1).exists():
+            return named
+        shipped = replace(learned_player(self.source), label=LEARNED)
+        return named if shipped.tuned_on == self.ruleset.digest() else shipped
+
+    @functools.cached_property
+    def fields(self) -> list[Plan]:
+        """The script's table, or where there is none, the start's. The usual player count comes first."""
+        field = replace(self.start, learned=None, label=self.start.strategy.name)
+        field = field if self.start.strategy.script else self.start
+        plans = sorted(self.plans, key=lambda plan: plan.count != self.definition.default_players)
+        return [plan.with_lone(self.start, field) for plan in plans]
+
+    def all_plans(self) -> list[Plan]:
+        return self.fields
+
+    def identity(self) -> dict[str, Any]:
+        return super().identity() | {"start": player_to_json(self.start)}
+
+    def _untuned_caveats(self) -> Iterator[str]:
+        """Learning these rules is what the user is doing."""
+        return iter(())
+
+    def check(self) -> None:
+        super().check()
+        pick(self.effort, EFFORTS, "effort")
+        if len(self.specs()) > 1 or self.start.search:
+            raise InputError("train starts from one --strategy: a script, random or a learned player.")
+        if self.start.forbidden or self.character or self.fixed_seats:
+            raise InputError("train learns every move, character and seat. Leave out what narrows them.")
+        if self.from_scratch and self.start.learned:
+            raise InputError(f"--from-scratch would drop the weights of {self.start.label}. Name a script, or none.")
+
+    def perform(self, workers: Workers, folder: Path) -> TrainResult:
+        plan, effort = self.fields[0], EFFORTS[pick(self.effort, EFFORTS, "effort")]
+        counts = self.counts if self.players is not None else self.definition.players
+        counts = playable_counts(plan.game, plan.ruleset, self.start, counts)
+        course = course_for(plan, self.start, workers, effort.warm() if self.start.learned else effort, counts)
+        stage = read_stage(folder) or course.start()
+        workers.count(stage.games)
+        stages = course.after(stage)
+        for number in range(stage.number, course.effort.stages):
+            workers.progress.begin(f"Training, stage {number + 1} of {course.effort.stages}", None)
+            stage = next(stages)
+            save_stage(folder, stage)
+        trained = replace(with_skill(with_weights(self.start, stage.champion), 1), label=LEARNED)
+        games = self.games_or(plan, plan.with_lone(trained).games_within(_CONFIRMING_DECISIONS, 500, 20_000))
+        tallies = Arena(workers, self.fields).tallies([self.start, trained], games, "measuring on fresh games")
+        before, after = ([tally.rate_row("strategy", LONE, self.band) for tally in own] for own in tallies)
+        write_outputs(folder, {WEIGHTS: stage.champion.file})
+        content = strategy_file(trained, plan.game.name, plan.ruleset.digest(), self.command(self.kind), WEIGHTS)
+        return TrainResult(
+            start=self.start.label,
+            warm=bool(self.start.learned),
+            field=plan.players[-1].label,
+            cooperative=plan.game.is_cooperative(plan.count),
+            before=[{**row, "name": "start"} for row in before],
+            after=[{**row, "name": LEARNED} for row in after],
+            improved=any(row["promoted"] for row in stage.curve),
+            curve=list(stage.curve),
+            files={"strategy.toml": content},
+            context=self.context(self.fields),
+        )
