@@ -16,7 +16,7 @@ from typing import Any
 import sim
 from sim.catalog import find_game, is_file, version_of
 from sim.interface.strategy import Player
-from sim.native.entry import cache_folder
+from sim.native.cache import cache_folder
 from sim.play.match import Match
 from sim.rulefiles.defaults import default_rules
 from sim.support.errors import InputError

@@ -8,7 +8,8 @@ import numpy as np
 
 from sim.interface.strategy import Player
 from sim.language.records import Array, dtype_of
-from sim.native.entry import Entry, KernelFailed, entry_point
+from sim.native.entry import Entry, entry_point
+from sim.native.faults import KernelFailed
 from sim.play.match import Match
 from sim.support.errors import PlayError
 from sim.support.waiting import off_main_thread
