@@ -16,6 +16,7 @@ from sim.rules.schema import STAND_IN, UNMODELLED
 from sim.support.errors import InputError
 from strategies import search
 from strategies.catalog import default_player, strategies_of
+from strategies.learned.choice import ABOUT, SKILLS, LearnedParams
 from strategies.specs import SEARCH
 
 _COMPILED_GAMES = 1000
@@ -79,6 +80,7 @@ def describe(options: Options) -> Study:
     players = [default_player(options.source, strategy) for strategy in strategies_of(options.source).values()]
     described = [(p.label, p.strategy.about, params_of(p.strategy.params), p.values) for p in players]
     described.append((SEARCH, search.ABOUT, params_of(SearchParams), search.search_defaults(game)))
+    described += [(name, ABOUT[name], params_of(LearnedParams), {"skill": SKILLS[name], "number": 1}) for name in ABOUT]
     tables["strategies"] = [{"name": name, "about": about} for name, about, _, _ in described]
     tables["parameters"] = [
         {"strategy": label, "name": name, "value": float(values[name]), "low": p.low, "high": p.high, "about": p.about}

@@ -21,6 +21,8 @@ from experiments.storage.folder import check_free, locked
 from experiments.storage.manifest import partial_until_done
 from experiments.storage.results import check_not_smaller, save_study
 from experiments.storage.study import Study
+from experiments.storage.weights import store_weights
+from experiments.training.learners import train_first_uses, untrained
 from sim.rulefiles.provenance import notice
 from sim.support.paths import without_paths
 from sim.support.played import note_played
@@ -107,6 +109,12 @@ class Experiment(Options):
 
     def execute(self, folder: Path, progress: Progress, reporter: Reporter) -> Study:
         """Call `check` first."""
+        if untrained(self.all_plans()):
+            # A result's identity holds the weights, so they come first; but a folder that is taken is refused at once.
+            if not self.resume:
+                check_free(folder, {}, resume=False)
+            with contextlib.closing(self._pool()) as pool:
+                train_first_uses(self.all_plans(), self._workers(pool, progress))
         check_free(folder, self.stored_identity(), self.resume)
         for file in {file for plan in self.all_plans() for file in plan.files if file}:
             note_played(file)
@@ -121,7 +129,10 @@ class Experiment(Options):
         with contextlib.closing(self._pool()) as pool, locked(folder):
             # Another process may have come and gone since the first look.
             check_free(folder, self.stored_identity(), self.resume)
-            return self.fill(folder, Workers(pool, progress, self.threads if self.scheduler else None), reporter)
+            return self.fill(folder, self._workers(pool, progress), reporter)
+
+    def _workers(self, pool: Pool, progress: Progress) -> Workers:
+        return Workers(pool, progress, self.threads if self.scheduler else None)
 
     def _pool(self) -> Pool:
         if not self.scheduler:
@@ -135,6 +146,7 @@ class Experiment(Options):
         with partial_until_done(folder, {**self.stored_identity(), "size": self.size()}):
             with contextlib.closing(Journal(folder / "chunks.sqlite")) as workers.journal:
                 study = reporter.tell(self.kind, self.perform(workers, folder))
+            store_weights(folder, workers.weights)
             context = self.context(self.plans) | {"games_played": workers.games_played}
             caveats = list(dict.fromkeys([*context["caveats"], *study.context.get("caveats", ())]))
             study.context = context | study.context | {"caveats": caveats}

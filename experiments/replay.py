@@ -13,6 +13,7 @@ from experiments.planning.plan import Plan, plan_from_json, trusted_files
 from experiments.statistics.columns import Columns, columns_of, layout_of
 from experiments.storage.parts import read_columns
 from experiments.storage.runs import StoredRun, runs_in
+from experiments.storage.weights import read_stored_weights
 from sim.language.records import pack
 from sim.play.match import Chunk
 from sim.play.playthrough import Playthrough
@@ -55,8 +56,10 @@ class Replay:
 def stored_plan(run: StoredRun, game: Location | None = None, strategy: Words = ()) -> Plan:
     """`game` and `strategy` name the run's `.py` files, where this user has not played them."""
     files = trusted_files(run.manifest, game and os.fspath(game), [os.fspath(file) for file in listed(strategy)])
+    nets = [player["learned"]["weights"] for player in run.manifest["strategies"] if player.get("learned")]
+    weights = read_stored_weights(run.folder, nets)
     try:
-        plan = plan_from_json(run.manifest, files)
+        plan = plan_from_json(run.manifest, files, weights)
         plan.check()
     except InputError as error:
         raise InputError(f"The game has changed since {run.folder} was stored, and cannot play it: {error}") from error

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from sim.catalog import find_game, is_file
-from sim.interface.strategy import Player, SearchParams, params_of
+from sim.interface.strategy import Player, SearchParams
 from sim.rulefiles.defaults import default_rules
 from sim.support.errors import InputError, fold, pick, quote
 from sim.support.files import read_toml, user_path

@@ -13,16 +13,18 @@ from sim.sheets.text import separated_files
 from sim.support.errors import InputError
 from sim.support.files import write_whole
 from sim.support.modules import sources_of
+from strategies.learned.weights import parse_weights
 
 Files = tuple[tuple[tuple[str, ...], bytes], ...]
 
 
-def pack_plan(plan: Plan) -> tuple[str, Files]:
+def pack_plan(plan: Plan) -> tuple[str, Files, tuple[bytes, ...]]:
     contents = {path: text for file in dict.fromkeys(plan.files) if file for path, text in sources_of(file).items()}
     if plan.files[0]:
         contents |= {path.resolve(): path.read_bytes() for path in _data_files(plan.game)}
     text = json.dumps([plan.stored, [file and file.parts for file in plan.files]])
-    return text, tuple((path.parts, content) for path, content in contents.items())
+    files = tuple((path.parts, content) for path, content in contents.items())
+    return text, files, tuple(weights.file for weights in plan.weights.values())
 
 
 def _data_files(game: Game) -> list[Path]:
@@ -44,11 +46,12 @@ def _landing(files: Files) -> "tempfile.TemporaryDirectory[str]":
 
 
 @functools.lru_cache(maxsize=512)
-def unpack_plan(text: str, files: Files) -> Plan:
+def unpack_plan(text: str, files: Files, nets: tuple[bytes, ...]) -> Plan:
     stored, places = json.loads(text)
     if stored["code_version"]["bitbalance"] != sim.__version__:
         raise InputError(f"A worker has bitbalance {sim.__version__}, not {stored['code_version']['bitbalance']}.")
-    plan = plan_from_json(stored, [parts and Path(_landing(files).name, *parts[1:]) for parts in places])
+    weights = {own.digest: own for own in (parse_weights(net, "A task's weights") for net in nets)}
+    plan = plan_from_json(stored, [parts and Path(_landing(files).name, *parts[1:]) for parts in places], weights)
     if plan.stored["code_version"] != stored["code_version"]:
         raise InputError("A worker has another version of this game's code. Install the same bitbalance everywhere.")
     return plan

@@ -12,6 +12,7 @@ from typing import Any, Protocol
 from experiments.execution.journal import Journal
 from experiments.planning.plan import Plan
 from sim.support.waiting import result_of
+from strategies.learned.weights import Weights
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,8 @@ class Workers:
         self.pool, self.progress, self.most_at_once = pool, progress, most_at_once
         self.journal: Journal | None = None
         self.games_played = 0
+        self.weights: dict[str, Weights] = {}
+        """Of the learned players in the games that a study's results rest on."""
 
     def count(self, games: int) -> None:
         """Games that an earlier command has played count too, so that a resumed result equals an unbroken one."""
@@ -94,6 +97,7 @@ class Workers:
             for task in tasks:
                 for plan in task.plans:
                     plan.admit()
+                    self.weights |= plan.weights if remember else {}
                 known = journal.read(task.key()) if journal else None
                 waiting.append((task, self.pool.submit(task) if known is None else None, known))
                 while len(waiting) > 3 * self.pool.size or len(waiting) == self.most_at_once:

@@ -23,9 +23,12 @@ from sim.support.errors import InputError, fold
 from sim.support.files import user_path
 from sim.support.played import find_played, origin_of
 from strategies.catalog import RANDOM, untuned_player
+from strategies.learned.choice import weights_of
+from strategies.learned.weights import Weights
 from strategies.specs import player_from_json, player_to_json
 
 _PROBE_GAMES = 8
+_LEARNED_COST = 8
 _DECISIONS_PER_CHUNK = 6e6
 _CHUNK_SIZES = [digit * 10**power for power in range(5) for digit in (1, 2, 5)]
 
@@ -110,7 +113,8 @@ class Plan:
         length = max(float(scripts.match.play(0, _PROBE_GAMES).games["decisions"].mean()), 1.0)
         searches = [player.search.values for player in self.players if player.search]
         rollouts = sum(values["budget"] * min(values["horizon"] or length, length / 2) for values in searches)
-        return length * (1 + rollouts / self.count)
+        slowness = 1 + (_LEARNED_COST - 1) * sum(bool(player.learned) for player in self.players) / self.count
+        return length * (1 + rollouts / self.count) * slowness
 
     @property
     def chunk_size(self) -> int:
@@ -125,6 +129,11 @@ class Plan:
         """The user's `.py` file for the game, and then for each player."""
         names = [self.source if is_file(self.source) else None, *(player.file for player in self.players)]
         return [Path(name) if name else None for name in names]
+
+    @property
+    def weights(self) -> dict[str, Weights]:
+        """Of its learned players, by digest."""
+        return weights_of(self.players)
 
     @functools.cached_property
     def stored(self) -> dict[str, Any]:
@@ -187,8 +196,10 @@ def trusted_files(
     return [find(seat, name) if is_file(name) else None for seat, name in enumerate(names)]
 
 
-def plan_from_json(stored: Mapping[str, Any], files: Sequence[Path | None] | None = None) -> Plan:
-    """`files` are as `Plan.files`; by default, those that this user has played."""
+def plan_from_json(
+    stored: Mapping[str, Any], files: Sequence[Path | None] | None = None, weights: Mapping[str, Weights] | None = None
+) -> Plan:
+    """`files` are as `Plan.files`; by default, those that this user has played. `weights` are as `Plan.weights`."""
     own, *scripts = files or trusted_files(stored)
     source = str(own or stored["game"])
     game = find_game(source)
@@ -196,7 +207,7 @@ def plan_from_json(stored: Mapping[str, Any], files: Sequence[Path | None] | Non
         source,
         game,
         _restored_rules(game, json.dumps(stored["rules"])),
-        tuple(player_from_json(source, *pair) for pair in zip(stored["strategies"], scripts, strict=True)),
+        tuple(player_from_json(source, *pair, weights) for pair in zip(stored["strategies"], scripts, strict=True)),
         stored["seed"],
         tuple(stored["characters"]),
         stored["fixed_seats"],

@@ -15,6 +15,7 @@ from experiments.statistics.tally import Sums, Tally
 from experiments.storage.folder import check_free
 from experiments.storage.manifest import MANIFEST, read_manifest, write_manifest
 from experiments.storage.parts import Part, encode, find_parts, read_columns, write_part
+from experiments.storage.weights import store_weights
 from sim.rulefiles.provenance import notice
 from sim.support.errors import InputError
 from sim.support.paths import without_paths
@@ -96,6 +97,7 @@ def play_run(
     manifest = identity_of(plan) | {"origins": plan.origins, "layout": layout}
     manifest |= without_paths({"notice": notice(plan.game, plan.ruleset, plan.count), **noted})
     write_manifest(folder, {"status": "partial", "games": games, "precision": precision, **manifest})
+    store_weights(folder, plan.weights)
     for path in damaged:
         log.warning("%s is damaged; playing its games again.", path)
     for path in damaged + halves:

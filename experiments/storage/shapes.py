@@ -35,6 +35,11 @@ class Origin(Shape):
     digest: str
 
 
+class Net(Shape):
+    weights: str
+    skill: float
+
+
 class Player(Shape):
     label: str
     strategy: str
@@ -43,6 +48,7 @@ class Player(Shape):
     characters: dict[str, dict[str, Any]]
     search: dict[str, Any] | None
     forbidden: list[str]
+    learned: Net | None = None
 
 
 class Rules(Shape):

@@ -242,7 +242,9 @@ class Balance(Experiment):
     def _retuned(self, plans: Sequence[Plan], workers: Workers, games: int) -> list[Plan]:
         """Each kind of player, tuned on the patched rules against the table."""
         players = {player.label: player for player in plans[0].players}
-        if any(player.search for player in players.values()) or not any(tunable(p.strategy) for p in players.values()):
+        if any(p.search or p.learned for p in players.values()) or not any(
+            tunable(p.strategy) for p in players.values()
+        ):
             return []
         arena, games = Arena(workers, plans), min(games, default_games(plans[0]))
         tuned = {label: optimise(arena, p, games, _RETUNING_GENERATIONS, step=0.08) for label, p in players.items()}

@@ -175,7 +175,7 @@ class Sensitivity(Experiment):
                     self._all_play(plan, parse_spec(self.source, name)),
                 )
         first = plan.players[0]
-        if tunable(first.strategy) and plan.match.cast.pool and not first.search:
+        if tunable(first.strategy) and plan.match.cast.pool and not (first.search or first.learned):
             tuning_games = min(max(games // 4, 1), default_games(plan))
             tuned = optimise_by_character(Arena(workers, [plan]), first, tuning_games, _TUNING_GENERATIONS)
             name = "players tuned for their character"

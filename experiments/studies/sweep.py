@@ -24,7 +24,7 @@ from sim.rulefiles.defaults import changed
 from sim.rulefiles.draft import resolve_key
 from sim.rules.columns import clean
 from sim.support.errors import InputError, fold, pick, quote
-from strategies.specs import parameter_names, with_values
+from strategies.specs import parameter_names, parameter_values, with_values
 
 MAX_POINTS = 2000
 PLAYERS, PARAMETER, RULE = "players", "parameter", "rule"
@@ -159,7 +159,7 @@ class Sweep(Experiment):
         if params:
             player = with_values(self.source, plan.players[0], params, "--vary")
             plan = plan.with_lone(replace(player, label=unused_name(f"{player.label} (varied)", plan.labels)))
-            parsed[PARAMETER] = (player.search or player).values
+            parsed[PARAMETER] = parameter_values(player)
         values = (parsed[axis.kind][axis.name] for axis in point)
         return tuple(" ".join(map(str, value)) if isinstance(value, tuple) else value for value in values), plan
 

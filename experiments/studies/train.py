@@ -94,6 +94,11 @@ class Train(Experiment):
         if self.from_scratch and self.start.learned:
             raise InputError(f"--from-scratch would drop the weights of {self.start.label}. Name a script, or none.")
 
+    def _measured(self, workers: Workers, player: Player, games: int) -> list[RateRow]:
+        plans = [plan.with_lone(player, player) if plan.game.cooperative else plan for plan in self.fields]
+        (tallies,) = Arena(workers, plans).tallies([player], games, "measuring on fresh games")
+        return [tally.rate_row("strategy", LONE, self.band) for tally in tallies]
+
     def perform(self, workers: Workers, folder: Path) -> TrainResult:
         plan, effort = self.fields[0], EFFORTS[pick(self.effort, EFFORTS, "effort")]
         counts = self.counts if self.players is not None else self.definition.players
@@ -108,8 +113,7 @@ class Train(Experiment):
             save_stage(folder, stage)
         trained = replace(with_skill(with_weights(self.start, stage.champion), 1), label=LEARNED)
         games = self.games_or(plan, plan.with_lone(trained).games_within(_CONFIRMING_DECISIONS, 500, 20_000))
-        tallies = Arena(workers, self.fields).tallies([self.start, trained], games, "measuring on fresh games")
-        before, after = ([tally.rate_row("strategy", LONE, self.band) for tally in own] for own in tallies)
+        before, after = (self._measured(workers, player, games) for player in (self.start, trained))
         write_outputs(folder, {WEIGHTS: stage.champion.file})
         content = strategy_file(trained, plan.game.name, plan.ruleset.digest(), self.command(self.kind), WEIGHTS)
         return TrainResult(

@@ -100,7 +100,7 @@ class Tune(Experiment):
         plain = untuned_player(first.strategy) if first.file else default_player(self.source, first.strategy)
         if self.from_scratch and (first.values, first.by_character.keys()) != (plain.values, plain.by_character.keys()):
             raise InputError(f"--from-scratch would drop the values of {first.label}. Name the script alone.")
-        if first.search or not tunable(self.start.strategy):
+        if first.search or first.learned or not tunable(self.start.strategy):
             raise InputError(f"{first.label} has no parameters to tune. Name a script with --strategy.")
         if self.per_character and not self.fields[0].match.cast.pool:
             raise InputError("With these rules the game assigns no characters, so there are none to tune for.")

@@ -28,7 +28,7 @@ class _OnWorkers:
     workers: Workers
 
     def __call__(self, jobs: Sequence[Job]) -> list[Any]:
-        plain = self.plan.but(characters=(), fixed_seats=False, tied=False)
+        plain = Plan(self.plan.source, self.plan.game, self.plan.ruleset, ())
         tasks = [
             Task(_work_on, (plain.but(players=job.players, seed=job.seed),), (job.function.__name__, *job.arguments), 0)
             for job in jobs
@@ -62,4 +62,5 @@ def untrained(plans: Iterable[Plan]) -> dict[FirstUse, Plan]:
 def train_first_uses(plans: Iterable[Plan], workers: Workers) -> None:
     """Otherwise a player that has no weights yet trains when first asked for them, on all of this machine's cores."""
     for source, plan in untrained(plans).items():
+        workers.progress.begin(f"Training learned player {source.number}", None)
         source(_OnWorkers(plan.but(ruleset=default_rules(plan.game)), workers))

@@ -95,7 +95,7 @@ def _mark(match: Match, game_file: Path | None, player: Player | None) -> str:
 
 
 def _examine_once(match: Match, players: Sequence[Player], *, whole_game: bool) -> None:
-    seated = [replace(player, search=None, forbidden=()) for player in players]
+    seated = [replace(player, search=None, learned=None, forbidden=()) for player in players]
     seats = list(itertools.islice(itertools.cycle(seated), len(match.players)))
     table = Match(match.game, match.ruleset, seats) if seats else at_random(match)
     table.compile()

@@ -78,7 +78,7 @@ class Course:
         has_script = self.player.strategy.script is not None
         if self.player.learned:
             weights = net_of(self.player).weights
-            return Stage(0, weights, weights, self_play=weights.habits.doubts is None)
+            return Stage(0, weights, weights, self_play=weights.habits.temperature > 0)
         blank = blank_weights(self.match.game.name, Habits(follow=int(K["follow"]), temperature=1.0 - has_script))
         blank = blank.with_habits(doubts={} if has_script else None)
         return Stage(0, blank, blank, self_play=not has_script)
@@ -225,7 +225,8 @@ class _Term:
             return [weights]
         if stage.self_play:
             slip = habits.slip(notes, 0.0, stage.choices)
-            return [weights.with_habits(temperature=self._mixing(), caution=0.0, doubts=None, slip=slip)]
+            doubts = habits.doubts_worth_having(notes, -3 * self._mixing(), self.game) if self.has_script else None
+            return [weights.with_habits(temperature=self._mixing(), caution=0.0, doubts=doubts, slip=slip)]
         usual = weights.habits.caution or K["caution"] * stage.noise
         return [
             weights.with_habits(
@@ -282,7 +283,12 @@ class _Term:
         return replace(stage, candidate=candidate, champion=champion, self_play=self._outgrown(trial), **done)
 
     def _outgrown(self, trial: Trial) -> bool:
-        return self.stage.self_play
+        """Once the script is far behind, how to beat it says little about how to play well."""
+        is_far_ahead = self.players > 1 and not self.game.cooperative and trial.win_rate > (1 + self._fair()) / 2
+        return self.stage.self_play or is_far_ahead
+
+    def _fair(self) -> float:
+        return 1 / (len(self.game.team_names) or self.players)
 
 
 def _trial(wins: Array, gains: Array) -> Trial:

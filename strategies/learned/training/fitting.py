@@ -16,7 +16,16 @@ from strategies.learned.training.lessons import Practice
 from strategies.learned.weights import Weights
 
 VALUE, MOVE = 0, 1
-K = {"floor": 1.0, "momentum": 0.9, "head_rate": 0.3, "value": 0.3, "decay": 0.0, "init": 0.5, "batch": 512, "avg": 0.99}
+K = {
+    "floor": 1.0,
+    "momentum": 0.9,
+    "head_rate": 0.3,
+    "value": 0.3,
+    "decay": 0.0,
+    "init": 0.5,
+    "batch": 512,
+    "avg": 0.99,
+}
 
 
 @dataclass(frozen=True)
@@ -107,7 +116,9 @@ class Student:
     def forward(self, table: Array, heads: Array, examples: Examples, samples: Array) -> tuple[Array, ...]:
         counts = samples["branches"]
         owner = np.repeat(np.arange(len(samples)), counts)
-        branches = examples.branches[np.arange(len(owner)) + (samples["first_branch"] - counts.cumsum() + counts)[owner]]
+        branches = examples.branches[
+            np.arange(len(owner)) + (samples["first_branch"] - counts.cumsum() + counts)[owner]
+        ]
         sums = np.zeros((len(samples), WIDTH), np.float32)
         _layer(False, table, examples.rows, samples, False, sums)
         branch_sums = sums[owner]

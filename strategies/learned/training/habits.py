@@ -34,10 +34,14 @@ def _positions(notes: Array) -> tuple[Array, Array]:
 
 
 def doubts_worth_having(notes: Array, caution: float, game: Game) -> Doubts:
-    """The fewest moves to weigh that keep nearly all the gain over the script. It saves most of the time."""
+    """The fewest moves to weigh that keep nearly all the gain over the script. It saves most of the time.
+
+    A caution below 0 also keeps the moves that come this near to the best, for a player that mixes them.
+    """
     firsts, owner = _positions(notes)
     gain = (notes["score"] - notes["score"][firsts][owner]) / SCORE_UNIT
-    gain *= (gain > caution) & (notes["score"] == np.maximum.reduceat(notes["score"], firsts)[owner])
+    is_best = gain >= np.maximum.reduceat(gain, firsts)[owner] + min(caution, 0)
+    gain = (gain - min(caution, 0)) * (is_best & (gain > caution) & (notes["rank"] > 0))
     shape = (len(game.kinds), RANKED + 1, len(game.kinds))
     cells = np.ravel_multi_index((notes["kind"][firsts][owner], notes["rank"], notes["kind"]), shape)
     gains, costs = (np.bincount(cells, weights, np.prod(shape)) for weights in (gain, None))

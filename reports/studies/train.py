@@ -1,0 +1,55 @@
+"""`train` in words and blocks: how strong the player is, and how it got there."""
+
+from collections.abc import Iterator
+
+from experiments.storage.study import Study, rows_of
+from experiments.studies.train import TrainResult
+from reports.blocks import RATE_COLUMNS, Chart, Headings, Section, Table, fair_share, if_several, share
+from reports.words import percent, rate_words
+
+HEADING = "a learned player"
+
+
+def tell(result: TrainResult) -> Study:
+    facts = {"start": result.start, "warm": result.warm, "field": result.field, "improved": result.improved}
+    tables = {"results": rows_of([*result.before, *result.after]), "curve": rows_of(result.curve)}
+    return Study("train", list(_findings(result)), facts, tables)
+
+
+def _findings(result: TrainResult) -> Iterator[str]:
+    for old, new in zip(result.before, result.after, strict=True):
+        if new["players"] == 1:
+            setting = "Alone, on fresh games"
+        else:
+            company = "together" if result.cooperative else f"at a table of {result.field}"
+            setting = f"With {new['players']} players, on fresh games {company}"
+        start = f"; {result.start}, its start, won {rate_words(old)}" * (result.warm or result.cooperative)
+        fair = f"; the fair share is {percent(new['fair'])}" * (not result.cooperative)
+        yield f"{setting}, the learned player wins {rate_words(new)}{start}{fair}."
+    if not result.improved:
+        yield f"No candidate beat {result.start} on fresh games, so strategy.toml plays as {result.start} does."
+
+
+def sections(study: Study) -> Iterator[Section]:
+    rows, curve = study.tables["results"], study.tables["curve"]
+    by_script = study.facts["field"] != "random" and not study.facts["warm"]
+    table = f"at a table of {study.facts['field']}" if by_script else "in each stage's trial"
+    lines = [
+        {"label": label, "games": row["games"], "win_rate": row[column]}
+        for label, column in (("The player kept", "player"), ("The stage's candidate", "candidate"))
+        for row in curve
+    ]
+    options = {"x": "games", "value": "win_rate", "spread": None, "line": fair_share(rows)}
+    options |= {"axes_names": ("Games of training", "Win rate (%)")}
+    stages: Headings = {"Stage": "stage", "Games": "games", "Candidate": share("candidate"), "Kept": "promoted"}
+    note = (
+        "Each candidate plays alone at the script's table, or where there is none, at that of the player kept so far."
+    )
+    yield Section(
+        "Learning",
+        [
+            Table("On fresh games", rows, {**if_several(rows, "players"), "Player": "name", **RATE_COLUMNS}),
+            Chart("learning_curve", f"The learning curve: one player {table}", "curves", lines, options),
+            Table("Stages", curve, stages | {"Trial games": "trial_games"}, note),
+        ],
+    )
