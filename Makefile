@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint benchmark minimum playthroughs
+.PHONY: demo test lint benchmark minimum playthroughs learned
 
 # Every demo gets a folder of its own under runs/.
 demo: $(VENV)/.has-base
@@ -13,6 +13,15 @@ test: $(VENV)/.has-dev
 
 playthroughs: $(VENV)/.has-dev
 	$(BIN)/python -m tests.playthroughs
+
+# Trains the shipped learned players again: strategies/<game>/learned/<seed>.npz.
+LEARNED = hackers/standard empire/standard mining-war/standard age-of-bitcoin/standard skymines/deep
+learned: $(VENV)/.has-base
+	set -e; for pair in $(LEARNED); do for seed in 1 2; do \
+	  game=$${pair%/*}; out=runs/learned-$$game-$$seed; rm -rf $$out; \
+	  $(BIN)/bitbalance train $$game --from-scratch --effort $${pair#*/} --seed $$seed --out $$out; \
+	  cp $$out/weights.npz strategies/$$(echo $$game | tr - _)/learned/$$seed.npz; \
+	done; done
 
 lint: $(VENV)/.has-dev
 	$(BIN)/ruff check .

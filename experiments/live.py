@@ -16,6 +16,7 @@ from sim.stepping.moves import Labeller, Move
 from sim.stepping.position import Position, dealt_characters
 from sim.stepping.views import View, view_at
 from sim.support.errors import InputError, pick, quote
+from strategies.learned.appraisal import Appraiser
 
 
 @dataclass(frozen=True)
@@ -111,6 +112,26 @@ class GameInProgress:
             raise InputError(f"{bot.player(0).label} chose the illegal move {number}.")
         self._make(play, number)
         return next(move for move in moves if move.number == number)
+
+    def preferences(self, strategy: Location = "learned") -> list[tuple[Move, float]]:
+        """The moves as a learned player ranks them, each with by how much it seems worse than the first: 0 or less."""
+        self._check_running()
+        moves, character = {move.number: move for move in self.moves}, self._character(int(self._now.state.active))
+        ranked = self._appraiser(strategy).preferences(self._now.state, list(moves), character)
+        return [(moves[number], shortfall) for number, shortfall in ranked.items()]
+
+    def value(self, seat: int, strategy: Location = "learned") -> float:
+        """How well a learned player thinks that the seat stands, from what it may see. Results have a spread of 1."""
+        return self._appraiser(strategy).value(self._now.state, self._seat(seat), self._character(seat))
+
+    def _character(self, seat: int) -> int:
+        return int(self._now.play.seating.character[self._seat(seat)])
+
+    def _appraiser(self, strategy: Location) -> Appraiser:
+        match = self._bot(strategy).match
+        if not match.players[0].learned:
+            raise InputError(f"{match.players[0].label} is not a learned player, so it has no opinion to show.")
+        return Appraiser(match, match.players[0])
 
     def undo(self, moves: int = 1) -> None:
         """Take moves back. The cards and dice stay as they were, so the same move has the same result."""

@@ -18,8 +18,8 @@ from strategies.learned import choice
 from strategies.learned.choice import SKILLS, LearnedParams
 from strategies.learned.player import Learned
 from strategies.learned.shelf import first_use, shipped_file
-from strategies.learned.training.efforts import DEFAULT_EFFORT, EFFORTS
-from strategies.learned.weights import Weights
+from strategies.learned.training.efforts import DEFAULT_EFFORT, effort_of
+from strategies.learned.weights import Weights, read_weights
 from strategies.search import LEARNED_HORIZON, make_search
 
 SEARCH = "search"
@@ -68,16 +68,17 @@ def _built_in(game: str, name: str, given: dict[str, str] | None = None) -> Play
     if name in known:
         return default_player(game, known[name])
     number = parse_values(LearnedParams, {"number": given.pop("number", 1)}, name)["number"]
-    effort = pick(given.pop("effort", DEFAULT_EFFORT), EFFORTS, "effort")
+    effort = given.pop("effort", DEFAULT_EFFORT)
     return replace(choice.with_skill(learned_player(game, int(number), effort), SKILLS[name]), label=name)
 
 
-def learned_player(game: str, number: int = 1, effort: str = DEFAULT_EFFORT) -> Player:
+def learned_player(game: str, number: int = 1, effort: str | float = DEFAULT_EFFORT) -> Player:
     """The shipped player with this number, or else one that is trained with this effort once a game needs it."""
-    if not is_file(game) and (path := shipped_file(find_game(game).name, number)).exists():
-        return _from_file(game, path)
-    script = _built_in(game, default_spec(game))
-    source = first_use(game, number, effort, script)
+    label = choice.LEARNED if number == 1 else f"{choice.LEARNED}:number={number}"
+    script = replace(_built_in(game, default_spec(game)), label=label)
+    source = first_use(game, number, effort_of(effort), script)
+    if not is_file(game) and (path := shipped_file(source.game, number)).exists():
+        return choice.with_weights(script, read_weights(path))
     return replace(script, learned=Learned(source), tuned_on=default_rules(find_game(game)).digest())
 
 
@@ -101,7 +102,7 @@ def _from_file(game: str, path: Path) -> Player:
     if "weights" not in content:
         return player
     weights = choice.fitting_weights(path.parent / user_path(str(content["weights"])), find_game(game))
-    return choice.with_weights(player, weights, player.tuned_on)
+    return choice.with_weights(player, weights)
 
 
 def _script_of(path: Path, name: str, content: Mapping[str, Any]) -> Path:

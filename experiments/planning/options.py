@@ -223,7 +223,12 @@ class Options:
         # A sweep's varied player has the tuning of the one that it is varied from.
         tuned = {(p.strategy, p.tuned_on): p for plan in reversed(list(self.all_plans())) for p in plan.players}
         for player in tuned.values():
-            if player.tuned_on not in (None, digest):
+            if player.tuned_on in (None, digest):
+                continue
+            if player.learned:
+                command = self.suggestion("train", strategy=specs.get(player.label, "learned"))
+                yield f"{player.label} was trained on other rules. To teach it these: {command}"
+            else:
                 spec = player.strategy.name if player.search else specs.get(player.label, player.strategy.name)
                 command = self.suggestion("tune", strategy=spec)
                 yield f"{player.label} was tuned on other rules. To tune it on these: {command}"

@@ -109,7 +109,7 @@ class Plan:
     @functools.cached_property
     def cost(self) -> float:
         """Decisions applied for each game, rollouts included. Counted, not timed, so the same on every machine."""
-        scripts = self.but(players=tuple(replace(player, search=None) for player in self.players), seed=0)
+        scripts = self.but(players=tuple(replace(player, search=None, learned=None) for player in self.players), seed=0)
         length = max(float(scripts.match.play(0, _PROBE_GAMES).games["decisions"].mean()), 1.0)
         searches = [player.search.values for player in self.players if player.search]
         rollouts = sum(values["budget"] * min(values["horizon"] or length, length / 2) for values in searches)

@@ -18,11 +18,11 @@ from experiments.training.checkpoints import read_stage, save_stage
 from experiments.training.learners import course_for
 from sim.catalog import is_file
 from sim.interface.strategy import Player
-from sim.support.errors import InputError, pick
+from sim.support.errors import InputError
 from strategies.files import strategy_file
 from strategies.learned.choice import LEARNED, with_skill, with_weights
 from strategies.learned.shelf import shipped_file
-from strategies.learned.training.efforts import DEFAULT_EFFORT, EFFORTS, CurveRow, playable_counts
+from strategies.learned.training.efforts import DEFAULT_EFFORT, CurveRow, effort_of, playable_counts
 from strategies.specs import learned_player, player_to_json
 
 WEIGHTS = "weights.npz"
@@ -55,7 +55,9 @@ class Train(Experiment):
 
     kind = "train"
     games: Annotated[int | None, games_flag("Games on which the result is measured.")] = None
-    effort: Annotated[str, Flag("How long it trains: quick, standard or deep.", "EFFORT")] = DEFAULT_EFFORT
+    effort: Annotated[str, Flag("quick, standard, deep, or seconds of one core.", "EFFORT")] = (
+        DEFAULT_EFFORT
+    )
     from_scratch: Annotated[bool, Flag("Leave out the shipped weights, even if the rules are changed.")] = False
 
     @functools.cached_property
@@ -63,7 +65,7 @@ class Train(Experiment):
         named = self.plans[0].players[0]
         if self.strategy or self.from_scratch or is_file(self.source) or not shipped_file(self.source, 1).exists():
             return named
-        shipped = replace(learned_player(self.source), label=LEARNED)
+        shipped = learned_player(self.source)
         return named if shipped.tuned_on == self.ruleset.digest() else shipped
 
     @functools.cached_property
@@ -86,7 +88,7 @@ class Train(Experiment):
 
     def check(self) -> None:
         super().check()
-        pick(self.effort, EFFORTS, "effort")
+        effort_of(self.effort)
         if len(self.specs()) > 1 or self.start.search:
             raise InputError("train starts from one --strategy: a script, random or a learned player.")
         if self.start.forbidden or self.character or self.fixed_seats:
@@ -100,17 +102,17 @@ class Train(Experiment):
         return [tally.rate_row("strategy", LONE, self.band) for tally in tallies]
 
     def perform(self, workers: Workers, folder: Path) -> TrainResult:
-        plan, effort = self.fields[0], EFFORTS[pick(self.effort, EFFORTS, "effort")]
+        plan, effort = self.fields[0], effort_of(self.effort)
         counts = self.counts if self.players is not None else self.definition.players
         counts = playable_counts(plan.game, plan.ruleset, self.start, counts)
         course = course_for(plan, self.start, workers, effort.warm() if self.start.learned else effort, counts)
         stage = read_stage(folder) or course.start()
-        workers.count(stage.games)
         stages = course.after(stage)
         for number in range(stage.number, course.effort.stages):
             workers.progress.begin(f"Training, stage {number + 1} of {course.effort.stages}", None)
             stage = next(stages)
             save_stage(folder, stage)
+        workers.games_played += stage.games
         trained = replace(with_skill(with_weights(self.start, stage.champion), 1), label=LEARNED)
         games = self.games_or(plan, plan.with_lone(trained).games_within(_CONFIRMING_DECISIONS, 500, 20_000))
         before, after = (self._measured(workers, player, games) for player in (self.start, trained))

@@ -1,4 +1,4 @@
-"""The last finished stage of a course, kept in its folder. A resumed course gives the same player as an unbroken one."""
+"""The last finished stage of a course, kept in its folder. Resumed, it gives the same player as unbroken."""
 
 import json
 from dataclasses import fields

@@ -1,4 +1,4 @@
-"""Learned players for any study. `parse_spec(game, "learned:number=N,effort=E")` gives the N-th of a game."""
+"""Learned players for any study."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -8,11 +8,13 @@ from experiments.execution.workers import Task, Workers
 from experiments.planning.plan import Plan
 from sim.interface.strategy import Player
 from sim.rulefiles.defaults import default_rules
-from strategies.learned.choice import net_of, with_weights
-from strategies.learned.shelf import FirstUse
+from strategies.learned.choice import net_of, with_skill, with_weights
+from strategies.learned.shelf import FirstUse, kept_or_trained
 from strategies.learned.training import lessons
-from strategies.learned.training.efforts import DEFAULT_EFFORT, EFFORTS, Effort
+from strategies.learned.training.efforts import DEFAULT_EFFORT, Effort, effort_of
 from strategies.learned.training.lessons import Job
+from strategies.learned.weights import Weights
+from strategies.specs import learned_player
 
 if TYPE_CHECKING:
     from strategies.learned.training.course import Course
@@ -34,7 +36,7 @@ class _OnWorkers:
             for job in jobs
         ]
         found = list(self.workers.results(tasks, remember=False))
-        self.workers.count(sum(map(lessons.games_in, found)))
+        self.workers.progress.advance(sum(map(lessons.games_in, found)))
         return found
 
 
@@ -47,11 +49,31 @@ def course_for(plan: Plan, player: Player, workers: Workers, effort: Effort, cou
     return Course(plan.match, plain, counts, effort, plan.seed, _OnWorkers(plan, workers))
 
 
-def retrained(plan: Plan, player: Player, workers: Workers, effort: str | Effort = DEFAULT_EFFORT) -> Player:
-    """A learned player adapted to the plan's rules, on a fifth of a named effort. It is never worse there than before."""
-    course = course_for(plan, player, workers, EFFORTS[effort].warm() if isinstance(effort, str) else effort)
-    *_, last = course.after(course.start())
-    return with_weights(player, last.champion, plan.ruleset.digest())
+def learners(plan: Plan, workers: Workers, count: int = 2, effort: str | float = DEFAULT_EFFORT) -> list[Player]:
+    """Players that have learned the game's default rules independently. `effort` is for those that are not shipped."""
+    players = [learned_player(plan.source, number, effort) for number in range(1, count + 1)]
+    train_first_uses([plan.with_lone(player) for player in players], workers)
+    return players
+
+
+def retrained(plan: Plan, player: Player, workers: Workers, effort: str | float = DEFAULT_EFFORT) -> Player:
+    """A learned player adapted to the plan's rules and player count, on a fifth of the effort.
+
+    It is never worse there than before. The same call gives the same player, from the cache if it is there.
+    """
+    if player.tuned_on == plan.ruleset.digest():
+        return player
+    warm, start = effort_of(effort).warm(), replace(with_skill(player, 1), label="", search=None, forbidden=())
+    plain = Plan(plan.source, plan.game, plan.ruleset, (start,) * plan.count, plan.seed)
+
+    def train() -> Weights:
+        plain.admit()
+        workers.progress.begin(f"Teaching {player.label} the changed rules", None)
+        course = course_for(plain, start, workers, warm)
+        *_, last = course.after(course.start())
+        return last.champion
+
+    return with_weights(player, kept_or_trained(plan.source, [plain.stored, warm.seconds], train))
 
 
 def untrained(plans: Iterable[Plan]) -> dict[FirstUse, Plan]:

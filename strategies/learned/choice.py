@@ -34,9 +34,9 @@ def with_skill(player: Player, skill: float) -> Player:
     return replace(player, learned=replace(net_of(player), skill=float(skill)))
 
 
-def with_weights(player: Player, weights: Weights, rules: str | None = None) -> Player:
-    """`rules` is the digest of the rule set that they were trained on."""
-    return replace(player, learned=Learned(weights, net_of(player).skill if player.learned else 1.0), tuned_on=rules)
+def with_weights(player: Player, weights: Weights) -> Player:
+    skill = net_of(player).skill if player.learned else 1.0
+    return replace(player, learned=Learned(weights, skill), tuned_on=weights.rules)
 
 
 def fitting_weights(path: Path, game: Game) -> Weights:

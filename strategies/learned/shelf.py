@@ -7,11 +7,13 @@ import contextlib
 import hashlib
 import json
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+
+import filelock
 
 import sim
 from sim.catalog import find_game, is_file, version_of
@@ -22,7 +24,7 @@ from sim.rulefiles.defaults import default_rules
 from sim.support.errors import InputError
 from sim.support.files import make_folder, write_whole
 from sim.support.waiting import result_of
-from strategies.learned.training.efforts import EFFORTS, playable_counts
+from strategies.learned.training.efforts import Effort, playable_counts
 from strategies.learned.training.lessons import Job, Runner
 from strategies.learned.weights import Weights, read_weights
 
@@ -32,8 +34,26 @@ _trained: dict["FirstUse", Weights] = {}
 
 
 def shipped_file(game: str, number: int) -> Path:
-    """The strategy file of a built-in game's player."""
-    return _STRATEGIES / game.replace("-", "_") / "learned" / f"{number}.toml"
+    """The weights of a built-in game's player, who builds on the game's default script."""
+    return _STRATEGIES / game.replace("-", "_") / "learned" / f"{number}.npz"
+
+
+def kept_or_trained(game: str, decided_by: Any, train: Callable[[], Weights]) -> Weights:
+    """The file is named after all that decides the weights, so the cache can only save time."""
+    folders = [Path(__file__).parent, Path(sim.__file__).parent]
+    folders += [] if is_file(game) else [shipped_file(game, 1).parent.parent]
+    code = [path.read_text("utf-8") for folder in folders for path in sorted(folder.rglob("*.py"))]
+    name = hashlib.sha256(json.dumps([decided_by, code]).encode()).hexdigest()[:32]
+    path = cache_folder() / "learned" / f"{name}.npz"
+    with _alone(path):
+        with contextlib.suppress(InputError, OSError):
+            return read_weights(path)
+        weights = train()
+        try:
+            write_whole(path, weights.file)
+        except OSError as error:
+            log.warning("Cannot keep the learned player (%s). Set BITBALANCE_CACHE to a writable folder.", error)
+        return weights
 
 
 class LocalRunner:
@@ -65,46 +85,33 @@ class FirstUse:
 
     game: str
     number: int
-    effort: str
+    effort: Effort
     script: Player = field(compare=False)
     version: str = ""
-
-    def path(self) -> Path:
-        """Named after all that decides the weights, so that the cache can only save time."""
-        game, package = find_game(self.game), Path(__file__).parent
-        folders = [package, Path(sim.__file__).parent]
-        folders += [] if is_file(self.game) else [shipped_file(self.game, 1).parent.parent]
-        code = [path.read_text("utf-8") for folder in folders for path in sorted(folder.rglob("*.py"))]
-        script = (self.script.strategy.name, self.script.values, self.script.by_character)
-        decided = [self.version, default_rules(game).digest(), script, self.number, self.effort, code]
-        return cache_folder() / "learned" / f"{hashlib.sha256(json.dumps(decided).encode()).hexdigest()[:32]}.npz"
 
     def __call__(self, run: Runner | None = None) -> Weights:
         """`run` plays the games, on the default rules."""
         if self not in _trained:
-            path = self.path()
-            with _alone(path):
-                _trained[self] = _kept(path) or self._train(path, run)
+            script = (self.script.strategy.name, self.script.values, self.script.by_character)
+            rules = default_rules(find_game(self.game)).digest()
+            decided_by = [self.version, rules, script, self.number, self.effort.seconds]
+            _trained[self] = kept_or_trained(self.game, decided_by, lambda: self._train(run))
         return _trained[self]
 
-    def _train(self, path: Path, run: Runner | None) -> Weights:
+    def _train(self, run: Runner | None) -> Weights:
         from strategies.learned.training.course import Course
 
-        game, effort = find_game(self.game), EFFORTS[self.effort]
+        game = find_game(self.game)
         log.warning("Training learned player %d for %s (once; later runs reuse it)...", self.number, game.title)
         match = Match(game, default_rules(game), [self.script] * game.default_players)
         others = playable_counts(game, match.ruleset, self.script, game.players)
-        course = Course(match, self.script, others, effort, self.number, run or LocalRunner(match))
+        course = Course(match, self.script, others, self.effort, self.number, run or LocalRunner(match))
         for stage in course.after(course.start()):
-            log.info("Stage %d of %d: %s games played.", stage.number, effort.stages, f"{stage.games:,}")
-        try:
-            write_whole(path, stage.champion.file)
-        except OSError as error:
-            log.warning("Cannot keep the learned player (%s). Set BITBALANCE_CACHE to a writable folder.", error)
+            log.info("Stage %d of %d: %s games played.", stage.number, self.effort.stages, f"{stage.games:,}")
         return stage.champion
 
 
-def first_use(game: str, number: int, effort: str, script: Player) -> FirstUse:
+def first_use(game: str, number: int, effort: Effort, script: Player) -> FirstUse:
     if not is_file(game):
         return FirstUse(find_game(game).name, number, effort, script)
     rules = default_rules(find_game(game)).digest()
@@ -113,17 +120,8 @@ def first_use(game: str, number: int, effort: str, script: Player) -> FirstUse:
 
 def _alone(path: Path) -> contextlib.AbstractContextManager[Any]:
     """A second process waits for the first one's player, and does not train the same again."""
-    import filelock
-
     try:
         make_folder(path.parent)
         return filelock.FileLock(path.with_suffix(".lock")).acquire()
     except OSError:
         return contextlib.nullcontext()
-
-
-def _kept(path: Path) -> Weights | None:
-    try:
-        return read_weights(path)
-    except (InputError, OSError):
-        return None

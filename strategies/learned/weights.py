@@ -50,6 +50,7 @@ class _About:
     game: str
     layout: Layout
     habits: Habits
+    rules: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,13 +61,15 @@ class Weights:
     rows: Array
     heads: Array
     """For a position's value, and for a move's score."""
+    rules: str = ""
+    """The digest of the rule set that it was last trained on."""
 
     def with_habits(self, **changes: Any) -> "Weights":
         return replace(self, habits=replace(self.habits, **changes))
 
     @functools.cached_property
     def _parts(self) -> dict[str, Array]:
-        about = {"format_version": FORMAT_VERSION, **asdict(_About(self.game, self.layout, self.habits))}
+        about = {"format_version": FORMAT_VERSION, **asdict(_About(self.game, self.layout, self.habits, self.rules))}
         # Neighbouring rows are alike, so their differences pack better.
         steps = np.diff(self.rows, axis=0, prepend=np.zeros((1, WIDTH), np.int16))
         text = np.frombuffer(json.dumps(about).encode(), np.uint8)
@@ -107,7 +110,8 @@ def parse_weights(content: bytes, place: str) -> Weights:
         raise
     except (ValueError, TypeError, KeyError, EOFError, RuntimeError, MemoryError, zipfile.BadZipFile, zlib.error) as e:
         raise InputError(f"{place} is damaged, or is not a weight file that `bitbalance train` wrote.") from e
-    return Weights(about.game, about.layout, about.habits, np.cumsum(steps, axis=0, dtype=np.int16), heads)
+    rows = np.cumsum(steps, axis=0, dtype=np.int16)
+    return Weights(about.game, about.layout, about.habits, rows, heads, about.rules)
 
 
 def _check(about: _About, steps: Array, heads: Array) -> None:

@@ -13,21 +13,22 @@ from strategies.learned.inputs import Input, Layout
 _FINEST_LEVEL = 4
 _RIVAL = re.compile(r"\[\+[1-9][0-9]*\]")
 _LAST_PLACE = re.compile(r"\[[0-9]+\]$")
-K = {"slope": 2.0, "decay": 0.6, "onehot": 0.5, "own": 0.5, "move": 1.0, "extra": 2.0}
+# How freely each kind of part may move.
+_SLOPE, _BUMP, _BUMP_DECAY, _NAME, _SHARED, _EXTRA = 2.0, 0.5, 0.6, 0.5, 0.5, 2.0
 
 
 @functools.cache
 def _shapes(count: int, ordered: bool, usual: int) -> Array:
     """For an amount: a slope, and ever narrower and lower bumps on it. For a name: a part for each value."""
     if not ordered or count < 3:
-        shapes = np.eye(count) * K["onehot"]
+        shapes = np.eye(count) * _NAME
     else:
         along = np.linspace(0, 1, count)
-        columns = [along * min(K["slope"], 0.5 * (count - 1))]
+        columns = [along * min(_SLOPE, 0.5 * (count - 1))]
         for level in range(min(_FINEST_LEVEL, (count - 2).bit_length())):
             peaks = (np.arange(2**level) + 0.5) / 2**level
             bumps = np.maximum(0, 1 - np.abs(along - peaks[:, None]) * 2 ** (level + 1))
-            columns += list(bumps * 0.5 * K["decay"] ** level)
+            columns += list(bumps * _BUMP * _BUMP_DECAY**level)
         shapes = np.array(columns).T
     if usual < 0:
         return shapes
@@ -37,10 +38,10 @@ def _shapes(count: int, ordered: bool, usual: int) -> Array:
 def _families(one: Input) -> dict[str, float]:
     """The names under which it has parts, with the weight of each."""
     if one.name.startswith("("):
-        return {one.name: K["extra"] if one.ordered else 2 * K["move"]}
+        return {one.name: _EXTRA}
     shared = _RIVAL.sub("[rival]", one.name)
     shared = shared if one.ordered else _LAST_PLACE.sub("[*]", shared)
-    return {one.name: 1.0} if shared == one.name else {one.name: K["own"] ** 2, shared: K["own"]}
+    return {one.name: 1.0} if shared == one.name else {one.name: _SHARED**2, shared: _SHARED}
 
 
 def basis_of(layout: Layout) -> sparse.csr_array:

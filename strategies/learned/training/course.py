@@ -22,10 +22,17 @@ from strategies.learned.training.lessons import Job, Practice, Runner, games_in,
 from strategies.learned.training.survey import survey
 from strategies.learned.weights import Habits, Weights, blank_weights
 
-K = {
-    "follow": 3, "stride": 0.1, "looks": 2, "rate": 0.01, "reuse": 2, "curious": 0.3, "ratio": 5, "rounds": 16,
-    "trial": 0.12, "explore": 0.3, "mixing": 0.05, "caution": 0.1, "end_rate": 0.25, "window": 8, "value": 0.06,
-}  # fmt: skip
+_FOLLOW = 3
+_STRIDE, _LOOKS = 0.1, 2
+"""A rollout looks at the value twice, a tenth of a game apart."""
+_RATE, _LAST_RATE = 0.01, 0.0025
+_ROUNDS, _WINDOW, _REUSE = 16, 8, 1
+"""Rounds of play and fitting in a stage; how many are remembered; old samples fitted for each new one."""
+_STUDY_RATIO = 5
+_TRIAL_SHARE, _VALUE_SHARE = 0.12, 0.06
+_CURIOSITY, _EXPLORING, _CAUTION = 0.3, 0.3, 0.1
+"""In units of a rollout's noise."""
+_MIXING = 0.05
 _JOBS = 4
 _PROBES, _PROBE_BYTES = 6000, 60_000_000
 _LONGEST = 20_000
@@ -79,7 +86,7 @@ class Course:
         if self.player.learned:
             weights = net_of(self.player).weights
             return Stage(0, weights, weights, self_play=weights.habits.temperature > 0)
-        blank = blank_weights(self.match.game.name, Habits(follow=int(K["follow"]), temperature=1.0 - has_script))
+        blank = blank_weights(self.match.game.name, Habits(follow=_FOLLOW, temperature=1.0 - has_script))
         blank = blank.with_habits(doubts={} if has_script else None)
         return Stage(0, blank, blank, self_play=not has_script)
 
@@ -123,7 +130,7 @@ class _Term:
         self, purpose: Purpose, weights: Weights, work: float, notes: int = 0, counts: Sequence[int] = (), **more: float
     ) -> list[Practice]:
         stage, counts = self.stage, counts or self._counts()
-        stride = max(2, round(K["stride"] * stage.turns))
+        stride = max(2, round(_STRIDE * stage.turns))
         longest = min(_LONGEST, _PROBE_BYTES // geometry_of(self.game.state).size, self.game.max_decisions)
         lesson = {
             "purpose": int(purpose),
@@ -131,12 +138,12 @@ class _Term:
             "longest": min(longest, int(200 + 10 * stage.choices * self.players)) if stage.choices else longest,
             "script_share": 1.0 if not stage.self_play else _SCRIPT_SHARE * self.has_script,
             "share": 1.0,
-            "study_ratio": K["ratio"],
+            "study_ratio": _STUDY_RATIO,
             "stride": stride,
-            "looks": K["looks"],
+            "looks": _LOOKS,
             "repeats": 1,
             "memory": stride / (stride + 1),
-            "curiosity": K["curious"] * (stage.noise or 1.0),
+            "curiosity": _CURIOSITY * (stage.noise or 1.0),
             **more,
         }
         player, arguments = self._seated(weights), (lesson, notes // len(counts))
@@ -172,35 +179,35 @@ class _Term:
 
     def _mixing(self) -> float:
         """Enough chance in its play that a bluff is not given away, at a cost that hardly shows."""
-        return round(K["mixing"] / max(self.stage.choices, 1), 6) if self.stage.self_play else 0.0
+        return round(_MIXING / max(self.stage.choices, 1), 6) if self.stage.self_play else 0.0
 
     def _exploring(self, weights: Weights) -> Weights:
         if not self.stage.self_play or not self.stage.noise:
             return weights
         left = 1 - self.stage.number / max(self.course.effort.stages - 1, 1)
-        temperature = max(self._mixing(), K["explore"] * left**2 * self.stage.noise / max(self.stage.choices, 1) ** 0.5)
+        temperature = max(self._mixing(), _EXPLORING * left**2 * self.stage.noise / max(self.stage.choices, 1) ** 0.5)
         return weights.with_habits(temperature=temperature, caution=0.0, doubts=None)
 
     def _fit(self, student: Student, found: Sequence[Practice], window: list[Examples], progress: float) -> None:
         """Each new sample is fitted once, and as many recent ones again."""
-        window[:] = [*window[1 - int(K["window"]) :], joined(found)]
+        window[:] = [*window[1 - _WINDOW :], joined(found)]
         examples, new = joined(window), len(window[-1].samples)
         if not new:
             return
-        again = student.random.integers(len(examples.samples), size=int((K["reuse"] - 1) * new))
+        again = student.random.integers(len(examples.samples), size=int(_REUSE * new))
         order = student.random.permutation(np.concatenate([np.arange(new) + len(examples.samples) - new, again]))
         batch = int(np.clip(student.layout.row_count / 8, 256, 1024))
-        rate = K["rate"] * (1 + (K["end_rate"] - 1) * progress)
+        rate = _RATE + (_LAST_RATE - _RATE) * progress
         student.learn(examples, order, rate, batch, averaging=min(1.0, batch / len(order) / 3))
         self.samples += new
 
     def _learn(self) -> Weights:
-        student, rounds = self._student(), int(K["rounds"])
+        student, rounds = self._student(), _ROUNDS
         window: list[Examples] = []
-        work, weights = self.work * (1 - K["trial"]), student.weights()
+        work, weights = self.work * (1 - _TRIAL_SHARE), student.weights()
         if not self.stage.candidate.heads.any() and not self.stage.self_play:
             # Rollouts end in the value, so that comes first.
-            value_work = min(K["value"] * 1e9 * self.course.effort.seconds, work / 2)
+            value_work = min(_VALUE_SHARE * 1e9 * self.course.effort.seconds, work / 2)
             for _ in range(rounds // 2):
                 found = self._practise(Purpose.VALUE, weights, 2 * value_work / rounds, study_ratio=1.0)
                 self._fit(student, found, [], 0.0)
@@ -227,7 +234,7 @@ class _Term:
             slip = habits.slip(notes, 0.0, stage.choices)
             doubts = habits.doubts_worth_having(notes, -3 * self._mixing(), self.game) if self.has_script else None
             return [weights.with_habits(temperature=self._mixing(), caution=0.0, doubts=doubts, slip=slip)]
-        usual = weights.habits.caution or K["caution"] * stage.noise
+        usual = weights.habits.caution or _CAUTION * stage.noise
         return [
             weights.with_habits(
                 caution=caution,
@@ -243,7 +250,7 @@ class _Term:
         fields = [self._script()] * self.has_script + [champion] * stage.self_play
         entrants = [*map(self._seated, candidates), champion]
         cost = sum(self._game_work(self.players if one.learned else 1) for one in fields) * len(entrants) * _JOBS
-        games = int(np.clip(self.work * K["trial"] / cost, 50, 25_000))
+        games = int(np.clip(self.work * _TRIAL_SHARE / cost, 50, 25_000))
         tables = [(one, count, self._seed()) for one in fields for count in self._counts()]
         jobs = [
             Job(results, (entrant, *(entrant if self.game.cooperative else one,) * (count - 1)), seed, (games,))
@@ -269,6 +276,7 @@ class _Term:
         if not promoted and champion.habits.doubts == {}:
             # Still the script, move for move, but with the latest value and slips.
             champion = candidate.with_habits(doubts={})
+        champion = replace(champion, rules=self.course.match.ruleset.digest())
         row: CurveRow = {
             "stage": stage.number + 1,
             "games": self.games,

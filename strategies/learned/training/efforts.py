@@ -1,6 +1,7 @@
 """How long training goes on. Work is counted, never timed, so that a seed gives the same player again."""
 
 import contextlib
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypedDict
@@ -9,18 +10,21 @@ from sim.interface.game import Game
 from sim.interface.strategy import Player
 from sim.play.seated import Seated
 from sim.rules.ruleset import RuleSet
-from sim.support.errors import InputError
+from sim.support.errors import InputError, pick
 
 
 @dataclass(frozen=True)
 class Effort:
     seconds: float
     """Of one core, roughly."""
-    stages: int
+
+    @property
+    def stages(self) -> int:
+        return max(1, round(1.2 * math.log(self.seconds)))
 
     def warm(self) -> "Effort":
         """For carrying on from weights."""
-        return Effort(self.seconds / 5, max(self.stages // 3, 1))
+        return Effort(self.seconds / 5)
 
 
 class CurveRow(TypedDict):
@@ -36,8 +40,20 @@ class CurveRow(TypedDict):
     player: float
 
 
-EFFORTS = {"quick": Effort(30, 4), "standard": Effort(160, 6), "deep": Effort(800, 8)}
+EFFORTS = {"quick": 30, "standard": 160, "deep": 640}
 DEFAULT_EFFORT = "standard"
+_LEAST, _MOST = 0.2, 1e6
+
+
+def effort_of(given: str | float) -> Effort:
+    """A name, or a number of seconds."""
+    try:
+        seconds = float(given)
+    except ValueError:
+        seconds = EFFORTS[pick(str(given), EFFORTS, "effort")]
+    if not _LEAST <= seconds <= _MOST:
+        raise InputError(f"effort: found {given}; allowed: {', '.join(EFFORTS)}, or {_LEAST} to {_MOST:,.0f} seconds.")
+    return Effort(seconds)
 
 
 def playable_counts(game: Game, ruleset: RuleSet, player: Player, counts: Sequence[int]) -> list[int]:

@@ -16,16 +16,8 @@ from strategies.learned.training.lessons import Practice
 from strategies.learned.weights import Weights
 
 VALUE, MOVE = 0, 1
-K = {
-    "floor": 1.0,
-    "momentum": 0.9,
-    "head_rate": 0.3,
-    "value": 0.3,
-    "decay": 0.0,
-    "init": 0.5,
-    "batch": 512,
-    "avg": 0.99,
-}
+_FLOOR, _MOMENTUM, _HEAD_RATE, _FIRST_SPREAD = 1.0, 0.9, 0.3, 0.5
+_VALUE_WEIGHT = 0.3
 
 
 @dataclass(frozen=True)
@@ -53,7 +45,7 @@ def _layer(backwards: bool, table: Array, rows: Array, lines: Array, paired: boo
 
 
 class _Adam:
-    """With one step size for each row, and a floor under it, so that a rare input cannot learn its few cases by heart."""
+    """One step size for each row, with a cap, so that a rare input cannot learn its few cases by heart."""
 
     def __init__(self, values: Array, floor: float) -> None:
         self.values, self.floor, self.steps = values, floor, 0
@@ -63,13 +55,11 @@ class _Adam:
     def step(self, gradient: Array, rate: float, averaging: float) -> None:
         self.steps += 1
         self.power += max(0.01, 1 / self.steps) * (np.einsum("ij,ij->i", gradient, gradient) / WIDTH - self.power)
-        self.speed *= K["momentum"]
+        self.speed *= _MOMENTUM
         self.speed += gradient
-        size = rate * (1 - K["momentum"]) / np.sqrt(self.power + self.floor * self.power.mean() + 1e-20)
+        size = rate * (1 - _MOMENTUM) / np.sqrt(self.power + self.floor * self.power.mean() + 1e-20)
         self.values -= np.multiply(self.speed, size[:, None], out=gradient)
         if self.steps % 4 == 0:
-            if K["decay"]:
-                self.values *= 1 - 4 * rate * K["decay"] * bool(self.floor)
             self.mean += min(1.0, 4 * averaging) * (self.values - self.mean)
 
 
@@ -84,7 +74,7 @@ class Student:
         for one, first_row in layout.placed.values():
             if one.usual >= 0:
                 self.fixed[first_row + one.usual] = 0
-        self.parts = _Adam(np.zeros((self.basis.shape[1], WIDTH), np.float32), K["floor"])
+        self.parts = _Adam(np.zeros((self.basis.shape[1], WIDTH), np.float32), _FLOOR)
         self.heads = _Adam(start.heads.astype(np.float32) / HEAD_UNIT, 0.0)
         self.bias = start.habits.value_bias
         self.frequency: Array | None = None
@@ -99,7 +89,7 @@ class Student:
         frequency[ALWAYS] = 0
         if not self.start.heads.any():
             active = max(float(frequency.sum()), 8.0)
-            self.parts.values += self.random.normal(0, K["init"] / active**0.5, self.parts.values.shape)
+            self.parts.values += self.random.normal(0, _FIRST_SPREAD / active**0.5, self.parts.values.shape)
             self.parts.values[0] = 0.1
             self.heads.values += self.random.choice((-1, 1), (2, WIDTH)) * np.array([[0.1], [0.03]])
             self.parts.mean[:], self.heads.mean[:] = self.parts.values, self.heads.values
@@ -138,7 +128,7 @@ class Student:
         self.errors = np.where(self.errors > 0, self.errors + 0.05 * (squares - self.errors), squares)
         self.bias -= 0.05 * float(value_error.mean())
         # Each task is weighed by its own noise.
-        value_error *= K["value"] / (np.sqrt(self.errors[VALUE]) + 1e-4) / (np.linalg.norm(heads[VALUE]) + 1e-4)
+        value_error *= _VALUE_WEIGHT / (np.sqrt(self.errors[VALUE]) + 1e-4) / (np.linalg.norm(heads[VALUE]) + 1e-4)
         error *= 1 / (np.sqrt(self.errors[MOVE]) + 1e-4) / (np.linalg.norm(heads[MOVE]) + 1e-4)
         of_heads = np.stack([np.einsum("i,ij->j", value_error, active), np.einsum("i,ij->j", error, branch_active)])
         back = (active > 0) * np.multiply.outer(value_error, heads[VALUE])
@@ -162,7 +152,7 @@ class Student:
         for places in np.array_split(order, max(len(order) // batch, 1)):
             of_parts, of_heads = self.gradients(examples, examples.samples[np.sort(places)])
             self.parts.step(of_parts, rate, averaging)
-            self.heads.step(of_heads, rate * K["head_rate"], averaging)
+            self.heads.step(of_heads, rate * _HEAD_RATE, averaging)
 
     def weights(self, averaged: bool = True) -> Weights:
         parts, heads = (one.mean if averaged else one.values for one in (self.parts, self.heads))

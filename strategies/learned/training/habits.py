@@ -7,7 +7,8 @@ from sim.language.records import Array
 from strategies.learned.compiled.desk import RANKED, SCORE_UNIT
 from strategies.learned.weights import Doubts
 
-K = {"win": 0.4, "kept": 0.95}
+_WIN_SHARE = 0.4
+_GAIN_KEPT = 0.95
 # At skill 0 a game's slips cost this much, unless that is over half of what random moves would.
 _LOST_AT_SKILL_0 = 2.0
 
@@ -23,7 +24,7 @@ def worths(results: Array) -> dict[str, float]:
     totals = results["score"].sum(1)
     if lead_spread < 1e-9 or (win.std() > 0 and np.corrcoef(win, lead)[0, 1] < 0.2):
         return {"win_worth": round(1 / win_spread, 6), "point_worth": 0.0}
-    share = 0.0 if np.ptp(totals) < 1e-9 else K["win"]
+    share = 0.0 if np.ptp(totals) < 1e-9 else _WIN_SHARE
     return {"win_worth": round(share / win_spread, 6), "point_worth": float(f"{(1 - share) / lead_spread:.6g}")}
 
 
@@ -47,7 +48,7 @@ def doubts_worth_having(notes: Array, caution: float, game: Game) -> Doubts:
     gains, costs = (np.bincount(cells, weights, np.prod(shape)) for weights in (gain, None))
     order = np.argsort(-gains / np.maximum(costs, 1), kind="stable")
     kept = np.zeros(len(gains), bool)
-    kept[order] = (np.cumsum(gains[order]) - gains[order] < K["kept"] * gains.sum()) & (gains[order] > 0)
+    kept[order] = (np.cumsum(gains[order]) - gains[order] < _GAIN_KEPT * gains.sum()) & (gains[order] > 0)
     return {
         kind: tuple(tuple(game.kinds[other] for other in np.flatnonzero(others)) for others in ranks[1:])
         for kind, ranks in zip(game.kinds, kept.reshape(shape), strict=True)
