@@ -55,9 +55,7 @@ class Train(Experiment):
 
     kind = "train"
     games: Annotated[int | None, games_flag("Games on which the result is measured.")] = None
-    effort: Annotated[str, Flag("quick, standard, deep, or seconds of one core.", "EFFORT")] = (
-        DEFAULT_EFFORT
-    )
+    effort: Annotated[str, Flag("quick, standard, deep, or seconds of one core.", "EFFORT")] = DEFAULT_EFFORT
     from_scratch: Annotated[bool, Flag("Leave out the shipped weights, even if the rules are changed.")] = False
 
     @functools.cached_property

@@ -45,7 +45,7 @@ def course_for(plan: Plan, player: Player, workers: Workers, effort: Effort, cou
     # The fit needs SciPy, which a mere run should not wait for.
     from strategies.learned.training.course import Course
 
-    plain = replace(player, search=None, forbidden=())
+    plain = replace(player, search=None, forbidden=(), wanted=())
     return Course(plan.match, plain, counts, effort, plan.seed, _OnWorkers(plan, workers))
 
 
@@ -63,7 +63,10 @@ def retrained(plan: Plan, player: Player, workers: Workers, effort: str | float 
     """
     if player.tuned_on == plan.ruleset.digest():
         return player
-    warm, start = effort_of(effort).warm(), replace(with_skill(player, 1), label="", search=None, forbidden=())
+    warm, start = (
+        effort_of(effort).warm(),
+        replace(with_skill(player, 1), label="", search=None, forbidden=(), wanted=()),
+    )
     plain = Plan(plan.source, plan.game, plan.ruleset, (start,) * plan.count, plan.seed)
 
     def train() -> Weights:
