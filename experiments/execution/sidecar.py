@@ -16,7 +16,7 @@ from sim.play.loop import loop_of
 def compile_side_by_side(plan: Plan) -> None:
     """Whatever the second process fails to compile, this one compiles later, and reports the fault."""
     loop = loop_of(plan.game)
-    has_players_code = any(player.strategy.script or player.search for player in plan.players)
+    has_players_code = any(player.strategy.script or player.search or player.learned for player in plan.players)
     if not has_players_code or is_compiled(loop.play, loop.arguments):
         return
     with tempfile.TemporaryFile() as parcel, contextlib.ExitStack() as stack:

@@ -47,6 +47,9 @@ class Match(Seated):
         self.compiled_entrants()
         self._resuming()
         self.weigh_characters()
+        return self.loop()
+
+    def loop(self) -> Entry:
         loop = loop_of(self.game)
         return entry_point(loop.play, loop.arguments, self.game.title)
 
