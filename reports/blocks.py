@@ -102,8 +102,20 @@ def if_several(rows: Sequence[Row], *columns: str) -> Headings:
 RATE_COLUMNS: Headings = {"Win rate": share("win_rate"), "95% interval": interval(), "n": "n"}
 
 
+def has_range(rows: Iterable[Row]) -> bool:
+    """Whether the rows are pooled over tables that differ."""
+    return any(row.get("least") != row.get("most") for row in rows)
+
+
+def range_column(rows: Sequence[Row], scale: float = 100, form: str = ".1f") -> Headings:
+    def cell(row: Row) -> str:
+        return "" if row.get("least") is None else f"{scale * row['least']:{form}} to {scale * row['most']:{form}}"
+
+    return {"Range over tables": cell} if has_range(rows) else {}
+
+
 def rate_table(title: str, rows: Sequence[Row], first: str, **options: Any) -> Table:
-    columns = {**if_several(rows, "players"), first: named, **RATE_COLUMNS, "Verdict": "verdict"}
+    columns = {**if_several(rows, "players"), first: named, **RATE_COLUMNS, **range_column(rows), "Verdict": "verdict"}
     return Table(title, rows, columns, GUESS_NOTE * any(row.get("guessed") for row in rows), **options)
 
 

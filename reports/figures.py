@@ -1,26 +1,38 @@
 """Matplotlib figures, narrow enough for a phone, in colours that colour-blind readers can tell apart."""
 
 import contextlib
+import functools
 import io
 import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import matplotlib as mpl
 import numpy as np
+from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
+from noto_cjk_sans_jp_regular import FONT_PATH
 
 from experiments.storage.study import Row
-from reports.blocks import GUESS_NOTE, Chart, distinct, plain, where
+from reports.blocks import GUESS_NOTE, Chart, distinct, has_range, plain, where
 
 # Okabe and Ito's palette. Markers and dashes differ too, for print.
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999", "#F0E442")
 _MARKERS = "osD^vPX<>*"
-_VERDICT_STYLES = {"strong": (1, ">"), "overpowered": (1, ">"), "weak": (0, "<"), "harmful": (0, "<")}
+_VERDICT_STYLES = {
+    "strong": (1, ">"),
+    "overpowered": (1, ">"),
+    "weak": (0, "<"),
+    "harmful": (0, "<"),
+    "depends": (3, "D"),
+}
+_RANGE_NOTES = {"intervals": "Pale bars:", "heat": "Small figures:"}
+_INTERVAL = ("low", "high")
 _WIDTH = 5.2
 _STYLE: Any = {
     "text.parse_math": False,
@@ -31,12 +43,25 @@ _STYLE: Any = {
     "grid.color": "#E4E4E4",
     "legend.frameon": False,
     "legend.fontsize": 9,
+    # An SVG keeps its text as text, which the reader's own fonts can show in any script.
+    "svg.fonttype": "none",
+    "font.family": ["DejaVu Sans", "Noto Sans CJK JP", "sans-serif"],
+    "font.sans-serif": ["Helvetica", "Arial", "DejaVu Sans"],
     "svg.hashsalt": "bitbalance",
 }
 
 
+@functools.cache
+def _add_cjk_font() -> None:
+    """It has Japanese, Chinese and Korean. It has no bold, which Matplotlib would remark on at every title."""
+    font_manager.fontManager.addfont(str(FONT_PATH))
+    regular = font_manager.fontManager.ttflist[-1]
+    font_manager.fontManager.ttflist.append(replace(regular, weight=700))
+
+
 @contextlib.contextmanager
 def _styled() -> Iterator[None]:
+    _add_cjk_font()
     with mpl.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         yield
@@ -49,6 +74,8 @@ def draw(chart: Chart, caption: str = "") -> Figure:
         figure.suptitle(textwrap.fill(chart.title, 56), fontsize=11, fontweight="bold")
         if any(row.get("guessed") for row in chart.rows):
             caption = f"{caption} {GUESS_NOTE}"
+        if has_range(chart.rows) and chart.kind in _RANGE_NOTES:
+            caption = f"{_RANGE_NOTES[chart.kind]} the least to the most over the tables. {caption}"
         if caption:
             figure.set_figheight(figure.get_figheight() + 0.2)
             figure.supxlabel(textwrap.fill(caption, 85), fontsize=7.5, color="#555555")
@@ -118,6 +145,9 @@ def intervals(
         colour, marker = _VERDICT_STYLES.get(row.get("verdict", ""), (6, "o"))
         style = _style(group) if series else {"color": _COLOURS[colour], "marker": marker}
         height = labels.index(row["label"]) + 0.7 * ((group + 0.5) / len(groups) - 0.5)
+        if has_range([row]):
+            ends, width = [100 * row["least"], 100 * row["most"]], 8 if len(groups) == 1 else 5
+            axes.plot(ends, [height] * 2, color=style["color"], linewidth=width, alpha=0.25, solid_capstyle="butt")
         if row["low"] is not None:
             axes.plot([100 * row["low"], 100 * row["high"]], [height] * 2, color=style["color"], linewidth=1.4)
         (handles[groups[group]],) = axes.plot([100 * row[value]], [height], markersize=5, linestyle="", **style)
@@ -135,7 +165,7 @@ def heat(
     """Percentages on a grid: orange above `centre` and purple below it, or shades of blue without one."""
     across, down = distinct(rows, x), distinct(rows, y)
     across = sorted(across, key=down.index) if set(across) <= set(down) else across
-    grid = np.full((len(down), len(across)), np.nan)
+    grid, is_ranged = np.full((len(down), len(across)), np.nan), has_range(rows)
     for row in rows:
         grid[down.index(row[y]), across.index(row[x])] = 100 * row[value]
     if centre is None:
@@ -145,8 +175,12 @@ def heat(
         image = axes.imshow(grid, cmap="PuOr_r", vmin=100 * centre - reach, vmax=100 * centre + reach, aspect="auto")
     if len(across) <= 12 and len(down) <= 30:
         form = ".1f" if len(across) <= 8 else ".0f"
-        for (row_at, column_at), cell in np.ndenumerate(grid):
-            axes.text(column_at, row_at, "" if np.isnan(cell) else f"{cell:{form}}", ha="center", va="center", size=8)
+        for row in rows:
+            at, height = across.index(row[x]), down.index(row[y])
+            axes.text(at, height - 0.16 * is_ranged, f"{100 * row[value]:{form}}", ha="center", va="center", size=8)
+            if has_range([row]):
+                ends = f"{100 * row['least']:.0f}–{100 * row['most']:.0f}"
+                axes.text(at, height + 0.24, ends, ha="center", va="center", size=6 if len(across) <= 8 else 5)
     else:
         axes.figure.colorbar(image)
     is_wordy = sum(len(plain(label)) for label in across) > 30
@@ -157,7 +191,7 @@ def heat(
         axes.tick_params(axis="x", labelrotation=45, labelrotation_mode="xtick")
     axes.set(xlabel=axes_names[0], ylabel=axes_names[1])
     axes.spines[:].set_visible(False)
-    _set_height(axes, 1.2 + 0.8 * is_wordy + 0.28 * min(len(down), 20))
+    _set_height(axes, 1.2 + 0.8 * is_wordy + (0.36 if is_ranged else 0.28) * min(len(down), 20))
 
 
 def curves(
@@ -166,13 +200,15 @@ def curves(
     x: str,
     value: str,
     axes_names: Sequence[str],
-    spread: tuple[str, str] | None = ("low", "high"),
+    spread: tuple[str, str] | None = _INTERVAL,
     scale: float = 100,
     line: float | None = None,
     band: float = 0,
     shading: str = "",
 ) -> None:
     """A line for each `label`, shaded over its spread. `shading` says in the key what that is."""
+    if spread == _INTERVAL and has_range(rows):
+        spread, shading = ("least", "most"), "range over the tables"
     labels, places = distinct(rows, "label"), distinct(rows, x)
     is_numeric = all(type(place) in (int, float) for place in places)
     handles = []
@@ -181,7 +217,7 @@ def curves(
         at = [row[x] if is_numeric else places.index(row[x]) for row in own]
         values = [scale * row[value] for row in own]
         handles += axes.plot(at, values, markersize=4, markevery=len(at) // 15 + 1, linewidth=1.4, **_style(index))
-        if spread and all(row[spread[0]] is not None for row in own):
+        if spread and all(row.get(spread[0]) is not None for row in own):
             low, high = ([scale * row[end] for row in own] for end in spread)
             axes.fill_between(at, low, high, color=_style(index)["color"], alpha=0.18, linewidth=0)
     if not is_numeric:

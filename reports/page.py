@@ -12,6 +12,7 @@ import sim
 from experiments.storage.outputs import write_outputs
 from experiments.storage.study import Study, frame_of
 from reports.figures import draw, encode
+from reports.opening import verdict_table
 from reports.studies import caption, cautions, charts_of, heading_of, sections_of, setup_line
 from sim.support.files import csv_file
 
@@ -37,7 +38,8 @@ def page_html(study: Study, files: dict[str, bytes] | None = None) -> str:
             files[f"figures/{stem}.svg"] = svg
             files[f"figures/{stem}.png"] = encode(figure, "png")
             files[f"figures/{stem}.csv"] = _csv(frame_of(chart.rows))
-    return _TEMPLATES.get_template("result.html").render(
+    return _TEMPLATES.get_template("report.html" if study.kind == "report" else "result.html").render(
+        verdicts=verdict_table(study) if study.kind == "report" else None,
         title=heading_of(study),
         study=study,
         cautions=cautions(study),

@@ -46,7 +46,7 @@ def depends_words(row: Mapping[str, Any]) -> str:
     return f"{who(row['group'], row['name'])} depends on who plays: it wins {range_words(row)}."
 
 
-def who_finds_what(rows: Sequence[Row], **options: Any) -> Table:
+def who_finds_what(rows: Sequence[Row], title: str, **options: Any) -> Table:
     """From rows of `by_table`: a line for each name, and a column for each table."""
     lines: dict[tuple[Any, ...], Row] = {}
     for row in rows:
@@ -55,7 +55,7 @@ def who_finds_what(rows: Sequence[Row], **options: Any) -> Table:
     columns: Headings = {**if_several(rows, "players"), " ": named}
     for table in distinct(rows, "table"):
         columns[table] = lambda line, table=table: line["cells"].get(table, "")  # type: ignore[misc]
-    return Table("Win rates at each table", list(lines.values()), columns, **options)
+    return Table(title, list(lines.values()), columns, **options)
 
 
 def section(study: Study) -> Section:
@@ -68,5 +68,8 @@ def section(study: Study) -> Section:
     columns: Headings = {"Player": "name", **RATE_COLUMNS, "On the panel": lambda row: "yes" * (row["name"] in names)}
     title = f"Each player against {audition[0]['field']}, who wins {percent(audition[0]['fair'])}" if audition else ""
     by_table = study.tables["by_table"] if len(names) > 1 else []
-    blocks = [Table(title, audition, columns, in_terminal=False), who_finds_what(by_table, in_terminal=False)]
+    blocks = [
+        Table(title, audition, columns, in_terminal=False),
+        who_finds_what(by_table, "Win rates at each table", in_terminal=False),
+    ]
     return Section("Who played", list(blocks), intro)

@@ -16,6 +16,7 @@ from reports.studies import cautions, sections_of, setup_line
 from sim.support.errors import printable
 
 _STYLES = {"strong": "bold red", "overpowered": "bold red", "unfair": "red", "weak": "bold blue", "fair": "green"}
+_STYLES |= {"depends": "magenta"}
 _PIPED_WIDTH = 140
 
 
@@ -51,13 +52,19 @@ def show(study: Study, file: IO[str] | None = None) -> None:
                 say(table.title, "bold")
                 console.print(_grid(table))
                 say(table.note, "dim")
+    if study.kind == "report" and study.facts["headline"]:
+        console.print()
+        say(f"{study.facts['headline']} {study.facts['grounds']}".strip(), "bold")
     if study.findings:
         console.print()
     issues = {row["finding"]: row for row in study.tables.get("issues", ())}
     for finding in study.findings:
         say(f"- {finding}")
-        if issue := issues.get(finding):
-            say(f"  Size: {issue['size']}. How sure: {issue['how_sure']}.\n  Look closer: {issue['command']}", "dim")
+        if (issue := issues.get(finding)) and issue["headline"]:
+            say(f"  Size: {issue['size']}.")
+            say(f"  Change: {issue['change']}" * bool(issue["change"]))
+            sure = ", ".join(filter(None, [issue["sure"], issue["how_sure"]]))
+            say(f"  How sure: {sure}.\n  Look closer: {issue['command']}", "dim")
 
 
 def as_text(study: Study) -> str:

@@ -1,10 +1,12 @@
 """Figures and names in words, for any study."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 
 from experiments.result import Result
 from experiments.statistics.rows import GapRow, Rate
 from experiments.statistics.verdicts import BOUND, CAPPED, FIXED_SEATS, TIED, Obstacle
+from sim.rulefiles.draft import split_key
 from sim.sheets.tidy import some
 
 PLURALS = {"seat": "seats", "strategy": "strategies", "character": "characters", "team": "teams"}
@@ -29,6 +31,17 @@ def listing(items: Iterable[object], last: str = "and") -> str:
 
 def rate_words(row: Rate) -> str:
     return f"{percent(row['win_rate'])} ({100 * row['low']:.1f} to {100 * row['high']:.1f})"
+
+
+def interval_words(row: Mapping[str, Any]) -> str:
+    return f"95% interval {percent(row['low'])} to {percent(row['high'])}"
+
+
+def change_words(change: Mapping[str, Any]) -> str:
+    """A row's `key`, `before` and `after` as a designer would say it."""
+    _, row, column = split_key(change["key"])
+    subject = f"{row.replace('.', ', ')}: {column.replace('_', ' ')}" if row else column.replace("_", " ").capitalize()
+    return f"{subject} {change['before']} → {change['after']}"
 
 
 def from_to(before: float, after: float) -> str:

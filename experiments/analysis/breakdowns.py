@@ -15,7 +15,7 @@ from experiments.statistics.tally import Sums, Tally, group_terms, key, sums_of
 from experiments.storage.runs import StoredRun
 from sim.language.records import Array
 
-_PATH_SAMPLE_GAMES = 200_000
+_PATH_SAMPLE_GAMES = 20_000
 # No name holds this character.
 _AND = "\0"
 

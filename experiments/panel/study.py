@@ -2,7 +2,7 @@
 
 import functools
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Annotated, Any, ClassVar, TypeVar
 
@@ -66,6 +66,12 @@ class PanelStudy(Experiment):
             raise InputError(f"A table is named twice among --panel {', '.join(specs)}.")
         return players
 
+    @functools.cached_property
+    def scripts(self) -> list[Player]:
+        """The game's own, the default first."""
+        known = strategies_of(self.source).values()
+        return [default_player(self.source, strategy) for strategy in known if strategy.script]
+
     def check(self) -> None:
         pick(self.effort, EFFORTS, "effort")
         if listed(self.panel) and listed(self.strategy):
@@ -108,8 +114,7 @@ class PanelStudy(Experiment):
         return min(int(_AUDITION_GAMES * self.scale**0.5), max(self.games or _AUDITION_GAMES, 2))
 
     def _default_panel(self, workers: Workers) -> Panel:
-        plan, known = self.main_plan, strategies_of(self.source).values()
-        candidates = [default_player(self.source, strategy) for strategy in known if strategy.script]
+        plan, candidates = self.main_plan, self.scripts
         if not candidates:
             return Panel([Table(", ".join(plan.labels))], DEFAULT, doubt=RANDOM_PLAY)
         rows = audition(workers, plan, candidates, self._audition_games())
@@ -142,6 +147,10 @@ class PanelStudy(Experiment):
         panel: Panel | None = self.__dict__.get("_seated")
         is_seated = panel and panel.tables[0].player
         return super().context(plans) | ({"strategies": panel.names} if panel and is_seated else {})
+
+    def _untuned_caveats(self) -> Iterator[str]:
+        """The default panel holds only scripts that have held their own on these rules."""
+        return iter(()) if self.uses_default_panel else super()._untuned_caveats()
 
     def suggestion(self, name: str, **changed: Any) -> str:
         takes_panel = name in ("report", "balance", "impact", "compare", "sweep", "meta")

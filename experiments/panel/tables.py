@@ -7,6 +7,7 @@ from experiments.planning.options import denied
 from experiments.planning.plan import Plan
 from experiments.statistics.pooling import PanelTally
 from experiments.statistics.rows import PanelRow, Rate, TableRateRow
+from experiments.statistics.verdicts import UNPROVEN
 from sim.interface.strategy import Player
 from sim.support.errors import pick
 
@@ -64,6 +65,8 @@ class Panel:
     audition: Sequence[AuditionRow] = ()
     doubt: str = ""
     """Why no table is known to be competent: they play at random, or no better where search does."""
+    weaker: Sequence[Table] = ()
+    """Tables with no vote, which show how a rate moves with skill."""
 
     @property
     def names(self) -> list[str]:
@@ -76,6 +79,13 @@ class Panel:
     def at(self, plan: Plan) -> dict[str, Plan]:
         return {table.name: table.at(plan) for table in self.tables}
 
+    def rows(self, tally: PanelTally, tolerance: float) -> list[PanelRow]:
+        """Players that the user did not ask for, and that have not learned the game, give no verdict."""
+        rows = tally.rows(tolerance)
+        for row in rows if self.doubt and self.chosen == DEFAULT else ():
+            row["verdict"] = UNPROVEN
+        return rows
+
     def figures(self, tallies: Iterable[PanelTally], tolerance: float) -> PanelFigures:
         """With a tally for each player count."""
         tallies = list(tallies)
@@ -84,6 +94,6 @@ class Panel:
             tables=self.names,
             audition=list(self.audition),
             doubt=self.doubt,
-            rows=[row for tally in tallies for row in tally.rows(tolerance)],
+            rows=[row for tally in tallies for row in self.rows(tally, tolerance)],
             by_table=[row for tally in tallies for row in tally.table_rows(tolerance)],
         )

@@ -33,23 +33,39 @@ def spread(by_table: Mapping[str, float]) -> Spread:
     return Spread(least=by_table[least], most=by_table[most], least_at=least, most_at=most)
 
 
-def pooled_rows(by_table: Mapping[str, Iterable[Mapping[str, Any]]], keys: Sequence[str], value: str) -> list[Any]:
-    """Rows with equal `keys` become one: the mean `value` with its interval and `Spread`, and the total `n`."""
+def pooled_rows(
+    by_table: Mapping[str, Iterable[Mapping[str, Any]]], keys: Sequence[str], value: str, ranged: str = ""
+) -> list[Any]:
+    """Rows with equal `keys` become one, with the total `n` and the mean of each figure.
+
+    `low` and `high` are about `value`, and so is the `Spread` unless another column is `ranged`. A `verdict` is the one
+    that the tables have reached, or `depends` if they have reached several.
+    """
     alike: dict[tuple[Any, ...], dict[str, Mapping[str, Any]]] = {}
     for table, rows in by_table.items():
         for row in rows:
             alike.setdefault(tuple(row[key] for key in keys), {})[table] = row
-    return [_pooled_row(rows, value) for rows in alike.values()]
+    return [
+        _pooled_row(rows, value) | spread({t: row[ranged or value] for t, row in rows.items()})
+        for rows in alike.values()
+    ]
 
 
 def _pooled_row(by_table: Mapping[str, Mapping[str, Any]], value: str) -> dict[str, Any]:
     rows = list(by_table.values())
-    values = [row[value] for row in rows]
-    whole = {**rows[0], value: fmean(values), **spread(dict(zip(by_table, values, strict=True)))}
+    whole = dict(rows[0])
+    if len(rows) == 1:
+        return whole
+    for column in rows[0]:
+        if all(isinstance(row[column], float) for row in rows):
+            whole[column] = fmean(row[column] for row in rows)
+    for column in whole.keys() & {"verdict", "cause"}:
+        decided = {row[column] for row in rows} - {"undecided"}
+        whole[column] = DEPENDS if len(decided) > 1 else next(iter(decided), "undecided")
     if "n" in whole:
         whole["n"] = sum(row["n"] for row in rows)
     if "low" in whole:
-        intervals = [(row["low"], row["high"]) for row in rows]
+        values, intervals = [row[value] for row in rows], [(row["low"], row["high"]) for row in rows]
         is_known = all(low is not None for low, _ in intervals)
         whole["low"], whole["high"] = pooled_interval(values, intervals) if is_known else (None, None)
     return whole

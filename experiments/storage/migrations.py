@@ -30,5 +30,13 @@ def _add_what_matters(results: Stored) -> None:
         row["matters"] = row["real"]
 
 
+def _add_first_screen(results: Stored) -> None:
+    """A report of format 1 has no date or overall verdict, and its issues have no changes."""
+    if results["kind"] == "report":
+        results["facts"] |= dict.fromkeys(("verdict", "headline", "grounds", "date", "rules_name"), "")
+        for place, row in enumerate(results["tables"]["issues"]):
+            row |= dict.fromkeys(("change", "sure", "patch", "about", "name", "verdict"), "") | {"headline": place < 3}
+
+
 MANIFEST_MIGRATIONS: Migrations = {2: [_add_fixed_groups, _add_caveats, _add_origins]}
-RESULTS_MIGRATIONS: Migrations = {2: [_add_what_matters, _add_caveats, _add_size]}
+RESULTS_MIGRATIONS: Migrations = {2: [_add_what_matters, _add_caveats, _add_size, _add_first_screen]}

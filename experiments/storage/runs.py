@@ -3,7 +3,7 @@
 import functools
 import json
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -83,7 +83,13 @@ def identity_of(plan: Plan) -> dict[str, Any]:
 
 
 def play_run(
-    plan: Plan, games: int, folder: Path, workers: Workers, precision: float | None = None, **noted: Any
+    plan: Plan,
+    games: int,
+    folder: Path,
+    workers: Workers,
+    precision: float | None = None,
+    is_settled: Callable[[Tally], bool] | None = None,
+    **noted: Any,
 ) -> StoredRun:
     """Plays what the folder still lacks. The caller holds the lock. `noted` goes into the manifest."""
     before = check_free(folder, identity_of(plan), resume=True)
@@ -116,7 +122,8 @@ def play_run(
             encoded, sums = next(played)
             write_part(folder, *step, encoded)
             tally.add(sums)
-        if precision and tally.games >= stored_games and tally.widest_half_interval() <= precision:
+        is_enough = tally.widest_half_interval() <= precision if precision else is_settled and is_settled(tally)
+        if is_enough and tally.games >= stored_games:
             break
     played.close()
     manifest = {"status": "complete", "games": tally.games, "precision": precision, **manifest}

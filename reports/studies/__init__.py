@@ -13,7 +13,7 @@ from experiments.result import ByCount, Result
 from experiments.storage.study import Study, merged
 from reports import listings, panel
 from reports.blocks import Chart, Section
-from reports.words import limits_of
+from reports.words import counted, limits_of
 from sim.support.errors import pick
 
 
@@ -66,5 +66,5 @@ def setup_line(study: Study) -> str:
     if "strategies" not in context:
         return ""
     counts = ", ".join(map(str, context["player_counts"]))
-    played = f"{context['games_played']:,} games"
+    played = counted(context["games_played"], "game")
     return f"{played}, {counts} players, played by {', '.join(context['strategies'])}; seed {context['seed']}."

@@ -1,7 +1,7 @@
 """`run` in words and blocks: win rates, and the closer looks at a run."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from experiments.statistics.verdicts import UNFAIR
 from experiments.storage.study import Row, Study, merged, rows_of
@@ -17,6 +17,7 @@ from reports.blocks import (
     fair_share,
     if_several,
     interval,
+    range_column,
     rate_chart,
     rate_table,
     share,
@@ -27,9 +28,10 @@ from reports.words import percent, rate_words, who
 
 HEADING = "win rates"
 _VERDICTS = (
-    "The shaded band is the tolerance around the fair share. A verdict is strong or weak only when the whole interval, "
-    "widened for the number of rows, lies outside the band, and fair when it lies inside."
+    "The shaded band is the tolerance around the fair share. Strong and weak mean clearly outside it, and fair means "
+    "clearly inside."
 )
+_ONE_TABLE = "These verdicts are for this one table of players. For verdicts about the game, report asks a panel."
 _AHEAD: Headings = {"Finishes ahead": share("ahead")}
 
 
@@ -105,7 +107,10 @@ def _rates(study: Study, group: str) -> list[Block]:
     for count in counts:
         name, title = f"by_{group}" + f"_{count}" * (len(counts) > 1), f"Win rate by {group}, {count} players"
         blocks.append(rate_chart(name, title, where(rows, players=count), study.context["tolerance"]))
-    return [*blocks, rate_table(f"Win rate by {group}", rows, group.capitalize(), folded=len(counts) > 1)]
+    table = rate_table(f"Win rate by {group}", rows, group.capitalize(), folded=len(counts) > 1)
+    if study.kind == "run" and group != "strategy":
+        table = replace(table, note=f"{table.note} {_ONE_TABLE}".strip())
+    return [*blocks, table]
 
 
 def _grid(name: str, title: str, rows: Sequence[Row], across: str, value: str, centre: float) -> list[Block]:
@@ -184,12 +189,15 @@ def _setups(study: Study) -> Section:
         columns |= {f"{name.replace('_', ' ').capitalize()} (95% interval)": name for name in measures}
         blocks.append(Table(f"Means by {setup.replace('_', ' ')}", wide, columns, in_terminal=False))
     for holding in distinct(holdings, "holding"):
-        title, columns = f"Win rate by {holding.replace('_', ' ')}", {"": "name", **RATE_COLUMNS}
+        title, columns = (
+            f"Win rate by {holding.replace('_', ' ')}",
+            {"": "name", **RATE_COLUMNS, **range_column(holdings)},
+        )
         blocks.append(Table(title, where(holdings, holding=holding), columns, in_terminal=False))
     return Section("Set-ups and holdings", blocks)
 
 
-def _length(study: Study) -> Section:
+def length_section(study: Study) -> Section:
     outcomes, measures = study.tables["outcomes"], study.tables["measures"]
     lengths = [row | {"label": f"{row['players']} players"} for row in study.tables.get("lengths", ())]
     options = {"value": "decisions", "weight": "games", "axis": "Decisions in a game"}
@@ -210,7 +218,7 @@ def _length(study: Study) -> Section:
     blocks: list[Block] = [
         Chart("lengths", "Game length", "histogram", lengths, options),
         Table("Length", spans, {**if_several(spans, "players"), "In": "name", **spread}),
-        Table("Ties and capped games", outcomes, ends, capped),
+        Table("Ties and capped games", outcomes, ends, capped * any(row["capped"] for row in outcomes)),
         Table(
             "Means of a game", where(measures, per="game"), {**if_several(measures, "players"), **means}, folded=True
         ),
@@ -226,12 +234,28 @@ def _length(study: Study) -> Section:
     return Section("Length, ties and stalls", blocks)
 
 
-def sections(study: Study) -> Iterator[Section]:
+def rate_sections(study: Study) -> Iterator[Section]:
     successes = study.tables.get("success_by_players", [])
-    yield Section("Success", [Table("How often the players win", successes, {"Players": "players", **RATE_COLUMNS})])
+    yield Section(
+        "Success",
+        [
+            Table(
+                "How often the players win",
+                successes,
+                {"Players": "players", **RATE_COLUMNS, **range_column(successes)},
+            )
+        ],
+    )
     yield Section("Teams", _rates(study, "team"))
-    yield from _characters(study)
+    characters, *closer_looks = _characters(study)
+    yield characters
     # Players who win or lose together have the same rate in every seat.
     yield Section("Seats", _rates(study, "seat") if len(successes) < len(study.context["player_counts"]) else [])
-    yield Section("Strategies", _rates(study, "strategy"))
-    yield from (_points(study), _paths(study), _setups(study), _length(study))
+    yield from closer_looks
+    # At a panel's table, one strategy takes every seat.
+    yield Section("Strategies", _rates(study, "strategy") if len(study.facts.get("panel_tables", ())) < 2 else [])
+    yield from (_points(study), _paths(study), _setups(study))
+
+
+def sections(study: Study) -> Iterator[Section]:
+    yield from (*rate_sections(study), length_section(study))
