@@ -6,7 +6,7 @@ from typing import Any
 
 HEADLINES = 3
 FEWEST_GAMES = 200
-"""No finding rests on fewer."""
+"""No finding rests on fewer for each kind of player."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,9 @@ class Issue:
 
 def ranked(issues: Iterable[Issue]) -> list[Issue]:
     """The headlines and then the rest, each worst first. What only follows from another issue comes last."""
-    sound = sorted((issue for issue in issues if issue.games >= FEWEST_GAMES), key=lambda issue: -issue.severity)
+    sound = sorted(
+        (issue for issue in issues if issue.games >= FEWEST_GAMES * issue.tables), key=lambda issue: -issue.severity
+    )
     by_claim = sorted(sound, key=lambda issue: (bool(issue.follows), not issue.is_headline))
     first = [issue for issue in by_claim[:HEADLINES] if not issue.follows]
     return sorted(sound, key=lambda issue: (not any(issue is other for other in first), bool(issue.follows)))

@@ -51,7 +51,7 @@ def overall_verdict(result: ReportResult) -> str:
     assert result.panel
     if result.panel.doubt:
         return UNPROVEN
-    if max(count.games for count in result.runs.counts) < FEWEST_GAMES:
+    if min(count.games for count in result.runs.counts) < FEWEST_GAMES * len(result.panel.tables):
         return "undecided"
     judged = overall(row["verdict"] for row in verdict_rows(result))
     faults = [issue for issue in result.issues if issue.about not in _BLEMISHES and issue.verdict not in _BLEMISHES]
@@ -72,7 +72,7 @@ def verdict_words(verdict: str, rows: Sequence[Row]) -> tuple[str, str]:
         ]
         if clauses:
             sentences.append(
-                f"{PLURALS[group].capitalize()} {clauses[0]} players{''.join(f', and {c}' for c in clauses[1:])}."
+                f"{PLURALS[group].capitalize()} {clauses[0]} players{''.join(f'; they {c}' for c in clauses[1:])}."
             )
     return _VERDICTS[verdict], " ".join(sentences)
 

@@ -6,7 +6,7 @@ from typing import Any
 from experiments.panel.tables import DEFAULT, NAMED, OUTPLAYED, RANDOM_PLAY, PanelFigures
 from experiments.storage.study import Row, Study, rows_of
 from reports.blocks import RATE_COLUMNS, Headings, Section, Table, distinct, if_several, named, where
-from reports.words import listing, percent, who
+from reports.words import listing, percent, plain_names
 
 _DOUBTS = {
     RANDOM_PLAY: "Every player chose at random, so these figures need not hold for people. Do not change the game on "
@@ -39,11 +39,8 @@ def _caveats(panel: PanelFigures) -> Iterator[str]:
 
 
 def range_words(row: Mapping[str, Any]) -> str:
-    return f"from {percent(row['least'])} with {row['least_at']} to {percent(row['most'])} with {row['most_at']}"
-
-
-def depends_words(row: Mapping[str, Any]) -> str:
-    return f"{who(row['group'], row['name'])} depends on who plays: it wins {range_words(row)}."
+    least, most = (f"{percent(row[end])} ({plain_names(row[f'{end}_at'])})" for end in ("least", "most"))
+    return f"from {least} to {most}"
 
 
 def who_finds_what(rows: Sequence[Row], title: str, **options: Any) -> Table:
@@ -54,7 +51,7 @@ def who_finds_what(rows: Sequence[Row], title: str, **options: Any) -> Table:
         line["cells"][row["table"]] = percent(row["win_rate"])
     columns: Headings = {**if_several(rows, "players"), " ": named}
     for table in distinct(rows, "table"):
-        columns[table] = lambda line, table=table: line["cells"].get(table, "")  # type: ignore[misc]
+        columns[plain_names(table)] = lambda line, table=table: line["cells"].get(table, "")  # type: ignore[misc]
     return Table(title, list(lines.values()), columns, **options)
 
 
@@ -65,11 +62,15 @@ def section(study: Study) -> Section:
     intro = f"Each table seats one kind of player in every seat: {listing(names)}."
     if beaten := [row["name"] for row in where(audition, beaten=True) if row["name"] not in (*names, "random")]:
         intro += f" Left out, as clearly beaten: {listing(beaten)}."
-    columns: Headings = {"Player": "name", **RATE_COLUMNS, "On the panel": lambda row: "yes" * (row["name"] in names)}
+    columns: Headings = {
+        "Player": lambda row: plain_names(row["name"]),
+        **RATE_COLUMNS,
+        "On the panel": lambda row: "yes" * (row["name"] in names),
+    }
     title = f"Each player against {audition[0]['field']}, who wins {percent(audition[0]['fair'])}" if audition else ""
     by_table = study.tables["by_table"] if len(names) > 1 else []
     blocks = [
         Table(title, audition, columns, in_terminal=False),
         who_finds_what(by_table, "Win rates at each table", in_terminal=False),
     ]
-    return Section("Who played", list(blocks), intro)
+    return Section("Who played", list(blocks), plain_names(intro))

@@ -1,5 +1,6 @@
 """Figures and names in words, for any study."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -46,6 +47,11 @@ def change_words(change: Mapping[str, Any]) -> str:
 
 def from_to(before: float, after: float) -> str:
     return f"from {100 * before:.1f} to {points(after)}"
+
+
+def plain_names(text: str) -> str:
+    """The second learned player goes by its spec in data and commands, and by `learned 2` where people read."""
+    return re.sub(r"\blearned:number=([0-9]+)\b", r"learned \1", text)
 
 
 def who(group: str, name: str) -> str:

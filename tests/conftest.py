@@ -1,6 +1,7 @@
 import os
 import tempfile
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 # Every compiled kernel in the suite, and in the commands it starts, checks its array bounds.
@@ -18,3 +19,11 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def brief_training():
+    """The named efforts train only for a moment. A test that needs a good player asks for seconds."""
+    from strategies.learned.training.efforts import EFFORTS
+
+    EFFORTS.update(quick=0.3, standard=0.3, deep=0.3)

@@ -12,7 +12,7 @@ from experiments.statistics.pooling import JUDGED
 from experiments.statistics.rows import PanelRow, TableRateRow
 from experiments.statistics.verdicts import DEPENDS, UNFAIR
 
-_OTHER_COUNT_WEIGHT, _DEPENDS_WEIGHT = 0.6, 0.6
+_OTHER_COUNT_WEIGHT, _DEPENDS_WEIGHT = 0.6, 0.4
 _MOST_OF_A_GROUP = 5
 
 
@@ -22,6 +22,8 @@ class Unfair(Issue):
 
     worst: PanelRow
     counts: list[int]
+    is_both: bool
+    """Whether it is above the band at one table and below it at another."""
     opposite: PanelRow | None
     """For a seat, the one at the other end."""
     among_weaker: TableRateRow | None
@@ -98,11 +100,13 @@ def _issues(sitting: Sitting, rows: Sequence[PanelRow], weaker: Sequence[TableRa
             command=sitting.command("balance", count, **({"target": f"{group}s"} if group != "character" else {})),
             worst=row,
             counts=sorted(r["players"] for r in faulty if (r["name"], r["verdict"]) == (row["name"], row["verdict"])),
+            is_both=min(row["most"] / row["fair"] - 1, 1 - row["least"] / row["fair"]) > sitting.study.band,
             opposite=opposite if group == "seat" and len(peers) > 2 else None,
             among_weaker=_among_weaker(row, weaker),
         )
-        is_explained = told and (group != "character" or _is_explained(row, told, peers, sitting.study.band))
-        told.append(replace(issue, follows=told[0].name) if is_explained else issue)
+        causes = [worse for worse in told if not worse.follows and (worse.is_agreed or not issue.is_agreed)]
+        is_explained = causes and (group != "character" or _is_explained(row, causes, peers, sitting.study.band))
+        told.append(replace(issue, follows=causes[0].name) if is_explained else issue)
     yield from told
 
 
@@ -112,9 +116,7 @@ def _repeats(row: PanelRow, worse: PanelRow) -> bool:
 
 def _is_explained(row: PanelRow, worse: Sequence[Unfair], peers: Sequence[PanelRow], band: float) -> bool:
     """Whether the row would be inside the band if the worse ones gave back what they win too much, or too little."""
-    causes = [
-        peer for peer in peers if peer is not row and any(peer["name"] == i.name and not i.follows for i in worse)
-    ]
+    causes = [peer for peer in peers if peer is not row and any(peer["name"] == i.name for i in worse)]
     owed = sum(peer["win_rate"] / peer["fair"] - 1 for peer in causes) / max(len(peers) - len(causes), 1)
     return owed * gap_of(row) < 0 and abs(gap_of(row)) - abs(owed) < band
 

@@ -13,15 +13,20 @@ from experiments.panel.tables import DEFAULT, NAMED, OUTPLAYED, RANDOM_PLAY, Pan
 from experiments.planning.flags import Flag, Words
 from experiments.planning.options import Options, listed
 from experiments.planning.plan import Plan
+from experiments.training.learners import learners, retrained
+from sim.catalog import is_file
 from sim.interface.strategy import Player
+from sim.rulefiles.defaults import default_rules
 from sim.support.errors import InputError, fold, pick, quote
-from strategies.catalog import RANDOM, default_player, strategies_of
-from strategies.search import make_search
-from strategies.specs import SEARCH
+from strategies.catalog import RANDOM, default_player, strategies_of, untuned_player
+from strategies.learned.choice import LEARNED, NOVICE, SKILLS, with_skill
+from strategies.specs import SEARCH, parse_spec
 
 EFFORTS = {"quick": 0.25, "standard": 1.0, "deep": 8.0}
 _AUDITION_GAMES = 2000
-_PROBE_GAMES, _PROBE_BUDGET = 200, 32
+_PROBE_GAMES, _PROBE_DECISIONS, _SEARCH_BUDGET = 400, 1e8, 32
+_DEAREST_SEARCH = 2e6
+"""In decisions a game. A dearer table would play too few games to have a say."""
 Part = TypeVar("Part", bound=Experiment)
 
 
@@ -86,9 +91,9 @@ class PanelStudy(Experiment):
         tables = self._tables(self.named_players)
         return [table.at(plan) for plan in plans for table in tables] if tables else list(plans)
 
-    def _tables(self, players: Iterable[Player]) -> list[Table]:
+    def _tables(self, players: Iterable[Player], first: int = 0) -> list[Table]:
         bans = tuple(listed(self.forbid))
-        return [Table(player.label, player, place, bans) for place, player in enumerate(players)]
+        return [Table(player.label, player, place, bans) for place, player in enumerate(players, first)]
 
     def seat_panel(self, workers: Workers) -> Panel:
         """The first call may train players, and plays the games that choose among them."""
@@ -113,25 +118,44 @@ class PanelStudy(Experiment):
     def _audition_games(self) -> int:
         return min(int(_AUDITION_GAMES * self.scale**0.5), max(self.games or _AUDITION_GAMES, 2))
 
+    @property
+    def training(self) -> str | float:
+        """The effort for learned players that are not shipped, or that meet changed rules."""
+        return self.depth
+
+    def _learners(self, workers: Workers) -> list[Player]:
+        """Two that have learned these very rules independently. A quick effort trains only one."""
+        plan = self.main_plan.dealt()
+        are_shipped = not is_file(self.source) and plan.ruleset.digest() == default_rules(plan.game).digest()
+        found = learners(plan, workers, 2 if are_shipped or self.depth != "quick" else 1, self.training)
+        # The seed of the games has no say in who plays them, so that a cached player serves every seed.
+        return [retrained(plan.but(seed=seed), player, workers, self.training) for seed, player in enumerate(found)]
+
     def _default_panel(self, workers: Workers) -> Panel:
-        plan, candidates = self.main_plan, self.scripts
-        if not candidates:
-            return Panel([Table(", ".join(plan.labels))], DEFAULT, doubt=RANDOM_PLAY)
-        rows = audition(workers, plan, candidates, self._audition_games())
-        beaten = {row["name"] for row in rows if row["beaten"]}
-        best = next(player for player in candidates if player.label == rows[0]["field"])
-        players = [best, *(player for player in candidates if player is not best and player.label not in beaten)]
-        if self.depth == "deep":
-            players.append(replace(best, label=SEARCH, search=make_search(plan.game, {})))
+        plan, learned = self.main_plan, self._learners(workers)
+        candidates = {player.label: player for player in (*learned, *self.scripts)}
+        rows = audition(workers, plan, list(candidates.values()), self._audition_games())
+        beaten, best = {row["name"] for row in rows if row["beaten"]}, candidates[rows[0]["field"]]
+        players = [best, *(player for name, player in candidates.items() if player is not best and name not in beaten)]
+        searcher = self._searcher(best)
+        if self.depth == "deep" and plan.with_lone(searcher, searcher).cost <= _DEAREST_SEARCH:
+            players.append(searcher)
         players += [player for player in self.named_players if player.label not in (p.label for p in players)]
         is_outplayed = RANDOM.name not in beaten and self._search_beats(workers, best)
-        return Panel(self._tables(players), DEFAULT, rows, OUTPLAYED if is_outplayed else "")
+        weaker = [replace(with_skill(learned[0], SKILLS[NOVICE]), label=NOVICE)]
+        weaker += [script for script in self.scripts[:1] if script.label in beaten]
+        doubt = OUTPLAYED if is_outplayed else ""
+        return Panel(self._tables(players), DEFAULT, rows, doubt, self._tables(weaker, first=len(players)))
+
+    def _searcher(self, player: Player) -> Player:
+        spec = f"{SEARCH}:budget={_SEARCH_BUDGET}" + f",script={LEARNED}" * bool(player.learned)
+        return replace(player, label=SEARCH, search=parse_spec(self.source, spec).search)
 
     def _search_beats(self, workers: Workers, player: Player) -> bool:
-        """Tells a game of pure luck from players who have not learned it."""
-        plan = self.main_plan
-        searcher = replace(player, label=SEARCH, search=make_search(plan.game, {"budget": _PROBE_BUDGET}))
-        rates, fair = lone_rates(workers, plan, [searcher, player], player, min(_PROBE_GAMES, self._audition_games()))
+        """Tells a game of pure luck from players who have not learned it. Its rollouts rely on nothing learned."""
+        plan, searcher = self.main_plan, self._searcher(untuned_player(RANDOM))
+        games = plan.with_lone(searcher, player).games_within(_PROBE_DECISIONS, 30, _PROBE_GAMES)
+        rates, fair = lone_rates(workers, plan, [searcher, player], player, min(games, self._audition_games()))
         return rates[SEARCH].rate_interval(3)[0] > fair
 
     def part(self, study: type[Part], **own: Any) -> Part:
@@ -149,7 +173,7 @@ class PanelStudy(Experiment):
         return super().context(plans) | ({"strategies": panel.names} if panel and is_seated else {})
 
     def _untuned_caveats(self) -> Iterator[str]:
-        """The default panel holds only scripts that have held their own on these rules."""
+        """The default panel holds only players that have learned these rules, or have held their own on them."""
         return iter(()) if self.uses_default_panel else super()._untuned_caveats()
 
     def suggestion(self, name: str, **changed: Any) -> str:
@@ -158,4 +182,4 @@ class PanelStudy(Experiment):
 
 
 def _is_random(player: Player) -> bool:
-    return player.strategy is RANDOM and not player.search
+    return player.strategy is RANDOM and not (player.search or player.learned)

@@ -11,7 +11,7 @@ from typing import Annotated
 from experiments import chapters
 from experiments.chapters import Chapter, Sitting
 from experiments.execution.workers import Workers
-from experiments.issues import Issue, ranked
+from experiments.issues import FEWEST_GAMES, Issue, ranked
 from experiments.panel.playing import games_at, measure_panel
 from experiments.panel.runs import Runs, panel_tally, summarise_panel, table_folder
 from experiments.panel.stopping import Settling
@@ -25,7 +25,8 @@ from experiments.storage.runs import StoredRun, play_run
 from experiments.studies.run import RunResult
 
 _RATES_SHARE = 0.3
-_FEWEST_GAMES, _MOST_GAMES = 4000, 40_000
+_USUAL_FEWEST, _MOST_GAMES = 4000, 40_000
+_TRIAL_SECONDS = 0.3
 
 
 @dataclass(kw_only=True)
@@ -52,6 +53,11 @@ class Report(PanelStudy):
 
     kind = "report"
     games: Annotated[int | None, games_flag("Games for each table and player count; the most for other parts.")] = None
+
+    @property
+    def training(self) -> str | float:
+        """A trial of so few games gives no verdict, so it need not wait for good players."""
+        return _TRIAL_SECONDS if self.games and self.games < FEWEST_GAMES else self.depth
 
     def perform(self, workers: Workers, folder: Path) -> ReportResult:
         panel, main = self.seat_panel(workers), self.main_plan
@@ -94,7 +100,7 @@ class Report(PanelStudy):
         share = _RATES_SHARE * (1 + (plan is sitting.plan)) / (len(plans) + 1) / len(tables)
         for table in tables:
             seated = table.at(plan)
-            fewest = int(_FEWEST_GAMES * self.scale**0.5) if not seated.searches else 100
+            fewest = int(_USUAL_FEWEST * self.scale**0.5) if not seated.searches else 100
             games = self.cap_or(max(sitting.games(seated, share, _MOST_GAMES), fewest))
             games = games_at(seated, games) if self.games and len(tables) > 1 else games
             earlier = (run.tally for run in runs.values())

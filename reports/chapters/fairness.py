@@ -25,6 +25,8 @@ def _unfair(issue: Unfair) -> Told:
     fair = f"with {row['players']} players, where {percent(row['fair'])} is fair"
     if row["verdict"] == DEPENDS:
         finding = f"{name} is too {'strong' if is_strong else 'weak'} for some kinds of player, with {counts}."
+        if issue.is_both:
+            finding = f"{name} is too strong for some kinds of player and too weak for others."
         size = f"wins {range_words(row)}, at a table of {row['players']} where {percent(row['fair'])} is fair"
         change = "Playtest it before you change it: what helps one kind of player may harm another."
     else:

@@ -13,7 +13,7 @@ from experiments.result import ByCount, Result
 from experiments.storage.study import Study, merged
 from reports import listings, panel
 from reports.blocks import Chart, Section
-from reports.words import counted, limits_of
+from reports.words import counted, limits_of, plain_names
 from sim.support.errors import pick
 
 
@@ -53,11 +53,15 @@ def cautions(study: Study) -> list[str]:
     return [*study.context.get("notice", ()), *study.context.get("caveats", ())]
 
 
+def _players(study: Study) -> str:
+    return plain_names(", ".join(study.context["strategies"]))
+
+
 def caption(study: Study) -> str:
     """A figure may travel without its page."""
     rests_on = " Rests on stand-in values or guessed rules." * bool(study.context["notice"])
     rests_on += " See the caveats in its report." * bool(study.context["caveats"])
-    return f"{study.context['title']}, played by {', '.join(study.context['strategies'])}.{rests_on}"
+    return f"{study.context['title']}, played by {_players(study)}.{rests_on}"
 
 
 def setup_line(study: Study) -> str:
@@ -67,4 +71,4 @@ def setup_line(study: Study) -> str:
         return ""
     counts = ", ".join(map(str, context["player_counts"]))
     played = counted(context["games_played"], "game")
-    return f"{played}, {counts} players, played by {', '.join(context['strategies'])}; seed {context['seed']}."
+    return f"{played}, {counts} players, played by {_players(study)}; seed {context['seed']}."

@@ -6,6 +6,7 @@ import pytest
 import bitbalance
 from sim.catalog import game_names
 from sim.support.errors import printable
+from strategies.specs import default_spec
 from tests.support import HARVEST
 
 NAMES = ["<b>", "=1+1", r"$\x$", "[red]"]
@@ -43,7 +44,7 @@ def test_each_figure_is_also_saved_with_its_table(drawn):
 @pytest.mark.parametrize("game", [pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in game_names()])
 def test_every_game_has_a_whole_report(game):
     players = bitbalance.describe(game).summary["default_players"]
-    results = bitbalance.report(game, games=40, players=players)
+    results = bitbalance.report(game, games=40, players=players, strategy=default_spec(game))
     headings = set(re.findall(r"<h2[^>]*>([^<]+)", (results.folder / "report.html").read_text()))
     assert {"Characters", "Routes", "Match-ups", "Seats", "Cards and traits", "Example games"} <= headings
     assert bitbalance.replay(results.folder, results.examples["game"][0]).matches

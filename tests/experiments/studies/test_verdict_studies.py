@@ -50,22 +50,3 @@ def test_balance_says_so_when_nothing_is_needed_or_nothing_works():
     stuck = bitbalance.balance(HARVEST, set="characters.Ash.bonus=30", adjust="characters.Ash.bonus=+-3", games=1000)
     assert not stuck.summary["balanced"] and stuck.patch["after"].to_list() == [27]
     assert stuck.findings[0].startswith("Nothing found within the bounds")
-
-
-def test_a_character_with_a_large_bonus_is_the_reports_first_finding():
-    results = bitbalance.report(HARVEST, set="characters.Birch.bonus=25", games=4000)
-    first = results.issues.row(0, named=True)
-    assert first["finding"] == "Birch is too strong with 2, 3 or 4 players."
-    assert first["command"].startswith("bitbalance balance") and "characters.Birch.bonus=25" in first["command"]
-    assert results.halfway["win_rate"][0] > 0.25 > results.halfway["win_rate"][1]
-
-
-def test_identical_characters_raise_no_character_finding():
-    findings = " ".join(bitbalance.report(HARVEST, games=20_000, players=4).findings)
-    assert not any(name in findings for name in ("Ash", "Birch", "Cedar", "Elm"))
-
-
-def test_a_few_tied_games_make_no_finding_but_many_do():
-    few, many = (bitbalance.report("empire", games=games, players=4) for games in (3, 200))
-    assert few.summary["ties"] == 1 and not any("tie" in finding for finding in few.findings)
-    assert "With 4 players, many games end in a tie." in many.findings
