@@ -4,6 +4,7 @@ import functools
 from types import ModuleType
 
 from sim.catalog import game_module
+from sim.interface.builds import Budget, Builds, Count, Share, builds_in
 from sim.interface.drafting import with_draft
 from sim.interface.game import (
     NO_CARD,
@@ -23,6 +24,7 @@ from sim.interface.scene import Face, Gauge, Scene, Zone
 from sim.interface.strategy import Params, Strategy, param
 from sim.kit.abilities import counter, effect
 from sim.kit.assembly import kit_game
+from sim.kit.lists import Lists
 from sim.kit.moves import move
 from sim.kit.parts.pieces import Dice, Spaces, Track, limits
 from sim.kit.parts.piles import Bag, Deck, Hand, Pile, SeenBy
@@ -41,7 +43,7 @@ __all__ = [
     "kit_game", "KitState", "Seat", "Seats", "SeatNumber", "Row", "Rows", "column", "rule", "Ability", "NO_CARD",
     "Deck", "Pile", "Hand", "Bag", "SeenBy", "Dice", "Track", "limits", "Spaces", "move", "effect", "counter",
     # docs/choices.md
-    "with_draft",
+    "with_draft", "Builds", "Share", "Count", "Budget", "Lists", "builds_in",
     # docs/reference.md
     "Game", "setting", "read_settings", "Table", "Text", "Whole", "Number", "Wholes", "Flag", "Choice", "Reference",
     "References", "RuleSet", "Problem", "Cast", "Card", "Trait", "Knob", "GameRow", "PlayerRow", "measure", "Step",

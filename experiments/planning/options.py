@@ -208,15 +208,17 @@ class Options:
     def caveats(self) -> list[str]:
         """Whatever qualifies a result of these options. It is stored with the result, and shown wherever that is."""
         found = [remark for plan in self.all_plans() for remark in plan.ruleset.remarks]
+        return list(dict.fromkeys([*found, *self._table_caveats(), *self._untuned_caveats()]))
+
+    def _table_caveats(self) -> Iterator[str]:
         usual = self.definition.default_players
         if self.players is None and self.counts == [len(self.specs())] != [usual]:
-            found.append(f"Played with {self.counts[0]} players, one for each strategy; the usual number is {usual}.")
-            found[-1] += f" --players {usual} fills the seats from these strategies." * (usual > self.counts[0])
+            advice = f" --players {usual} fills the seats from these strategies." * (usual > self.counts[0])
+            yield f"Played with {self.counts[0]} players, one for each strategy; the usual number is {usual}.{advice}"
         for plan in (plan for plan in self.plans if 1 < len(self.specs()) < plan.count):
             seated = Counter(player.label for player in plan.players)
             table = ", ".join(f"{taken} {label}" for label, taken in seated.items())
-            found.append(f"The {plan.count} seats were filled from the strategies in turn: {table}.")
-        return list(dict.fromkeys([*found, *self._untuned_caveats()]))
+            yield f"The {plan.count} seats were filled from the strategies in turn: {table}."
 
     def _untuned_caveats(self) -> Iterator[str]:
         digest, specs = self.ruleset.digest(), {parse_spec(self.source, spec).label: spec for spec in self.specs()}

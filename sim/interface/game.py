@@ -3,9 +3,11 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from sim.interface.builds import Builds, builds_in
 from sim.interface.scene import Scene
 from sim.language.kernels import Event, kernel
 from sim.language.records import Int8, Int16, Int64, Record
@@ -192,6 +194,15 @@ def _none(*_: Any) -> tuple[()]:
     return ()
 
 
+def _no_cast(ruleset: RuleSet, players: int) -> Cast:
+    return Cast()
+
+
+def _cast_of(builds: Callable[[RuleSet], Builds], ruleset: RuleSet, players: int) -> Cast:
+    names = list(builds_in(ruleset, builds(ruleset).table))
+    return Cast(names, range(len(names)))
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Game:
     """`docs/game-interface.md` explains each member."""
@@ -231,7 +242,8 @@ class Game:
     team_of: Callable[[Any, Any, int], int] = _each_alone
 
     kinds: Sequence[str] = ("move",)
-    cast: Callable[[RuleSet, int], Cast] = lambda ruleset, players: Cast()
+    cast: Callable[[RuleSet, int], Cast] = _no_cast
+    builds: Callable[[RuleSet], Builds] | None = None
     cards: Callable[[RuleSet], Sequence[Card]] = _none
     traits: Callable[[RuleSet], Sequence[Trait]] = _none
     knobs: Callable[[RuleSet], Sequence[Knob]] = _none
@@ -244,6 +256,12 @@ class Game:
     hidden: Sequence[str] = ()
     hidden_at_times: Sequence[str] = ()
     view: Callable[[Any, Any, int], Any] | None = None
+
+    def __post_init__(self) -> None:
+        if self.builds is not None and not callable(self.builds):
+            raise TypeError("builds is a function of the rule set, as in builds=lambda ruleset: Builds(...)")
+        if self.builds and self.cast is _no_cast:
+            object.__setattr__(self, "cast", partial(_cast_of, self.builds))
 
     @property
     def team_names(self) -> list[str]:

@@ -13,7 +13,7 @@ from sim.kit.layout import lay_out, setup_of
 from sim.kit.moves import Moves, kind_from, move_kind
 from sim.kit.parts.knowledge import MAX_SEATS
 from sim.kit.parts.state import KitState
-from sim.kit.rows import build_rules, settings_of, tables_of
+from sim.kit.rows import CHARACTERS, build_rules, lists_in, settings_of, tables_in, tables_of
 from sim.support.errors import fold
 
 _ARGUMENTS = {
@@ -85,7 +85,7 @@ def kit_game(
         "label": moves.label,
         "narrate": partial(narration.narrate, layout, moves),
         "scene": partial(scenes.scene, layout, moves),
-        "cast": studies.cast,
+        **({} if members.get("builds") else {"cast": studies.cast}),
         "cards": partial(studies.cards, layout, moves),
         "traits": partial(studies.traits, layout),
         "knobs": partial(studies.knobs, layout),
@@ -111,6 +111,10 @@ def _check_frame(rules: Any, players: Any, wins: Any, members: dict[str, Any]) -
         raise TypeError("kit_game takes the title, then the classes of the state and of the rules")
     if not isinstance(players, range) or not players or not 1 <= players[0] <= players[-1] <= MAX_SEATS:
         raise TypeError(f"players must be a range within 1 to {MAX_SEATS}, such as range(2, 5) for 2 to 4")
+    if len(lists_in(rules)) != bool(members.get("builds")) or (lists_in(rules) and CHARACTERS in tables_in(rules)):
+        raise TypeError(
+            "builds= goes with one field of the rules that is Lists[...], which takes the characters' place"
+        )
     if wins is None and (members.get("cooperative") or players[0] == 1):
         raise TypeError("a cooperative or solo game needs wins=, a kernel (state, rules, player) -> bool")
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Annotated, Any
 
+from sim.kit.lists import Lists, fill_lists
 from sim.kit.parts.series import series_of
 from sim.kit.writing import hints_of, note_of, shaped
 from sim.language.records import Array, Int8, Int16, Record, fields_of
@@ -123,10 +124,14 @@ def tables_in(rules: type) -> dict[str, type[Row]]:
     return {name: found.row for name, hint in hints_of(rules).items() if (found := marker(hint, Rows))}
 
 
+def lists_in(rules: type) -> dict[str, Lists]:
+    return {name: found for name, hint in hints_of(rules).items() if (found := marker(hint, Lists))}
+
+
 def rules_in(rules: type) -> dict[str, Rule]:
     found = {}
     for name in hints_of(rules):
-        if name != "players" and name not in tables_in(rules):
+        if name != "players" and name not in tables_in(rules) | lists_in(rules):
             if (note := note_of(rules, name)) is None:
                 raise TypeError(f"{rules.__name__}.{name} must be Rows[...], or have a value: {name}: int = rule(...)")
             found[name] = note if isinstance(note, Rule) else Rule(note, spoken(name).capitalize())
@@ -177,6 +182,8 @@ def tables_of(rules: type, vocabulary_for: VocabularyFor) -> Iterator[Table]:
                 raise TypeError(f"{row.__name__}.{each.name} names the table {each.table!r}, which the rules lack")
         about = (row.__doc__ or spoken(name).capitalize()).strip()
         yield Table(name, about, (Text("name", "Its name"), *columns), row.max_rows)
+    for name, lists in lists_in(rules).items():
+        yield lists.table(name, tables_in(rules))
 
 
 def fill_row(record: Record, ruleset: RuleSet, table: str, row: dict[str, Any]) -> None:
@@ -219,4 +226,6 @@ def build_rules(cls: type, ruleset: RuleSet, players: int) -> Any:
         for index, row in enumerate(ruleset.tables[name]):
             table[index].index, table._copies[index] = index, row.get(COPIES, 1)
             fill_row(table[index], ruleset, name, row)
+    for name in lists_in(cls):
+        fill_lists(getattr(rules, name), ruleset, name)
     return rules

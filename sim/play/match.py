@@ -61,7 +61,7 @@ class Match(Seated):
 
     def _likings_of(self, player: Player) -> Array:
         """From dealt games at a table of its own kind, the same for every seed. Search goes by its script."""
-        player, seats = replace(player, label="", search=None, forbidden=()), len(self.players)
+        player, seats = replace(player, label="", search=None, forbidden=(), wanted=()), len(self.players)
         known = self.ruleset.memo.setdefault(("likings", self.game, seats), [])
         if (found := next((liked for other, liked in known if other == player), None)) is None:
             table = self.reseated([player] * seats, _TRIAL_SEED, (), fixed_seats=False, tied=False).dealt()

@@ -22,8 +22,10 @@ def build_rules(game: Game, ruleset: RuleSet, players: int) -> GameRules:
     if players not in game.players:
         reason = game.why_not_players.get(players, "")
         raise InputError(f"{game.title} takes {game.players[0]} to {game.players[-1]} players. {reason}".strip())
-    if problems := [ruleset.locate(problem) for problem in game.problems(ruleset, players)]:
-        raise RuleError(problems)
+    # A game may say in its own words what is wrong with a build.
+    problems = list(game.problems(ruleset, players)) or game.builds and list(game.builds(ruleset).problems(ruleset))
+    if problems:
+        raise RuleError(map(ruleset.locate, problems))
     if game.build_rules:
         rules = game.build_rules(ruleset, players)
     else:

@@ -8,7 +8,7 @@ from sim.games.mining_war.moves import Action, action_of, seat_of, slot_of, sour
 from sim.games.mining_war.play import apply, legal, opening, redeal
 from sim.games.mining_war.play.combat import exposed, free_damage, ready_attackers
 from sim.games.mining_war.play.piles import card_of
-from sim.games.mining_war.ruleset import building, problems, tables
+from sim.games.mining_war.ruleset import building, legal_decks, problems, tables
 from sim.games.mining_war.state import FIGHTERS, FIREWALLS, MAX_SEATS, MIDDLE, POOL, POOL_SLOT, FaceDown, Phase, State
 from sim.interface.game import Game
 from sim.rules.schema import read_settings
@@ -67,6 +67,7 @@ GAME = Game(
     move_card=moves.move_card,
     kinds=moves.KINDS,
     cast=studies.cast,
+    builds=legal_decks.builds,
     cards=studies.cards,
     traits=studies.traits,
     knobs=studies.knobs,
