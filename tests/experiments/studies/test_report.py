@@ -10,7 +10,7 @@ from tests.support import HARVEST, edited_pig
 
 CAREFUL, CARELESS = "greedy", "greedy:care=0.8"
 PANEL = {"panel": [CAREFUL, CARELESS]}
-ROUTES = 'STRATEGIES = [bb.Strategy("timid", "", hold_at, STRATEGIES[0].params, {"target": 5}), *STRATEGIES]'
+ROUTES = 'STRATEGIES.insert(0, Strategy("timid", "Holds early.", hold, Nerve, {"at": 4}))'
 
 
 @pytest.fixture(autouse=True)
