@@ -1,0 +1,1 @@
+"""The search for a small patch that holds at every table."""

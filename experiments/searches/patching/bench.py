@@ -1,0 +1,82 @@
+"""The tables and player counts at which patches are tried."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from experiments.analysis.batches import Batch, play_batches
+from experiments.execution.workers import Workers
+from experiments.panel.tables import Panel
+from experiments.planning.plan import Plan
+from experiments.searches.patching.goal import Cell, Tallies
+from experiments.statistics.pooling import PanelTally
+from sim.rulefiles.defaults import changed
+from sim.rules.ruleset import RuleSet
+from sim.support.errors import InputError
+
+Values = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Bench:
+    """Work is counted in units: `games` holds each cell's games for one."""
+
+    workers: Workers
+    plans: Mapping[Cell, Plan]
+    games: Mapping[Cell, float]
+
+    @classmethod
+    def of(cls, workers: Workers, panel: Panel, plans: Sequence[Plan], games: Mapping[str, float]) -> "Bench":
+        seated = {(name, plan.count): own for plan in plans for name, own in panel.at(plan).items()}
+        return cls(workers, seated, {cell: games[cell[0]] for cell in seated})
+
+    @property
+    def ruleset(self) -> RuleSet:
+        return next(iter(self.plans.values())).ruleset
+
+    @property
+    def has_learners(self) -> bool:
+        return False
+
+    def patched(self, values: Values) -> "Bench | None":
+        """None if the values break a rule."""
+        try:
+            ruleset = changed(self.ruleset, values)
+            plans = {cell: plan.but(ruleset=ruleset) for cell, plan in self.plans.items()}
+            return replace(self, plans=plans) if all(plan.match for plan in plans.values()) else None
+        except InputError:
+            return None
+
+    def tallies(self, trials: Iterable[tuple["Bench", float, str]], units: float, what: str) -> list[Tallies]:
+        """A trial is a changed bench, its units, and the purpose that names its games. They make about `units`."""
+        batches = (
+            Batch(trial.plans[cell].reseeded(purpose), max(round(own * self.games[cell]), 2), like)
+            for trial, own, purpose in trials
+            for cell, like in self.plans.items()
+        )
+        found = play_batches(self.workers, batches, round(units * sum(self.games.values())), what)
+        size = len(self.plans)
+        return [dict(zip(self.plans, found[at : at + size], strict=True)) for at in range(0, len(found), size)]
+
+    def measure(self, units: float, purpose: str, what: str, earlier: Tallies | None = None) -> Tallies:
+        (found,) = self.tallies([(self, units, purpose)], units, what)
+        for cell, tally in (earlier or {}).items():
+            found[cell].add(tally.sums)
+        return found
+
+
+def by_count(tallies: Tallies) -> list[PanelTally]:
+    counts = dict.fromkeys(count for _, count in tallies)
+    return [PanelTally({table: own for (table, count), own in tallies.items() if count == each}) for each in counts]
+
+
+def games_by_table(
+    panel: Panel, plan: Plan, most: int, fewest: int | None = None, decisions: float = 0, scale: float = 1
+) -> dict[str, float]:
+    """Each table's games in a unit: `most`, or with `fewest` what its part of the decisions buys between the two."""
+    part, games = decisions / len(panel.tables) ** 0.5, {}
+    for name, own in panel.at(plan).items():
+        bought = min(max(part / own.cost, fewest), most) if fewest else most
+        # A table of search is a thousand times as dear, and only has a say on large gaps.
+        games[name] = scale * (min(bought, part / own.cost) if own.searches and fewest else bought)
+    return games

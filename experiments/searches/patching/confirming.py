@@ -1,0 +1,57 @@
+"""How rules stand on games that no search has seen."""
+
+from dataclasses import dataclass
+from statistics import fmean
+
+from experiments.searches.patching.bench import Bench, by_count
+from experiments.searches.patching.goal import TIES, Tallies, gap_of, unwon_share
+from experiments.statistics.estimates import share_interval
+from experiments.statistics.pooling import JUDGED
+from experiments.statistics.tally import Tally
+from experiments.statistics.verdicts import overall
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Gaps are the worst over the tables and player counts, and the rest are means."""
+
+    verdict: str
+    gap: float
+    other_gaps: dict[str, float]
+    """Of the groups that are not the target."""
+    decisions: float
+    unwon: float
+    """The share of games that end tied or capped."""
+    success: float | None
+
+
+def _ties_verdict(tally: Tally, tolerance: float) -> str:
+    low, high = share_interval(round(unwon_share(tally) * tally.games), tally.games)
+    return "strong" if low > tolerance else "fair" if high <= tolerance else "undecided"
+
+
+def standing(tallies: Tallies, target: str, tolerance: float) -> Standing:
+    own = list(tallies.values())
+    if target == TIES:
+        verdicts = [_ties_verdict(tally, tolerance) for tally in own]
+    else:
+        verdicts = [row["verdict"] for panel in by_count(tallies) for row in panel.rows(tolerance, [target])]
+    gaps = {group: max(gap_of(tally, group) for tally in own) for group in (*JUDGED, target)}
+    return Standing(
+        verdict=overall(verdicts),
+        gap=gaps.pop(target),
+        other_gaps={group: gap for group, gap in gaps.items() if gap},
+        decisions=fmean(tally.ratio("game", "decisions").value for tally in own),
+        unwon=fmean(map(unwon_share, own)),
+        success=fmean(tally.fair for tally in own) if own[0].cooperative else None,
+    )
+
+
+def settled(bench: Bench, units: float, looks: int, target: str, tolerance: float) -> Tallies:
+    """Each look after the first doubles the games, and is taken only while the verdict is open."""
+    tallies = bench.measure(units, "confirming", "Measuring on fresh games")
+    for look in range(looks - 1):
+        if standing(tallies, target, tolerance).verdict != "undecided":
+            break
+        tallies = bench.measure(units * 2**look, f"confirming, look {look + 2}", "Measuring on more games", tallies)
+    return tallies

@@ -1,0 +1,104 @@
+"""From rules as they stand to patches that are confirmed."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from experiments.searches.patching.bench import Bench, Values
+from experiments.searches.patching.confirming import Standing, settled, standing
+from experiments.searches.patching.goal import TIES, Goal, Harm, Tallies
+from experiments.searches.patching.levers import Change, Lever, changes_of
+from experiments.searches.patching.search import SEARCH_UNITS, PatchSearch, Trial
+from experiments.statistics.verdicts import DEPENDS
+
+_BEFORE_UNITS, _AFTER_UNITS, _RUNNER_UP_UNITS = 16, 24, 12
+MENDING_UNITS = _BEFORE_UNITS + SEARCH_UNITS + _AFTER_UNITS
+"""About what one patch takes, from first to last."""
+
+
+@dataclass(frozen=True)
+class Finalist:
+    values: Values
+    changes: list[Change]
+    after: Standing
+    tallies: Tallies
+    harms: list[Harm]
+    narrows: bool
+
+    @property
+    def is_sound(self) -> bool:
+        return self.narrows and not self.harms
+
+
+@dataclass(frozen=True)
+class Shorter:
+    changes: list[Change]
+    gap: float
+
+
+@dataclass
+class Mending:
+    before: Standing
+    tallies: Tallies
+    offers: list[Finalist] = field(default_factory=list)
+    """The best first."""
+    rejected: list[Finalist] = field(default_factory=list)
+    shorter: list[Shorter] = field(default_factory=list)
+    """The best offer with some of its changes left out."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mender:
+    bench: Bench
+    target: str
+    tolerance: float
+    adapted: Callable[[Bench], Bench]
+    """The same tables once their players have learned the bench's rules."""
+    precise_units: float | None = None
+    """What each confirmation gets, if a precision was asked for."""
+    looks: int = 3
+
+    def confirmed(self, bench: Bench, units: float, looks: int) -> Tallies:
+        looks = 1 if self.precise_units else looks
+        return settled(bench, self.precise_units or units, looks, self.target, self.tolerance)
+
+    def judged(self, tallies: Tallies) -> Standing:
+        return standing(tallies, self.target, self.tolerance)
+
+    def as_it_is(self) -> Mending:
+        tallies = self.confirmed(self.bench, _BEFORE_UNITS, self.looks + (self.looks > 1))
+        return Mending(self.judged(tallies), tallies)
+
+    def mend(self, levers: Sequence[Lever], most_changes: int, patches: int) -> Mending:
+        """Only a game that is shown to be unfair is patched: a search would otherwise chase its own noise."""
+        mending = self.as_it_is()
+        if mending.before.verdict not in ("unfair", DEPENDS):
+            return mending
+        goal = Goal(mending.tallies, self.target, self.tolerance)
+        search = PatchSearch(self.bench, goal, levers, most_changes, patches)
+        trials, found = search.finalists(), list[Finalist]()
+        for trial in trials:
+            is_runner_up = any(finalist.is_sound for finalist in found)
+            if not is_runner_up or (goal.narrows(trial.reading) and not goal.harms(trial.reading)):
+                found.append(self._finalist(goal, trial, is_runner_up))
+        mending.offers = sorted((own for own in found if own.is_sound), key=lambda own: own.after.verdict != "fair")
+        mending.rejected = [own for own in found if not own.is_sound]
+        if mending.offers and patches > 1:
+            place = [trial.values for trial in trials].index(mending.offers[0].values)
+            mending.shorter = [self._shorter(goal, trial) for trial in search.shorter(place)]
+        return mending
+
+    def _finalist(self, goal: Goal, trial: Trial, is_runner_up: bool) -> Finalist:
+        patched = self.bench.patched(trial.values)
+        assert patched
+        units, looks = (_RUNNER_UP_UNITS, 1) if is_runner_up else (_AFTER_UNITS, self.looks)
+        tallies = self.confirmed(self.adapted(patched), units, looks)
+        changes, reading = changes_of(self.bench.ruleset, trial.values), goal.read(tallies)
+        return Finalist(trial.values, changes, self.judged(tallies), tallies, goal.harms(reading), goal.narrows(reading))
+
+    def _shorter(self, goal: Goal, trial: Trial) -> Shorter:
+        return Shorter(changes_of(self.bench.ruleset, trial.values), goal.worst_gap(trial.reading))
+
+
+def band_of(tallies: Tallies, target: str, tolerance: float) -> float:
+    """The tolerance as a rate, at the largest player count."""
+    return tolerance * (1 if target == TIES else list(tallies.values())[-1].fair_for(target))
