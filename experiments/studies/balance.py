@@ -2,7 +2,8 @@
 
 import contextlib
 import functools
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, TypedDict
 
@@ -16,7 +17,7 @@ from experiments.planning.flags import Changes, Flag, games_flag
 from experiments.planning.options import assignments
 from experiments.result import Result
 from experiments.searches.patching.adapting import relearned, retuned
-from experiments.searches.patching.bench import Bench, Values, by_count, games_by_table
+from experiments.searches.patching.bench import Bench, Values, at_counts, by_count, games_by_table
 from experiments.searches.patching.confirming import Standing
 from experiments.searches.patching.goal import TIES, Tallies, gap_of
 from experiments.searches.patching.levers import Lever, adjusted_levers, bounds_text, default_levers
@@ -35,6 +36,7 @@ BEFORE, AFTER, RETUNED = "before", "after", "after, retuned players"
 _PROBE_GAMES = 20
 _UNIT_DECISIONS, _FEWEST_GAMES, _MOST_GAMES = 1.2e6, 500, 5000
 _RETUNED_UNITS, _OTHER_COUNT_UNITS = 8, 3
+_SPARED_SHARE = 0.5
 
 
 class TableGap(TypedDict):
@@ -54,6 +56,8 @@ class BalanceResult(Result):
     table_gaps: list[TableGap]
     player_counts: list[GapRow] = field(default_factory=list)
     retuned: Standing | None = None
+    is_sparing: bool = False
+    """Whether the patch was held back for the sake of other player counts."""
     is_relearned: bool = False
     """Whether the figures after a patch are from players who were trained on it."""
 
@@ -129,11 +133,13 @@ class Balance(PanelStudy):
             bench=bench,
             target=self.group,
             tolerance=self.band,
+            counts=self.counts,
             adapted=functools.partial(relearned, effort=self.depth),
             precise_units=precise and precise / min(bench.games.values()),
         )
-        mending = mender.mend(self.levers, self.max_changes, len(PATCH_FILES)) if panel.is_competent else mender.as_it_is()
-        before, after = mending.tallies, mending.offers[0].tallies if mending.offers else mending.tallies
+        mending, count_rows, is_sparing = self._mended(mender, panel)
+        before = at_counts(mending.tallies, self.counts)
+        after = at_counts(mending.offers[0].tallies, self.counts) if mending.offers else before
         patches = [offer.values for offer in mending.offers] or [{}]
         result = BalanceResult(
             group=self.group,
@@ -149,7 +155,8 @@ class Balance(PanelStudy):
                 )
                 for (table, count), tally in before.items()
             ],
-            player_counts=self._count_rows(panel, bench, patches[0], before, after),
+            player_counts=count_rows,
+            is_sparing=is_sparing,
             obstacles=[found for tally in by_count(after) for found in tally.obstacles(self.band)],
             panel=panel.figures(by_count(before), self.band),
             files={name: self._patch_file(patch) for name, patch in zip(PATCH_FILES, patches, strict=False)},
@@ -174,17 +181,37 @@ class Balance(PanelStudy):
         }
         return tomli_w.dumps(content | given | dict(patch))
 
-    def _count_rows(self, panel: Panel, bench: Bench, patch: Values, before: Tallies, after: Tallies) -> list[GapRow]:
-        """Of each player count and group, the row of the table that fares worst."""
-        before, after = dict(before), dict(after)
-        for plan in self.other_counts() if patch else ():
+    def _other_counts(self, panel: Panel, workers: Workers) -> Iterator[Bench]:
+        for plan in self.other_counts():
             with contextlib.suppress(InputError):
-                other = Bench.of(bench.workers, panel, [plan], self._games(panel))
-                if patched := other.patched(patch):
-                    trials = [(own, _OTHER_COUNT_UNITS, "other counts") for own in (other, patched)]
-                    was, now = other.tallies(trials, 2 * _OTHER_COUNT_UNITS, f"Checking {plan.count} players")
-                    before, after = {**before, **was}, {**after, **now}
-        rows = [row for cell, tally in before.items() for row in gap_rows(tally, after[cell], self.band)]
-        rows.sort(key=lambda row: (row["worse"], row["gap_after"]))
-        worst = {(row["players"], JUDGED.index(row["group"])): row for row in rows}
-        return [worst[place] for place in sorted(worst)]
+                if bench := Bench.of(workers, panel, [plan], self._games(panel)).patched({}):
+                    yield bench
+
+    def _mended(self, mender: Mender, panel: Panel) -> tuple[Mending, list[GapRow], bool]:
+        """Unless the user named the counts, a patch that harms another one is searched for again, with that as a limit."""
+        if not panel.is_competent:
+            mending = mender.as_it_is()
+            return mending, _count_rows(mending, [], self.band), False
+        others = list(self._other_counts(panel, mender.bench.workers))
+        mending = mender.mend(self.levers, self.max_changes, len(PATCH_FILES))
+        rows = _count_rows(mending, others, self.band)
+        if self.players is None and any(row["worse"] and row["players"] not in self.counts for row in rows):
+            bench = functools.reduce(lambda whole, own: whole.joined(own, _SPARED_SHARE), others, mender.bench)
+            sparing = replace(mender, bench=bench).mend(self.levers, self.max_changes, len(PATCH_FILES))
+            if sparing.offers:
+                return sparing, _count_rows(sparing, [], self.band), True
+        return mending, rows, False
+
+
+def _count_rows(mending: Mending, others: Sequence[Bench], tolerance: float) -> list[GapRow]:
+    """Of each player count and group, the row of the table that fares worst."""
+    before, after = mending.tallies, mending.offers[0].tallies if mending.offers else mending.tallies
+    for other in others if mending.offers else ():
+        if patched := other.patched(mending.offers[0].values):
+            trials = [(own, _OTHER_COUNT_UNITS, "other counts") for own in (other, patched)]
+            was, now = other.tallies(trials, 2 * _OTHER_COUNT_UNITS, "Checking another player count")
+            before, after = {**before, **was}, {**after, **now}
+    rows = [row for cell, tally in before.items() for row in gap_rows(tally, after[cell], tolerance)]
+    rows.sort(key=lambda row: (row["worse"], row["gap_after"]))
+    worst = {(row["players"], JUDGED.index(row["group"])): row for row in rows}
+    return [worst[place] for place in sorted(worst)]

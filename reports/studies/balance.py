@@ -89,7 +89,8 @@ def _harm_words(harm: Harm, is_panel: bool) -> str:
     if row.group == LENGTH:
         return f"{where_at}, a game takes {harm.after:.0f} decisions (was {harm.before:.0f})"
     subject = {TIES: "the share of ties is", SUCCESS: "the success rate is"}.get(row.group)
-    return f"{where_at}, {subject or f'{who(row.group, row.name)} wins'} {percent(harm.after)} (was {percent(harm.before)})"
+    subject = subject or f"{who(row.group, row.name)} wins"
+    return f"{where_at}, {subject} {percent(harm.after)} (was {percent(harm.before)})"
 
 
 def _disagreement(result: BalanceResult) -> Iterator[str]:
@@ -129,7 +130,9 @@ def _costs(before: Standing, after: Standing) -> str:
 def _findings(result: BalanceResult) -> Iterator[str]:
     (best, *others), before, group = result.mending.offers, result.mending.before, result.group
     after, band = best.after, _size(group, result.band)
-    claims = {"fair": "This patch brings"} | dict.fromkeys(("unfair", DEPENDS), "Nothing found within the bounds brings")
+    claims = {"fair": "This patch brings"} | dict.fromkeys(
+        ("unfair", DEPENDS), "Nothing found within the bounds brings"
+    )
     aim = f"ties under {band}" if group == TIES else f"every {group} within {band} of fair"
     yield (
         f"{claims.get(after.verdict, 'This patch is not shown to bring')} {aim}{' at all tables' * _is_panel(result)}. "
@@ -147,6 +150,8 @@ def _findings(result: BalanceResult) -> Iterator[str]:
     if before.success is not None and after.success is not None:
         yield f"The success rate is {percent(after.success)} (was {percent(before.success)})."
     yield from (f"Warning: {worse_words(row)}" for row in result.player_counts if row["worse"])
+    if result.is_sparing:
+        yield "A closer patch would harm other player counts. To allow that, name the counts that matter with --players."
     for file, other in zip(PATCH_FILES[1:], others, strict=False):
         yield f"Another way, in {file}, leaves {_size(group, other.after.gap)}: {_notes(other.changes)}."
 

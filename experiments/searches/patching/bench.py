@@ -30,6 +30,11 @@ class Bench:
         seated = {(name, plan.count): own for plan in plans for name, own in panel.at(plan).items()}
         return cls(workers, seated, {cell: games[cell[0]] for cell in seated})
 
+    def joined(self, other: "Bench", share: float) -> "Bench":
+        """With the other's cells too, which get this share of their games."""
+        games = {cell: share * own for cell, own in other.games.items()}
+        return replace(self, plans={**self.plans, **other.plans}, games={**self.games, **games})
+
     @property
     def ruleset(self) -> RuleSet:
         return next(iter(self.plans.values())).ruleset
@@ -63,6 +68,10 @@ class Bench:
         for cell, tally in (earlier or {}).items():
             found[cell].add(tally.sums)
         return found
+
+
+def at_counts(tallies: Tallies, counts: Sequence[int]) -> Tallies:
+    return {cell: tally for cell, tally in tallies.items() if cell[1] in counts}
 
 
 def by_count(tallies: Tallies) -> list[PanelTally]:

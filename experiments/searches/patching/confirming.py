@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from statistics import fmean
 
-from experiments.searches.patching.bench import Bench, by_count
+from experiments.searches.patching.bench import by_count
 from experiments.searches.patching.goal import TIES, Tallies, gap_of, unwon_share
 from experiments.statistics.estimates import share_interval
 from experiments.statistics.pooling import JUDGED
@@ -45,13 +45,3 @@ def standing(tallies: Tallies, target: str, tolerance: float) -> Standing:
         unwon=fmean(map(unwon_share, own)),
         success=fmean(tally.fair for tally in own) if own[0].cooperative else None,
     )
-
-
-def settled(bench: Bench, units: float, looks: int, target: str, tolerance: float) -> Tallies:
-    """Each look after the first doubles the games, and is taken only while the verdict is open."""
-    tallies = bench.measure(units, "confirming", "Measuring on fresh games")
-    for look in range(looks - 1):
-        if standing(tallies, target, tolerance).verdict != "undecided":
-            break
-        tallies = bench.measure(units * 2**look, f"confirming, look {look + 2}", "Measuring on more games", tallies)
-    return tallies

@@ -5,13 +5,13 @@ the share of ties, the log of the length.
 """
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import expit, logit
 
-from experiments.statistics.estimates import z_for
+from experiments.statistics.estimates import Z95, z_for
 from experiments.statistics.pooling import JUDGED
 from experiments.statistics.tally import Tally, worst_gap
 from sim.language.records import Array
@@ -23,6 +23,8 @@ Tallies = Mapping[Cell, Tally]
 AIM = 0.7
 """Of the tolerance: well inside it, so that the patch still holds on fresh games."""
 _LENGTH_SLACK, _TIE_SLACK, _GAP_SLACK = 0.15, 0.02, 0.15
+_FAR = 5
+"""Tolerances."""
 _LEAST_DOUBT = 0.8
 _SUREST = 0.995
 _UNKNOWN = 1e6
@@ -72,16 +74,18 @@ def _rows(cell: Cell, tally: Tally, target: str) -> Iterator[Row]:
 
 
 class Goal:
-    def __init__(self, before: Tallies, target: str, tolerance: float) -> None:
+    def __init__(self, before: Tallies, target: str, tolerance: float, counts: Collection[int]) -> None:
+        """At player counts other than `counts`, the target has only to come to no harm."""
         self.before, self.target, self.tolerance = before, target, tolerance
         self.rows = [row for cell, tally in before.items() for row in _rows(cell, tally, target)]
-        self.is_target = np.array([row.group == target for row in self.rows])
+        self.is_target = np.array([row.group == target and row.players in counts for row in self.rows])
         self.baseline = self.read(before)
-        self._fair = np.array([self._fair_for(row) for row in self.rows if row.group == target])
-        self.low, self.high, self.unit = np.array([self._limits(row) for row in self.rows]).T
+        self._fair = np.array([self._fair_for(row) for row in self.rows])[self.is_target]
+        self.low, self.high, self.unit = np.array(list(map(self._limits, self.rows, self.is_target))).T
         # Nothing counts as harm that the game does today.
-        self.low = np.minimum(self.low, self.baseline.values - _GAP_SLACK * self.unit)
-        self.high = np.maximum(self.high, self.baseline.values + _GAP_SLACK * self.unit)
+        slack = _GAP_SLACK * self.unit * ~self.is_target
+        self.low = np.minimum(self.low, self.baseline.values - slack)
+        self.high = np.maximum(self.high, self.baseline.values + slack)
 
     def _fair_for(self, row: Row) -> float:
         return 1.0 if row.group == TIES else self.before[row.table, row.players].fair_for(row.group) or 1.0
@@ -106,32 +110,42 @@ class Goal:
         variance = min(max(ratio.variance, spread / ratio.bottom / 4), spread / ratio.bottom * tally.seats)
         return value, variance / spread**2
 
-    def _limits(self, row: Row) -> tuple[float, float, float]:
+    def _limits(self, row: Row, is_target: bool) -> tuple[float, float, float]:
         """The least, the most, and a step that is as bad as one tolerance."""
         tally = self.before[row.table, row.players]
+        # A side far ahead of the rest cuts games short, breaks ties and hides other edges. Mending it must undo that.
+        hidden = 0 if self.target == TIES else max(gap_of(tally, self.target) - _FAR * self.tolerance * tally.even, 0)
         if row.group == TIES:
             share = unwon_share(tally)
-            most = share + (0 if self.target == TIES else max(_TIE_SLACK, share / 4))
+            most = share + (0 if is_target else max(_TIE_SLACK, share / 4) + hidden / 2)
             return -math.inf, math.sqrt(most), math.sqrt(most + _TIE_SLACK) - math.sqrt(most)
         if row.group == LENGTH:
             length = math.log(max(tally.ratio("game", "decisions").value, 1))
-            return length + math.log(1 - _LENGTH_SLACK), length + math.log(1 + _LENGTH_SLACK), _LENGTH_SLACK / 2
+            return (
+                length + math.log(1 - _LENGTH_SLACK),
+                length + math.log(1 + _LENGTH_SLACK + hidden),
+                _LENGTH_SLACK / 2,
+            )
         if row.group == SUCCESS:
             # All characters are level in a game that is always won, or never.
             furthest = _log_odds(0.5 + math.sqrt(0.25 - _LEAST_DOUBT * tally.fair * (1 - tally.fair)))
             return -furthest, furthest, 0.2
         fair, worst = self._fair_for(row), gap_of(tally, row.group)
         band = fair * self.tolerance
-        if row.group == self.target:
+        if is_target:
             most = max(worst, AIM * band)
+        elif abs(tally.ratio(row.group, row.name).value - fair) <= band:
+            most = band
         else:
-            most = band if abs(tally.ratio(row.group, row.name).value - fair) <= band else worst
+            most = worst + hidden / 8
         return _log_odds(fair - most), _log_odds(fair + most), self.tolerance / max(1 - fair, 0.1)
 
     def gaps(self, values: Array) -> Array:
         """In tolerances, along the last axis. Ties are within tolerance if they are no larger a share of the games."""
         own = values[..., self.is_target]
-        return (np.maximum(own, 0) ** 2 if self.target == TIES else np.abs(expit(own) / self._fair - 1)) / self.tolerance
+        return (
+            np.maximum(own, 0) ** 2 if self.target == TIES else np.abs(expit(own) / self._fair - 1)
+        ) / self.tolerance
 
     def worst_gap(self, reading: Reading) -> float:
         """As a rate."""
@@ -155,7 +169,8 @@ class Goal:
 
     def harms(self, reading: Reading) -> list[Harm]:
         """The limits that are broken beyond sampling error, the worst first."""
-        excess = self._excess(reading.values, z_for(len(self.rows) // 4) * self._errors(reading)) / self.unit
+        z = np.where(self.is_target, Z95, z_for(len(self.rows) // 4))
+        excess = self._excess(reading.values, z * self._errors(reading)) / self.unit
         return [
             Harm(self.rows[at], *(_plain(self.rows[at], own.values[at]) for own in (self.baseline, reading)))
             for at in np.argsort(-excess)[: np.count_nonzero(excess)]

@@ -3,14 +3,16 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from experiments.searches.patching.bench import Bench, Values
-from experiments.searches.patching.confirming import Standing, settled, standing
+from experiments.searches.patching.bench import Bench, Values, at_counts
+from experiments.searches.patching.confirming import Standing, standing
 from experiments.searches.patching.goal import TIES, Goal, Harm, Tallies
 from experiments.searches.patching.levers import Change, Lever, changes_of
 from experiments.searches.patching.search import SEARCH_UNITS, PatchSearch, Trial
 from experiments.statistics.verdicts import DEPENDS
 
 _BEFORE_UNITS, _AFTER_UNITS, _RUNNER_UP_UNITS = 16, 24, 12
+_LEAST_GAIN = 0.5
+"""Of the best patch's, for another to be worth offering."""
 MENDING_UNITS = _BEFORE_UNITS + SEARCH_UNITS + _AFTER_UNITS
 """About what one patch takes, from first to last."""
 
@@ -51,6 +53,8 @@ class Mender:
     bench: Bench
     target: str
     tolerance: float
+    counts: Sequence[int]
+    """Those to mend. Any others on the bench must come to no harm."""
     adapted: Callable[[Bench], Bench]
     """The same tables once their players have learned the bench's rules."""
     precise_units: float | None = None
@@ -58,11 +62,16 @@ class Mender:
     looks: int = 3
 
     def confirmed(self, bench: Bench, units: float, looks: int) -> Tallies:
-        looks = 1 if self.precise_units else looks
-        return settled(bench, self.precise_units or units, looks, self.target, self.tolerance)
+        """Each look after the first doubles the games, and is taken only while the verdict is open."""
+        tallies = bench.measure(self.precise_units or units, "confirming", "Measuring on fresh games")
+        for look in range(0 if self.precise_units else looks - 1):
+            if self.judged(tallies).verdict != "undecided":
+                break
+            tallies = bench.measure(units * 2**look, f"look {look + 2}", "Measuring on more games", tallies)
+        return tallies
 
     def judged(self, tallies: Tallies) -> Standing:
-        return standing(tallies, self.target, self.tolerance)
+        return standing(at_counts(tallies, self.counts), self.target, self.tolerance)
 
     def as_it_is(self) -> Mending:
         tallies = self.confirmed(self.bench, _BEFORE_UNITS, self.looks + (self.looks > 1))
@@ -73,13 +82,14 @@ class Mender:
         mending = self.as_it_is()
         if mending.before.verdict not in ("unfair", DEPENDS):
             return mending
-        goal = Goal(mending.tallies, self.target, self.tolerance)
+        goal = Goal(mending.tallies, self.target, self.tolerance, self.counts)
         search = PatchSearch(self.bench, goal, levers, most_changes, patches)
         trials, found = search.finalists(), list[Finalist]()
         for trial in trials:
-            is_runner_up = any(finalist.is_sound for finalist in found)
-            if not is_runner_up or (goal.narrows(trial.reading) and not goal.harms(trial.reading)):
-                found.append(self._finalist(goal, trial, is_runner_up))
+            gains = [mending.before.gap - own.after.gap for own in found if own.is_sound]
+            gain = mending.before.gap - goal.worst_gap(trial.reading)
+            if not gains or (gain > _LEAST_GAIN * gains[0] and not goal.harms(trial.reading)):
+                found.append(self._finalist(goal, trial, is_runner_up=bool(gains)))
         mending.offers = sorted((own for own in found if own.is_sound), key=lambda own: own.after.verdict != "fair")
         mending.rejected = [own for own in found if not own.is_sound]
         if mending.offers and patches > 1:
@@ -93,7 +103,9 @@ class Mender:
         units, looks = (_RUNNER_UP_UNITS, 1) if is_runner_up else (_AFTER_UNITS, self.looks)
         tallies = self.confirmed(self.adapted(patched), units, looks)
         changes, reading = changes_of(self.bench.ruleset, trial.values), goal.read(tallies)
-        return Finalist(trial.values, changes, self.judged(tallies), tallies, goal.harms(reading), goal.narrows(reading))
+        return Finalist(
+            trial.values, changes, self.judged(tallies), tallies, goal.harms(reading), goal.narrows(reading)
+        )
 
     def _shorter(self, goal: Goal, trial: Trial) -> Shorter:
         return Shorter(changes_of(self.bench.ruleset, trial.values), goal.worst_gap(trial.reading))

@@ -1,8 +1,8 @@
 """The effects of all levers, fitted together from batches that each moved many.
 
 A Bayesian linear model for each row. Most levers do little to most rows, so each gets a prior width of its own, learned
-from the data (MacKay's evidence updates). What the tables have in common is fitted first, from all their games, and then
-how each table departs from that.
+from the data (MacKay's evidence updates). What the tables have in common is fitted first, from all their games, and
+then how each table departs from that.
 """
 
 from dataclasses import dataclass
@@ -132,7 +132,7 @@ class Model:
             lost /= max(len(rivals), 1)
             self._weights[row] = lost + self._common[row].fit(design, shift - design @ lost, noise)
             weights[:, rows] = self._weights[row][:, None]
-            is_target = row.group == self.goal.target
+            is_target = self.goal.is_target[rows[0]]
             if is_target:
                 own_errors[row] = self._common[row].errors(design, noise, chance, draws).T
             for at, share in zip(rows, shares, strict=True) if len(rows) > 1 else ():

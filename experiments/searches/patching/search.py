@@ -125,7 +125,9 @@ class PatchSearch:
         for draw in range(self._batches(_ROUND_UNITS, _DRAWS)):
             is_other = draw % 3 == 2 and len(ranked) > 1
             lane = self.lanes[1 + draw // 3 % (len(ranked) - 1) if is_other else 0]
-            patches.update(self._first_playable(self.proposer.best(draws.draw(draw), lane.best, _NARROW_BEAM, lane.barred), 1))
+            patches.update(
+                self._first_playable(self.proposer.best(draws.draw(draw), lane.best, _NARROW_BEAM, lane.barred), 1)
+            )
         batches = ((patch, _ROUND_UNITS * count / patches.total()) for patch, count in patches.items())
         self._play(batches, _ROUND_UNITS, f"Closing in, round {number + 1} of {_ROUNDS}")
 
