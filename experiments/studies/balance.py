@@ -3,7 +3,7 @@
 import contextlib
 import functools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any, TypedDict
 
@@ -16,7 +16,7 @@ from experiments.panel.tables import Panel
 from experiments.planning.flags import Changes, Flag, games_flag
 from experiments.planning.options import assignments
 from experiments.result import Result
-from experiments.searches.patching.adapting import relearned, retuned
+from experiments.searches.patching.adapting import relearned, retraining_effort, retuned
 from experiments.searches.patching.bench import Bench, Values, at_counts, by_count, games_by_table
 from experiments.searches.patching.confirming import Standing
 from experiments.searches.patching.goal import TIES, Tallies, gap_of
@@ -127,14 +127,14 @@ class Balance(PanelStudy):
 
     def perform(self, workers: Workers, folder: Path) -> BalanceResult:
         panel = self.seat_panel(workers)
-        bench = Bench.of(workers, panel, self.plans, self._games(panel))
+        bench = Bench.of(workers, panel, self.plans, self._games(panel), self.group)
         precise = self.precise_games(self.plans[0])
         mender = Mender(
             bench=bench,
             target=self.group,
             tolerance=self.band,
             counts=self.counts,
-            adapted=functools.partial(relearned, effort=self.depth),
+            adapted=functools.partial(relearned, effort=retraining_effort(self.scale, self.games)),
             precise_units=precise and precise / min(bench.games.values()),
         )
         mending, count_rows, is_sparing = self._mended(mender, panel)
@@ -184,11 +184,11 @@ class Balance(PanelStudy):
     def _other_counts(self, panel: Panel, workers: Workers) -> Iterator[Bench]:
         for plan in self.other_counts():
             with contextlib.suppress(InputError):
-                if bench := Bench.of(workers, panel, [plan], self._games(panel)).patched({}):
+                if bench := Bench.of(workers, panel, [plan], self._games(panel), self.group).patched({}):
                     yield bench
 
     def _mended(self, mender: Mender, panel: Panel) -> tuple[Mending, list[GapRow], bool]:
-        """Unless the user named the counts, a patch that harms another one is searched for again, with that as a limit."""
+        """Unless the user named the counts, a patch that harms another is searched for again, with that as a limit."""
         if not panel.is_competent:
             mending = mender.as_it_is()
             return mending, _count_rows(mending, [], self.band), False

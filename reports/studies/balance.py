@@ -151,7 +151,7 @@ def _findings(result: BalanceResult) -> Iterator[str]:
         yield f"The success rate is {percent(after.success)} (was {percent(before.success)})."
     yield from (f"Warning: {worse_words(row)}" for row in result.player_counts if row["worse"])
     if result.is_sparing:
-        yield "A closer patch would harm other player counts. To allow that, name the counts that matter with --players."
+        yield "A closer patch would harm other player counts. To allow that, name those that matter with --players."
     for file, other in zip(PATCH_FILES[1:], others, strict=False):
         yield f"Another way, in {file}, leaves {_size(group, other.after.gap)}: {_notes(other.changes)}."
 

@@ -4,13 +4,28 @@ from dataclasses import replace
 
 from experiments.searches.patching.bench import Bench, Values
 from experiments.searches.tuning import Arena, optimise
+from experiments.training.learners import retrained
+from sim.interface.strategy import Player
 from strategies.catalog import tunable
 
+_RETRAINING, _FULL_GAMES = 30, 1000
 _GENERATIONS, _STEP, _UNITS_FOR_EACH_CANDIDATE = 4, 0.08, 0.2
 
 
-def relearned(bench: Bench, effort: str) -> Bench:
-    return bench
+def retraining_effort(scale: float, games: int | None) -> float:
+    """In the seconds of `learned:effort=`. Where few games are asked for, the training shrinks with them."""
+    return max(_RETRAINING * scale * min((games or _FULL_GAMES) / _FULL_GAMES, 1), 1)
+
+
+def relearned(bench: Bench, effort: float) -> Bench:
+    """Each learned player carries on from its weights under the bench's rules, at its table's first player count."""
+    plans, learned = dict(bench.plans), dict[tuple[str, str], Player]()
+    for (table, count), plan in plans.items():
+        for player in plan.players:
+            if player.learned and (table, player.label) not in learned:
+                learned[table, player.label] = retrained(plan.dealt(), player, bench.workers, effort)
+        plans[table, count] = plan.but(players=tuple(learned.get((table, own.label), own) for own in plan.players))
+    return replace(bench, plans=plans)
 
 
 def retuned(bench: Bench, patch: Values) -> Bench | None:

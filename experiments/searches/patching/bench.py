@@ -26,7 +26,11 @@ class Bench:
     games: Mapping[Cell, float]
 
     @classmethod
-    def of(cls, workers: Workers, panel: Panel, plans: Sequence[Plan], games: Mapping[str, float]) -> "Bench":
+    def of(
+        cls, workers: Workers, panel: Panel, plans: Sequence[Plan], games: Mapping[str, float], target: str
+    ) -> "Bench":
+        """Characters are judged as dealt: where they are picked, a rate also tells who picked first."""
+        plans = [plan.dealt() if target == "character" else plan for plan in plans]
         seated = {(name, plan.count): own for plan in plans for name, own in panel.at(plan).items()}
         return cls(workers, seated, {cell: games[cell[0]] for cell in seated})
 
@@ -41,7 +45,7 @@ class Bench:
 
     @property
     def has_learners(self) -> bool:
-        return False
+        return any(player.learned for plan in self.plans.values() for player in plan.players)
 
     def patched(self, values: Values) -> "Bench | None":
         """None if the values break a rule."""

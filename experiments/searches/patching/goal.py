@@ -137,7 +137,7 @@ class Goal:
         elif abs(tally.ratio(row.group, row.name).value - fair) <= band:
             most = band
         else:
-            most = worst + hidden / 8
+            most = worst + hidden / 5
         return _log_odds(fair - most), _log_odds(fair + most), self.tolerance / max(1 - fair, 0.1)
 
     def gaps(self, values: Array) -> Array:
