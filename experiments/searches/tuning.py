@@ -1,6 +1,6 @@
 """Searches a script's parameters for the best answer to a field."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -164,6 +164,34 @@ def optimise_by_character(arena: Arena, start: Player, games: int, generations: 
         tuned = optimise(replace(arena, character=name), start, games, generations, step=0.1)
         by_character[name] = tuned.values_for(name)
     return replace(start, by_character=by_character)
+
+
+def optimise_all_characters(workers: Workers, plan: Plan, start: Player, games: int, generations: int) -> Player:
+    """As `optimise_by_character`, with a candidate for every character in each game, each judged by its own rate."""
+    from cmaes import CMA
+
+    spaces = {name: Space(start, Arena(workers, [plan], name)) for name in characters_at(plan)}
+    bounds, population = np.tile([0.0, 1.0], (len(next(iter(spaces.values())).params), 1)), 8
+    searches = {
+        name: CMA(space.point(), 0.1, bounds, seed=(plan.seed + number) % 2**32, population_size=population)
+        for number, (name, space) in enumerate(spaces.items())
+    }
+
+    def player(points: Mapping[str, Array]) -> Player:
+        own = {name: spaces[name].at(point).values for name, point in points.items()}
+        return replace(start, by_character={**start.by_character, **own})
+
+    def rates(players: Sequence[Player], games: int, purpose: str) -> list[dict[str, float]]:
+        tables = [tuple(replace(each, forbidden=seat.forbidden) for seat in plan.players) for each in players]
+        plans = [plan.but(players=table).reseeded(purpose) for table in tables]
+        return [tally.rates("character") for tally in measure(workers, plans, games, purpose.capitalize())]
+
+    for generation in range(generations):
+        points = [{name: search.ask() for name, search in searches.items()} for _ in range(population)]
+        found = rates(list(map(player, points)), games, f"tuning each character, generation {generation + 1}")
+        for name, search in searches.items():
+            search.tell([(own[name], -rate.get(name, 0)) for own, rate in zip(points, found, strict=True)])
+    return player({name: search.mean for name, search in searches.items()})
 
 
 def default_games(plan: Plan) -> int:

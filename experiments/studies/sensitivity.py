@@ -1,39 +1,41 @@
 """`sensitivity`: whether the verdicts survive other rulings, other stand-in numbers and other players."""
 
-import contextlib
-import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
+from experiments.analysis.factorial import at_once
 from experiments.analysis.measuring import measure
+from experiments.analysis.shifts import SUCCESS, Rate, Shifted, Shifter
 from experiments.execution.workers import Workers
 from experiments.experiment import Experiment
 from experiments.planning.flags import Flag, games_flag
-from experiments.planning.options import denied, unused_name
+from experiments.planning.options import denied, listed, unused_name
 from experiments.planning.plan import Plan
 from experiments.result import Result
-from experiments.searches.tuning import Arena, default_games, optimise_by_character
-from experiments.statistics.estimates import Z95, Estimate, z_for
+from experiments.searches.tuning import default_games, optimise_all_characters
+from experiments.statistics.estimates import Z95, z_for
 from experiments.statistics.rows import Bounds, GroupRateRow
 from experiments.statistics.tally import Tally
 from experiments.statistics.verdicts import UNFAIR, verdict
+from sim.catalog import is_file
 from sim.interface.strategy import Player
-from sim.rulefiles.defaults import changed
 from sim.rulefiles.provenance import with_source
 from sim.rules.columns import Choice, Column, Number, Whole
 from sim.rules.columns import Flag as YesOrNo
 from sim.rules.schema import STAND_IN
 from sim.support.errors import InputError
 from strategies.catalog import strategies_of, tunable
+from strategies.learned.choice import LEARNED
 from strategies.search import make_search, search_defaults
 from strategies.specs import parse_spec
 
 RULING, NUMBER, PLAYERS = "ruling", "stand-in number", "players"
-_SUCCESS = ("outcome", "success")
 _BASELINE_FACTOR = 10
 _TUNING_GENERATIONS = 4
+_FITTED_FOR_EACH_CONFIRMED = 15
 _LEAST_SHIFT = 0.25
 """Of the tolerance. A smaller shift that changes no verdict is not worth a look at the rulebook."""
 
@@ -91,7 +93,8 @@ class _Scenario:
     kind: str
     unknown: str
     name: str
-    plan: Plan
+    changes: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    is_nudge: bool = False
 
 
 def _nudged(column: Column, value: Any, sign: int) -> Any:
@@ -103,7 +106,7 @@ def _nudged(column: Column, value: Any, sign: int) -> Any:
     return min(max(value + sign * step, column.low), column.high)
 
 
-def _rule_changes(plan: Plan) -> Iterator[tuple[str, str, str, dict[str, Any]]]:
+def _rule_changes(plan: Plan) -> Iterator[_Scenario]:
     ruleset = plan.ruleset
     stand_ins, unused = (
         with_source(plan.game, ruleset, plan.count, STAND_IN),
@@ -118,7 +121,8 @@ def _rule_changes(plan: Plan) -> Iterator[tuple[str, str, str, dict[str, Any]]]:
         else:
             others = list(column.choices) if isinstance(column, Choice) else [not value] * isinstance(column, YesOrNo)
         for other in others:
-            yield RULING if setting.ruling else NUMBER, name, f"{name}={column.show(other)}", {name: other}
+            kind = RULING if setting.ruling else NUMBER
+            yield _Scenario(kind, name, f"{name}={column.show(other)}", {name: other}, isinstance(column, Number))
     values, own_cells = ruleset.values(), {knob.key for knob in plan.game.knobs(ruleset) if knob.character}
     for table in ruleset.declared_tables.values():
         rows = {f"{table.name}.{table.row_name(row)}": row for row in ruleset.tables[table.name]}
@@ -133,9 +137,10 @@ def _rule_changes(plan: Plan) -> Iterator[tuple[str, str, str, dict[str, Any]]]:
             for sign, direction in ((-1, "down"), (1, "up")):
                 nudged = {cell: _nudged(column, values[cell], sign) for cell in cells}
                 whole = f"{table.name}.*.{column.name}"
-                yield NUMBER, whole, f"{whole} {direction}", {cell: nudged[cell] for cell in cells if values[cell]}
+                in_use = {cell: nudged[cell] for cell in cells if values[cell]}
+                yield _Scenario(NUMBER, whole, f"{whole} {direction}", in_use, True)
                 for cell in (cell for cell in cells if cell in own_cells):
-                    yield NUMBER, cell, f"{cell}={column.show(nudged[cell])}", {cell: nudged[cell]}
+                    yield _Scenario(NUMBER, cell, f"{cell}={column.show(nudged[cell])}", {cell: nudged[cell]}, True)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -146,7 +151,9 @@ class Sensitivity(Experiment):
     """
 
     kind = "sensitivity"
-    games: Annotated[int | None, games_flag("Games for each scenario.")] = None
+    games: Annotated[int | None, games_flag("Each scenario is known as well as from this many games of its own.")] = (
+        None
+    )
     search_games: Annotated[int | None, Flag("Games for the table of search; 0 skips it.", within=(0, 10**9))] = None
 
     def check(self) -> None:
@@ -159,57 +166,56 @@ class Sensitivity(Experiment):
         free = replace(player, forbidden=())
         return plan.but(players=tuple(denied(free, seated.forbidden) for seated in plan.players))
 
-    def _scenarios(self, plan: Plan, workers: Workers, games: int) -> Iterator[_Scenario]:
-        for kind, unknown, name, changes in _rule_changes(plan):
-            # A nudge may break a rule, such as a deck's size.
-            with contextlib.suppress(InputError):
-                ruleset = changed(plan.ruleset, changes)
-                if ruleset.identity() != plan.ruleset.identity():
-                    yield _Scenario(kind, unknown, name, self.plan_for(plan.count, ruleset))
-        for name, strategy in strategies_of(self.source).items():
-            if strategy.script and [name] != plan.labels:
-                yield _Scenario(
-                    PLAYERS,
-                    "the players' strategy",
-                    f"all play {name}",
-                    self._all_play(plan, parse_spec(self.source, name)),
-                )
-        first = plan.players[0]
+    def _other_rules(self, shifter: Shifter) -> dict[_Scenario, Shifted]:
+        """Numbers are nudged many at a time. Another ruling changes what the numbers mean, so it is played alone."""
+        values = shifter.plan.ruleset.values()
+        scenarios = [s for s in _rule_changes(shifter.plan) if any(values[k] != v for k, v in s.changes.items())]
+        nudges = [scenario for scenario in scenarios if scenario.is_nudge]
+        nudges = nudges if at_once(len(nudges)) > 1 else []
+        plans = {s: plan for s in scenarios if s not in nudges and (plan := shifter.under(s.changes))}
+        found = dict(zip(plans, shifter.paired(list(plans.values()), "Trying other rulings"), strict=True))
+        fitted = shifter.together([s.changes for s in nudges], f"Trying {len(nudges)} numbers") if nudges else []
+        return found | {scenario: own for scenario, own in zip(nudges, fitted, strict=True) if own}
+
+    def _other_players(self, shifter: Shifter) -> dict[_Scenario, Shifted]:
+        plan, first = shifter.plan, shifter.plan.players[0]
+        names = [name for name, strategy in strategies_of(self.source).items() if strategy.script]
+        # A user's game has no learned player until one is trained, which is too much for a side look.
+        names += [LEARNED] * (not is_file(self.source) and not listed(self.strategy))
+        players = {
+            _Scenario(PLAYERS, "the players' strategy", f"all play {name}"): parse_spec(self.source, name)
+            for name in names
+            if [name] != plan.labels
+        }
         if tunable(first.strategy) and plan.match.cast.pool and not (first.search or first.learned):
-            tuning_games = min(max(games // 4, 1), default_games(plan))
-            tuned = optimise_by_character(Arena(workers, [plan]), first, tuning_games, _TUNING_GENERATIONS)
-            name = "players tuned for their character"
-            yield _Scenario(PLAYERS, name, name, self._all_play(plan, tuned))
+            games = min(max(shifter.games // 4, 1), 2 * default_games(plan))
+            tuned = optimise_all_characters(shifter.workers, plan.dealt(), first, games, _TUNING_GENERATIONS)
+            players[_Scenario(PLAYERS, *["players tuned for their character"] * 2)] = tuned
+        plans = [self._all_play(plan, player) for player in players.values()]
+        return dict(zip(players, shifter.alone(plans, "Trying other players"), strict=True))
+
+    def _search(self, shifter: Shifter) -> dict[_Scenario, Shifted]:
+        """It takes as long as all the rest, so one who names a table gets it only by asking."""
+        plan = shifter.plan
+        if plan.searches or self.search_games == 0 or (listed(self.strategy) and not self.search_games):
+            return {}
+        budget = max(search_defaults(plan.game)["budget"] // 4, 2)
+        table = self._all_play(plan, replace(plan.players[0], search=make_search(plan.game, {"budget": budget})))
+        games = self.search_games or min(shifter.games, table.games_within(3e8, 50, shifter.games))
+        name = unused_name("search", plan.ruleset.settings)
+        scenario = _Scenario(PLAYERS, name, f"all play search:budget={budget:g}")
+        return {scenario: shifter.alone([table], "Trying search", games)[0]}
 
     def perform_one(self, plan: Plan, workers: Workers, folder: Path) -> SensitivityResult:
         games = self.games_or(plan, plan.games_within(2.5e6, 1000, 20_000))
         (baseline,) = measure(workers, [plan.reseeded("baseline")], games * _BASELINE_FACTOR, "Playing the baseline")
-        scenarios = list(self._scenarios(plan, workers, games))
-        # The scenarios share their games, and so their luck. The unchanged rules on those games show which is which.
-        plans = [plan, *(scenario.plan for scenario in scenarios)]
-        control, *tallies = measure(workers, plans, games, f"Trying {len(scenarios)} scenarios")
-        if self.search_games != 0 and not plan.searches:
-            budget = max(search_defaults(plan.game)["budget"] // 4, 2)
-            searcher = replace(plan.players[0], search=make_search(plan.game, {"budget": budget}))
-            table = self._all_play(plan, searcher)
-            scenarios.append(
-                _Scenario(
-                    PLAYERS, unused_name("search", plan.ruleset.settings), f"all play search:budget={budget:g}", table
-                )
-            )
-            search_games = self.search_games or min(games, table.games_within(3e8, 50, games))
-            tallies += measure(workers, [table], search_games, "Trying search")
-        judged = baseline.group_rows(
-            ("character",) if baseline.cooperative else ("character", "seat", "team"), self.band
-        )
-        watched = [(row["group"], row["name"]) for row in judged] + [_SUCCESS] * baseline.cooperative
-        z = z_for(len(scenarios) * len(watched))
-        shifts = [
-            self._shift(scenario, baseline, tally, control, (group, name), z)
-            for scenario, tally in zip(scenarios, tallies, strict=True)
-            for group, name in watched
-            if name in tally.names(group)
-        ]
+        groups = ("character",) if baseline.cooperative else ("character", "seat", "team")
+        judged = baseline.group_rows(groups, self.band)
+        rates = [(row["group"], row["name"]) for row in judged] + [SUCCESS] * baseline.cooperative
+        shifter = Shifter(workers, plan, partial(self.plan_for, plan.count), baseline, rates, games)
+        found = self._other_rules(shifter) | self._other_players(shifter) | self._search(shifter)
+        found |= self._confirmed(shifter, found)
+        shifts = [shift for own in self._shifts(baseline, found).values() for shift in own]
         return SensitivityResult(
             verdicts=[_dependence(row, shifts) for row in judged],
             unknowns=_unknowns(shifts, _LEAST_SHIFT * self.band * baseline.even),
@@ -217,19 +223,30 @@ class Sensitivity(Experiment):
             obstacles=baseline.obstacles(self.band),
         )
 
-    def _shift(
-        self, scenario: _Scenario, baseline: Tally, tally: Tally, control: Tally, rate: tuple[str, str], z: float
-    ) -> Shift:
-        group, name = rate
-        before, after = baseline.ratio(group, name), tally.ratio(group, name)
-        # What moves everyone alike is a change of the success rate, or of a team's, and no one's own.
-        common = 0.0 if rate == _SUCCESS else tally.fair_for(group) - baseline.fair_for(group)
-        shift = Estimate(after.value - before.value - common, math.sqrt(before.variance + after.variance))
-        if tally.is_like(control, [group]):
-            after, shift = before, Estimate(0.0, 0.0)
+    def _confirmed(self, shifter: Shifter, found: Mapping[_Scenario, Shifted]) -> dict[_Scenario, Shifted]:
+        """The fitted nudges that the findings would name first are played again, alone and on fresh games."""
+        fitted = {s: own for s, own in self._shifts(shifter.baseline, found).items() if found[s].tally is None}
+        sizes = {
+            s: max(((bool(x["becomes"]), abs(x["shift"])) for x in own if x["real"]), default=())
+            for s, own in fitted.items()
+        }
+        most = max(len(fitted) // _FITTED_FOR_EACH_CONFIRMED, 2)
+        largest = sorted(filter(sizes.get, sizes), key=sizes.__getitem__, reverse=True)[:most]
+        plans = {scenario: plan for scenario in largest if (plan := shifter.under(scenario.changes))}
+        return dict(zip(plans, shifter.alone(list(plans.values()), "Confirming the largest shifts"), strict=True))
+
+    def _shifts(self, baseline: Tally, found: Mapping[_Scenario, Shifted]) -> dict[_Scenario, list[Shift]]:
+        z = z_for(sum(len(own.shifts) for own in found.values()))
+        return {s: [self._shift(s, baseline, own, rate, z) for rate in own.shifts] for s, own in found.items()}
+
+    def _shift(self, scenario: _Scenario, baseline: Tally, found: Shifted, rate: Rate, z: float) -> Shift:
+        (group, name), shift, tally = rate, found.shifts[rate], found.tally or baseline
+        before = baseline.ratio(group, name).value
+        common = 0.0 if rate == SUCCESS else tally.fair_for(group) - baseline.fair_for(group)
+        after = min(max(before + shift.value + common, 0), 1)
         zones = [
-            verdict(ratio.value, ratio.value, own.fair_for(group), self.band, own.obstacle(group, self.band))
-            for own, ratio in ((baseline, before), (tally, after))
+            verdict(value, value, own.fair_for(group), self.band, own.obstacle(group, self.band))
+            for own, value in ((baseline, before), (tally, after))
         ]
         is_real = abs(shift.value) > 1e-9 and shift.differs_from(0, z)
         return {
@@ -238,11 +255,11 @@ class Sensitivity(Experiment):
             "scenario": scenario.name,
             "group": group,
             "name": name,
-            "win_rate": after.value,
+            "win_rate": after,
             "shift": shift.value,
             **shift.bounds(),
             "real": is_real,
-            "becomes": zones[1] if zones[0] != zones[1] and is_real and rate != _SUCCESS else None,
+            "becomes": zones[1] if zones[0] != zones[1] and is_real and rate != SUCCESS else None,
             "blurred": Z95 * shift.error > 2 * self.band * tally.even,
         }
 
