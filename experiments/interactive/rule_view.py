@@ -78,7 +78,7 @@ def view_of(options: Options) -> RuleView:
         vocabulary=[row for row in guide_grid(ruleset)[1:] if row[0] not in (SETTINGS, *ruleset.tables)],
         notice=notice(game, ruleset, plan.count),
         caveats=list(ruleset.remarks),
-        digest=ruleset.digest(),
+        digest=ruleset.identity(),
         code_files=list(files_of(Path(options.source))) if is_file(options.source) else [],
         data_files=data_files(game),
     )

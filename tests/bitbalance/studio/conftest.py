@@ -1,0 +1,60 @@
+import contextlib
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.bitbalance.studio.driving import CHROMIUM, Studio, launch
+from tests.support import HARVEST
+
+PATIENCE_MS = 240_000
+"""A game may have to be compiled first."""
+
+
+def copy_harvest(folder):
+    for name in ("harvest.py", "characters.csv", "crops.csv"):
+        shutil.copy(Path(HARVEST).with_name(name), folder)
+    return str(folder / "harvest.py")
+
+
+@pytest.fixture
+def harvest(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return copy_harvest(tmp_path)
+
+
+@pytest.fixture(scope="module")
+def studio(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("studio")
+    with Studio(folder, copy_harvest(folder), "--threads", 1) as running:
+        running.ask("yours/rules/choose", {"strategy": "greedy"})
+        yield running
+
+
+@pytest.fixture(scope="package")
+def browser():
+    if not CHROMIUM:
+        pytest.skip("the studio's browser tests need `chromium` on the PATH")
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright, contextlib.closing(launch(playwright)) as opened:
+        yield opened
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a tab. A script error, or a request to anywhere but the studio, fails the test."""
+    faults = []
+    with contextlib.closing(browser.new_context(viewport={"width": 1400, "height": 900})) as context:
+        context.set_default_timeout(PATIENCE_MS)
+
+        def open_tab(studio, place=""):
+            page = context.new_page()
+            page.on("pageerror", faults.append)
+            page.on("request", lambda sent: sent.url.startswith((studio.origin, "blob:")) or faults.append(sent.url))
+            page.goto(studio.address + place)
+            return page
+
+        yield open_tab
+    assert not faults
