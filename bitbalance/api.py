@@ -126,6 +126,7 @@ def studio(
     ] = None,
     rules: Annotated[Any, Flag("Your workbook, folder or .toml, to follow as you save it.", "PATH")] = (),
     no_browser: Annotated[bool, Flag("Only print the address.")] = False,
+    games: Annotated[int | None, games_flag("The most games for any one figure, for a quick trial.")] = None,
     **options: Any,
 ) -> None:
     """Edit the rules, play against the bots and read reports, on a local page.
@@ -133,8 +134,9 @@ def studio(
     Example: bitbalance studio empire
     """
     from bitbalance.studio.serving import serve
+    from bitbalance.studio.work.budget import Budget
 
-    serve(game, rules, port or 0, options.get("threads"), opens_browser=not no_browser)
+    serve(game, rules, port or 0, Budget(games, **options), opens_browser=not no_browser)
 
 
 def load(folder: Location) -> "Results":

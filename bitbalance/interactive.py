@@ -24,16 +24,21 @@ def view_rules(game: Location, **options: Any) -> "RuleView":
     return view_of(_checked(Options(game, **named_options("view_rules", _RULES, options))))
 
 
-def rates(game: Location, **options: Any) -> Generator["Rates", None, None]:
-    """Win rates from ever more games, the first almost at once. To cancel, stop reading."""
+def rates(game: Location, *, adapt: str | float | None = None, **options: Any) -> Generator["Rates", None, None]:
+    """Win rates from ever more games, the first almost at once. To cancel, stop reading.
+
+    `adapt` is an effort, as for `train`, on a fifth of which learned players first learn the changed rules.
+    """
     from experiments.interactive.sharpening import sharpening_rates
     from experiments.planning.options import Options
 
     chosen = _checked(Options(game, **named_options("rates", (*_PLAY, "precision"), options)))
+    if adapt and not any(player.learned for player in chosen.plans[0].players):
+        raise InputError("adapt needs a learned player, as in strategy='learned'.")
 
     def metered() -> Generator["Rates", None, None]:
         with meter() as progress:
-            yield from sharpening_rates(chosen, progress)
+            yield from sharpening_rates(chosen, progress, adapt)
 
     return metered()
 

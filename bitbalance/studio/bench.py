@@ -15,6 +15,7 @@ from bitbalance.studio.rules.figures import Figures
 from bitbalance.studio.rules.suggestion import Suggestion
 from bitbalance.studio.shelf import Shelf
 from bitbalance.studio.table import Table
+from bitbalance.studio.work.budget import Budget
 from experiments.planning.flags import Location
 from experiments.planning.options import Options
 from sim.catalog import is_file
@@ -25,12 +26,12 @@ _SECONDS_UNSEEN = 5.0
 
 
 class Bench:
-    def __init__(self, source: str, threads: int | None) -> None:
+    def __init__(self, source: str, budget: Budget) -> None:
         name = f"{Path(source).stem}-{hashlib.sha256(source.encode(errors='replace')).hexdigest()[:8]}"
         home = Path(platformdirs.user_state_dir("bitbalance"), "studio", name)
         self.desk = desk = Desk(source, home)
-        self.figures, self.suggestion = Figures(desk, threads), Suggestion(desk, threads)
-        self.shelf, self.table = Shelf(desk, home, threads), Table(desk)
+        self.figures, self.suggestion = Figures(desk, budget), Suggestion(desk, budget)
+        self.shelf, self.table = Shelf(desk, home, budget), Table(desk, budget)
         self.last_seen = time.monotonic()
         self.parts: dict[str, Callable[[], Any]] = {
             "rules": desk.shown,
@@ -65,8 +66,8 @@ def _named(*methods: Callable[..., Any]) -> dict[str, Callable[..., Any]]:
 class Benches:
     """The built-in games, and the one on the command line. The page chooses among these, and names no file."""
 
-    def __init__(self, game: Location | None, rules: Sequence[Path], threads: int | None) -> None:
-        self._threads, self._lock = threads, threading.Lock()
+    def __init__(self, game: Location | None, rules: Sequence[Path], budget: Budget) -> None:
+        self._budget, self._lock = budget, threading.Lock()
         self._open: dict[str, Bench] = {}
         self._games = {row["name"]: row | {"source": row["name"]} for row in bitbalance.games().summary["games"]}
         self._first = None
@@ -87,7 +88,7 @@ class Benches:
         with self._lock:
             name = pick(name, self._games, "game")
             if name not in self._open:
-                self._open[name] = Bench(self._games[name]["source"], self._threads)
+                self._open[name] = Bench(self._games[name]["source"], self._budget)
             self._open[name].last_seen = now = time.monotonic()
             unseen = [bench for bench in self._open.values() if now - bench.last_seen > _SECONDS_UNSEEN]
         for bench in unseen:

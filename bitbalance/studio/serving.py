@@ -6,6 +6,7 @@ import socket
 import sys
 import threading
 import webbrowser
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import uvicorn
@@ -13,21 +14,23 @@ import uvicorn
 from bitbalance.studio.bench import Benches
 from bitbalance.studio.guard import Guard
 from bitbalance.studio.routes import application
+from bitbalance.studio.work.budget import Budget
 from experiments.planning.flags import Location
 from experiments.planning.options import listed
 from sim.support.errors import InputError
 from sim.support.files import user_path
+from sim.support.waiting import result_of
 
 LOOPBACK = "127.0.0.1"
 
 
-def serve(game: Location | None, rules: Any, port: int, threads: int | None, *, opens_browser: bool) -> None:
+def serve(game: Location | None, rules: Any, port: int, budget: Budget, *, opens_browser: bool) -> None:
     if not all(isinstance(source, str | os.PathLike) for source in listed(rules)):
         raise InputError("The studio follows files, so its rules are paths.")
     if listed(rules) and game is None:
         raise InputError("--rules needs the GAME that they are for.")
     files = [user_path(source) for source in listed(rules)]
-    with _listening(port) as listener, contextlib.closing(Benches(game, files, threads)) as benches:
+    with _listening(port) as listener, contextlib.closing(Benches(game, files, budget)) as benches:
         port = listener.getsockname()[1]
         guard = Guard(application(benches), port)
         print(f"http://{LOOPBACK}:{port}/?token={guard.token}", flush=True)
@@ -39,14 +42,12 @@ def serve(game: Location | None, rules: Any, port: int, threads: int | None, *, 
         config = uvicorn.Config(
             guard, log_level="warning", lifespan="off", ws="none", proxy_headers=False, timeout_graceful_shutdown=1
         )
-        # A notebook's own thread has an event loop already.
         server = uvicorn.Server(config)
-        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
-        thread.start()
-        with contextlib.suppress(KeyboardInterrupt):
-            while thread.is_alive():
-                thread.join(0.2)
-        server.should_exit = True
+        # On a thread, since a notebook's own has an event loop already.
+        with ThreadPoolExecutor(1) as thread:
+            with contextlib.suppress(KeyboardInterrupt):
+                result_of(thread.submit(server.run, [listener]))
+            server.should_exit = True
 
 
 def _listening(port: int) -> socket.socket:

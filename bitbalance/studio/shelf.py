@@ -13,6 +13,7 @@ import bitbalance
 from bitbalance.studio.rules.desk import Desk
 from bitbalance.studio.saved import Saved
 from bitbalance.studio.work import jobs
+from bitbalance.studio.work.budget import Budget
 from bitbalance.studio.work.troubles import TROUBLES
 from bitbalance.studio.work.worker import Worker
 from experiments.panel.study import EFFORTS
@@ -39,8 +40,8 @@ class Orders(pydantic.BaseModel):
 
 
 class Shelf:
-    def __init__(self, desk: Desk, home: Path, threads: int | None) -> None:
-        self._desk, self._threads, self._lock = desk, threads, threading.Lock()
+    def __init__(self, desk: Desk, home: Path, budget: Budget) -> None:
+        self._desk, self._budget, self._lock = desk, budget, threading.Lock()
         self._saved, self._worker = Saved(home / "reports.json", Orders), Worker()
         self._in_work: Order | None = None
 
@@ -99,7 +100,7 @@ class Shelf:
 
     def _work_on(self, order: Order) -> None:
         self._in_work = order
-        where = {"out": str(order.folder), "resume": True, "threads": self._threads}
+        where = {"out": str(order.folder), "resume": True} | self._budget.options
         self._worker.start(jobs.report, lambda findings: None, options=order.options | where)
 
     def cancel(self) -> None:

@@ -5,6 +5,7 @@ number, which could tell more.
 """
 
 import itertools
+import logging
 import random
 import secrets
 import threading
@@ -17,12 +18,15 @@ import pydantic
 
 import bitbalance
 from bitbalance.studio.rules.desk import Desk
+from bitbalance.studio.work.budget import Budget
 from bitbalance.studio.work.troubles import problems_of
 from experiments.live import GameInProgress
 from experiments.planning.flags import whole_number
 from sim.support.errors import InputError, pick
 from sim.support.watchdog import watchdog
+from strategies.learned.choice import LEARNED
 
+log = logging.getLogger("bitbalance")
 _SECONDS_TO_WAIT = 0.25
 _turns = itertools.count()
 
@@ -61,39 +65,52 @@ class Sitting:
         }
 
 
-@dataclass
-class _Errand:
-    doing: str
-    problems: list[str] = field(default_factory=list)
-    is_done: bool = False
+class _Errand(logging.Handler):
+    """Work on a thread of its own. What it logs, such as that a bot is being trained, is what it is `doing`."""
+
+    def __init__(self, doing: str, work: Callable[["_Errand"], Any]) -> None:
+        super().__init__(logging.INFO)
+        self.doing, self.problems, self._work = doing, list[str](), work
+        self.thread = threading.Thread(target=self._run, daemon=True)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.thread == self.thread.ident:
+            self.doing = record.getMessage()
+
+    def _run(self) -> None:
+        log.addHandler(self)
+        try:
+            with watchdog():
+                self._work(self)
+        except Exception as error:
+            self.problems = problems_of(error)
+        finally:
+            log.removeHandler(self)
 
 
 class Table:
     """Bots think on a thread. A newer errand makes an older one stop at its next move."""
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._lock = desk, threading.RLock()
+    def __init__(self, desk: Desk, budget: Budget) -> None:
+        self._desk, self._budget, self._lock = desk, budget, threading.RLock()
         self._sitting: Sitting | None = None
         self._shown: dict[str, Any] | None = None
-        self._errand = _Errand("", is_done=True)
+        self._errand: _Errand | None = None
 
     def shown(self) -> dict[str, Any]:
         with self._lock:
-            errand = self._errand
-            return {"game": self._shown, "doing": not errand.is_done and errand.doing, "problems": errand.problems}
+            if not (errand := self._errand):
+                return {"game": None}
+            return {
+                "doing": errand.thread.is_alive() and errand.doing,
+                "game": self._shown,
+                "problems": errand.problems,
+            }
 
     def _run(self, doing: str, work: Callable[[_Errand], Any]) -> threading.Thread:
-        def guarded() -> None:
-            try:
-                with watchdog():
-                    work(errand)
-            except Exception as error:
-                errand.problems = problems_of(error)
-            errand.is_done = True
-
-        self._errand = errand = _Errand(doing)
-        (thread := threading.Thread(target=guarded, daemon=True)).start()
-        return thread
+        self._errand = _Errand(doing, work)
+        self._errand.thread.start()
+        return self._errand.thread
 
     def _show(self, errand: _Errand, sitting: Sitting, **more: Any) -> bool:
         """False once the errand is out of date."""
@@ -105,8 +122,8 @@ class Table:
 
     def _let_bots_move(self, errand: _Errand, sitting: Sitting) -> None:
         while self._show(errand, sitting) and not (sitting.is_to_move or sitting.game.over):
-            game = sitting.game.copy()
-            game.advance(sitting.about["opponent"])
+            game, errand.doing = sitting.game.copy(), f"Seat {int(sitting.game.active or 0) + 1} is thinking"
+            game.advance(self._budget.spec(sitting.about["opponent"]))
             sitting = sitting.then(game)
 
     def _own_turn(self, turn: int) -> Sitting:
@@ -129,7 +146,6 @@ class Table:
 
         def work(errand: _Errand) -> None:
             game = bitbalance.start(**rules.options(), seed=seed, character=cast)
-            errand.doing = "The others are playing"
             self._let_bots_move(errand, Sitting(game, seat, about))
 
         with self._lock:
@@ -148,7 +164,9 @@ class Table:
                 game.play(chosen)
                 self._let_bots_move(errand, sitting.then(game, own_turns=(*sitting.own_turns, sitting.game.decisions)))
 
-            thread = self._run("The others are playing", work)
+            if self._shown:
+                self._shown = self._shown | {"moves": [], "hint": None}
+            thread = self._run("Playing", work)
         thread.join(_SECONDS_TO_WAIT)
 
     def undo(self) -> None:
@@ -167,10 +185,8 @@ class Table:
             sitting = self._own_turn(turn)
 
             def work(errand: _Errand) -> None:
-                adviser = sitting.about["opponent"]
-                shares = {sitting.game.copy().advance(adviser): 1.0}
-                hint = {"by": adviser, "shares": [shares.get(move, 0.0) for move in sitting.game.moves]}
-                self._show(errand, sitting, hint=hint)
+                shortfalls = dict(sitting.game.preferences(self._budget.spec(LEARNED)))
+                self._show(errand, sitting, hint=[shortfalls[move] for move in sitting.game.moves])
 
             thread = self._run("Thinking about your move", work)
         thread.join(_SECONDS_TO_WAIT)
@@ -202,7 +218,7 @@ class Table:
 
     def leave(self) -> None:
         with self._lock:
-            self._sitting, self._shown, self._errand = None, None, _Errand("", is_done=True)
+            self._sitting, self._shown, self._errand = None, None, None
 
 
 def _cast(characters: list[str], own: str, seat: int, seed: int) -> list[str]:

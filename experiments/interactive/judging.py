@@ -25,5 +25,5 @@ def panel_verdicts(study: PanelStudy, progress: Progress) -> Verdicts:
         workers = Workers(pool, progress)
         panel, plan = study.seat_panel(workers), study.main_plan
         games = study.games or plan.games_within(_DECISIONS_AT_A_TABLE * study.scale, 500, 100_000)
-        tally = measure_panel(workers, panel, plan, games, "Playing", study.band)
+        tally = measure_panel(workers, panel, plan, games, "The panel is playing", study.band)
     return Verdicts(panel.names, panel.is_competent, tally.games, tally.rows(study.band))

@@ -11,6 +11,7 @@ from experiments.planning.plan import Plan
 from experiments.statistics.columns import layout_of
 from experiments.statistics.rows import GroupRateRow, SuccessRow
 from experiments.statistics.tally import GROUPS, Tally
+from experiments.training.learners import retrained, train_first_uses
 
 _MOST_GAMES = 1_000_000
 _FIRST_STEP, _LARGEST_STEP = 1 / 64, 1 / 4
@@ -27,17 +28,25 @@ class Rates:
     capped: float
     precision: float
     """Half the widest interval, in points."""
+    has_adapted: bool
+    """Whether every player has learned these very rules."""
 
 
-def sharpening_rates(options: Options, progress: Progress) -> Generator[Rates, None, None]:
-    (plan,) = options.plans
-    tally, games = Tally(layout_of(plan), plan.count), options.games or _MOST_GAMES
-    tasks = (Task(tally_chunk, (plan,), (*step, False), step[1]) for step in _growing_steps(plan, games))
-    progress.begin(plan.game.title, games)
+def sharpening_rates(options: Options, progress: Progress, adapt: str | float | None) -> Generator[Rates, None, None]:
+    """With `adapt`, learned players first learn the changed rules, as `retrained` does with that effort."""
+    (plan,), games = options.plans, options.games or _MOST_GAMES
     with contextlib.closing(Threads(options.threads)) as pool:
-        for (sums,) in Workers(pool, progress).results(tasks):
+        workers = Workers(pool, progress)
+        train_first_uses([plan], workers)
+        if adapt:
+            plan = plan.but(players=tuple(retrained(plan, p, workers, adapt) if p.learned else p for p in plan.players))
+        has_adapted = all(player.learned and player.tuned_on == plan.ruleset.digest() for player in plan.players)
+        tally = Tally(layout_of(plan), plan.count)
+        tasks = (Task(tally_chunk, (plan,), (*step, False), step[1]) for step in _growing_steps(plan, games))
+        progress.begin("Playing", None)
+        for (sums,) in workers.results(tasks):
             tally.add(sums)
-            yield (rates := _rates(tally, options.band))
+            yield (rates := _rates(tally, options.band, has_adapted))
             if options.precision and rates.precision <= options.precision:
                 return
 
@@ -50,7 +59,7 @@ def _growing_steps(plan: Plan, games: int) -> Iterator[tuple[int, int]]:
         first, size = first + count, min(size * 1.5, plan.chunk_size * _LARGEST_STEP)
 
 
-def _rates(tally: Tally, band: float) -> Rates:
+def _rates(tally: Tally, band: float, has_adapted: bool) -> Rates:
     groups = [group for group in GROUPS if len(tally.names(group)) > 1 and not (tally.cooperative and group == "seat")]
     return Rates(
         games=tally.games,
@@ -59,4 +68,5 @@ def _rates(tally: Tally, band: float) -> Rates:
         tied=tally.ratio("outcome", "tie").value,
         capped=tally.ratio("outcome", "capped").value,
         precision=100 * tally.widest_half_interval(),
+        has_adapted=has_adapted,
     )

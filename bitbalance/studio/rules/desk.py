@@ -26,6 +26,7 @@ from sim.rules.ruleset import Fault, RuleError
 from sim.rules.schema import SOURCE
 from sim.support.errors import InputError, pick, quote
 from sim.support.formats import FORMAT_VERSION
+from strategies.learned.choice import LEARNED, NOVICE
 
 _MOST_UNDONE = 100
 
@@ -56,6 +57,8 @@ class Rules:
     strategies: list[str]
     code: list[object]
     """Changes with the game's own code."""
+    data: list[object]
+    """Changes with the game's own tables."""
     faults: list[Fault] = field(default_factory=list)
     broken: list[str] = field(default_factory=list)
     """What is wrong with the files. The grid then shows them as they last loaded."""
@@ -137,8 +140,8 @@ class Desk:
             faults = error.faults
         except Exception as error:
             faults = list(map(Fault, problems_of(error)))
-        code = files.stamps(self._base.code_files)
-        return Rules(self._source, work, edits, edited, self._strategies, code, faults, self._broken)
+        code, data = files.stamps(self._base.code_files), files.stamps(self._base.data_files)
+        return Rules(self._source, work, edits, edited, self._strategies, code, data, faults, self._broken)
 
     def shown(self) -> dict[str, Any]:
         rules = self.rules
@@ -275,4 +278,4 @@ class Desk:
 def _strategies(source: str) -> list[str]:
     """The first gives the figures until the designer chooses another."""
     names = bitbalance.describe(source).strategies["name"].to_list()
-    return sorted(names, key=lambda name: name != "learned")
+    return sorted(names, key=lambda name: (name != LEARNED, name != NOVICE))

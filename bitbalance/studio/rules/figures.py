@@ -1,4 +1,8 @@
-"""The win rates beside the grid: quick ones before and after the edits, and then the panel's verdict."""
+"""The win rates beside the grid.
+
+They come in three steps: from the players as they are, from learned players that have adapted to the edits, and from
+the panel. The first has a worker of its own, so that it never waits for the others.
+"""
 
 import threading
 import time
@@ -6,29 +10,35 @@ from typing import Any
 
 from bitbalance.studio.rules.desk import Desk, Rules
 from bitbalance.studio.work import jobs
-from bitbalance.studio.work.worker import FAILED, Worker
+from bitbalance.studio.work.budget import Budget
+from bitbalance.studio.work.worker import DONE, Worker
+from strategies.learned.choice import SKILLS
 
 _MOST_KEPT = 200
-_SECONDS_BEFORE_SECOND_LOOK = 3.0
+_SECONDS_BEFORE_SECOND_LOOK = 2.5
+_ADAPTED, _PANEL = ", adapted", "the panel"
+Found = dict[str, Any]
 
 
 class Figures:
     """Work starts when the page looks, and only ever for the rules as they then stand."""
 
-    def __init__(self, desk: Desk, threads: int | None) -> None:
-        self._desk, self._threads, self._lock = desk, threads, threading.Lock()
-        self._quick, self._slow = Worker(stays_warm=True), Worker()
-        self._known: dict[str, dict[str, Any]] = {}
+    def __init__(self, desk: Desk, budget: Budget) -> None:
+        self._desk, self._budget, self._lock = desk, budget, threading.Lock()
+        self._quick, self._slow, self._tutor = Worker(stays_warm=True), Worker(), Worker()
+        self._known: dict[str, Found] = {}
         """By what was played, so that an undo finds its figures again."""
         self._code: object = None
+        self._taught: object = None
         self._wanted: object = None
-        self._since, self._has_looked_again = 0.0, False
+        self._wanted_since, self._has_looked_again = 0.0, False
         self._unedited = self._last_saved = ""
 
-    def shown(self) -> dict[str, Any]:
+    def shown(self) -> Found:
         with self._lock:
             rules = self._desk.rules
             if rules.code != self._code:
+                # The old code may be stuck in a loop.
                 self._code, self._wanted = rules.code, None
                 self._quick.stop()
                 self._known.clear()
@@ -36,52 +46,83 @@ class Figures:
                 self._last_saved, self._unedited = self._unedited, rules.base.digest
             if not rules.edited:
                 self._halt()
-                return {"is_paused": True}
-            return self._figures(rules, rules.edited.digest)
+                return {}
+            who = self._ready_player(rules)
+            self._see_to_work(rules, who)
+            return self._figures(rules, who)
 
-    def _figures(self, rules: Rules, digest: str) -> dict[str, Any]:
-        before, after, earlier = (_key(rules, d, rules.strategy) for d in (self._unedited, digest, self._last_saved))
-        panel = _key(rules, digest, "the panel")
-        if self._wanted != (before, after):
-            self._wanted, self._since, self._has_looked_again = (before, after), time.monotonic(), False
+    def _ready_player(self, rules: Rules) -> str:
+        """A user's game has no learned player until one is trained, which no edit cancels. A script stands in."""
+        if rules.strategy not in SKILLS or not rules.base.code_files:
+            return rules.strategy
+        if self._taught != (rules.code, rules.data):
+            self._taught, spec = (rules.code, rules.data), self._budget.spec(rules.strategy)
+            options = {"game": rules.source, "strategy": spec} | self._budget.options
+            self._tutor.start(jobs.first_lessons, lambda games: None, options=options)
+        is_taught = self._tutor.job and self._tutor.job.state == DONE
+        return rules.strategy if is_taught else next(name for name in rules.strategies if name not in SKILLS)
+
+    def _see_to_work(self, rules: Rules, who: str) -> None:
+        after = _key(rules, rules.playable().digest, who)
+        if self._wanted != (wanted := (self._unedited, after, rules.strategy)):
+            self._wanted, self._wanted_since, self._has_looked_again = wanted, time.monotonic(), False
             self._slow.stop()
-            self._start_quick(rules, {before: False, after: before != after})
-        quick = self._quick.job
-        is_settled = time.monotonic() - self._since > _SECONDS_BEFORE_SECOND_LOOK
-        if is_settled and after in self._known and not self._has_looked_again:
+            sides = self._unfinished(rules, who, strategy=self._budget.spec(who))
+            self._quick.start(jobs.rates, self._keep, sides=sides)
+        has_paused = time.monotonic() - self._wanted_since > _SECONDS_BEFORE_SECOND_LOOK
+        if has_paused and who == rules.strategy and after in self._known and not self._has_looked_again:
             self._has_looked_again = True
-            if panel not in self._known and not (quick and quick.state == FAILED):
-                self._slow.start(jobs.second_look, self._keep, key=panel, options=self._options(rules, True))
-        slow = self._slow.job if self._has_looked_again and panel not in self._known else None
+            adapting = {"strategy": self._budget.spec(who), "adapt": self._budget.training}
+            sides = self._unfinished(rules, who + _ADAPTED, **adapting) if who in SKILLS else {}
+            key = _key(rules, rules.playable().digest, _PANEL)
+            panel = {} if key in self._known else {key: rules.options() | self._budget.options}
+            if sides or panel:
+                self._slow.start(jobs.second_look, self._keep, sides=sides, panel=panel)
+
+    def _unfinished(self, rules: Rules, who: str, **options: Any) -> dict[str, Found]:
+        """The options of the edited and the unedited rules, where more games are wanted."""
+        sides = {rules.playable().digest: rules.options()} | {rules.base.digest: rules.options(edited=False)}
+        wanted = {}
+        for digest, side in sides.items():
+            found, key = self._found(rules, digest, who), _key(rules, digest, who)
+            # Players that need no adapting have their figures from the first step.
+            if not found or not (found["is_final"] or key not in self._known):
+                wanted[key] = side | options | self._budget.options
+        return wanted
+
+    def _found(self, rules: Rules, digest: str, who: str) -> Found | None:
+        plain = self._known.get(_key(rules, digest, who.removesuffix(_ADAPTED)))
+        return plain if plain and plain.get("has_adapted") else self._known.get(_key(rules, digest, who))
+
+    def _figures(self, rules: Rules, who: str) -> Found:
+        digest = rules.playable().digest
+        earlier = self._last_saved if digest == self._unedited else self._unedited
+        before, after = (self._found(rules, side, who) for side in (earlier, digest))
+        adapted = [self._found(rules, side, who + _ADAPTED) for side in (earlier, digest)]
+        if adapted[1] and (adapted[0] or digest == self._unedited):
+            before, after = adapted
+        adaptation = "fixed" if who not in SKILLS else "adapted" if after and after["has_adapted"] else "waiting"
+        quick, slow = self._quick.job, self._slow.job if self._has_looked_again else None
+        slow = slow if who == rules.strategy else self._tutor.job
         return {
             "digest": digest,
-            "strategy": rules.strategy,
             "players": rules.base.players,
-            "adaptation": "fixed",
-            "since": "edits" if before != after else "save" if earlier in self._known else None,
-            "before": self._known.get(before if before != after else earlier),
-            "after": self._known.get(after),
-            "panel": self._known.get(panel),
+            "strategy": rules.strategy,
+            "played_by": who,
+            "adaptation": adaptation if who == rules.strategy else "untrained",
+            "since": "edits" if digest != self._unedited else before and "save",
+            "before": before,
+            "after": after,
+            "panel": self._found(rules, digest, _PANEL),
             "quick": quick and quick.shown(),
             "slow": slow and slow.shown(),
         }
 
-    def _options(self, rules: Rules, is_edited: bool) -> dict[str, Any]:
-        return rules.options(edited=is_edited) | {"threads": self._threads}
-
-    def _start_quick(self, rules: Rules, is_edited: dict[str, bool]) -> None:
-        sides = {
-            key: self._options(rules, edited) | {"strategy": rules.strategy}
-            for key, edited in reversed(is_edited.items())
-            if not self._known.get(key, {}).get("is_final")
-        }
-        self._quick.start(jobs.rates, self._keep, sides=sides)
-
-    def _keep(self, found: tuple[str, dict[str, Any]]) -> None:
+    def _keep(self, news: tuple[str, Found]) -> None:
         """Work that is taken up again starts from the first game, so its figures wait until they are sharper."""
-        key, figures = found
-        old = self._known.get(key, figures)
-        self._known[key] = figures if figures["games"] >= old["games"] else old | {"is_final": figures["is_final"]}
+        key, found = news
+        old = self._known.get(key, found)
+        self._known[key] = found if found["games"] >= old["games"] else old | {"is_final": found["is_final"]}
         if len(self._known) > _MOST_KEPT:
             self._known.pop(next(iter(self._known)), None)
 
@@ -94,6 +135,9 @@ class Figures:
     def rest(self) -> None:
         """While no page shows this game."""
         with self._lock:
+            if self._tutor.is_busy:
+                self._tutor.stop()
+                self._taught = None
             self._quick.stop()
             self._halt()
 

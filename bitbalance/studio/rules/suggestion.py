@@ -5,6 +5,7 @@ from typing import Any
 from bitbalance.studio.rules.desk import Desk
 from bitbalance.studio.rules.edits import REMOVED, Edit
 from bitbalance.studio.work import jobs
+from bitbalance.studio.work.budget import Budget
 from bitbalance.studio.work.worker import Worker
 from sim.rulefiles.draft import split_key
 from sim.rules.schema import SETTINGS
@@ -12,8 +13,8 @@ from sim.support.errors import InputError
 
 
 class Suggestion:
-    def __init__(self, desk: Desk, threads: int | None) -> None:
-        self._desk, self._threads, self._worker = desk, threads, Worker()
+    def __init__(self, desk: Desk, budget: Budget) -> None:
+        self._desk, self._budget, self._worker = desk, budget, Worker()
         self._asked_for: object = None
         self._found: dict[str, Any] | None = None
 
@@ -34,7 +35,7 @@ class Suggestion:
         rules.playable()
         self.cancel()
         self._asked_for, self._found = self._question(), None
-        self._worker.start(jobs.suggest, self._keep, options=rules.options() | {"threads": self._threads})
+        self._worker.start(jobs.suggest, self._keep, options=rules.options() | self._budget.options)
 
     def _keep(self, found: dict[str, Any]) -> None:
         self._found = found

@@ -9,10 +9,10 @@ import bitbalance
 
 Options = dict[str, Any]
 _PRECISION = 0.3
-_MOST_SECONDS = 30.0
+_MOST_SECONDS, _SECONDS_BEFORE_THE_PANEL = 30.0, 10.0
 
 
-def rates(sides: dict[str, Options]) -> Iterator[Any]:
+def rates(sides: dict[str, Options], seconds: float = _MOST_SECONDS) -> Iterator[Any]:
     """The sides take turns, on the same deals. Each ends once it is sharp, or when a slow game has had its time."""
     streams = {key: bitbalance.rates(**options, precision=_PRECISION) for key, options in sides.items()}
     latest: dict[str, dict[str, Any]] = {}
@@ -20,15 +20,23 @@ def rates(sides: dict[str, Options]) -> Iterator[Any]:
     while streams:
         for key, stream in list(streams.items()):
             found = next(stream, None) if key not in latest or time.monotonic() < deadline else None
-            deadline = min(deadline, time.monotonic() + _MOST_SECONDS)
             latest[key] = (asdict(found) if found else latest[key]) | {"is_final": not found}
+            if len(latest) == len(sides):
+                deadline = min(deadline, time.monotonic() + seconds)
             if not found:
                 streams.pop(key).close()
             yield key, latest[key]
 
 
-def second_look(key: str, options: Options) -> Iterator[Any]:
-    yield key, asdict(bitbalance.verdicts(**options, effort="quick"))
+def first_lessons(options: Options) -> Iterator[Any]:
+    """A game that ships no learned player trains one when it is first seated."""
+    yield next(bitbalance.rates(**options)).games
+
+
+def second_look(sides: dict[str, Options], panel: dict[str, Options]) -> Iterator[Any]:
+    yield from rates(sides, _SECONDS_BEFORE_THE_PANEL)
+    for key, options in panel.items():
+        yield key, asdict(bitbalance.verdicts(**options, effort="quick")) | {"is_final": True}
 
 
 def report(options: Options) -> Iterator[Any]:

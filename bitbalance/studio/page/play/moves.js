@@ -5,15 +5,19 @@ import { button, capital, groupBy, progress, spoken } from "../common/parts.js";
 import { act, change, state } from "../common/server.js";
 
 const [FEW, MOST_HINTED] = [12, 3];
+// By how far a move seems to fall short of the best, where results have a spread of 1.
+const OPINIONS = [[1e-9, "best"], [0.03, "close"], [0.15, "weaker"], [Infinity, "poor"]];
 
 async function play(game, move) {
-  Object.assign(state.local, { sought: "", wantsFocus: game.turn });
+  change(state.local, { sought: "", wantsFocus: game.turn, isMoving: true });
   await act("table/play", { turn: game.turn, move: move.place });
+  change(state.local, { isMoving: false });
 }
 
 function moveButton(game, move) {
-  const share = move.share >= 0.005 && h("span.share", `${Math.round(100 * move.share)}%`);
-  return h("button.move", { key: `${game.turn} ${move.place}`, type: "button", onclick: () => play(game, move) }, capital(move.label), share);
+  const [, words] = (game.hint && OPINIONS.find(([most]) => -move.shortfall <= most)) || [];
+  const opinion = words && h("span.opinion", { class: words, title: `${move.shortfall.toFixed(2)} against the best` }, words);
+  return h("button.move", { key: `${game.turn} ${move.place}`, type: "button", disabled: state.local.isMoving, onclick: () => play(game, move) }, capital(move.label), opinion);
 }
 
 function folded(game, name, moves, isOpen, content) {
@@ -34,13 +38,13 @@ function list(game, moves) {
 }
 
 function hint(game, moves) {
-  const best = moves.filter((move) => move.share > 0).sort((a, b) => b.share - a.share).slice(0, MOST_HINTED);
-  return h("div.hint", h("h3", `What ${game.hint.by} would play`), h("div.choices", best.map((move) => moveButton(game, move))));
+  const best = moves.toSorted((a, b) => b.shortfall - a.shortfall).slice(0, MOST_HINTED);
+  return h("div.hint", h("h3", "The learned player prefers"), h("div.choices", best.map((move) => moveButton(game, move))));
 }
 
 // After a move, the keyboard carries on at the next list.
 function takeFocus(section, game) {
-  if (state.local.wantsFocus == null || state.local.wantsFocus === game.turn || !game.moves.length) return;
+  if (state.local.isMoving || state.local.wantsFocus == null || state.local.wantsFocus === game.turn || !game.moves.length) return;
   state.local.wantsFocus = null;
   section.querySelector("summary:not([open] > *), .move")?.focus({ preventScroll: true });
 }
@@ -52,7 +56,7 @@ function onkeydown(event) {
 }
 
 export function moves(game, doing) {
-  const all = game.moves.map((move, place) => ({ ...move, place, share: game.hint?.shares[place] }));
+  const all = game.moves.map((move, place) => ({ ...move, place, shortfall: game.hint?.[place] }));
   const words = (state.local.sought ?? "").toLowerCase().split(" ");
   const shown = all.filter((move) => words.every((word) => `${move.label} ${move.kind} ${move.card ?? ""}`.toLowerCase().includes(word)));
   const filter = { type: "search", placeholder: `Filter ${all.length} moves`, "aria-label": "Filter moves", value: state.local.sought ?? "", oninput: ({ target }) => change(state.local, { sought: target.value }) };

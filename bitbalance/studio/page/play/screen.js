@@ -9,7 +9,7 @@ import { tabletop } from "./tabletop.js";
 export const title = "Play";
 export const parts = ["rules", "table"];
 export const isBusy = () => Boolean(state.parts.table?.doing);
-const OPPONENTS = { novice: "Plays like someone new to the game.", learned: "Has taught itself these rules.", search: "Looks ahead at every move; the slowest.", random: "Picks any legal move." };
+const OPPONENTS = { novice: "Plays like someone new to the game.", learned: "Has taught itself the game, before your edits.", search: "Looks ahead at every move; the slowest.", random: "Picks any legal move." };
 
 export function onKey(event) {
   const game = state.parts.table?.game;

@@ -54,17 +54,18 @@ function table({ before, after, panel }) {
   return h("table.rates", groups.map(([group, rows]) => h("tbody", { key: group }, head(group), rows.map(line))));
 }
 
-function whoPlayed({ strategy, after, since, adaptation }) {
+function whoPlayed({ strategy, played_by, after, since, adaptation }) {
   const standing = {
-    fixed: since ? "This player does not adapt to your edits." : "",
-    waiting: "They have not yet adapted to these rules.",
-    adapted: since ? "They have adapted to these rules." : "They have learned these rules.",
+    fixed: "It does not adapt to edits.",
+    untrained: `It stands in until ${strategy} has been trained on this game.`,
+    waiting: "It has not yet adapted to these rules.",
+    adapted: since ? "It has adapted to these rules." : "It has learned these rules.",
   }[adaptation];
   const unwon = ["tied", "capped"].filter((end) => after[end] > NOTABLE_SHARE).map((end) => ` ${percent(after[end])} of games were ${end}.`);
   return h(
     "p.who",
     `${count(after.games)} games${after.is_final ? "" : " so far"}, every seat played by `,
-    h("strong", strategy),
+    h("strong", played_by),
     ". ",
     h("span", { class: adaptation }, standing),
     since === "save" && " Before is your file's previous version.",
@@ -73,7 +74,7 @@ function whoPlayed({ strategy, after, since, adaptation }) {
 }
 
 function panelLine({ panel, slow }) {
-  if (slow?.state === "running") return progress({ ...slow, what: `Next: ${slow.what}` });
+  if (slow?.state === "running") return progress(slow);
   if (slow?.state === "failed") return problems("The panel could not play.", slow.problems);
   if (!panel) return h("p.quiet", "The panel's verdict follows.");
   const doubt = panel.is_competent ? "" : " None of these plays well, so trust it little.";
