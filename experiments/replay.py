@@ -37,16 +37,12 @@ class Replay:
     @property
     def decisions(self) -> int:
         """How many moves the game took."""
-        return self.first_move + len(self._moves)
-
-    @property
-    def first_move(self) -> int:
-        """How many moves had been made at the run's start position."""
-        return self._plan.match.lineup.decisions_before
+        return self._plan.match.lineup.decisions_before + len(self._moves)
 
     def at(self, move: int) -> GameInProgress:
         """The game after this many moves, to look at or to play on."""
-        made = whole_number("move", move, self.first_move, self.decisions) - self.first_move
+        first = self.decisions - len(self._moves)
+        made = whole_number("move", move, first, self.decisions) - first
         return GameInProgress(self._plan, self._number, self._moves[:made])
 
     def __str__(self) -> str:

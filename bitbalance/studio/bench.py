@@ -16,6 +16,7 @@ from bitbalance.studio.rules.suggestion import Suggestion
 from bitbalance.studio.shelf import Shelf
 from bitbalance.studio.table import Table
 from bitbalance.studio.work.budget import Budget
+from experiments.live import GameInProgress
 from experiments.planning.flags import Location
 from experiments.planning.options import Options
 from sim.catalog import is_file
@@ -45,12 +46,23 @@ class Bench:
             | _named(desk.redo, desk.choose, desk.nearby_files, desk.follow, desk.drop_file),
             "suggestion": _named(self.suggestion.start, self.suggestion.cancel, self.suggestion.apply),
             "table": _named(self.table.start, self.table.play, self.table.undo, self.table.hint, self.table.leave)
-            | _named(self.table.step, self.open_stored),
+            | _named(self.table.step, self.open_stored, self.open_exhibit),
             "shelf": _named(self.shelf.start, self.shelf.cancel, self.shelf.resume, self.shelf.details),
         }
 
-    def open_stored(self, report: str, run: str, number: int, seat: int = 0) -> None:
-        self.table.watch(self.shelf.run_folder(report, run), number, seat, f"{report}, game {number}")
+    def open_stored(self, report: str, run: str, number: int) -> None:
+        folder = self.shelf.run_folder(report, run)
+
+        def find() -> tuple[GameInProgress, str]:
+            replay = bitbalance.replay(folder, number)
+            return replay.at(replay.decisions), "" if replay.matches else replay.lines[0]
+
+        self.table.watch(f"Game {number} of {report}.", 0, find)
+
+    def open_exhibit(self, report: str, finding: int, place: int) -> None:
+        words, exhibit = self.shelf.exhibit(report, finding, place)
+        title = f"{words} Watch Seat {exhibit.seat + 1} in this game of {' and '.join(exhibit.plan.labels)}."
+        self.table.watch(title, exhibit.seat, lambda: (exhibit.played(), ""))
 
     def close(self) -> None:
         self.figures.rest()

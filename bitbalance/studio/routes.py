@@ -12,16 +12,18 @@ from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.responses import FileResponse, HTMLResponse, JSONResponse, Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
+import reports
 from bitbalance.studio.bench import Bench, Benches
 from bitbalance.studio.rules.files import upload_limit
 from bitbalance.studio.work.troubles import TROUBLES, problems_of
 from sim.support.errors import InputError
 
 _PAGE = Path(__file__).with_name("page")
+_PALETTE = Path(reports.__file__).with_name("templates") / "palette.css"
 _MOST_JSON_BYTES = 2_000_000
 # A stored report may come from anyone, so it runs nothing and fetches nothing.
 _REPORT_POLICY = "sandbox; default-src 'none'; img-src data:; style-src 'unsafe-inline'; frame-ancestors 'self'"
@@ -38,6 +40,7 @@ def application(benches: Benches) -> Starlette:
     routes = [
         Route("/", _index),
         Route("/{token}/games", lambda request: JSONResponse(benches.listing())),
+        Route("/{token}/palette.css", lambda request: FileResponse(_PALETTE)),
         Mount("/{token}/games/{game}", routes=game),
         Mount("/{token}/page", StaticFiles(directory=_PAGE)),
     ]

@@ -16,8 +16,11 @@ from bitbalance.studio.work import jobs
 from bitbalance.studio.work.budget import Budget
 from bitbalance.studio.work.troubles import TROUBLES
 from bitbalance.studio.work.worker import Worker
+from experiments.interactive.exhibits import Exhibit, exhibits_of
 from experiments.panel.study import EFFORTS
+from experiments.planning.flags import whole_number
 from experiments.planning.options import unused_name
+from experiments.replay import stored_plan
 from experiments.storage.folder import holds_work, new_folder
 from experiments.storage.manifest import MANIFEST, read_manifest
 from experiments.storage.runs import StoredRun
@@ -119,11 +122,20 @@ class Shelf:
         runs = self._runs(report)
         return runs[pick(run, runs, "run")]
 
-    def details(self, report: str) -> dict[str, Any]:
+    def _findings(self, report: str) -> list[tuple[str, list[Exhibit]]]:
         folder = self._folder(report)
-        results, runs = bitbalance.load(folder), {name: StoredRun(path) for name, path in self._runs(report).items()}
+        return _with_exhibits(folder, tuple(self._runs(report).values()), stamp_of(folder / MANIFEST))
+
+    def exhibit(self, report: str, finding: int, place: int) -> tuple[str, Exhibit]:
+        findings = self._findings(report)
+        words, exhibits = findings[whole_number("finding", finding, 0, len(findings) - 1)]
+        return words, exhibits[whole_number("place", place, 0, len(exhibits) - 1)]
+
+    def details(self, report: str) -> dict[str, Any]:
+        runs = {name: StoredRun(path) for name, path in self._runs(report).items()}
+        findings = self._findings(report)
         return {
-            "findings": [{"text": finding, "games": []} for finding in results.findings],
+            "findings": [{"text": words, "games": [game.number for game in games]} for words, games in findings],
             "runs": [
                 {"name": name, "players": run.seats, "games": run.manifest["games"], "by": run.layout["strategies"]}
                 for name, run in runs.items()
@@ -135,6 +147,13 @@ class Shelf:
         folder = self._folder(report)
         is_drawn = (folder / _PAGE).is_file() and not (folder / _PAGE).is_symlink()
         return (folder / _PAGE).read_bytes() if is_drawn else bitbalance.load(folder).to_html()
+
+
+@functools.lru_cache(maxsize=8)
+def _with_exhibits(folder: Path, runs: tuple[Path, ...], stamp: object) -> list[tuple[str, list[Exhibit]]]:
+    issues = bitbalance.load(folder).summary.get("issues", [])
+    exhibits = exhibits_of(issues, [stored_plan(StoredRun(run)) for run in runs] if issues else [])
+    return [(issue["finding"], games) for issue, games in zip(issues, exhibits, strict=True)]
 
 
 def _label(folder: Path) -> dict[str, Any]:

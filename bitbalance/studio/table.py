@@ -11,7 +11,6 @@ import secrets
 import threading
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
-from pathlib import Path
 from typing import Annotated, Any
 
 import pydantic
@@ -191,13 +190,15 @@ class Table:
             thread = self._run("Thinking about your move", work)
         thread.join(_SECONDS_TO_WAIT)
 
-    def watch(self, folder: Path, number: int, seat: int, title: str) -> None:
+    def watch(self, title: str, seat: int, find: Callable[[], tuple[GameInProgress, str]]) -> None:
+        """`find` gives a finished game, and a warning if one is due."""
+
         def work(errand: _Errand) -> None:
-            replay = bitbalance.replay(folder, number)
-            whole = replay.at(replay.decisions)
-            first = replay.at(replay.first_move)
-            about = {"title": title, "first": first.decisions, "warning": not replay.matches and replay.lines[0]}
-            self._show(errand, Sitting(first, whole_number("seat", seat, 0, whole.players - 1), about, whole=whole))
+            whole, warning = find()
+            first = whole.copy()
+            first.undo(len(whole.position().moves))
+            about = {"title": title, "first": first.decisions, "warning": warning}
+            self._show(errand, Sitting(first, seat, about, whole=whole))
 
         with self._lock:
             self.leave()

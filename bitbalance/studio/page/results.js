@@ -1,8 +1,8 @@
 // The Results screen: starting a report, the stored results, and one of them with the games behind its findings.
 
 import { h } from "./common/dom.js";
-import { button, capital, choice, count, problems, progress, waiting } from "./common/parts.js";
-import { act, addressOf, change, download, state } from "./common/server.js";
+import { button, capital, choice, problems, progress } from "./common/parts.js";
+import { act, addressOf, change, download, query, state } from "./common/server.js";
 
 export const title = "Results";
 export const parts = ["rules", "shelf"];
@@ -18,8 +18,8 @@ async function start() {
   if (name) location.hash = linkTo(name);
 }
 
-async function watch(report, run, number, seat) {
-  if ((await act("table/open_stored", { report, run, number, seat })) !== undefined) location.hash = `#${state.game}/play`;
+async function watch(action, values) {
+  if ((await act(`table/${action}`, values)) !== undefined) location.hash = `#${state.game}/play`;
 }
 
 function listed(entry, shown) {
@@ -33,30 +33,37 @@ function detailsOf(entry) {
   const key = `details ${entry.name} ${entry.time}`;
   if (!(key in state.local)) {
     state.local[key] = null;
-    // Not during the drawing that asks for it.
-    queueMicrotask(async () => change(state.local, { [key]: (await act("shelf/details", { report: entry.name })) ?? { findings: [], runs: [] } }));
+    const keep = (details) => change(state.local, { [key]: details });
+    query("shelf/details", { report: entry.name }).then(keep, ({ problems }) => keep({ findings: [], runs: [], problems }));
   }
   return state.local[key];
 }
 
 function anyGame(entry, runs) {
   const form = (state.local[`form ${entry.name}`] ??= { run: runs[0].name, number: "0" });
-  const onsubmit = (event) => (event.preventDefault(), watch(entry.name, form.run, Number(form.number), 0));
+  const onsubmit = (event) => {
+    event.preventDefault();
+    watch("open_stored", { report: entry.name, run: form.run, number: Number(form.number) });
+  };
   const last = runs.find((run) => run.name === form.run).games - 1;
   const number = { type: "number", required: true, min: 0, max: last, value: form.number, oninput: ({ target }) => (form.number = target.value) };
   return h("form.row", { onsubmit },
-    choice("Any game of", runs.map((run) => [run.name, `${run.players} players, ${run.by.join(", ")} (${count(run.games)})`]), form.run, (run) => change(form, { run })),
+    choice("Any game of", runs.map((run) => [run.name, `${run.players} × ${run.by.join(", ")}`]), form.run, (run) => change(form, { run })),
     h("label.field", h("span", "Number"), h("input", number)), h("button", "Step through"));
 }
 
-function finished(entry) {
+function evidence(entry) {
   const details = detailsOf(entry);
-  const game = ({ run, number, seat, why }) => button(`game ${number}`, () => watch(entry.name, run, number, seat), { class: "link", title: why, key: `${run} ${number}` });
-  const finding = ({ text, games }) => h("li", text, games.length > 0 && h("span.games", " See ", games.map(game)));
+  if (!details) return h("section.evidence", progress({ what: "Looking for games to show" }));
+  const link = (finding) => (number, place) => button(`Game ${number}`, () => watch("open_exhibit", { report: entry.name, finding, place }), { class: "link" });
+  const lines = details.findings.map(({ text, games }, finding) => games.length > 0 && h("li", h("p", text), games.map(link(finding))));
+  return (details.runs.length > 0 || details.problems) && h("section.evidence", h("h2", "See it in a game"), problems("Its games cannot be opened.", details.problems), h("ul.findings", lines), details.runs.length > 0 && anyGame(entry, details.runs));
+}
+
+function finished(entry) {
   const path = `reports/${encodeURIComponent(entry.name)}`;
   return [
     h("div.tools", h("h2", entry.name), h("span.gap"), button("Download report", () => download(path, `${entry.name}.html`))),
-    details ? h("div.evidence", h("ol.findings", details.findings.map(finding)), details.runs.length > 0 && anyGame(entry, details.runs)) : waiting("Reading"),
     h("iframe", { key: entry.name, title: "The report", sandbox: "", src: addressOf(path) }),
   ];
 }
@@ -75,6 +82,7 @@ function unfinished(entry) {
 export function view() {
   const { rules, shelf } = state.parts;
   const shown = shelf.find((entry) => entry.name === state.item) ?? shelf[0];
+  const isReadable = shown?.is_complete && !isRunning(shown);
   const edits = rules.changes.length;
   return h(
     "main.results",
@@ -85,8 +93,9 @@ export function view() {
         h("p.quiet", !rules.digest ? "The rules have errors. Mend them first." : edits ? `On the rules with your ${edits > 1 ? `${edits} changes` : "change"}.` : "On the rules unedited."),
         h("div.row", choice("Effort", EFFORTS, state.local.effort ?? "quick", (effort) => change(state.local, { effort })),
           button("Start report", start, { class: "primary", disabled: !rules.digest || shelf.some(isRunning) }))),
-      shelf.length > 0 && h("section.entries", h("h2", "Stored"), shelf.map((entry) => listed(entry, shown))),
+      shelf.length > 0 && h("section", h("h2", "Stored"), h("div.entries", shelf.map((entry) => listed(entry, shown)))),
+      isReadable && evidence(shown),
     ),
-    h("div.reading", !shown ? h("div.empty", h("h2", "No reports yet"), h("p", "A report says what is unfair, how sure that is, and what to change.")) : shown.is_complete && !isRunning(shown) ? finished(shown) : unfinished(shown)),
+    h("div.reading", !shown ? h("div.empty", h("h2", "No reports yet"), h("p", "A report says what is unfair, how sure that is, and what to change.")) : isReadable ? finished(shown) : unfinished(shown)),
   );
 }

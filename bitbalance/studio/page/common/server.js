@@ -58,6 +58,10 @@ export async function shownIfRefused(work) {
   }
 }
 
+export async function query(path, body) {
+  return (await ask(addressOf(path), { method: "POST", body: JSON.stringify(body) })).json();
+}
+
 let queue = Promise.resolve();
 
 // Actions go one at a time, in order, and each is followed by a fresh look at its part.
