@@ -12,7 +12,7 @@ test: $(VENV)/.has-dev
 	$(BIN)/pytest -n auto --dist loadgroup
 
 playthroughs: $(VENV)/.has-dev
-	$(BIN)/python -m tests.playthroughs
+	$(BIN)/python -m tests.playthroughs picture
 
 # Trains the shipped learned players again: strategies/<game>/learned/<seed>.npz.
 LEARNED = hackers/standard empire/standard mining-war/standard age-of-bitcoin/standard skymines/deep
@@ -22,6 +22,9 @@ learned: $(VENV)/.has-base
 	  $(BIN)/bitbalance train $$game --from-scratch --effort $${pair#*/} --seed $$seed --out $$out; \
 	  cp $$out/weights.npz strategies/$$(echo $$game | tr - _)/learned/$$seed.npz; \
 	done; done
+
+picture: $(VENV)/.has-dev
+	$(BIN)/python -m tests.bitbalance.studio.picture
 
 lint: $(VENV)/.has-dev
 	$(BIN)/ruff check .

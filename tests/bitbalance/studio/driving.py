@@ -6,9 +6,11 @@ import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 import urllib.error
 import urllib.request
+from pathlib import Path
 
 CHROMIUM = shutil.which("chromium")
 _QUIET = ["background-networking", "component-update", "sync", "quic", "gpu"]
@@ -71,3 +73,23 @@ class Studio:
             assert time.monotonic() < deadline, found
             time.sleep(pause)
         return found
+
+
+def check_installed():
+    """For a wheel, away from the checkout: the page loads with its styles, and a worker gives it figures."""
+    from playwright.sync_api import sync_playwright
+
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Studio(Path(folder), "hackers") as studio,
+        sync_playwright() as driver,
+    ):
+        page, missing = launch(driver).new_page(), []
+        page.on("response", lambda response: response.status >= 400 and missing.append(response.url))
+        page.goto(studio.address)
+        page.wait_for_selector("table.rates", timeout=300_000)
+        assert not missing, missing
+
+
+if __name__ == "__main__":
+    check_installed()
