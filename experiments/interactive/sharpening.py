@@ -39,7 +39,8 @@ def sharpening_rates(options: Options, progress: Progress, adapt: str | float | 
         workers = Workers(pool, progress)
         train_first_uses([plan], workers)
         if adapt:
-            plan = plan.but(players=tuple(retrained(plan, p, workers, adapt) if p.learned else p for p in plan.players))
+            players = (retrained(plan.dealt(), p, workers, adapt) if p.learned else p for p in plan.players)
+            plan = plan.but(players=tuple(players))
         has_adapted = all(player.learned and player.tuned_on == plan.ruleset.digest() for player in plan.players)
         tally = Tally(layout_of(plan), plan.count)
         tasks = (Task(tally_chunk, (plan,), (*step, False), step[1]) for step in _growing_steps(plan, games))

@@ -26,7 +26,7 @@ def harvest(tmp_path, monkeypatch):
 @pytest.fixture(scope="module")
 def studio(tmp_path_factory):
     folder = tmp_path_factory.mktemp("studio")
-    with Studio(folder, copy_harvest(folder), "--threads", 1) as running:
+    with Studio(folder, copy_harvest(folder), "--threads", 1, "--games", 2000) as running:
         running.ask("yours/rules/choose", {"strategy": "greedy"})
         yield running
 

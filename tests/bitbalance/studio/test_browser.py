@@ -52,12 +52,12 @@ def test_an_edit_moves_the_rates_and_the_panel_follows(studio, visit, tmp_path):
     ash = rate_row(page, "Ash")
     expect(ash.locator(".was")).to_have_text(re.compile(r"2[3-6]\.\d%"))
     expect(ash.locator(".verdict")).to_have_text(["strong", "strong"])
-    expect(other.locator(".changes li")).to_contain_text(["Ash · bonus 0 → 40"])
+    expect(other.locator(".changes li")).to_contain_text(["Ash · bonus 10 → 40"])
     assert tomllib.loads(downloaded(page, "Download patch", tmp_path).read_text())["characters.Ash.bonus"] == 40
 
     press(page, "Suggest a patch")
     press(page, "Try it")
-    expect(page.locator(".changes li").first).not_to_contain_text("0 → 40")
+    expect(page.locator(".changes li").first).not_to_contain_text("10 → 40")
     expect(page.get_by_role("button", name="Suggest a patch")).to_be_visible()
     page.keyboard.press("Control+z")
     expect(other.get_by_label("Ash bonus")).to_have_value("40")
@@ -80,11 +80,11 @@ def test_a_workbook_is_followed_and_never_written(studio, visit, tmp_path):
     copy = openpyxl.load_workbook(downloaded(page, "Download workbook", tmp_path))
     assert copy["characters"]["B3"].value == 2 and book.read_bytes() == saved
     press(page, "Stop using mine.xlsx")
-    expect(page.get_by_label("Ash bonus")).to_have_value("0")
+    expect(page.get_by_label("Ash bonus")).to_have_value("10")
 
 
 def test_a_report_is_cancelled_resumed_and_found_again_after_a_restart(visit, tmp_path):
-    with Studio(tmp_path, copy_harvest(tmp_path), "--threads", 1) as studio:
+    with Studio(tmp_path, copy_harvest(tmp_path), "--threads", 1, "--games", 2000) as studio:
         studio.ask("yours/rules/edit", {"cells": [["characters", "Ash", "bonus", "40"]]})
         page = visit(studio, "#yours/results")
         expect(page.get_by_text("No reports yet")).to_be_visible()
@@ -97,9 +97,9 @@ def test_a_report_is_cancelled_resumed_and_found_again_after_a_restart(visit, tm
         expect(page.get_by_role("alert")).to_contain_text("The studio has stopped")
 
         studio.start()
-        assert studio.ask("yours/rules")["changes"][0]["how"] == "0 → 40"
+        assert studio.ask("yours/rules")["changes"][0]["how"] == "10 → 40"
         page = visit(studio, "#yours/results")
-        expect(page.locator(".entry")).to_contain_text("Ash · bonus: 0 → 40")
+        expect(page.locator(".entry")).to_contain_text("Ash · bonus: 10 → 40")
         assert "Harvest" in downloaded(page, "Download report", tmp_path).read_text()
         page.locator(".findings li", has_text="Ash").first.get_by_role("button").first.click()
         press(page, "Next move")
