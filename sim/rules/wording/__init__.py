@@ -1,0 +1,1 @@
+"""Abilities as cards print them: text to the `Ability` record, and back."""

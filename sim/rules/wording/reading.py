@@ -1,0 +1,100 @@
+"""Reads a whole ability, sentence by sentence. There is one reading or a refusal, never a guess."""
+
+from collections.abc import Iterator, Sequence
+
+from sim.rules.effects import MAX_CLAUSES, Vocabulary
+from sim.rules.wording.context import NEW_CLAUSE, NEW_SENTENCE, Context, is_plain
+from sim.rules.wording.english import Word, words_of
+from sim.rules.wording.fitting import Fitted, fitted
+from sim.rules.wording.meaning import Deeds
+from sim.rules.wording.nearest import complaint_about, nearest_readings
+from sim.rules.wording.nouns import inside_names
+from sim.rules.wording.parsing import readings_of
+from sim.rules.wording.printing import Clause, print_clauses
+from sim.support.errors import InputError
+
+MAX_WORDS = 60
+MAX_SENTENCES = 3 * MAX_CLAUSES
+_MOST_READINGS = 50
+Sentence = tuple[Word, ...]
+
+
+def read_clauses(text: str, vocabulary: Vocabulary) -> tuple[Clause, ...]:
+    parts = [sentences for part in text.split(";") if (sentences := _sentences(words_of(part), vocabulary))]
+    every = [sentence for part in parts for sentence in part]
+    if len(every) > MAX_SENTENCES:
+        raise InputError(f"found {len(every)} clauses; allowed: at most {MAX_CLAUSES}.")
+    if (longest := max(map(len, every), default=0)) > MAX_WORDS:
+        raise InputError(f"found a sentence of {longest} words; allowed: at most {MAX_WORDS}.")
+    reader = _Reader(vocabulary)
+    for part in parts:
+        for place, sentence in enumerate(part):
+            reader.read(sentence, opens_clause=not place, is_alone=len(part) == 1)
+    return reader.finish()
+
+
+def _sentences(words: Sentence, vocabulary: Vocabulary) -> list[Sentence]:
+    stops = {place for place, word in enumerate(words) if word.text == "."}
+    ends = sorted(stops - inside_names(words, vocabulary)) if stops else []
+    pieces = (words[start + 1 : end] for start, end in zip([-1, *ends], [*ends, len(words)], strict=True))
+    return [sentence for piece in pieces if (sentence := _without_outer_commas(piece))]
+
+
+def _without_outer_commas(words: Sentence) -> Sentence:
+    inner = [place for place, word in enumerate(words) if word.text != ","]
+    return words[inner[0] : inner[-1] + 1] if inner else ()
+
+
+class _Reader:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary, self.context = vocabulary, Context(vocabulary)
+        self.abilities: list[Deeds] = [()]
+        """Every way to read the text so far."""
+        self.complaint = ""
+
+    def read(self, sentence: Sentence, opens_clause: bool, is_alone: bool) -> None:
+        readings = readings_of(sentence, self.vocabulary)
+        plain = [tuple(deed.marked("plain") for deed in deeds) for deeds in readings if is_alone and is_plain(deeds)]
+        sound = [deeds for deeds in plain if not fitted(deeds, self.vocabulary).faults]
+        longer = self._continued(sound or [*plain, *readings], opens_clause)
+        if not longer:
+            self.complaint = self.complaint or complaint_about(sentence, self.vocabulary)
+            attempts = (self._continued(near, opens_clause) for near in nearest_readings(sentence, self.vocabulary))
+            longer = next(filter(None, attempts), self.abilities)
+        if len(longer) > _MOST_READINGS:
+            self.complaint = self.complaint or "the text has too many readings."
+        self.abilities = longer[:_MOST_READINGS]
+
+    def _continued(self, readings: Sequence[Deeds], opens_clause: bool) -> list[Deeds]:
+        def extended(done: Deeds, deeds: Deeds) -> Iterator[Deeds]:
+            if deeds:
+                yield from (whole for more in self.context.after(done, deeds[0]) for whole in extended(more, deeds[1:]))
+            else:
+                yield done
+
+        opening = (NEW_SENTENCE, NEW_CLAUSE) if opens_clause else (NEW_SENTENCE,)
+        longer = (
+            whole
+            for done in self.abilities
+            for first, *rest in readings
+            for whole in extended(done, (first.marked(*opening), *rest))
+        )
+        return list({_gist(deeds, self.vocabulary): deeds for deeds in reversed(list(longer))}.values())[::-1]
+
+    def finish(self) -> tuple[Clause, ...]:
+        fits = sorted((fitted(deeds, self.vocabulary) for deeds in self.abilities), key=lambda fit: len(fit.faults))
+        sound = list(dict.fromkeys(fit.clauses for fit in fits if not fit.faults))
+        if len(sound) == 1 and not self.complaint:
+            return sound[0]
+        if sound[1:] and not self.complaint:
+            one, other = (print_clauses(clauses, self.vocabulary) for clauses in sound[:2])
+            raise InputError(f"the text has two readings. Write {one!r} or {other!r}.")
+        nearest = print_clauses(fits[0].clauses, self.vocabulary)
+        hint = f" The nearest wording that works is {nearest!r}." if nearest else ""
+        raise InputError(f"{self.complaint or fits[0].faults[0]}{hint}")
+
+
+def _gist(deeds: Deeds, vocabulary: Vocabulary) -> tuple[Fitted, tuple[object, ...]]:
+    """Parses that agree in this need not be followed apart."""
+    said = tuple((deed.amount is None, deed.triggers, deed.target, deed.has("phrased"), deed.reminds) for deed in deeds)
+    return fitted(deeds, vocabulary), said
