@@ -4,7 +4,7 @@ from sim.games.mining_war.components import Rules
 from sim.games.mining_war.play.piles import card_of
 from sim.games.mining_war.state import FIGHTERS, FIREWALLS, NO_BONUS, POOL, FaceDown, Pile, Seat, State
 from sim.interface.game import GameRow, PlayerRow, measure
-from sim.language.kernels import kernel, lowest_bit
+from sim.language.kernels import bits, kernel
 from sim.language.records import Int8, Int16
 
 # In base health: what a resource's worth of fighters, a laid resource and a card in hand count for.
@@ -33,10 +33,9 @@ class PlayerMeasures(PlayerRow):
 
 @kernel
 def total_health(player: Seat, layers: int) -> int:
-    total, slots = 0, player.in_play & layers
-    while slots:
-        total += player.units[lowest_bit(slots)].health
-        slots &= slots - 1
+    total = 0
+    for slot in bits(player.in_play & layers):
+        total += player.units[slot].health
     return total
 
 
@@ -59,10 +58,9 @@ def finish(state: State, rules: Rules, game: GameMeasures, rows: list[PlayerMeas
 
 @kernel
 def _pile_worth(rules: Rules, player: Seat, pile: Pile) -> float:
-    total, kinds = 0.0, pile.kinds
-    while kinds:
-        total += card_of(rules, player, lowest_bit(kinds)).worth * pile.copies[lowest_bit(kinds)]
-        kinds &= kinds - 1
+    total = 0.0
+    for kind in bits(pile.kinds):
+        total += card_of(rules, player, kind).worth * pile.copies[kind]
     return total
 
 
@@ -74,9 +72,7 @@ def standing(state: State, rules: Rules, seat: int) -> float:
         return 0.0
     army = _pile_worth(rules, player, player.face_down[FaceDown.UPRIGHT])
     army += _pile_worth(rules, player, player.face_down[FaceDown.SIDEWAYS])
-    fighters = player.in_play & FIGHTERS & ~(state.sacrificed if seat == state.active else 0)
-    while fighters:
-        army += rules.cards[player.units[lowest_bit(fighters)].card].worth
-        fighters &= fighters - 1
+    for slot in bits(player.in_play & FIGHTERS & ~(state.sacrificed if seat == state.active else 0)):
+        army += rules.cards[player.units[slot].card].worth
     means = _RESOURCE_WEIGHT * min(player.resources.size, _USEFUL_RESOURCES) + _HAND_WEIGHT * player.hand.size
     return total_health(player, POOL | FIREWALLS) + _ARMY_WEIGHT * army + means

@@ -8,7 +8,7 @@ from sim.games.skymines.play.piles import open_slots
 from sim.games.skymines.play.tracks import track_of
 from sim.games.skymines.state import COMPANIES, NOTHING, PLACES, SLOTS, Category, Gain, Phase, Seat, State
 from sim.interface.game import GameRow, PlayerRow, measure
-from sim.language.kernels import bit_count, kernel, lowest_bit
+from sim.language.kernels import bit_count, bits, kernel
 from sim.language.records import Int8, Int16
 
 # For `standing`, in coins: for each round still to play,
@@ -108,10 +108,8 @@ def _about_to_be_used(state: State, rules: Rules, seat: int) -> float:
         for category in range(Category.SCIENTISTS):
             units += player.totals[category]
         scientists = player.totals[Category.SCIENTISTS]
-        spaces = player.occupied if rounds_left else 0
-        while spaces:
-            tiles += rules.spaces[lowest_bit(spaces)].tile != NOTHING
-            spaces &= spaces - 1
+        for space in bits(player.occupied if rounds_left else 0):
+            tiles += rules.spaces[space].tile != NOTHING
     if seat == state.active and not state.over:
         is_spending = Phase.SPENDING <= state.phase <= Phase.RETURNING_OUTPOST and state.phase != Phase.TOLL
         units += (turn.units if is_spending else 0) + turn.points + bit_count(turn.entered)

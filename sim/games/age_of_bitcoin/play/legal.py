@@ -16,7 +16,7 @@ from sim.games.age_of_bitcoin.play.portfolio import (
     takes_bitcoin,
 )
 from sim.games.age_of_bitcoin.state import EMPTY, LESSONS, ROWS, Asset, Market, Phase, Seat, State, room
-from sim.language.kernels import copy_record, kernel, lowest_bit
+from sim.language.kernels import bits, copy_record, kernel
 from sim.language.records import Array
 
 
@@ -166,9 +166,7 @@ def legal(state: State, rules: Rules, moves: Array) -> int:
         for lesson in range(LESSONS):
             count = _add(moves, count, Kind.BITCOIN_TRUST + lesson, options >> lesson & 1 != 0)
         return count
-    while options:
-        tokens = lowest_bit(options)
-        options &= options - 1
+    for tokens in bits(options):
         payment = Kind.PAY_BITCOIN if tokens else Kind.PAY_CASH
         count = _add(moves, count, move_of(Kind.AMOUNT if state.phase == Phase.AMOUNT else payment, tokens), True)
     return count

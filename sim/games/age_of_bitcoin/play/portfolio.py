@@ -5,7 +5,7 @@ from sim.games.age_of_bitcoin.play.abilities import add_up_perks, gain_cash, has
 from sim.games.age_of_bitcoin.play.piles import discard, row_of
 from sim.games.age_of_bitcoin.ruleset.vocabulary import Perk, Trigger
 from sim.games.age_of_bitcoin.state import Asset, Market, Seat, State
-from sim.language.kernels import announce, kernel, lowest_bit
+from sim.language.kernels import announce, bits, kernel, lowest_bit
 
 
 @kernel
@@ -45,9 +45,8 @@ def investment_markup(state: State, rules: Rules, player: Seat, row: int) -> int
 def price_for(player: Seat, card: Card) -> int:
     """The printed price, less the seat's discounts on the card's tags."""
     price, discounted = card.price, card.tags & player.discounted_tags
-    while discounted:
-        price -= player.perks[Perk.TAG_DISCOUNT + lowest_bit(discounted)]
-        discounted &= discounted - 1
+    for tag in bits(discounted):
+        price -= player.perks[Perk.TAG_DISCOUNT + tag]
     return price
 
 
@@ -78,10 +77,8 @@ def _tally(player: Seat, card: Card, sign: int) -> None:
     player.card_income += sign * card.income
     player.card_points += sign * card.points
     player.card_maintenance += sign * card.maintenance
-    tags = card.tags
-    while tags:
-        player.tags[lowest_bit(tags)] += sign
-        tags &= tags - 1
+    for tag in bits(card.tags):
+        player.tags[tag] += sign
 
 
 @kernel

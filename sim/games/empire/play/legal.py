@@ -4,7 +4,7 @@ from sim.games.empire.components import CounterAttack, Rules, SatoshiPurge
 from sim.games.empire.moves import CARD_SHIFT, FEW, PAIR, SEVERAL, TARGET_SHIFT, Action, move_of
 from sim.games.empire.play.piles import attacks_with_a_target, seat_after
 from sim.games.empire.state import MAX_CARD_ROWS, MAX_SEATS, Phase, Seat, State
-from sim.language.kernels import bit_count, has, kernel, lowest_bit
+from sim.language.kernels import bit_count, bits, has, kernel, lowest_bit
 from sim.language.records import Array
 
 
@@ -17,10 +17,9 @@ def learnable_cards(state: State, rules: Rules) -> int:
 @kernel
 def meltdowns_of(rules: Rules, player: Seat) -> int:
     """Those that count for Nakamoto Obliterate: in the hand or learned."""
-    count, cards = 0, rules.meltdowns & (player.in_hand | player.any_learned)
-    while cards:
-        count += player.hand[lowest_bit(cards)] + player.learned[lowest_bit(cards)]
-        cards &= cards - 1
+    count = 0
+    for card in bits(rules.meltdowns & (player.in_hand | player.any_learned)):
+        count += player.hand[card] + player.learned[card]
     return count
 
 
@@ -54,11 +53,9 @@ def _offer_targets(moves: Array, count: int, action: int, card: int, targets: in
 @kernel
 def _draws(state: State, player: Seat, moves: Array) -> int:
     moves[0] = move_of(Action.DRAW)
-    count, places = 1, 0 if state.stalled else player.unlocked
-    while places:
-        place = lowest_bit(places)
+    count = 1
+    for place in bits(0 if state.stalled else player.unlocked):
         count = _offer_cards(moves, count, Action.TAKE, player.holders[place].faces, place, FEW)
-        places &= places - 1
     return count
 
 
@@ -74,23 +71,15 @@ def _uses(state: State, rules: Rules, moves: Array, cards: int) -> int:
 def _actions(state: State, rules: Rules, player: Seat, moves: Array) -> int:
     hand = player.in_hand
     count = _uses(state, rules, moves, hand)
-    places = player.with_room
-    while places:
-        count = _offer_cards(moves, count, Action.STORE, hand, lowest_bit(places), SEVERAL)
-        places &= places - 1
+    for place in bits(player.with_room):
+        count = _offer_cards(moves, count, Action.STORE, hand, place, SEVERAL)
     # Rivals come clockwise, so that a script that takes the first of equal moves picks on no seat in particular.
-    cards = hand & attacks_with_a_target(player)
-    while cards:
-        card = lowest_bit(cards)
-        cards &= cards - 1
+    for card in bits(hand & attacks_with_a_target(player)):
         for step in range(1, MAX_SEATS):
             rival = seat_after(state.active, step)
             targets = state.seats[rival].unlocked * has(player.attacks_on[rival], card)
             count = _offer_targets(moves, count, Action.ATTACK, card, targets, rival)
-    cards = hand & rules.head_hunters
-    while cards:
-        card = lowest_bit(cards)
-        cards &= cards - 1
+    for card in bits(hand & rules.head_hunters):
         for step in range(1, MAX_SEATS):
             rival = seat_after(state.active, step)
             count = _offer_targets(moves, count, Action.HUNT, card, state.seats[rival].any_learned, rival)
@@ -110,9 +99,8 @@ def _defences(state: State, rules: Rules, player: Seat, moves: Array) -> int:
     cards = rules.attacks if rules.counter_attack == CounterAttack.NO_SKILL_TEST else player.attacks_on[attacker]
     cards = (cards | rules.blockers) & player.in_hand
     targets = state.seats[attacker].unlocked
-    while cards:
-        count = _offer_targets(moves, count, Action.COUNTER, lowest_bit(cards), targets, attacker)
-        cards &= cards - 1
+    for card in bits(cards):
+        count = _offer_targets(moves, count, Action.COUNTER, card, targets, attacker)
     return count
 
 

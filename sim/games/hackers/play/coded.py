@@ -5,7 +5,7 @@ from sim.games.hackers.play.access import allow_discards, gain_access, may_disca
 from sim.games.hackers.play.piles import discard, discard_hand, draw, put_on_pile, take
 from sim.games.hackers.ruleset.vocabulary import Trigger
 from sim.games.hackers.state import MAX_NUMBER, Event, Seat, State
-from sim.language.kernels import announce, has, kernel, lowest_bit
+from sim.language.kernels import announce, bits, has, kernel
 
 
 @kernel
@@ -33,10 +33,8 @@ def _attack(state: State, rules: Rules, seat: int, cards: int) -> bool:
 @kernel
 def can_firewall(rules: Rules, player: Seat) -> bool:
     twins = 0
-    cards = player.held & rules.plus_cards
-    while cards:
-        twins |= rules.cards[lowest_bit(cards)].twins
-        cards &= cards - 1
+    for card in bits(player.held & rules.plus_cards):
+        twins |= rules.cards[card].twins
     return twins & player.held != 0 and may_discard(rules, player, 2)
 
 

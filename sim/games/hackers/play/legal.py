@@ -7,7 +7,7 @@ from sim.games.hackers.play.coded import altered_answers, backdoor_is_open
 from sim.games.hackers.play.piles import cards_left
 from sim.games.hackers.play.turns import largest_set
 from sim.games.hackers.state import NEVER_EMPTY, Phase, Seat, State
-from sim.language.kernels import bit_count, kernel, lowest_bit
+from sim.language.kernels import bit_count, bits, kernel, lowest_bit
 from sim.language.records import Array
 
 _USUAL_PLAYS = 6
@@ -15,10 +15,9 @@ _USUAL_PLAYS = 6
 
 @kernel
 def _list_each(moves: Array, count: int, action: int, cards: int, second: int) -> int:
-    while cards:
-        moves[count] = move_of(action, lowest_bit(cards), second)
+    for card in bits(cards):
+        moves[count] = move_of(action, card, second)
         count += 1
-        cards &= cards - 1
     return count
 
 
@@ -55,21 +54,15 @@ def legal(state: State, rules: Rules, moves: Array) -> int:
 @kernel
 def _list_coded_plays(state: State, rules: Rules, moves: Array, count: int) -> int:
     player, skill = state.seats[state.active], skill_of(state, rules, state.active)
-    alterations = player.held & rules.alterations
-    while alterations:
-        alteration = lowest_bit(alterations)
+    for alteration in bits(player.held & rules.alterations):
         partners = cards_left(player, alteration) & altered_answers(rules, state.top, alteration, skill.leeway)
         count = _list_each(moves, count, Action.ALTER, partners, alteration)
-        alterations &= alterations - 1
     counted = state.pile_size if rules.backdoor_needs_pile else player.size
-    backdoors = player.held & rules.backdoors & -int(counted > rules.lowest_backdoor)
-    while backdoors:
-        backdoor = lowest_bit(backdoors)
+    for backdoor in bits(player.held & rules.backdoors & -int(counted > rules.lowest_backdoor)):
         if backdoor_is_open(state, rules, player, backdoor):
             moves[count] = move_of(Action.BACKDOOR, backdoor, 0)
             moves[count + 1] = move_of(Action.SHORT_BACKDOOR, backdoor, 0)
             count += 2 if 0 < skill.backdoor_draw < rules.backdoor_draw[player.size] else 1
-        backdoors &= backdoors - 1
     return count
 
 
@@ -86,10 +79,7 @@ def _list_answers(state: State, rules: Rules, moves: Array) -> int:
     elif state.phase == Phase.DISCARD:
         count = _list_each(moves, 0, Action.DISCARD, player.held, 0)
     elif may_discard(rules, player, 2):
-        cards = player.held & ~rules.plus_cards
-        while cards:
-            card = lowest_bit(cards)
+        for card in bits(player.held & ~rules.plus_cards):
             count = _list_each(moves, count, Action.FIREWALL, player.held & rules.cards[card].twins, card)
-            cards &= cards - 1
     moves[count] = move_of(Action.DECLINE, 0, 0)
     return count + 1

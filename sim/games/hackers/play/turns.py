@@ -5,7 +5,7 @@ from sim.games.hackers.play.access import gain_access
 from sim.games.hackers.play.coded import can_firewall, spread_malicious_code, suffer_attack
 from sim.games.hackers.play.piles import clear_pile, discard_hand, draw, put_on_discards, put_on_pile, take, top_of_deck
 from sim.games.hackers.state import MASTER, Event, Phase, Seat, Sequel, State
-from sim.language.kernels import announce, has, kernel, lowest_bit
+from sim.language.kernels import announce, bits, has, kernel, lowest_bit
 
 
 @kernel
@@ -78,9 +78,8 @@ def resolve_master_code(state: State, rules: Rules, seat: int) -> None:
 def copies_among(player: Seat, cards: int) -> int:
     count = 0
     cards &= player.held
-    while cards:
-        count += player.copies[lowest_bit(cards)]
-        cards &= cards - 1
+    for card in bits(cards):
+        count += player.copies[card]
     return count
 
 

@@ -6,7 +6,7 @@ from sim.games.mining_war.play.combat import add_firewalls, destroy, repair, wou
 from sim.games.mining_war.play.piles import draw, note_change
 from sim.games.mining_war.ruleset.vocabulary import ENEMY_SLOTS, OWN_SLOTS, Counter, Target, What
 from sim.games.mining_war.state import FIGHTERS, FIREWALLS, MAX_AMOUNT, Event, State
-from sim.language.kernels import announce, bit_count, kernel, lowest_bit
+from sim.language.kernels import announce, bit_count, bits, kernel
 from sim.rules.effects import NONE, Effect, passes, scaled
 
 UNAIMED = 0
@@ -56,9 +56,7 @@ def group_slots(state: State, effect: Effect, seat: int) -> int:
 
 @kernel
 def _affect_cards(state: State, rules: Rules, what: int, amount: int, seat: int, slots: int) -> None:
-    while slots:
-        slot = lowest_bit(slots)
-        slots &= slots - 1
+    for slot in bits(slots):
         if what == What.DAMAGE:
             wound(state, rules, seat, slot, amount)
         elif what == What.DESTROY:

@@ -14,7 +14,7 @@ from sim.games.mining_war.state import (
     State,
     Unit,
 )
-from sim.language.kernels import announce, kernel, lowest_bit
+from sim.language.kernels import announce, bits, kernel, lowest_bit
 
 
 @kernel
@@ -142,8 +142,7 @@ def restore_characteristics(state: State, rules: Rules) -> None:
         player = state.seats[lowest_bit(state.to_heal)]
         healing = player.wounded & ~player.fragile
         player.wounded &= player.fragile
-        while healing:
-            unit = player.units[lowest_bit(healing)]
+        for slot in bits(healing):
+            unit = player.units[slot]
             unit.health = rules.cards[unit.card].health
-            healing &= healing - 1
         state.to_heal &= state.to_heal - 1

@@ -5,7 +5,7 @@ from sim.games.mining_war.moves import MAX_MOVES, Action, move_of, target_at
 from sim.games.mining_war.play.combat import distinct_slots, exposed, opposing_sides, ready_attackers
 from sim.games.mining_war.play.turns import hackable
 from sim.games.mining_war.state import MAX_COST, MAX_FIGHTERS, MAX_SEATS, POOL_SLOT, SLOTS, Phase, State
-from sim.language.kernels import kernel, lowest_bit
+from sim.language.kernels import bits, kernel, lowest_bit
 from sim.language.records import Array
 
 _ROOM_FOR_A_TARGET = MAX_MOVES - 2 * MAX_FIGHTERS - 1
@@ -35,9 +35,7 @@ def _list_few(moves: Array, count: int, action: int, sources: int, target: int, 
 @kernel
 def _list_fights(state: State, rules: Rules, moves: Array, count: int, attackers: int) -> int:
     sides, multis = opposing_sides(state), attackers & state.seats[state.active].multis
-    while sides:
-        seat = lowest_bit(sides)
-        sides &= sides - 1
+    for seat in bits(sides):
         slots = distinct_slots(state.seats[seat]) & exposed(state.seats[seat])
         while slots and count <= _ROOM_FOR_A_TARGET:
             target = target_at(seat, lowest_bit(slots))
@@ -53,15 +51,10 @@ def _list_aimed_spells(state: State, rules: Rules, moves: Array, count: int, spe
     while spells and count <= _ROOM_FOR_A_SPELL:
         kind = lowest_bit(spells)
         spells &= spells - 1
-        sides = opposing_sides(state) if deck.at_opponents >> kind & 1 else 1 << state.active
-        while sides:
-            seat = lowest_bit(sides)
-            sides &= sides - 1
-            slots = distinct_slots(state.seats[seat]) & deck.aims[kind]
-            while slots:
-                moves[count] = move_of(Action.AIM, kind, target_at(seat, lowest_bit(slots)))
+        for seat in bits(opposing_sides(state) if deck.at_opponents >> kind & 1 else 1 << state.active):
+            for slot in bits(distinct_slots(state.seats[seat]) & deck.aims[kind]):
+                moves[count] = move_of(Action.AIM, kind, target_at(seat, slot))
                 count += 1
-                slots &= slots - 1
     return count
 
 
@@ -93,9 +86,8 @@ def legal(state: State, rules: Rules, moves: Array) -> int:
     if state.phase == Phase.DRAW:
         moves[1] = move_of(Action.DOUBLE_DRAW, 0, 0)
         return 2
-    count, victims = 1, hackable(state, rules)
-    while victims:
-        moves[count] = move_of(Action.HACK, 0, target_at(lowest_bit(victims), POOL_SLOT))
+    count = 1
+    for victim in bits(hackable(state, rules)):
+        moves[count] = move_of(Action.HACK, 0, target_at(victim, POOL_SLOT))
         count += 1
-        victims &= victims - 1
     return count

@@ -24,7 +24,7 @@ from sim.games.mining_war.state import (
     Seat,
     State,
 )
-from sim.language.kernels import announce, bit_count, kernel, lowest_bit
+from sim.language.kernels import announce, bit_count, bits, kernel, lowest_bit
 
 
 @kernel
@@ -113,10 +113,8 @@ def _eliminate_fallen(state: State, rules: Rules) -> None:
         announce(Event.ELIMINATED, seat)
         player = state.seats[seat]
         player.out_in_round = state.round
-        fighters = player.in_play & FIGHTERS
-        while fighters:
-            add(player.landfill, player.units[lowest_bit(fighters)].kind)
-            fighters &= fighters - 1
+        for slot in bits(player.in_play & FIGHTERS):
+            add(player.landfill, player.units[slot].kind)
         player.in_play = player.attackers = player.multis = player.recurring = player.fragile = player.wounded = (
             player.siege
         ) = 0

@@ -8,7 +8,7 @@ from sim.games.skymines.play.research import last_screen_for, refill_offers
 from sim.games.skymines.play.rewards import collect, gain
 from sim.games.skymines.play.tracks import advance_to_toll, can_step, unlock_bonuses
 from sim.games.skymines.state import COMPANIES, NOTHING, RESOURCES, Gain, Kind, Perk, Phase, Seat, State
-from sim.language.kernels import announce, kernel, lowest_bit
+from sim.language.kernels import announce, bits, kernel, lowest_bit
 from sim.language.records import Array
 
 
@@ -24,8 +24,7 @@ def _use(state: State, rules: Rules, player: Seat, place: int) -> int:
 @kernel
 def list_card_actions(rules: Rules, player: Seat, moves: Array) -> int:
     count, places, has_energy = 0, player.face_up, False
-    while places:
-        place = lowest_bit(places)
+    for place in bits(places):
         card = player.played[place]
         kind = rules.cards[card].kind
         if kind == Kind.ENERGY:
@@ -34,7 +33,6 @@ def list_card_actions(rules: Rules, player: Seat, moves: Array) -> int:
             action = Move.RESOURCES if kind < RESOURCES else Move.RESEARCH if kind == Kind.RESEARCH else Move.FIELD
             moves[count] = move_of(action, card)
             count += 1
-        places &= places - 1
     if has_energy:
         for company in range(COMPANIES):
             moves[count + company] = move_of(Move.EXPAND, company)
@@ -58,15 +56,13 @@ def add_resources(state: State, rules: Rules, player: Seat, card: int) -> None:
 def list_spending(state: State, rules: Rules, player: Seat, moves: Array) -> int:
     turn = state.turn
     moves[0] = move_of(Move.STOP, 0)
-    count, places = 1, player.face_up if turn.may_add else 0
-    while places:
-        place = lowest_bit(places)
+    count = 1
+    for place in bits(player.face_up if turn.may_add else 0):
         card = player.played[place]
         kind = rules.cards[card].kind
         if (kind == turn.resource or kind == Kind.BOOST) and face_up_place(player, card) == place:
             moves[count] = move_of(Move.RESOURCES, card)
             count += 1
-        places &= places - 1
     if turn.units:
         for company in range(COMPANIES):
             moves[count] = move_of(Move.STEP, company)
@@ -86,12 +82,9 @@ def has_more_to_spend(state: State, player: Seat) -> bool:
 def start_expansion(state: State, rules: Rules, player: Seat, company: int) -> None:
     state.phase = Phase.ENTERING
     state.turn.company, state.turn.units = company, player.perks[Perk.ENERGY]
-    places = player.face_up
-    while places:
-        place = lowest_bit(places)
+    for place in bits(player.face_up):
         if rules.cards[player.played[place]].kind == Kind.ENERGY:
             state.turn.units += _use(state, rules, player, place)
-        places &= places - 1
 
 
 @kernel

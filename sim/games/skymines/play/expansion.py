@@ -3,7 +3,7 @@
 from sim.games.skymines.components import Rules, Station
 from sim.games.skymines.moves import Move, move_of
 from sim.games.skymines.state import NOTHING, Company, State
-from sim.language.kernels import announce, kernel, lowest_bit
+from sim.language.kernels import announce, bits, kernel
 from sim.language.records import Array
 
 
@@ -27,12 +27,10 @@ def _vacate(rules: Rules, holder: Company, sector: int) -> None:
     holder.held &= ~(1 << sector)
     holder.deposits -= rules.sectors[sector].deposits
     holder.across_single = holder.across_double = 0
-    sectors = holder.held
-    while sectors:
-        land = rules.sectors[lowest_bit(sectors)]
+    for sector in bits(holder.held):
+        land = rules.sectors[sector]
         holder.across_single |= land.single
         holder.across_double |= land.double
-        sectors &= sectors - 1
 
 
 @kernel
@@ -50,12 +48,10 @@ def entry_cost(state: State, rules: Rules, holder: Company, sector: int) -> int:
 @kernel
 def list_entries(state: State, rules: Rules, moves: Array) -> int:
     holder = state.companies[state.turn.company]
-    count, sectors = 0, frontier(holder)
-    while sectors:
-        sector = lowest_bit(sectors)
+    count = 0
+    for sector in bits(frontier(holder)):
         moves[count] = move_of(Move.ENTER, sector)
         count += entry_cost(state, rules, holder, sector) <= state.turn.units
-        sectors &= sectors - 1
     return count
 
 

@@ -4,7 +4,7 @@ from sim.games.skymines.components import Rules
 from sim.games.skymines.moves import Move, move_of
 from sim.games.skymines.play.rewards import collect
 from sim.games.skymines.state import CATEGORIES, MAX_SEATS, NOTHING, SLOTS, Perk, Seat, State
-from sim.language.kernels import bit_count, kernel, lowest_bit
+from sim.language.kernels import bit_count, bits, kernel, lowest_bit
 from sim.language.records import Array
 
 
@@ -30,14 +30,12 @@ def list_spaces(state: State, rules: Rules, player: Seat, moves: Array, count: i
     spaces, allowed = player.spaces & ~state.occupied, 1
     for category in range(CATEGORIES):
         allowed |= _has_majority(state, player, category) << (category + 1)
-    while spaces:
-        number = lowest_bit(spaces)
+    for number in bits(spaces):
         space = rules.spaces[number]
         moves[count] = move_of(Move.MARKER, number)
         count += (
             (space.cost <= player.coins) & (space.same_track & player.occupied == 0) & allowed >> (space.majority + 1)
         )
-        spaces &= spaces - 1
     return count
 
 

@@ -14,7 +14,7 @@ from sim.games.skymines.state import (
     Seat,
     State,
 )
-from sim.language.kernels import kernel, lowest_bit
+from sim.language.kernels import bits, kernel, lowest_bit
 from sim.language.records import Array
 
 
@@ -141,14 +141,11 @@ def affordable(state: State, player: Seat, budget: int) -> int:
 
 @kernel
 def list_purchases(state: State, rules: Rules, player: Seat, budget: int, moves: Array, count: int) -> int:
-    spaces = affordable(state, player, budget)
-    while spaces:
-        space = lowest_bit(spaces)
+    for space in bits(affordable(state, player, budget)):
         card = state.display[space]
         if rules.cards[card].copies == 1 or cheapest_space(state, rules, card) == space:
             moves[count] = move_of(Move.BUY, card)
             count += 1
-        spaces &= spaces - 1
     return count
 
 

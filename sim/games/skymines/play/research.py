@@ -4,7 +4,7 @@ from sim.games.skymines.components import Plan, PlanRewards, Rules
 from sim.games.skymines.moves import Move, move_of
 from sim.games.skymines.play.rewards import collect
 from sim.games.skymines.state import FACE_DOWN, LETTERED_STACKS, NOTHING, RESOURCES, Category, Seat, Stack, State
-from sim.language.kernels import kernel, lowest_bit
+from sim.language.kernels import bits, kernel
 from sim.language.records import Array
 
 
@@ -22,11 +22,10 @@ def _serves(rules: Rules, player: Seat, places: int, plan: Plan, need: int) -> b
         return True
     is_any = plan.need[need] == Category.ANY_RESOURCE
     for category in range(0 if is_any else plan.need[need], RESOURCES if is_any else plan.need[need] + 1):
-        total, rest = 0, places
-        while rest:
-            card = rules.cards[player.played[lowest_bit(rest)]]
+        total = 0
+        for place in bits(places):
+            card = rules.cards[player.played[place]]
             total += card.counts if card.category == category else 0
-            rest &= rest - 1
         if total >= plan.amount[need]:
             return True
     return False
@@ -38,11 +37,10 @@ def _useful_places(rules: Rules, player: Seat, plan: Plan) -> int:
     categories, useful, places = 0, 0, player.face_up
     for need in range(plan.need_count):
         categories |= (1 << RESOURCES) - 1 if plan.need[need] == Category.ANY_RESOURCE else 1 << plan.need[need]
-    while places:
-        category = rules.cards[player.played[lowest_bit(places)]].category
+    for place in bits(places):
+        category = rules.cards[player.played[place]].category
         if category != NOTHING:
-            useful |= (categories >> category & 1) << lowest_bit(places)
-        places &= places - 1
+            useful |= (categories >> category & 1) << place
     return useful
 
 

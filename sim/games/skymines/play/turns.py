@@ -13,7 +13,7 @@ from sim.games.skymines.play.piles import (
 from sim.games.skymines.play.research import add_supplement_coins, reveal_special_plan
 from sim.games.skymines.state import CATEGORIES, NOTHING, PLACES, SLOTS, Phase, Seat, State
 from sim.interface.game import left_of
-from sim.language.kernels import announce, clear_record, kernel, lowest_bit
+from sim.language.kernels import announce, bits, clear_record, kernel, lowest_bit
 
 
 @kernel
@@ -46,10 +46,8 @@ def finish_planning(state: State, rules: Rules) -> None:
 def _reveal(state: State, rules: Rules) -> None:
     for seat in range(rules.players):
         player = state.seats[seat]
-        places = filled_places(player)
-        while places:
-            turn_face_up(rules, player, lowest_bit(places))
-            places &= places - 1
+        for place in bits(filled_places(player)):
+            turn_face_up(rules, player, place)
     state.phase = Phase.ACTION
     announce("reveal")
 
