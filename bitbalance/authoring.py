@@ -58,6 +58,7 @@ def game_kit(game: str) -> ModuleType:
     """A built-in game's `State`, `Rules`, enums and kernels, for writing a strategy."""
     module = game_module(game)
     kit = ModuleType(f"bitbalance.kit.{game}")
-    names = getattr(module, "__all__", [name for name in vars(module) if not name.startswith("_")])
+    public = [name for name, value in vars(module).items() if name[0] != "_" and not isinstance(value, ModuleType)]
+    names = getattr(module, "__all__", public)
     vars(kit).update({name: getattr(module, name) for name in names})
     return kit

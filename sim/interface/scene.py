@@ -6,10 +6,14 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Face:
-    """A card, tile or piece that the seat can see, with the text printed on it."""
+    """A card, tile or piece that the seat can see, with the text printed on it. `note` is how it stands now."""
 
     name: str
     text: str = ""
+    note: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.note})" if self.note else self.name
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,9 @@ class Zone:
     unseen: int = 0
     owner: int | None = None
 
+    def __str__(self) -> str:
+        return ", ".join([*map(str, self.cards), *[f"{self.unseen} unseen"] * (self.unseen > 0)]) or "empty"
+
 
 @dataclass(frozen=True)
 class Gauge:
@@ -29,6 +36,9 @@ class Gauge:
     name: str
     value: int | float | str
     owner: int | None = None
+
+    def __str__(self) -> str:
+        return f"{self.value:g}" if isinstance(self.value, float) else str(self.value)
 
 
 @dataclass(frozen=True)

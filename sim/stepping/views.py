@@ -1,12 +1,12 @@
 """A seat's view, as zones and numbers and in words."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from sim.interface.game import NO_CHARACTER
-from sim.interface.scene import Face, Gauge, Scene, Zone
+from sim.interface.scene import Gauge, Scene, Zone
 from sim.stepping.fields import UNKNOWN, scene_of_fields
 from sim.stepping.moment import Moment, agreed, conceals
 
@@ -34,22 +34,12 @@ class View:
         parts: list[Zone | Gauge] = [*self.numbers, *self.zones]
         for owner in sorted({part.owner for part in parts}, key=lambda owner: -1 if owner is None else owner):
             lines.append("Table" if owner is None else f"Seat {owner + 1}" + " (you)" * (owner == self.seat))
-            lines += [f"  {part.name}: {_words(part)}" for part in parts if part.owner == owner]
+            lines += [f"  {part.name}: {part}" for part in parts if part.owner == owner]
         texts = {face.name: face.text for zone in self.zones for face in zone.cards if face.text}
         return "\n".join(lines + ["Cards"] * bool(texts) + [f"  {name}: {text}" for name, text in texts.items()])
 
     def __repr__(self) -> str:
         return self.text
-
-
-def _words(part: Zone | Gauge) -> str:
-    if isinstance(part, Gauge):
-        return f"{part.value:g}" if isinstance(part.value, float) else str(part.value)
-    return _listed(part.cards, part.unseen) or "empty"
-
-
-def _listed(cards: Iterable[Face], unseen: int) -> str:
-    return ", ".join([face.name for face in cards] + [f"{unseen} unseen"] * (unseen > 0))
 
 
 def view_at(moment: Moment, seat: int) -> View:
@@ -110,12 +100,21 @@ def changes(before: View, after: View, *, by_card: bool) -> Iterator[str]:
             if was == part:
                 continue
             if isinstance(part, Zone) and was and by_card:
-                moved = [f"{verb} {cards}" for verb, cards in _gains_and_losses(was, part) if cards]
+                moved = [f"{verb} {zone}" for verb, zone in _differences(was, part) if zone.cards or zone.unseen > 0]
                 yield from [f"{name} {'; '.join(moved)}"] * bool(moved)
             else:
-                yield f"{name}: {f'{_words(was)} → ' if isinstance(was, Gauge) else ''}{_words(part)}"
+                yield f"{name}: {f'{was} → ' if isinstance(was, Gauge) else ''}{part}"
 
 
-def _gains_and_losses(before: Zone, after: Zone) -> Iterator[tuple[str, str]]:
-    for verb, less, more in (("gains", before, after), ("loses", after, before)):
-        yield verb, _listed((Counter(more.cards) - Counter(less.cards)).elements(), more.unseen - less.unseen)
+def _differences(before: Zone, after: Zone) -> Iterator[tuple[str, Zone]]:
+    """A card whose note alone has changed is neither gained nor lost."""
+    old, new = (Counter(zone.cards) for zone in (before, after))
+    came, went, noted = list((new - old).elements()), list((old - new).elements()), []
+    for face in list(came):
+        if earlier := next((other for other in went if other.name == face.name), None):
+            went.remove(earlier)
+            came.remove(face)
+            noted.append(face)
+    yield "gains", Zone("", came, after.unseen - before.unseen)
+    yield "loses", Zone("", [replace(face, note="") for face in went], before.unseen - after.unseen)
+    yield "now has", Zone("", noted)

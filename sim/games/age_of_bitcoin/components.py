@@ -1,21 +1,11 @@
 """The rules record: every number on a board, a card or a character sheet."""
 
 from enum import IntEnum
-from typing import Annotated
+from typing import Annotated, Any
 
-from sim.games.age_of_bitcoin.state import (
-    ACTIONS,
-    ASSETS,
-    LESSONS,
-    MAX_DECK,
-    MAX_EXPERIENCE,
-    MAX_SEATS,
-    MAX_TAGS,
-    ROUNDS,
-    ROWS,
-    TRACKS,
-)
-from sim.interface.game import MAX_CHARACTERS, GameRules
+from sim.games.age_of_bitcoin.state import ASSETS, LESSONS, MAX_DECK, MAX_EXPERIENCE, MAX_SEATS, MAX_TAGS, TRACKS
+from sim.interface.game import MAX_CHARACTERS
+from sim.kit.plain.assembly import settings_record
 from sim.language.records import Array, Int8, Int16, Record
 from sim.rules.effects import Ability
 
@@ -27,6 +17,8 @@ MAX_MARKET = 40
 MAX_MACHINES = 8
 MAX_TRACK = 40
 MAX_RING = 100
+
+Settings: Any = settings_record(__file__)
 
 
 class PriceIcons(IntEnum):
@@ -68,70 +60,26 @@ class Character(Record):
     points: Annotated[Array, "i2", (MAX_LEVELS,)]
 
 
-class Rules(GameRules):
-    """A field with a setting's name holds that setting, for the side of the boards in use."""
+class Rules(Settings):
+    """Each setting has its value for the side of the boards in use."""
 
-    action_cap: Int16
-    last_player_actions: Int8
-    era_two_round: Int8
-    max_trust: Int8
-    seat_cash: Annotated[Array, "i2", (MAX_SEATS,)]
-    rest_cash: Annotated[Array, "i2", (MAX_SEATS,)]
-    action_spaces: Annotated[Array, "i1", (ACTIONS,)]
-
-    bitcoin_tokens: Int16
-    market_start: Int8
-    market_refill: Int8
-    market_removal: Int8
-    market_price_steps: Int8
     market_size: Int8
-    bitcoin_fees: Annotated[Array, "i2", (MAX_MARKET,)]
     seller_fees: Annotated[Array, "i2", (MAX_MARKET,)]  # signed
     seller_fees_before: Annotated[Array, "i2", (MAX_MARKET + 1,)]  # their running total
     lowest_seller_fee: Int16
-    price_step: Int8
-    bitcoin_price: Int16
-    bitcoin_price_range: Annotated[Array, "i2", (2,)]
-    gold_price: Int16
-    gold_price_range: Annotated[Array, "i2", (2,)]
 
     fomo_top: Annotated[Array, "i1", (TRACKS,)]
     icons_up_to: Annotated[Array, "i1", (TRACKS, MAX_TRACK + 1)]  # price icons on the track, by step
-    learning_blocks: Int8
-    crash_price_drop: Int8
-    crash_price_rise: Int8
-    crash_trust_loss: Int8
-    crash_global_trust_loss: Int8
-    forced_token_penalty: Int16
-    forced_sale_penalty: Int16
 
-    global_trust_top: Int8
     locked_from: Int8
     trust_level_at: Annotated[Array, "i1", (MAX_RING + 1,)]
-    bitcoin_payment_levels: Annotated[Array, "i1", (ROWS,)]
     lowest_payment_level: Int8
-
-    inflation: Annotated[Array, "i2", (ROUNDS,)]
-    sale_penalty: Int16
-    investment_columns: Int8
-    investment_fees: Annotated[Array, "i2", (ROWS,)]
-    learning_columns: Int8
-    learning_fees: Annotated[Array, "i2", (ROWS,)]
 
     machines_for_sale: Int8
     machine_prices: Annotated[Array, "i2", (MAX_MACHINES + 1,)]
     mining_faces: Annotated[Array, "i1", (MAX_MACHINES + 1,)]  # the highest roll that mines, by machines bought
-    die_sides: Int8
 
-    bitcoin_points: Int8
-    bitcoin_pair_points: Int8
-    gold_points: Int8
-    cash_per_point: Int16
-    machine_points: Int8
-    majority_points: Annotated[Array, "i1", (2,)]
-    majority_award: Annotated[
-        Array, "i1", (MAX_SEATS, MAX_SEATS + 1)
-    ]  # by players ahead, and players level, oneself included
+    majority_award: Annotated[Array, "i1", (MAX_SEATS, MAX_SEATS + 1)]  # by players ahead, and those level
     typical_price: Int16  # of an Era II card
     per_typical_price: float
     typical_points: float
@@ -142,7 +90,6 @@ class Rules(GameRules):
     selling_lowers_price: bool
     crash_closes_action: bool
     purchases_raise_global_trust: bool
-    price_icons: Int8
 
     investment_count: Int16
     era_size: Annotated[Array, "i2", (ERAS,)]

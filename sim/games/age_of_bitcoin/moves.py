@@ -5,6 +5,7 @@ from enum import IntEnum
 from sim.games.age_of_bitcoin.components import Rules
 from sim.games.age_of_bitcoin.state import MAX_COLUMNS, MAX_TRUST, ROWS, State
 from sim.interface.game import NO_CARD
+from sim.kit.plain.packing import kind_by, kind_names, packing
 from sim.language.kernels import kernel
 
 MAX_MOVES = 7 + MAX_TRUST + 2 * ROWS * MAX_COLUMNS
@@ -30,37 +31,9 @@ class Kind(IntEnum):
     FORCED_SALE = 16
 
 
-_KIND_BITS = 5
-_SLOT_BITS = 4
-
-
-@kernel
-def move_of(kind: int, detail: int, slot: int = 0) -> int:
-    """A move is a `Kind`, a detail (a card's row in its table, or a number of tokens) and a bought card's slot."""
-    return kind + (slot << _KIND_BITS) + (detail << (_KIND_BITS + _SLOT_BITS))
-
-
-@kernel
-def kind_of(move: int) -> int:
-    return move & ((1 << _KIND_BITS) - 1)
-
-
-@kernel
-def detail_of(move: int) -> int:
-    return move >> (_KIND_BITS + _SLOT_BITS)
-
-
-@kernel
-def slot_of(move: int) -> int:
-    return (move >> _KIND_BITS) & ((1 << _SLOT_BITS) - 1)
-
-
-KINDS = tuple(kind.name.lower().replace("_", "-") for kind in Kind)
-
-
-@kernel
-def move_kind(state: State, rules: Rules, move: int) -> int:
-    return kind_of(move)
+# The detail is a card's row in its table, or a number of tokens. The slot is where a bought card lies.
+move_of, kind_of, detail_of, slot_of = packing(kind=range(5), detail=range(9, 24), slot=range(5, 9))
+KINDS, move_kind = kind_names(Kind), kind_by(kind_of)
 
 
 @kernel

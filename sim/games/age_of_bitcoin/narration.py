@@ -1,150 +1,123 @@
-"""A game in words."""
+"""The moves and the table in words."""
 
-from collections.abc import Iterator
-from typing import Any
+import numpy as np
 
-from sim.games.age_of_bitcoin.audit import investments_of
-from sim.games.age_of_bitcoin.moves import Kind
-from sim.games.age_of_bitcoin.ruleset.tables import TRACK_NAMES
-from sim.games.age_of_bitcoin.ruleset.vocabulary import Count, Gain
-from sim.games.age_of_bitcoin.scoring import MAJORITIES, PlayerMeasures, ability_points, majority_points, record_player
-from sim.games.age_of_bitcoin.state import EMPTY, ROWS, Asset, Lesson, State
-from sim.interface.game import Step
-from sim.rules.ruleset import Row
+from sim.games.age_of_bitcoin.moves import Kind, detail_of, kind_of, slot_of
+from sim.games.age_of_bitcoin.play import market, portfolio
+from sim.games.age_of_bitcoin.play.actions import pending_cost, take_tokens
+from sim.games.age_of_bitcoin.ruleset.building import TOKENS
+from sim.games.age_of_bitcoin.ruleset.vocabulary import Gain
+from sim.games.age_of_bitcoin.scoring import ability_points, income_of, score
+from sim.games.age_of_bitcoin.state import EMPTY, ROUNDS, ROWS, TRACKS, Asset, Display, Lesson, Seat, investments_of
+from sim.interface.scene import Face
+from sim.kit.plain.wording import Entries, Wording, unseen
+from sim.kit.rows import spoken
+from sim.language.records import Array
 
-_ASSETS = ("Bitcoin", "gold", "investment", "learning")
-
-
-def narrate(step: Step) -> Iterator[str]:
-    """The boards are told at the start of each round, and again whenever they change."""
-    is_new_round = step.move is None or step.after.round > step.before.round
-    if step.move is None:
-        yield "Round 1."
-    for name, *details in step.events:
-        yield _describe(step, name, details)
-    told = [] if is_new_round else list(_boards(step, step.before))
-    yield from (line for line in _boards(step, step.after) if line not in told)
-    if is_new_round or step.after.over:
-        yield from _holdings(step)
-    if step.after.over:
-        yield from _scores(step)
+_ASSETS = ("Bitcoin", "gold", "investment", "learning", "machine")
+_FOMO = [f"{name} FOMO" for name in _ASSETS[:TRACKS]]
 
 
-def _boards(step: Step, state: State) -> Iterator[str]:
-    market, tops = state.market, step.rules.fomo_top
-    yield (
-        f"  Bitcoin is at ${market.price} with {market.tokens} in the market, gold at ${state.gold_price}, "
-        f"inflation at ${state.inflation}, global trust at level {state.trust_level} (space {state.global_trust})."
-    )
-    yield f"  FOMO: {', '.join(f'{name} {state.fomo[track]}/{tops[track]}' for track, name in enumerate(_ASSETS))}."
-    for table, display in (("investments", state.investments), ("learning", state.learning)):
-        rows = [step.ruleset.tables[table][card] for card in display.slots[: ROWS * display.columns] if card != EMPTY]
-        offers = ", ".join(f"{row['name']} ${row['price']}" for row in rows)
-        yield f"  {table.capitalize()} for sale: {offers or 'none'}."
+class Narration(Wording):
+    parts = (kind_of, detail_of, slot_of)
+    labels = {
+        Kind.REST: "Rest, and take ${move:dollars}",
+        Kind.BUY_BITCOIN: "Buy Bitcoin, from ${move:dollars}",
+        Kind.SELL_BITCOIN: "Sell Bitcoin, from ${move:dollars}",
+        Kind.BUY_GOLD: "Buy gold at ${move:dollars}",
+        Kind.SELL_GOLD: "Sell gold at ${move:dollars}",
+        Kind.BUY_INVESTMENT: "Buy {detail:card} for ${move:dollars}",
+        Kind.SELL_INVESTMENT: "Sell {detail:card} for ${move:dollars}",
+        Kind.LEARN: "Learn from {detail:learning} for ${move:dollars}",
+        Kind.BUY_MACHINE: "Switch on a machine for ${move:dollars}",
+        Kind.AMOUNT: "Trade {detail} {player.action:asset} for ${move:dollars}",
+        Kind.PAY_CASH: "Pay ${move:dollars} in cash",
+        Kind.PAY_BITCOIN: "Pay {detail} Bitcoin and ${move:dollars}",
+        Kind.BITCOIN_TRUST: "Gain Bitcoin trust",
+        Kind.GOLD_TRUST: "Gain gold trust",
+        Kind.INVESTMENT_TRUST: "Gain investment trust",
+        Kind.GLOBAL_TRUST: "Gain Bitcoin trust and global trust",
+        Kind.FORCED_SALE: "Sell {detail:card} for ${move:dollars}, to pay maintenance",
+    }
+    recapped = (*_FOMO, "Bitcoin price", "gold price", "global trust", "investments for sale", "learning for sale")
+    recapped += ("character", "cash", "Bitcoin", "gold", "machines", "investments")
 
+    def dollars(self, move: int) -> int:
+        state, rules, player, detail = self.state, self.rules, self.player, detail_of(move)
+        match state.pending if kind_of(move) == Kind.AMOUNT else kind_of(move):
+            case Kind.REST:
+                return rules.rest_cash[state.rested]
+            case Kind.BUY_BITCOIN | Kind.BUY_GOLD as kind:
+                asset = Asset.GOLD if kind == Kind.BUY_GOLD else Asset.BITCOIN
+                return take_tokens(state, rules, state.market.clone(), asset, detail or 1)
+            case Kind.SELL_BITCOIN:
+                return market.bitcoin_proceeds(state.market, rules, detail or 1)
+            case Kind.SELL_GOLD:
+                return state.gold_price * (detail or 1)
+            case Kind.BUY_INVESTMENT | Kind.LEARN as kind:
+                cost = portfolio.learning_cost if kind == Kind.LEARN else portfolio.investment_cost
+                return cost(state, rules, player, slot_of(move))
+            case Kind.BUY_MACHINE:
+                return portfolio.machine_cost(rules, player)
+            case Kind.PAY_CASH | Kind.PAY_BITCOIN:
+                return max(0, pending_cost(state, rules) - market.bitcoin_proceeds(state.market, rules, detail))
+        penalty = rules.forced_sale_penalty if kind_of(move) == Kind.FORCED_SALE else rules.sale_penalty
+        return portfolio.sale_price(state, rules, detail, penalty)
 
-def _holdings(step: Step) -> Iterator[str]:
-    for name, player in zip(step.names, step.after.seats, strict=False):
-        stored = [f"{player.held[asset]}/{player.trust[asset]}" for asset in range(len(player.trust))]
-        by_space = sorted(zip(player.spaces[1:], investments_of(player), strict=False))
-        cards = ", ".join(f"{_card_name(step, card)} in space {space}" for space, card in by_space)
-        yield (
-            f"  {name} ({_card_name(step, player.cards[0])}, level {player.level + 1}) has ${player.cash}, "
-            f"Bitcoin {stored[Asset.BITCOIN]}, gold {stored[Asset.GOLD]}, machines {player.machines + 1}, "
-            f"investments {stored[Asset.INVESTMENT]}{': ' if cards else ''}{cards}."
+    def asset(self, asset: int) -> str:
+        return _ASSETS[asset]
+
+    def lesson(self, lesson: int) -> str:
+        return "Bitcoin and global" if lesson == Lesson.BITCOIN_AND_GLOBAL else _ASSETS[lesson]
+
+    def gain(self, what: int) -> str:
+        return spoken(Gain(what).name).replace("bitcoin", "Bitcoin")
+
+    def card(self, card: int, note: str = "") -> Face:
+        row = card - self.rules.investment_count
+        return self.face("investments", card, note) if row < 0 else self.face("characters", row, note)
+
+    def _for_sale(self, table: str, display: Display, fees: Array) -> list[Face]:
+        slots = enumerate(display.slots[: ROWS * display.columns])
+        return [self.face(table, card, f"fee ${fees[slot % ROWS]}") for slot, card in slots if card != EMPTY]
+
+    def table(self) -> Entries:
+        state, rules = self.state, self.rules
+        bitcoin, gold, *_ = (" ".join(map(str, np.diff(icons).nonzero()[0] + 1)) for icons in rules.icons_up_to)
+        return {
+            "round": f"{state.round + 1} of {ROUNDS}",
+            "turn order": ", ".join(map(self.seat, state.order[: rules.players])),
+            "Bitcoin price": state.market.price,
+            "Bitcoin in the market": f"{state.market.tokens} of {rules.market_size}",
+            "gold price": state.gold_price,
+            "inflation": state.inflation,
+            "global trust": f"level {state.trust_level}, space {state.global_trust}",
+            **{name: f"{state.fomo[track]} of {rules.fomo_top[track]}" for track, name in enumerate(_FOMO)},
+            "FOMO steps that move a price": f"Bitcoin {bitcoin}; gold {gold}",
+            "investments for sale": self._for_sale("investments", state.investments, rules.investment_fees),
+            "learning for sale": self._for_sale("learning", state.learning, rules.learning_fees),
+            "investment deck": unseen(state.investments.deck.left),
+            "news": [self.face("news", state.news_card)] if state.round else None,
+        }
+
+    def side(self, seat: int, player: Seat, is_own: bool) -> Entries:
+        state, rules = self.state, self.rules
+        printed = [rules.characters[player.character].points[player.level]]
+        printed += [rules.cards[card].points for card in investments_of(player)]
+        notes = [f"level {player.level + 1}", *(f"space {space}" for space in player.spaces[1:])]
+        sheet, *investments = (
+            self.card(card, f"{note}, {points + ability_points(state, rules, player, card)} WP")
+            for card, points, note in zip(player.cards, printed, notes, strict=False)
         )
-
-
-def _scores(step: Step) -> Iterator[str]:
-    state, rules = step.after, step.rules
-    for name, player in zip(step.names, state.seats, strict=False):
-        row = PlayerMeasures()
-        record_player(state, rules, player, row)
-        yield (
-            f"{name}'s WP: Bitcoin {row.bitcoin_points}, gold {row.gold_points}, cash {row.cash_points}, "
-            f"character {row.character_points}, investments {row.investment_points}, machines {row.machine_points}, "
-            f"majorities {row.majority_points}."
-        )
-        for card in (player.cards[0], *investments_of(player)):
-            is_character = card == player.cards[0]
-            printed = (
-                rules.characters[player.character].points[player.level] if is_character else rules.cards[card].points
-            )
-            earned = ability_points(state, rules, player, card)
-            yield f"  {_card_name(step, card)}{_face(step, card)}: {printed}{f' {earned:+}' if earned else ''}."
-        won = [
-            f"{Count(counter).name.lower()} {points}"
-            for counter in range(MAJORITIES)
-            if (points := majority_points(state, rules, player, counter))
-        ]
-        yield f"  Majorities: {', '.join(won) or 'none'}. Asset value, which breaks ties: ${row.asset_value}."
-
-
-def _row(step: Step, card: int) -> Row:
-    return [*step.ruleset.tables["investments"], *step.ruleset.tables["characters"]][card]
-
-
-def _face(step: Step, card: int) -> str:
-    """The tags and the ability, in brackets."""
-    row = _row(step, card)
-    ability = row["ability"] if step.rules.cards[card].ability.count else ""
-    words = "; ".join(filter(None, (", ".join(row.get("tags", ())), ability)))
-    return f" ({words})" if words else ""
-
-
-def _card_name(step: Step, card: int) -> str:
-    return str(_row(step, card)["name"])
-
-
-def _describe(step: Step, event: str, details: list[Any]) -> str:
-    match event, details:
-        case "round", [number]:
-            return f"Round {number + 1}." + (" Era II begins." if number + 1 == step.rules.era_two_round else "")
-        case "news", [card]:
-            row = step.ruleset.tables["news"][card]
-            return f"Breaking news: {row['name']} ({row['effect'] if step.rules.news[card].count else 'no effect'})."
-        case "fomo card", [card]:
-            row = step.ruleset.tables["fomo"][card]
-            steps = [f"{_ASSETS[track]} +{row[name]}" for track, name in enumerate(TRACK_NAMES) if row[name]]
-            return f"The round ends with {row['name']}: {', '.join(steps) or 'no steps'}."
-        case "crash", [track]:
-            return f"  The {_ASSETS[track]} bubble crashes!"
-    return _describe_deed(step, step.names[details[0]], event, details[1:])
-
-
-def _describe_deed(step: Step, who: str, event: str, details: list[Any]) -> str:
-    match event, details:
-        case "rest", [cash]:
-            return f"{who} rests and takes ${cash}."
-        case "tokens bought", [asset, tokens, cost]:
-            return f"{who} buys {tokens} {_ASSETS[asset]} for ${cost}."
-        case "tokens sold", [asset, tokens, proceeds]:
-            return f"{who} sells {tokens} {_ASSETS[asset]} for ${proceeds}."
-        case "card bought", [kind, slot, cash, tokens]:
-            price = " and ".join([f"{tokens} Bitcoin"] * bool(tokens) + [f"${cash}"] * bool(cash or not tokens))
-            if kind == Kind.LEARN:
-                return (
-                    f"{who} learns from {step.ruleset.names('learning')[step.before.learning.slots[slot]]} for {price}."
-                )
-            card = step.before.investments.slots[slot]
-            return f"{who} buys {_card_name(step, card)}{_face(step, card)} for {price}."
-        case "lesson", [lesson, steps, experience]:
-            trust = "Bitcoin and global" if lesson == Lesson.BITCOIN_AND_GLOBAL else _ASSETS[lesson]
-            return f"  {who} gains {f'{steps} {trust} trust and ' if steps else ''}{experience} experience."
-        case "card sold", [card, price, is_forced]:
-            verb = f"  {who} has to sell" if is_forced else f"{who} sells"
-            return f"{verb} {_card_name(step, card)} for ${price}."
-        case "machine", [number, cost]:
-            return f"{who} switches on machine {number} for ${cost}."
-        case "token lost", [asset, value]:
-            return f"  {who} has to sell 1 {_ASSETS[asset]} for ${value}."
-        case "maintenance", [due]:
-            return f"  {who} pays ${due} maintenance."
-        case "income", [income]:
-            return f"  {who} has an income of ${income}."
-        case "mined", []:
-            return f"  {who} mines a Bitcoin."
-        case "ability", [card, what, amount]:
-            gain = Gain(what).name.lower().replace("_", " ").replace("bitcoin", "Bitcoin")
-            return f"  {_card_name(step, card)} of {who}: {gain} {amount:+}."
-    raise ValueError(f"unknown event {event}")
+        return {
+            "character": [sheet],
+            "WP": score(state, rules, player),
+            "cash": player.cash,
+            "income": income_of(state, rules, player),
+            "experience": player.experience,
+            **{_ASSETS[asset]: f"{player.held[asset]} of {player.trust[asset]}" for asset in TOKENS},
+            "investment trust": player.trust[Asset.INVESTMENT],
+            "machines": player.machines + 1,
+            "worker": "resting" if player.resting else (*_ASSETS, "not placed")[player.action],
+            "investments": investments,
+        }

@@ -7,6 +7,7 @@ from sim.games.age_of_bitcoin.play.abilities import amount_of, holding, total
 from sim.games.age_of_bitcoin.ruleset.vocabulary import Count, Gain, Trigger
 from sim.games.age_of_bitcoin.state import ASSETS, MAX_SEATS, ROUNDS, TOP_TRUST_LEVEL, Asset, Seat, State, room
 from sim.interface.game import GameRow, PlayerRow, measure
+from sim.kit.plain.stacks import copy_items
 from sim.language.kernels import kernel
 from sim.language.records import Array, Int8, Int16
 
@@ -78,10 +79,8 @@ def _all_majority_points(state: State, rules: Rules, player: Seat) -> int:
 def _lasting_points(state: State, rules: Rules, player: Seat) -> int:
     """All but those for cash and majorities."""
     points = bitcoin_points(state, rules, player.held[Asset.BITCOIN]) + player.held[Asset.GOLD] * rules.gold_points
-    points += (
-        rules.characters[player.character].points[player.level] + player.card_points + machine_points(rules, player)
-    )
-    return points + total(state, rules, player, Trigger.GAME_END, Gain.POINTS)
+    points += rules.characters[player.character].points[player.level] + player.card_points
+    return points + machine_points(rules, player) + total(state, rules, player, Trigger.GAME_END, Gain.POINTS)
 
 
 @kernel
@@ -122,9 +121,8 @@ def standing(state: State, rules: Rules, seat: int) -> float:
     to_spend = 0 if is_done else player.cash + later * income
     to_keep = player.cash + (later + 1) * income - to_spend
     points = _lasting_points(state, rules, player) + to_spend * rules.points_per_dollar + to_keep / rules.cash_per_point
-    points += (
-        min(room(player, Asset.BITCOIN), (later + 1) * mining_chance(rules, player.machines, 0)) * rules.bitcoin_points
-    )
+    mined = (later + 1) * mining_chance(rules, player.machines, 0)
+    points += min(room(player, Asset.BITCOIN), mined) * rules.bitcoin_points
     if not is_done:
         for asset in range(ASSETS):
             points += _POINTS_PER_FREE_SPACE * room(player, asset)
@@ -164,8 +162,7 @@ def record_player(state: State, rules: Rules, player: Seat, row: PlayerMeasures)
     row.investment_points = lasting - row.bitcoin_points - row.gold_points - row.character_points - row.machine_points
     row.score = lasting + row.cash_points + row.majority_points
     row.asset_value = asset_value(state, rules, player)
-    for index in range(ROUNDS):
-        row.standing[index] = player.points_path[index]
+    copy_items(row.standing, player.points_path, ROUNDS)
 
 
 @kernel
@@ -173,8 +170,8 @@ def finish(state: State, rules: Rules, game: GameMeasures, rows: list[PlayerMeas
     game.capped, game.trust_level = state.capped, state.trust_level
     game.bitcoin_crashes, game.gold_crashes = state.crashes[Asset.BITCOIN], state.crashes[Asset.GOLD]
     game.investment_crashes, game.learning_crashes = state.crashes[Asset.INVESTMENT], state.crashes[Asset.LEARNING]
-    for index in range(ROUNDS):
-        game.bitcoin_price[index], game.gold_price[index] = state.bitcoin_path[index], state.gold_path[index]
+    copy_items(game.bitcoin_price, state.bitcoin_path, ROUNDS)
+    copy_items(game.gold_price, state.gold_path, ROUNDS)
     best = 0
     for seat in range(rules.players):
         row = rows[seat]

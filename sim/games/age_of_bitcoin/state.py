@@ -193,3 +193,7 @@ def schedule(state: State, job: int, subject: int = 0, steps: int = 0) -> None:
     task = state.agenda[state.tasks]
     task.job, task.subject, task.steps = job, subject, steps
     state.tasks += 1
+
+
+def investments_of(player: Seat) -> list[int]:
+    return player.cards[1 : player.held[Asset.INVESTMENT] + 1].tolist()

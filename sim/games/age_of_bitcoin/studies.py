@@ -4,15 +4,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from sim.games.age_of_bitcoin.ruleset.building import levels_of, side_key
-from sim.games.age_of_bitcoin.ruleset.tables import (
-    LESSON_COLUMNS,
-    LEVEL_COLUMNS,
-    MAX_START_CASH,
-    SMALL_SIDE,
-    TRUST_COLUMNS,
-)
+from sim.games.age_of_bitcoin.ruleset.tables import LESSON_COLUMNS, LEVEL_COLUMNS, SMALL_SIDE, TRUST_COLUMNS
 from sim.games.age_of_bitcoin.state import MAX_EXPERIENCE
 from sim.interface.game import Card, Cast, Knob, Trait
+from sim.kit.plain.studies import cards_of, cells, knob_near
 from sim.rules.ruleset import RuleSet
 from sim.rules.schema import STAND_IN, UNMODELLED
 
@@ -22,15 +17,8 @@ _TOP_LEVEL_RANGE = 2
 
 def cards(ruleset: RuleSet) -> list[Card]:
     """A blank card keeps its price."""
-    blanks: dict[str, dict[str, object]] = {
-        "investments": {"points": 0, "income": 0, "maintenance": 0, "tags": "", "ability": ""},
-        "learning": dict.fromkeys((*LESSON_COLUMNS, "experience"), 0),
-    }
-    return [
-        Card(name, {f"{table}.{name}.{column}": value for column, value in blank.items()})
-        for table, blank in blanks.items()
-        for name in ruleset.names(table)
-    ]
+    investments = cards_of(ruleset, "investments", points=0, income=0, maintenance=0, tags="", ability="")
+    return investments + cards_of(ruleset, "learning", **dict.fromkeys(LESSON_COLUMNS, 0), experience=0)
 
 
 def _in_play(ruleset: RuleSet) -> list[int]:
@@ -52,8 +40,7 @@ def traits(ruleset: RuleSet) -> list[Trait]:
         if ruleset.ability("characters", row).count:
             found.append(Trait(f"{name}'s ability", name, {f"characters.{name}.ability": ""}))
         kit = {"bitcoin": 0, "gold": 0} | dict.fromkeys(TRUST_COLUMNS, 1)
-        blank = {f"characters.{name}.{column}": value for column, value in kit.items() if row[column] != value}
-        if blank:
+        if blank := cells("characters", name, {column: least for column, least in kit.items() if row[column] != least}):
             found.append(Trait(f"{name}'s starting trust and tokens", name, blank))
     return found
 
@@ -63,9 +50,8 @@ def knobs(ruleset: RuleSet) -> list[Knob]:
     found = []
     for index in _in_play(ruleset):
         row = ruleset.tables["characters"][index]
-        name, cash = row["name"], row["cash"]
-        low, high = max(0, cash - _CASH_RANGE), min(MAX_START_CASH, cash + _CASH_RANGE)
-        found.append(Knob(f"characters.{name}.cash", low, high, name))
+        name = row["name"]
+        found.append(knob_near(ruleset, f"characters.{name}.cash", _CASH_RANGE, name))
         for column, tokens in zip(TRUST_COLUMNS, (row["bitcoin"], row["gold"], 0), strict=True):
             low, high = max(1, tokens, row[column] - 1), min(ruleset["max_trust"], row[column] + 1)
             found.append(Knob(f"characters.{name}.{column}", low, high, name))
@@ -83,10 +69,6 @@ def _level_knobs(name: str, levels: tuple[int, ...]) -> Iterator[Knob]:
 
 def unused(ruleset: RuleSet, players: int) -> Iterator[str]:
     yield "action_cap"
-    for name in ruleset.settings:
-        if name != side_key(ruleset, name.removesuffix(SMALL_SIDE), players):
-            yield name
+    yield from (name for name in ruleset.settings if name != side_key(ruleset, name.removesuffix(SMALL_SIDE), players))
     in_play = _in_play(ruleset)
-    for index, name in enumerate(ruleset.names("characters")):
-        if index not in in_play:
-            yield f"characters.{name}"
+    yield from (f"characters.{name}" for index, name in enumerate(ruleset.names("characters")) if index not in in_play)

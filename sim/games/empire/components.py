@@ -1,11 +1,13 @@
 """The rules record: every number on a card or a board, in the form that kernels read."""
 
 from enum import IntEnum
-from typing import Annotated
+from typing import Annotated, Any
 
 from sim.games.empire.state import MAX_CARD_ROWS, MAX_CHARACTERS, MAX_DECK, SKILLS, ByCard, Skills
-from sim.interface.game import GameRules
+from sim.kit.plain.assembly import settings_record
 from sim.language.records import Array, Int8, Int16, Int64, Record
+
+Settings: Any = settings_record(__file__)
 
 
 # The members of the next four follow the order of their setting's choices.
@@ -39,23 +41,7 @@ class Printed(Record):
     storage: Int16
 
 
-class Rules(GameRules):
-    starting_hand: Int8
-    lock_at: Int8
-    knives_out: bool
-    nakamoto_obliterate: bool
-    anarchy: bool
-    meltdowns_to_obliterate: Int8
-    to_the_moon: bool
-    moon_tokens: Int8
-    play_for_places: bool
-    max_games: Int8
-    stall_rounds: Int8
-    more_skills: Int8
-    lock_timing: Int8
-    satoshi_purge: Int8
-    counter_attack: Int8
-
+class Rules(Settings):
     # The cards that have each ability.
     exchanges: Int64
     learnable: Int64

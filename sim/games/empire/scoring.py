@@ -3,6 +3,7 @@
 from sim.games.empire.components import Rules
 from sim.games.empire.state import CHARACTER, MAX_STORAGE, Phase, State
 from sim.interface.game import GameRow, PlayerRow, left_of, measure
+from sim.kit.plain.results import best_score_wins
 from sim.language.kernels import has, kernel, lowest_bit
 from sim.language.records import Int8, Int16
 
@@ -36,18 +37,11 @@ class PlayerMeasures(PlayerRow):
 
 
 @kernel
-def _best_rival_bitcoins(state: State, rules: Rules, seat: int) -> int:
-    most = 0
-    for rival in range(rules.players):
-        if rival != seat:
-            most = max(most, state.seats[rival].bitcoins)
-    return most
-
-
-@kernel
 def _game_score(state: State, rules: Rules, seat: int) -> int:
-    bitcoins = state.seats[seat].bitcoins
-    return max(bitcoins, _best_rival_bitcoins(state, rules, seat) + 1) if seat == state.obliterator else bitcoins
+    score = int(state.seats[seat].bitcoins)
+    for rival in range(rules.players if seat == state.obliterator else 0):
+        score = max(score, state.seats[rival].bitcoins + (rival != seat))
+    return score
 
 
 @kernel
@@ -61,8 +55,7 @@ def _locked_bitcoins(state: State, seat: int) -> int:
 @kernel
 def finish(state: State, rules: Rules, game: GameMeasures, rows: list[PlayerMeasures]) -> None:
     game.capped, game.games_played, game.stalled = state.capped, state.games, state.stalled_games
-    game.ending = state.ending if state.over else -1
-    turns = best = 0
+    game.ending, game.turns = state.ending if state.over else -1, 0
     for seat in range(rules.players):
         row, tally, player = rows[seat], state.tallies[seat], state.seats[seat]
         if rules.to_the_moon:
@@ -76,11 +69,8 @@ def finish(state: State, rules: Rules, game: GameMeasures, rows: list[PlayerMeas
         row.turns, row.bitcoins, row.bitcoins_lost = tally.turns, tally.bitcoins, tally.bitcoins_lost
         row.exchanges_built, row.exchanges_locked = tally.exchanges_built, tally.exchanges_locked
         row.cards_learned, row.attacks, row.blocks = tally.cards_learned, tally.attacks, tally.blocks
-        turns += tally.turns
-        best = max(best, row.score)
-    game.turns = turns
-    for seat in range(rules.players):
-        rows[seat].wins = rows[seat].score == best
+        game.turns += tally.turns
+    best_score_wins(rows)
 
 
 @kernel

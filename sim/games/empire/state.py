@@ -37,23 +37,6 @@ class Ending(IntEnum):
     OBLITERATED = 2
 
 
-class Event(IntEnum):
-    """What a move set off, for the narrator."""
-
-    DEALT = 0
-    TURN = 1
-    MINED = 2
-    DREW = 3
-    LOCKED = 4
-    WIPED = 5
-    CAPTURED = 6
-    PURGED = 7
-    STALLED = 8
-    ENDED = 9
-    TOKEN = 10
-    NO_TOKENS = 11
-
-
 class Holder(Record):
     """A Character or an Exchange, with the Bitcoins stored on it."""
 

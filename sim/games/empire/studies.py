@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from sim.games.empire.ruleset.building import build_rules
-from sim.games.empire.ruleset.vocabulary import MAX_SKILL
-from sim.games.empire.state import MAX_STORAGE, SKILL_NAMES
+from sim.games.empire.state import SKILL_NAMES
 from sim.interface.game import Card, Cast, Knob, Trait
+from sim.kit.plain.stacks import mask_of
+from sim.kit.plain.studies import cards_of, knob_near, unused_unless
 from sim.rules.ruleset import Row, RuleSet
 
 _KNOB_REACH = 2
@@ -21,7 +22,7 @@ def cast(ruleset: RuleSet, players: int) -> Cast:
 
 
 def cards(ruleset: RuleSet) -> list[Card]:
-    return [Card(name, {f"cards.{name}.ability": ""}) for name in ruleset.names("cards")]
+    return cards_of(ruleset, "cards", ability="")
 
 
 def traits(ruleset: RuleSet) -> list[Trait]:
@@ -34,16 +35,10 @@ def traits(ruleset: RuleSet) -> list[Trait]:
 
 
 def knobs(ruleset: RuleSet) -> list[Knob]:
-    limits = {**dict.fromkeys(SKILL_NAMES, (0, MAX_SKILL)), "storage": (1, MAX_STORAGE)}
     return [
-        Knob(
-            f"characters.{row['name']}.{column}",
-            min(row[column], max(least, row[column] - _KNOB_REACH)),
-            min(most, row[column] + _KNOB_REACH),
-            row["name"],
-        )
+        knob_near(ruleset, f"characters.{row['name']}.{column}", _KNOB_REACH, row["name"], int(column == "storage"))
         for row in _pool(ruleset)
-        for column, (least, most) in limits.items()
+        for column in (*SKILL_NAMES, "storage")
     ]
 
 
@@ -51,19 +46,12 @@ def unused(ruleset: RuleSet, players: int) -> Iterator[str]:
     """Characters outside the pool are not listed, since any of them can be asked for by name."""
     yield from (f"cards.{row['name']}" for row in ruleset.tables["cards"] if not row["count"])
     yield from ("stall_rounds", "max_games")  # the simulator's own guards, which say nothing about the game
-    if not ruleset["to_the_moon"]:
-        yield from ("moon_tokens", "play_for_places")
-    if not (ruleset["to_the_moon"] and ruleset["nakamoto_obliterate"]):
-        yield "obliterate_wins"
-    if not ruleset["nakamoto_obliterate"]:
-        yield "meltdowns_to_obliterate"
     rules = build_rules(ruleset, players)
-    in_deck = sum(1 << card for card, copies in enumerate(rules.copies) if copies)
-    if not (in_deck & rules.purgers and in_deck & rules.meltdowns):
-        yield "satoshi_purge"
-    if not in_deck & rules.attacks:
-        yield from ("more_skills", "discarded_bitcoins")
-    if not (ruleset["knives_out"] and in_deck & rules.attacks):
-        yield "counter_attack"
-    if not ruleset["anarchy"]:
-        yield "anarchy_allows"
+    in_deck = mask_of(rules.copies)
+    yield from unused_unless(rules.to_the_moon, "moon_tokens", "play_for_places")
+    yield from unused_unless(rules.to_the_moon and rules.nakamoto_obliterate, "obliterate_wins")
+    yield from unused_unless(rules.nakamoto_obliterate, "meltdowns_to_obliterate")
+    yield from unused_unless(in_deck & rules.purgers and in_deck & rules.meltdowns, "satoshi_purge")
+    yield from unused_unless(in_deck & rules.attacks, "more_skills", "discarded_bitcoins")
+    yield from unused_unless(rules.knives_out and in_deck & rules.attacks, "counter_attack")
+    yield from unused_unless(rules.anarchy, "anarchy_allows")

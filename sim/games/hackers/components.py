@@ -1,12 +1,14 @@
 """The rules record: every number on a card or a board, in the form that kernels read."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from sim.games.hackers.state import ANY_CARD, MAX_DECK, MAX_NUMBER, MAX_SEATS, NO_SKILL, Index, State
-from sim.interface.game import GameRules
+from sim.kit.plain.assembly import settings_record
 from sim.language.kernels import kernel
 from sim.language.records import Array, Int8, Int16, Int64, Record
 from sim.rules.effects import Ability
+
+Settings: Any = settings_record(__file__)
 
 
 class Card(Record):
@@ -42,17 +44,9 @@ class Skill(Record):
     discards: Ability  # only the clauses that allow a discard
 
 
-class Rules(GameRules):
-    draft: bool
-    access_to_win: Int8
-    first_hand: Int8
-    new_hand: Int8
-    decision_cap: int
-    firewall_may_empty_hand: bool
+class Rules(Settings):
     pair_cancels_all: bool
     backdoor_needs_pile: bool
-    backdoor_must_comply: bool
-    backdoor_counts_itself: bool
     master_expert_leads: bool
     offer_size: Int8
     lowest_backdoor: Int8

@@ -5,12 +5,10 @@ from enum import IntEnum
 from sim.games.hackers.components import Rules
 from sim.games.hackers.state import ANY_CARD, MASTER, MAX_CODED, State
 from sim.interface.game import NO_CARD
+from sim.kit.plain.packing import kind_names, packing
 from sim.language.kernels import has, kernel
 
 MAX_MOVES = (MAX_CODED + 1) * (ANY_CARD + 1)
-
-_CARD_BITS = 6
-_CARD_MASK = (1 << _CARD_BITS) - 1
 
 
 class Action(IntEnum):
@@ -27,24 +25,7 @@ class Action(IntEnum):
     DRAFT = 10  # the card is a skill
 
 
-@kernel
-def move_of(action: int, card: int = 0, second: int = 0) -> int:
-    return action << 2 * _CARD_BITS | second << _CARD_BITS | card
-
-
-@kernel
-def action_of(move: int) -> int:
-    return move >> 2 * _CARD_BITS
-
-
-@kernel
-def card_of(move: int) -> int:
-    return move & _CARD_MASK
-
-
-@kernel
-def second_of(move: int) -> int:
-    return move >> _CARD_BITS & _CARD_MASK
+move_of, action_of, card_of, second_of = packing(action=range(12, 16), card=range(6), second=range(6, 12))
 
 
 class Kind(IntEnum):
@@ -63,7 +44,7 @@ class Kind(IntEnum):
     DRAFT = 12
 
 
-KINDS = tuple(kind.name.lower().replace("_", "-") for kind in Kind)
+KINDS = kind_names(Kind)
 _NAMED_OTHERWISE = {
     Action.PLAY: Kind.NUMBER,
     Action.ALTER: Kind.ALTERATION,

@@ -1,114 +1,74 @@
-"""A game in words."""
+"""The moves and the table in words."""
 
-import itertools
-from collections.abc import Iterable, Iterator
-from typing import Any
+from sim.games.hackers.moves import Action, action_of, card_of, second_of
+from sim.games.hackers.play.redeal import sees_hand
+from sim.games.hackers.ruleset.building import printed_cards
+from sim.games.hackers.state import ANY_CARD, MASTER, NO_SKILL, Phase, Seat
+from sim.interface.scene import Face
+from sim.kit.plain.stacks import listed
+from sim.kit.plain.wording import Entries, Wording, unseen
+from sim.language.kernels import bits
 
-import numpy as np
-
-from sim.games.hackers.moves import MAX_MOVES, Action, action_of, card_of, second_of
-from sim.games.hackers.play.legal import legal
-from sim.games.hackers.ruleset.building import printed_cards, skill_rows
-from sim.games.hackers.state import ANY_CARD, MASTER, NO_SKILL, Event, Phase
-from sim.interface.game import Step
-from sim.language.kernels import has
+_DECLINED = {Phase.FIREWALL: "Raise no firewall", Phase.DISCARD: "Discard no more", Phase.NEW_HAND: "Take a full hand"}
 
 
-def narrate(step: Step) -> Iterator[str]:
-    return _Narrator(step).lines()
+class Narration(Wording):
+    parts = (action_of, card_of, second_of)
+    labels = {
+        Action.PLAY: "Play {card:card}",
+        Action.TAKE_HACK: "Take the hack by {state.hacker:seat}, and draw {penalty}",
+        Action.ALTER: "Play {card:card}, altered by {second:card}",
+        Action.BACKDOOR: "Discard the hand through {card:card}",
+        Action.SHORT_BACKDOOR: "Discard the hand through {card:card}, with the skill's smaller draw",
+        Action.SHOW_SET: "Show a set for an access card",
+        Action.FIREWALL: "Raise a firewall with {card:card} and {second:card}",
+        Action.DISCARD: "Discard {card:card} by the skill",
+        Action.SHORT_HAND: "Take a smaller hand by the skill",
+        Action.DECLINE: "{declined}",
+        Action.DRAFT: "Keep the skill {card:characters}",
+    }
+    recapped, period = ("skill", "skills offered", "access cards"), "over"
+    penalty = property(lambda self: self.rules.penalty[self.state.pile_size])
+    declined = property(lambda self: _DECLINED[self.state.phase])
 
+    def card(self, card: int) -> Face:
+        printed, coded = printed_cards(self.ruleset)[card], card - self.rules.first_coded
+        if card == MASTER:
+            return Face(printed.name, "Meets any requirement, and clears the pile")
+        value, way = (f"{printed.number}+", "right") if printed.sign > 0 else (f"{printed.number}-", "left")
+        text = f"The player {printed.number} to the {way} must play {self._need(card)}"
+        ability = f"; {self.ruleset.tables['coded'][coded]['ability']}" if coded >= 0 else ""
+        return Face(printed.name if value in printed.name else f"{printed.name} {value}", text + ability)
 
-def _cards(count: int) -> str:
-    return f"{count} card" + "s" * int(count != 1)
+    def _need(self, top: int) -> str:
+        card = self.rules.cards[top]
+        return "any card" if top == ANY_CARD else f"{'over' if card.sign > 0 else 'under'} {card.number}"
 
+    def _hand(self, player: Seat) -> list[Face]:
+        return [self.card(card) for card in sorted(listed(player.copies), key=lambda c: self.rules.cards[c].number)]
 
-class _Narrator:
-    def __init__(self, step: Step) -> None:
-        self.step, self.names, self.rules = step, step.names, step.rules
-        self.printed = printed_cards(step.ruleset)
-        self.skills = [row["name"] for row in skill_rows(step.ruleset)]
+    def aside(self) -> str:
+        hand = ", ".join(face.name for face in self._hand(self.player))
+        return f"{hand}; needs {self._need(self.state.top)}" if self.state.phase == Phase.TURN else ""
 
-    def lines(self) -> Iterator[str]:
-        step = self.step
-        if step.move is not None:
-            yield self.move(step.move)
-        if step.after.phase != Phase.DRAFT and (step.move is None or step.before.phase == Phase.DRAFT):
-            for name, player in zip(self.names, step.after.seats, strict=False):
-                if player.skill != NO_SKILL:
-                    yield f"{name} has the skill {self.skills[player.skill]}."
-        indent = "" if step.move is None else "  "
-        for (news, subject), events in itertools.groupby(step.events, key=lambda event: event[:2]):
-            yield indent + self.news(news, subject, [event[-1] for event in events])
-
-    def card(self, card: int) -> str:
-        printed = self.printed[card]
-        face = f"{printed.number}{'+' if printed.sign > 0 else '-'}"
-        return printed.name if card == MASTER or face in printed.name else f"{printed.name} {face}"
-
-    def listing(self, cards: Iterable[int]) -> str:
-        in_order = sorted(cards, key=lambda card: (self.printed[card].number, self.printed[card].sign))
-        return ", ".join(map(self.card, in_order))
-
-    def hand(self, player: Any) -> str:
-        return self.listing(card for card, copies in enumerate(player.copies) for _ in range(copies))
-
-    def move(self, move: int) -> str:
-        before = self.step.before
-        name, player = self.names[before.active], before.seats[before.active]
-        if before.phase == Phase.DRAFT:
-            offer = ", ".join(skill for position, skill in enumerate(self.skills) if has(player.offer, position))
-            return f"{name} is offered {offer}, and secretly keeps {self.skills[card_of(move)]}."
-        if before.phase != Phase.TURN:
-            return f"  {name} {self.reaction(move)}."
-        top = self.printed[MASTER if before.top == ANY_CARD else before.top]
-        need = f"needs {'over' if top.sign > 0 else 'under'} {top.number}" if before.pile_size else "leads"
-        return f"{name} ({self.hand(player)}) {need}: {self.turn(move)}."
-
-    def turn(self, move: int) -> str:
-        before, action, card = self.step.before, action_of(move), card_of(move)
-        if action == Action.PLAY:
-            return f"plays {'a ' * (card == MASTER)}{self.card(card)}"
-        if action == Action.ALTER:
-            return f"plays {self.card(card)}, altered by {self.card(second_of(move))}"
-        if action == Action.SHOW_SET:
-            return "shows a set, discards the hand and starts a new pile"
-        if action == Action.TAKE_HACK:
-            could_answer = self.could_answer()
-            hack = "a self-hack" if before.hacker == before.active else f"a hack by {self.names[before.hacker]}"
-            return f"{'chooses' if could_answer else 'suffers'} {hack}, with {_cards(before.pile_size)} on the pile"
-        smaller = ", for the skill's smaller draw" * (action == Action.SHORT_BACKDOOR)
-        return f"discards the hand through {self.card(card)}{smaller}"
-
-    def could_answer(self) -> bool:
-        moves = np.zeros(MAX_MOVES, np.int64)
-        count = legal(self.step.before, self.rules, moves)
-        return any(action_of(move) in (Action.PLAY, Action.ALTER) for move in moves[:count])
-
-    def reaction(self, move: int) -> str:
-        action, card = action_of(move), card_of(move)
-        if action == Action.FIREWALL:
-            return f"raises a firewall with {self.card(card)} and {self.card(second_of(move))}"
-        if action == Action.DISCARD:
-            return f"uses the skill to discard {self.card(card)}"
-        if action == Action.SHORT_HAND:
-            return "uses the skill to take a smaller hand"
-        declined = {Phase.FIREWALL: "raises no firewall", Phase.DISCARD: "discards nothing"}
-        return declined.get(self.step.before.phase, "takes a full hand")
-
-    def news(self, news: Event, subject: int, details: list[int]) -> str:
-        if news == Event.RESHUFFLE:
-            return f"The discards are shuffled into a new deck of {_cards(subject)}."
-        name = self.names[subject]
-        if news == Event.ACCESS:
-            return f"{name} gets access card {details[0]} of {self.rules.access_to_win}."
-        if news == Event.ATTACK:
-            return f"The malicious code hits {name} for {_cards(details[0])}."
-        if news == Event.REVEAL:
-            return f"{name} reveals {', then '.join(map(self.card, details))}."
-        if news in (Event.DRAW, Event.PUT_BACK):
-            return f"{name} {'draws' if news == Event.DRAW else 'discards at random'} {self.listing(details)}."
+    def table(self) -> Entries:
+        state = self.state
+        face_up = [self.card(card) for card in state.face_up[: state.discard_size + state.pile_size]]
         return {
-            Event.IMMUNE: f"{name} is immune to the malicious code.",
-            Event.NOTHING_TO_REVEAL: f"No numbered card is left to reveal, so {name} leads.",
-            Event.OUT_OF_CARDS: f"No card is left for the new hand of {name}, so the game stops.",
-        }[news]
+            "requirement": self._need(state.top),
+            "pile": face_up[state.discard_size :],
+            "discards": face_up[: state.discard_size],
+            "deck": unseen(state.deck_size),
+        }
+
+    def side(self, seat: int, player: Seat, is_own: bool) -> Entries:
+        is_seen, is_drafting = is_own or sees_hand(self.state, self.viewer, seat), self.state.phase == Phase.DRAFT
+        has_skill = player.skill != NO_SKILL and (is_own or not is_drafting)
+        offered = [self.face("characters", skill) for skill in bits(player.offer)]
+        return {
+            "access cards": f"{player.access} of {self.rules.access_to_win}",
+            "cards to draw for malicious code": player.attack or None,
+            "skill": [self.face("characters", player.skill, without=("min_players",))] if has_skill else None,
+            "skills offered": offered if is_own and is_drafting else None,
+            "hand": self._hand(player) if is_seen else unseen(player.size),
+        }

@@ -47,20 +47,6 @@ class Sequel(IntEnum):
     NEW_PILE = 2
 
 
-class Event(IntEnum):
-    """What the rules announce to the narrator."""
-
-    DRAW = 0
-    RESHUFFLE = 1
-    REVEAL = 2
-    NOTHING_TO_REVEAL = 3
-    ACCESS = 4
-    ATTACK = 5
-    IMMUNE = 6
-    PUT_BACK = 7
-    OUT_OF_CARDS = 8
-
-
 class Seat(Record):
     held: Int64
     copies: Annotated[Array, "i1", (ANY_CARD + 1,)]

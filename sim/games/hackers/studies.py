@@ -5,17 +5,12 @@ from collections.abc import Iterator
 from sim.games.hackers.ruleset.building import clauses, coded_rows, has_draft, skill_pool, skill_rows
 from sim.games.hackers.ruleset.vocabulary import Power
 from sim.interface.game import Card, Cast, Knob, Trait
+from sim.kit.plain.studies import cards_of, knob_near, unused_unless
 from sim.rules.ruleset import Row, RuleSet
 from sim.rules.schema import STAND_IN, YOURS
 
 _BACKDOOR_RULINGS = ("backdoor_threshold", "backdoor_must_comply", "backdoor_counts_itself", "backdoor_rounds_up")
-_CODED_SETTINGS = (
-    *_BACKDOOR_RULINGS,
-    "backdoor_divisor",
-    "lowest_value",
-    "highest_value",
-    "firewall_may_empty_hand",
-)
+_CODED_SETTINGS = ("backdoor_divisor", "lowest_value", "highest_value", "firewall_cancels", "firewall_may_empty_hand")
 _RULINGS_BEHIND: dict[int, tuple[str, ...]] = {
     Power.SEE_NEIGHBOURS: ("information_sees_hands",),
     Power.PLAY_AGAIN: ("master_expert",),
@@ -32,16 +27,11 @@ def unused(ruleset: RuleSet, players: int) -> Iterator[str]:
     rows = skill_rows(ruleset)
     powers = {power for position in pool for power in _powers(ruleset, rows[position])}
     yield "decision_cap"  # the simulator's own; capped games are always shown
-    if ruleset["mode"] == "basic":
-        yield from ("coded", "firewall_cancels", *_CODED_SETTINGS)
-    if ruleset["mode"] != "expert":
-        yield from ("characters", "draft")
-    if not has_draft(ruleset):
-        yield "skills_offered"
-    if Power.SEE_NEIGHBOURS not in powers:
-        yield "information_sees_hands"
-    if Power.PLAY_AGAIN not in powers:
-        yield "master_expert"
+    yield from unused_unless(ruleset["mode"] != "basic", "coded", *_CODED_SETTINGS, *_BACKDOOR_RULINGS)
+    yield from unused_unless(ruleset["mode"] == "expert", "characters", "draft")
+    yield from unused_unless(has_draft(ruleset), "skills_offered")
+    yield from unused_unless(Power.SEE_NEIGHBOURS in powers, "information_sees_hands")
+    yield from unused_unless(Power.PLAY_AGAIN in powers, "master_expert")
     yield from (f"characters.{row['name']}" for position, row in enumerate(rows) if position not in pool)
 
 
@@ -63,7 +53,7 @@ def cast(ruleset: RuleSet, players: int) -> Cast:
 
 def cards(ruleset: RuleSet) -> list[Card]:
     """Only coded cards have an effect to take away."""
-    return [Card(row["name"], {f"coded.{row['name']}.ability": ""}) for row in coded_rows(ruleset)]
+    return cards_of(ruleset, "coded", ability="") if coded_rows(ruleset) else []
 
 
 def traits(ruleset: RuleSet) -> list[Trait]:
@@ -73,7 +63,7 @@ def traits(ruleset: RuleSet) -> list[Trait]:
 
 def knobs(ruleset: RuleSet) -> list[Knob]:
     return [
-        Knob(f"characters.{row['name']}.{column}", max(-10, row[column] - 4), min(10, row[column] + 4), row["name"])
+        knob_near(ruleset, f"characters.{row['name']}.{column}", 4, row["name"])
         for row in skill_rows(ruleset)
         for column in ("extra_first_hand", "extra_new_hand")
     ]

@@ -1,72 +1,46 @@
 """What must hold between any two moves."""
 
-from collections.abc import Iterator
-
 from sim.games.mining_war.components import Rules
-from sim.games.mining_war.play.redeal import kinds_in
-from sim.games.mining_war.state import FIGHTERS, MIDDLE, POOL, SLOTS, FaceDown, Phase, Seat, State
+from sim.games.mining_war.state import FIGHTERS, MIDDLE, POOL, FaceDown, Phase, State
+from sim.kit.plain.checks import Claims
+from sim.kit.plain.stacks import listed, mask_of
+from sim.language.kernels import bits, has
 
 
-def slots_in(mask: int) -> list[int]:
-    return [slot for slot in range(SLOTS) if int(mask) >> slot & 1]
+def table_claims(state: State, rules: Rules) -> Claims:
+    return {"no more resources are engaged than there are": state.funds >= 0, **_unit_claims(state, rules, MIDDLE)}
 
 
-def audit(state: State, rules: Rules) -> Iterator[str]:
-    if state.funds < 0:
-        yield "more resources were engaged than the player has"
-    yield from (f"the Neutrino {fault}" for fault in _unit_faults(state, rules, MIDDLE))
-    for seat, player in enumerate(state.seats[: rules.players]):
-        faults = (*_card_faults(player, rules), *_unit_faults(state, rules, seat), *_turn_faults(state, rules, seat))
-        yield from (f"seat {seat + 1} {fault}" for fault in faults)
-
-
-def _card_faults(player: Seat, rules: Rules) -> Iterator[str]:
-    deck = rules.decks[player.deck]
-    found = player.library[: player.library_size].tolist()
-    found += [player.units[slot].kind for slot in slots_in(player.in_play & FIGHTERS)]
-    for pile in (player.hand, player.resources, player.landfill, *player.face_down):
-        kinds = kinds_in(pile)
-        found += kinds
-        if pile.size != len(kinds) or pile.kinds != sum(1 << kind for kind in set(kinds)):
-            yield "has a pile whose size or mask disagrees with its cards"
-    if sorted(found) != deck.contents[: deck.size].tolist():
-        yield "has gained or lost a card"
-    waiting = player.face_down[FaceDown.UPRIGHT].kinds | player.face_down[FaceDown.SIDEWAYS].kinds
-    if player.resources.kinds & ~deck.resources or waiting & ~deck.fighters:
-        yield "has laid or deployed a card of the wrong type"
-
-
-def _unit_faults(state: State, rules: Rules, seat: int) -> Iterator[str]:
-    player = state.seats[seat]
-    cards = {slot: rules.cards[player.units[slot].card] for slot in slots_in(player.in_play)}
-    expected = {
-        "attackers": [slot for slot in slots_in(player.in_play & FIGHTERS) if not cards[slot].building],
-        "multis": [slot for slot, card in cards.items() if card.multi],
-        "recurring": [slot for slot, card in cards.items() if card.acts_each_turn],
-        "fragile": [slot for slot, card in cards.items() if card.fragile],
-        "wounded": [slot for slot, card in cards.items() if player.units[slot].health < card.health],
+def _unit_claims(state: State, rules: Rules, seat: int) -> dict[str, object]:
+    player, boosted = state.seats[seat], state.boosted if seat == state.active else 0
+    units = [(1 << slot, player.units[slot], rules.cards[player.units[slot].card]) for slot in bits(player.in_play)]
+    return {
+        "attackers are listed": player.attackers == FIGHTERS & sum(bit for bit, _, card in units if not card.building),
+        "MULTIs are listed": player.multis == sum(bit for bit, _, card in units if card.multi),
+        "recurring effects are listed": player.recurring == sum(bit for bit, _, card in units if card.acts_each_turn),
+        "fragile cards are listed": player.fragile == sum(bit for bit, _, card in units if card.fragile),
+        "wounds are listed": player.wounded == sum(bit for bit, unit, card in units if unit.health < card.health),
+        "siege damage is added up": player.siege == sum(card.siege for _, _, card in units),
+        "health is within its limits": all(0 < unit.health <= card.health for _, unit, card in units),
+        "boosts end with the turn": all(unit.damage == card.damage or boosted & bit for bit, unit, card in units),
+        "wounds will heal": not player.wounded & ~player.fragile or has(state.to_heal, seat),
     }
-    yield from (f"has a wrong mask of {name}" for name in expected if slots_in(getattr(player, name)) != expected[name])
-    if player.siege != sum(card.siege for card in cards.values()):
-        yield "has a wrong total of siege damage"
-    for slot, card in cards.items():
-        if not 0 < player.units[slot].health <= card.health:
-            yield f"has a card with {player.units[slot].health} of {card.health} health"
-        if player.units[slot].damage != card.damage and not (seat == state.active and state.boosted >> slot & 1):
-            yield "has kept a boost beyond its turn"
-    if player.wounded & ~player.fragile and not state.to_heal >> seat & 1:
-        yield "has a card that will not heal"
 
 
-def _turn_faults(state: State, rules: Rules, seat: int) -> Iterator[str]:
-    player, is_alive = state.seats[seat], bool(state.alive >> seat & 1)
-    if is_alive != bool(player.in_play & POOL):
-        yield "is in the game without a Pool, or out of it with one"
-    if seat == state.active and not is_alive and not state.over:
-        yield "is to move although eliminated"
+def seat_claims(state: State, rules: Rules, seat: int) -> Claims:
+    player, is_alive, is_active = state.seats[seat], has(state.alive, seat), seat == state.active
+    deck, piles = rules.decks[player.deck], (player.hand, player.resources, player.landfill, *player.face_down)
+    found = player.library[: player.library_size].tolist() + listed(sum(pile.copies for pile in piles))
+    found += [player.units[slot].kind for slot in bits(player.in_play & FIGHTERS)]
+    waiting = player.face_down[FaceDown.UPRIGHT].kinds | player.face_down[FaceDown.SIDEWAYS].kinds
     most_cards = max(rules.hand_limit, rules.starting_hand + rules.second_player_cards)
-    if is_alive and seat != state.active and player.hand.size > most_cards:
-        yield "has ended a turn over the hand limit"
-    may_be_hacked = state.has_hacked and seat != state.active and state.phase != Phase.DISCARD
-    if player.on_loan > (player.resources.size if may_be_hacked else 0):
-        yield "has not got a hacked resource back"
+    may_be_hacked = state.has_hacked and not is_active and state.phase != Phase.DISCARD
+    return _unit_claims(state, rules, seat) | {
+        "the piles' totals are right": all((p.size, p.kinds) == (p.copies.sum(), mask_of(p.copies)) for p in piles),
+        "each card is in one place": sorted(found) == deck.contents[: deck.size].tolist(),
+        "cards lie by their type": not (player.resources.kinds & ~deck.resources or waiting & ~deck.fighters),
+        "the player is in just while the Pool is": is_alive == bool(player.in_play & POOL),
+        "a player who is out does not move": is_alive or not is_active or state.over,
+        "a turn ends within the hand limit": not is_alive or is_active or player.hand.size <= most_cards,
+        "hacked resources come back": player.on_loan <= (player.resources.size if may_be_hacked else 0),
+    }

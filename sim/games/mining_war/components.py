@@ -1,7 +1,7 @@
 """The rules record: every number on a card or a board, in the form that kernels read."""
 
 from enum import IntEnum
-from typing import Annotated
+from typing import Annotated, Any
 
 from sim.games.mining_war.state import (
     FIRST_TABLE_CARD,
@@ -12,9 +12,11 @@ from sim.games.mining_war.state import (
     MAX_DECKS,
     MAX_HELD_CARDS,
 )
-from sim.interface.game import GameRules
+from sim.kit.plain.assembly import settings_record
 from sim.language.records import Array, Int8, Int16, Int64, Record
 from sim.rules.effects import Ability
+
+Settings: Any = settings_record(__file__)
 
 
 class Speed(IntEnum):
@@ -64,19 +66,7 @@ class Deck(Record):
     contents: Annotated[Array, "i1", (MAX_DECK_SIZE,)]
 
 
-class Rules(GameRules):
-    firewalls: Int8
-    starting_hand: Int8
-    second_player_cards: Int8
-    second_player_resources: Int16
-    hand_limit: Int8
-    empty_hand_draw: Int8
-    resources_per_turn: Int8
-    multi_factor: Int8
-    empty_deck: Int8
-    fatigue_damage: Int8
-    stall_rounds: Int8
-    max_rounds: Int16
+class Rules(Settings):
     bonus_count: Int8
     bonuses: Annotated[Array, "i1", (MAX_BONUSES,)]  # the rows that may lie under the Neutrino
     bonus_worth: float  # their mean

@@ -8,10 +8,10 @@ from sim.games.mining_war.components import Rules
 from sim.games.mining_war.play.piles import card_of
 from sim.games.mining_war.state import MIDDLE, State
 from sim.interface.game import NO_CARD
+from sim.kit.plain.packing import kind_names, packing
 from sim.language.kernels import kernel
 
 MAX_MOVES = 2048
-_SEAT_SHIFT, _SOURCE_SHIFT, _ACTION_SHIFT = 6, 9, 15
 
 
 class Action(IntEnum):
@@ -29,41 +29,8 @@ class Action(IntEnum):
     DISCARD = 11
 
 
-@kernel
-def target_at(seat: int, slot: int) -> int:
-    return seat << _SEAT_SHIFT | slot
-
-
-@kernel
-def move_of(action: int, source: int, target: int) -> int:
-    return action << _ACTION_SHIFT | source << _SOURCE_SHIFT | target
-
-
-@kernel
-def action_of(move: int) -> int:
-    return move >> _ACTION_SHIFT
-
-
-@kernel
-def source_of(move: int) -> int:
-    return move >> _SOURCE_SHIFT & (1 << _ACTION_SHIFT - _SOURCE_SHIFT) - 1
-
-
-@kernel
-def target_of(move: int) -> int:
-    return move & (1 << _SOURCE_SHIFT) - 1
-
-
-@kernel
-def seat_of(move: int) -> int:
-    """The seat of a target, or of a move's target."""
-    return target_of(move) >> _SEAT_SHIFT
-
-
-@kernel
-def slot_of(move: int) -> int:
-    """The slot of a target, or of a move's target."""
-    return move & (1 << _SEAT_SHIFT) - 1
+move_of, action_of, source_of, target_of = packing(action=range(15, 19), source=range(9, 15), target=range(9))
+target_at, seat_of, slot_of = packing(seat=range(6, 9), slot=range(6))  # these read a move's target too
 
 
 class Kind(IntEnum):
@@ -81,7 +48,7 @@ class Kind(IntEnum):
     NEUTRINO = 11  # any attack or spell at it
 
 
-KINDS = tuple(kind.name.lower().replace("_", "-") for kind in Kind)
+KINDS = kind_names(Kind)
 _KIND_OF_ACTION = np.array([Kind.CAST if action == Action.AIM else Kind[action.name] for action in Action])
 
 

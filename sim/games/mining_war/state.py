@@ -57,22 +57,6 @@ class FaceDown(IntEnum):
     STASH = 2  # discarded over the hand limit, to serve as resources for one turn
 
 
-class Event(IntEnum):
-    TURN = 0
-    DRAW = 1
-    REVEAL = 2
-    FREE_SHOTS = 3
-    EXCHANGE = 4
-    EFFECT = 5
-    DESTROYED = 6
-    SACRIFICE = 7
-    BONUS = 8
-    ELIMINATED = 9
-    EMPTY_DECK = 10
-    STALLED = 11
-    COMPENSATED = 12
-
-
 class Pile(Record):
     """Cards whose order does not matter."""
 

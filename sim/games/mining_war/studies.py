@@ -3,18 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from sim.games.mining_war.ruleset.tables import (
-    FIGHTER,
-    MAX_STAT,
-    RESOURCE,
-    SPELL,
-    deck_lists,
-    played_cards,
-    possible_bonuses,
-)
-from sim.games.mining_war.state import MAX_COST, MAX_DECK_SIZE
+from sim.games.mining_war.ruleset.tables import FIGHTER, RESOURCE, SPELL, deck_lists, played_cards, possible_bonuses
+from sim.games.mining_war.state import MAX_DECK_SIZE
 from sim.interface.game import Card, Cast, Knob, Trait
-from sim.rules.ruleset import Row, RuleSet
+from sim.kit.plain.studies import cells, knob_near, unused_unless
+from sim.rules.ruleset import RuleSet
 
 _BLANK_CARD = {"type": SPELL, "health": 0, "damage": 0, "ability": ""}
 _COUNT_KNOBS, _STAT_KNOBS = 3, 2
@@ -27,8 +20,7 @@ def cast(ruleset: RuleSet, players: int) -> Cast:
 
 def cards(ruleset: RuleSet) -> list[Card]:
     """A blank is a spell of the same cost with no effect, since even the feeblest fighter would protect."""
-    names = [row["name"] for row in played_cards(ruleset)]
-    return [Card(name, {f"cards.{name}.{column}": value for column, value in _BLANK_CARD.items()}) for name in names]
+    return [Card(row["name"], cells("cards", row["name"], _BLANK_CARD)) for row in played_cards(ruleset)]
 
 
 def traits(ruleset: RuleSet) -> list[Trait]:
@@ -56,27 +48,18 @@ def knobs(ruleset: RuleSet) -> list[Knob]:
             found.append(Knob(f"decks.{name}.{card['name']}.count", max(count - 2, 0), most, name))
         own = [card for card, _ in others if card["type"] == FIGHTER and holders[card["name"]] == 1]
         for card in own[:_STAT_KNOBS]:
-            found += _stat_knobs(card, name)
+            for column, reach, least in (("cost", 1, 0), ("health", 2, 1), ("damage", 1, 0)):
+                found.append(knob_near(ruleset, f"cards.{card['name']}.{column}", reach, name, least))
     return found
-
-
-def _stat_knobs(card: Row, deck: str) -> Iterator[Knob]:
-    for column, step, low, high in (("cost", 1, 0, MAX_COST), ("health", 2, 1, MAX_STAT), ("damage", 1, 0, MAX_STAT)):
-        value = card[column]
-        yield Knob(f"cards.{card['name']}.{column}", max(value - step, low), min(value + step, high), deck)
 
 
 def unused(ruleset: RuleSet, players: int) -> Iterator[str]:
     yield from ("stall_rounds", "max_rounds")  # the simulator's own guards
     yield "multiplayer_firewalls" if players == 2 else "firewalls"
-    if ruleset["base_combat"] != "retaliate":
-        yield "base_damage"
-    if ruleset["base_combat"] == "one hit":
-        yield "base_range"
-    if ruleset["empty_deck"] != "fatigue":
-        yield "fatigue_damage"
-    if ruleset["deck_rule"] != "strict":
-        yield "min_fighters_and_spells"
+    yield from unused_unless(ruleset["base_combat"] == "retaliate", "base_damage")
+    yield from unused_unless(ruleset["base_combat"] != "one hit", "base_range")
+    yield from unused_unless(ruleset["empty_deck"] == "fatigue", "fatigue_damage")
+    yield from unused_unless(ruleset["deck_rule"] == "strict", "min_fighters_and_spells")
     held = {row["card"] for row in ruleset.tables["decks"] if row["count"]}
     yield from (f"cards.{name}" for name in ruleset.names("cards") if name not in held)
     possible = possible_bonuses(ruleset)

@@ -1,7 +1,7 @@
 """The rules record: every card, board and number, in the form that kernels read."""
 
 from enum import IntEnum
-from typing import Annotated
+from typing import Annotated, Any
 
 from sim.games.skymines.state import (
     COMPANIES,
@@ -29,9 +29,11 @@ from sim.games.skymines.state import (
     STACKS,
     THRESHOLDS,
 )
-from sim.interface.game import GameRules
+from sim.kit.plain.assembly import settings_record
 from sim.language.records import Array, Int8, Int16, Int64, Record
 from sim.rules.effects import Ability
+
+Settings: Any = settings_record(__file__)
 
 
 class PlanRewards(IntEnum):
@@ -133,28 +135,10 @@ class Space(Record):
     reward: Reward
 
 
-class Rules(GameRules):
-    rounds: Int8
-    start_coins: Int8
+class Rules(Settings):
     marker_count: Int8
-    linked_slots: bool
-    plan_rewards: Int8
-    first_collected: Int8
-    helium_slot_at: Int8
-    research_slot_at: Int8
-    single_border_cost: Int8
-    double_border_cost: Int8
-    oust_cost: Int8
-    flip_cost: Int8
-    point_coins: Int8
-    overflow_coins: Int8
-    supplement_coins: Int8
-    first_crossed_screen: Int8
-    plans_per_letter: Int8
-    plan_points: Annotated[Array, "i1", (STACKS,)]
 
     # Display spaces are numbered in the order of dealing: the right column downward, then leftward.
-    display_rows: Int8
     display_size: Int8
     surcharge: Annotated[Array, "i1", (MAX_DISPLAY,)]
     listed_cards: Int8

@@ -5,6 +5,7 @@ from enum import IntEnum
 from sim.games.skymines.components import Rules
 from sim.games.skymines.state import MAX_CARD_KINDS, State
 from sim.interface.game import NO_CARD
+from sim.kit.plain.packing import kind_by, kind_names, packing
 from sim.language.kernels import kernel
 
 MAX_MOVES = MAX_CARD_KINDS + 1
@@ -38,30 +39,8 @@ class Move(IntEnum):
     STOP = 22
 
 
-_SUBJECT_BITS = 8
-
-
-@kernel
-def move_of(kind: int, subject: int) -> int:
-    return kind << _SUBJECT_BITS | subject
-
-
-@kernel
-def kind_of(move: int) -> int:
-    return move >> _SUBJECT_BITS
-
-
-@kernel
-def subject_of(move: int) -> int:
-    return move & ((1 << _SUBJECT_BITS) - 1)
-
-
-KINDS = tuple(kind.name.lower().replace("_", "-") for kind in Move)
-
-
-@kernel
-def move_kind(state: State, rules: Rules, move: int) -> int:
-    return kind_of(move)
+move_of, kind_of, subject_of = packing(kind=range(8, 13), subject=range(8))
+KINDS, move_kind = kind_names(Move), kind_by(kind_of)
 
 
 @kernel

@@ -1,150 +1,146 @@
-"""A game in words."""
+"""The moves and the table in words."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
 
 from sim.games.skymines.moves import Move, kind_of, subject_of
-from sim.games.skymines.play.piles import cheapest_space, price_at
-from sim.games.skymines.ruleset.tables import KIND_NAMES
-from sim.games.skymines.state import COMPANY_NAMES, NOTHING, SLOTS, Gain, Phase
-from sim.interface.game import Step
+from sim.games.skymines.play.expansion import entry_cost
+from sim.games.skymines.play.markers import markers_left
+from sim.games.skymines.play.piles import cards_in_row, cheapest_space, open_slots, price_at
+from sim.games.skymines.play.redeal import held_by
+from sim.games.skymines.play.tracks import track_of
+from sim.games.skymines.state import (
+    COMPANIES,
+    COMPANY_NAMES,
+    FACE_DOWN,
+    LETTERS,
+    NOTHING,
+    PLACES,
+    SLOTS,
+    Gain,
+    Perk,
+    Phase,
+    Seat,
+)
+from sim.interface.scene import Face
+from sim.kit.plain.wording import Entries, Wording, unseen
+from sim.kit.rows import spoken
+from sim.language.kernels import bits
 
-_GAINS = {
-    **{company: f"{{}} {name} step{{s}}" for company, name in enumerate(COMPANY_NAMES)},
-    Gain.STEPS: "{} free step{s}",
-    Gain.COINS: "{} coin{s}",
-    Gain.HELIUM: "{} helium",
-    Gain.RESEARCH: "{} research point{s}",
-    Gain.FIRST_PLAYER: "the first turn of the next round",
-}
-
-
-def narrate(step: Step) -> Iterator[str]:
-    if step.move is None:
-        yield from _set_up(step)
-    elif line := _move(step, Move(kind_of(step.move)), subject_of(step.move)):
-        starts_turn = step.before.phase in (Phase.ACTION, Phase.SETTING_ASIDE)
-        yield f"{step.names[step.before.active]} {line}." if starts_turn else f"  {line[0].upper()}{line[1:]}."
-    yield from _events(step)
-    if step.after.over:
-        yield f"Final share values: {_values(step)}."
-        yield from _scores(step)
-
-
-def _cards(step: Step, cards: Iterable[int]) -> str:
-    names = step.ruleset.names("cards")
-    return ", ".join(names[card] for card in cards if card >= 0) or "nothing"
+_VALUES = [f"{name} share" for name in COMPANY_NAMES]
 
 
-def _plan(step: Step, plan: int) -> str:
-    if plan < 0:
-        return "a face-down plan"
-    row = [*step.ruleset.tables["plans"], *step.ruleset.tables["tokens"]][plan]
-    return f"{row['name']} ({row['needs'] or 'no needs'})"
+class Narration(Wording):
+    parts = (kind_of, subject_of)
+    labels = {
+        Move.SET_ASIDE: "Start a collection row with {subject:cards}",
+        Move.PLAN: "Plan {subject:cards}",
+        Move.LEAVE_EMPTY: "Plan no card",
+        Move.RESOURCES: "Use {subject:cards} to buy and to advance",
+        Move.EXPAND: "Expand {subject:company} with your energy",
+        Move.RESEARCH: "Use {subject:cards} to upload",
+        Move.FIELD: "Use {subject:cards}",
+        Move.MARKER: "Put a marker on {subject:spaces} for {subject:spaces.cost}",
+        Move.DROP_OUT: "Drop out, and take back {subject:row}",
+        Move.BUY: "Buy {subject:cards} for {subject:price}",
+        Move.STEP: "Advance with {subject:company}{subject:toll}",
+        Move.PAY_TOLL: "Advance with {subject:company}{subject:toll}",
+        Move.ENTER: "Enter {subject:sectors} for {subject:entry}",
+        Move.TAKE_OUTPOST: "Take the outpost from column {subject:nth}",
+        Move.RETURN_OUTPOST: "Return the outpost of {state.turn.ousted:company} to column {subject:nth}",
+        Move.FLIP: "Pay {rules.flip_cost} to turn the plan on screen {subject} face down",
+        Move.UPLOAD: "Upload {subject:#screen}",
+        Move.TAKE_PLAN: "Take the plan {subject:plans} ({subject:plans.needs})",
+        Move.CASH_IN: "Cash in {state.turn.points:#research point} at {rules.point_coins}",
+        Move.PLACE_PLAN: "Put {placing:plans} on screen {subject}",
+        Move.SELL: "Sell {subject:cards} for {subject:cards.cost} + {state.turn.sale_premium}",
+        Move.COLLECT: "Put {collecting:cards} on {subject:row}",
+        Move.STOP: "Stop",
+    }
+    recapped = (*_VALUES, "tracks", "display", "token", "coins", "shares", "helium", "uploaded")
+    placing = property(lambda self: self.state.turn.plans[self.state.turn.plans_placed])
+    collecting = property(lambda self: self.player.played[self.state.slot])
 
+    def company(self, company: int) -> str:
+        return COMPANY_NAMES[company]
 
-def _values(step: Step) -> str:
-    return ", ".join(f"{name} {held.value}" for name, held in zip(COMPANY_NAMES, step.after.companies, strict=True))
+    def gain(self, what: int) -> str:
+        return f"{COMPANY_NAMES[what]} steps" if what < COMPANIES else spoken(Gain(what).name)
 
+    def row(self, row: int) -> str:
+        return f"row {row + 1} ({self.format_field(cards_in_row(self.player, row), 'cards+') or 'empty'})"
 
-def _set_up(step: Step) -> Iterator[str]:
-    tracks, tokens = step.ruleset.names("tracks"), step.ruleset.names("tokens")
-    pairs = zip(COMPANY_NAMES, step.after.companies, strict=True)
-    yield f"Tracks: {', '.join(f'{name} {tracks[holder.track]}' for name, holder in pairs)}."
-    for name, player in zip(step.names, step.after.seats, strict=False):
-        yield f"{name} has the token {tokens[player.token]}."
+    def price(self, card: int) -> int:
+        return price_at(self.state, self.rules, self.player, cheapest_space(self.state, self.rules, card))
 
+    def toll(self, company: int) -> str:
+        toll = track_of(self.state, self.rules, company).toll[self.player.position[company]]
+        return f", paying a toll of {toll}" if toll else ""
 
-def _scores(step: Step) -> Iterator[str]:
-    state, rules = step.after, step.rules
-    for name, player in zip(step.names, state.seats, strict=False):
-        parts = [f"cash {player.coins}"]
-        for company, shares, held in zip(COMPANY_NAMES, player.shares, state.companies, strict=True):
-            parts.append(f"{company} {shares * held.value} ({shares} x {held.value})")
-        parts.append(f"tank {rules.tank_coins[player.helium]} (helium {player.helium})")
-        parts.append(f"research {rules.research_coins[player.uploaded]} (screen {player.uploaded})")
-        yield f"{name}'s coins: {', '.join(parts)}."
+    def entry(self, sector: int) -> str:
+        state, owner = self.state, self.state.owner[sector]
+        cost = entry_cost(state, self.rules, state.companies[state.turn.company], sector)
+        return f"{cost} energy" + (f", ousting {COMPANY_NAMES[owner]}" if owner != NOTHING else "")
 
+    def _cards(self, cards: Iterable[int], note: str = "") -> list[Face]:
+        return [self.face("cards", card, note, without=("deck",)) for card in cards if card != NOTHING]
 
-def _move(step: Step, kind: Move, subject: int) -> str:
-    """Planned cards are told at the reveal; steps, outposts and rows by their events."""
-    before, turn = step.before, step.before.turn
-    player, after = before.seats[before.active], step.after.seats[before.active]
-    match kind:
-        case Move.SET_ASIDE:
-            return f"starts a collection row with {_cards(step, [subject])}"
-        case Move.RESOURCES:
-            units = f"{step.after.turn.units} {KIND_NAMES[step.after.turn.resource]}"
-            return f"{'uses' if before.phase == Phase.ACTION else 'adds'} {_cards(step, [subject])}: {units}"
-        case Move.EXPAND:
-            return f"expands {COMPANY_NAMES[subject]} with {step.after.turn.units} energy"
-        case Move.RESEARCH | Move.FIELD:
-            return f"uses {_cards(step, [subject])}"
-        case Move.MARKER:
-            row = step.ruleset.tables["spaces"][subject]
-            return f"puts a marker on {row['name']}" + (f" for {row['cost']}" if row["cost"] else "")
-        case Move.DROP_OUT if before.round == step.rules.rounds:
-            return "drops out"
-        case Move.DROP_OUT:
-            return f"drops out and takes back {_cards(step, player.rows[subject, : player.row_size[subject]])}"
-        case Move.BUY:
-            price = price_at(before, step.rules, player, cheapest_space(before, step.rules, subject))
-            return f"buys {_cards(step, [subject])} for {price}" + (" in coins" if before.phase == Phase.BUYING else "")
-        case Move.SELL:
-            return f"sells {_cards(step, [subject])} for {step.rules.cards[subject].cost + turn.sale_premium}"
-        case Move.ENTER:
-            owner = before.owner[subject]
-            ousting = f", ousting {COMPANY_NAMES[owner]}" if owner >= 0 else ""
-            return f"enters {step.ruleset.names('sectors')[subject]}{ousting}"
-        case Move.FLIP:
-            return f"pays {step.rules.flip_cost} to turn {_plan(step, player.screens[subject])} face down"
-        case Move.UPLOAD:
-            return f"uploads {subject}, to screen {after.uploaded}" if subject else "uploads nothing"
-        case Move.TAKE_PLAN:
-            return f"takes the plan {_plan(step, subject)}"
-        case Move.CASH_IN:
-            return f"cashes in research points for {turn.points * step.rules.point_coins}"
-        case Move.PLACE_PLAN:
-            covered = f", covering {_plan(step, player.screens[subject])}" if player.screens[subject] != NOTHING else ""
-            return f"puts {_plan(step, turn.plans[turn.plans_placed])} on screen {subject}{covered}"
-        case Move.STOP if before.phase == Phase.TOLL:
-            return f"stops before the toll of {COMPANY_NAMES[turn.company]}"
-        case Move.STOP if before.phase in (Phase.SPENDING, Phase.ENTERING) and turn.units:
-            return f"lets {turn.units} lapse"
-    return ""
+    def _plan(self, plan: int, note: str) -> Face:
+        token = plan - len(self.ruleset.tables["plans"])
+        if plan == FACE_DOWN:
+            return Face("face down", "needs nothing and gives nothing", note)
+        return self.face("plans", plan, note) if token < 0 else self.face("tokens", token, note)
 
+    def _sector(self, sector: int) -> Face:
+        land, owner = self.rules.sectors[sector], self.state.owner[sector]
+        face = self.face("sectors", sector, "free" if owner == NOTHING else COMPANY_NAMES[owner])
+        borders = self.format("borders {:sectors+}; double: {:sectors+}", bits(land.single), bits(land.double))
+        return replace(face, text=f"{face.text}; {borders.removesuffix('; double: ')}".removeprefix("; "))
 
-def _events(step: Step) -> Iterator[str]:
-    after = step.after
-    for event in step.events:
-        match event:
-            case ("gain", player, what, amount) if amount and what in _GAINS:
-                yield f"  {step.names[player]} gains {_GAINS[what].format(amount, s='s' if amount > 1 else '')}."
-            case ("step", _, company, position, toll):
-                yield f"  {COMPANY_NAMES[company]} track: space {position}" + (
-                    f", for a toll of {toll}." if toll else "."
-                )
-            case ("threshold", _, company, level):
-                coins = step.rules.tracks[after.companies[company].track].threshold_coins[level]
-                yield f"  Crosses threshold {level + 1}, which pays {coins} to everyone past it."
-            case ("outpost taken", company, column, value):
-                yield f"  The outpost comes from column {column + 1}; {COMPANY_NAMES[company]} is worth {value}."
-            case ("outpost returned", company, column, value):
-                yield f"  The ousted one goes to column {column + 1}; {COMPANY_NAMES[company]} is worth {value}."
-            case ("outpost lost", company):
-                yield f"  The ousted outpost of {COMPANY_NAMES[company]} leaves the game."
-            case ("plan discarded", plan):
-                yield f"  No screen can take {_plan(step, plan)}."
-            case ("collected", seat) if step.before.round < step.rules.rounds:
-                player = after.seats[seat]
-                rows = [
-                    _cards(step, player.rows[row, : player.row_size[row]])
-                    for row in range(SLOTS)
-                    if player.row_size[row]
-                ]
-                yield f"  Rows: {' | '.join(rows) or 'empty'}."
-            case ("round",):
-                yield f"Round {after.round}. Share values: {_values(step)}."
-                yield f"On display, from the right: {_cards(step, after.display[: step.rules.display_size])}."
-            case ("reveal",):
-                for name, player in zip(step.names, after.seats, strict=False):
-                    yield f"{name} (cash {player.coins}) reveals {_cards(step, player.played)}."
+    def _station(self, company: int) -> str:
+        holder, station = self.state.companies[company], self.rules.stations[company]
+        ends = (station.length - holder.last_vacant)[: station.columns]
+        return " / ".join(" ".join(map(str, station.icons[n, holder.vacant[n] : end])) for n, end in enumerate(ends))
+
+    def table(self) -> Entries:
+        state, rules, turn = self.state, self.rules, self.state.turn
+        display = zip(state.display[: rules.display_size], rules.surcharge, strict=False)
+        offers = zip(state.offers[: state.offer_count], state.supplement, strict=False)
+        return {
+            "round": f"{state.round} of {rules.rounds}",
+            "first player": self.seat(state.first_player),
+            "units to spend": turn.units,
+            "research points": turn.points,
+            **{name: holder.value for name, holder in zip(_VALUES, state.companies, strict=True)},
+            **{f"icons under {name}'s outposts": self._station(company) for company, name in enumerate(COMPANY_NAMES)},
+            "tracks": [self.face("tracks", state.companies[n].track, name) for n, name in enumerate(COMPANY_NAMES)],
+            "display": [face for card, extra in display for face in self._cards([card], f"+{extra}")],
+            "deck": unseen(rules.letter_start[LETTERS] - state.deck_top),
+            "plans": [self._plan(plan, f"with {coins} coins" * bool(coins)) for plan, coins in offers if plan >= 0],
+            "free spaces": [self.face("spaces", space) for space in bits(rules.board_spaces & ~state.occupied)],
+            "map": [self._sector(sector) for sector in range(rules.sector_count)],
+        }
+
+    def side(self, seat: int, player: Seat, is_own: bool) -> Entries:
+        rules, is_planning = self.rules, self.state.phase == Phase.PLANNING
+        is_secret, slots = is_planning and not is_own, list(bits(open_slots(rules, player)))
+        face_up = [player.played[place] for place in (range(PLACES) if is_planning else bits(player.face_up))]
+        used = (Counter(player.played.tolist()) - Counter(face_up)).elements()
+        screens = [(n, plan) for n, plan in enumerate(player.screens[: rules.screens + 1]) if n > player.uploaded]
+        perks = [f"{spoken(perk.name)} +{player.perks[perk]}" for perk in Perk if player.perks[perk]]
+        shares = zip(COMPANY_NAMES, player.shares, player.position, strict=True)
+        return {
+            "token": [self.face("tokens", player.token)],
+            "coins": player.coins,
+            "shares": ", ".join(f"{name} {count} (space {at})" for name, count, at in shares),
+            "helium": f"{player.helium} of {rules.tank_end}, worth {rules.tank_coins[player.helium]}",
+            "uploaded": f"{player.uploaded} of {rules.screens}, worth {rules.research_coins[player.uploaded]}",
+            "markers left": "dropped out" if player.dropped_out else markers_left(rules, player),
+            "bonuses": ", ".join(perks) or None,
+            "hand": self._cards(sorted(held_by(player)) if is_secret else player.hand[: player.hand_size]),
+            "played": self._cards(player.played[SLOTS:] if is_secret else face_up) + self._cards(used, "used"),
+            "rows": [face for row in slots for face in self._cards(cards_in_row(player, row), f"row {row + 1}")],
+            "screens ahead": [self._plan(plan, f"screen {screen}") for screen, plan in screens if plan != NOTHING],
+            "own spaces": [self.face("spaces", n) for n in bits(player.spaces & ~rules.board_spaces)] or None,
+        }

@@ -4,10 +4,11 @@ from typing import Any
 
 from sim.games.skymines.components import Rules
 from sim.games.skymines.play.markers import markers_left
-from sim.games.skymines.play.piles import open_slots
+from sim.games.skymines.play.piles import filled_places, open_slots
 from sim.games.skymines.play.tracks import track_of
-from sim.games.skymines.state import COMPANIES, NOTHING, PLACES, SLOTS, Category, Gain, Phase, Seat, State
+from sim.games.skymines.state import COMPANIES, NOTHING, SLOTS, Category, Gain, Phase, Seat, State
 from sim.interface.game import GameRow, PlayerRow, measure
+from sim.kit.plain.results import best_score_wins
 from sim.language.kernels import bit_count, bits, kernel
 from sim.language.records import Int8, Int16
 
@@ -77,7 +78,6 @@ def finish(state: State, rules: Rules, game: GameMeasures, rows: list[PlayerMeas
     game.tawac_track, game.tawac_value, game.tawac_shares = _company_result(state, rules, Gain.TAWAC)
     game.skymine_track, game.skymine_value, game.skymine_shares = _company_result(state, rules, Gain.SKYMINE)
     game.minerva_track, game.minerva_value, game.minerva_shares = _company_result(state, rules, Gain.MINERVA)
-    best = 0
     for seat in range(rules.players):
         player, row = state.seats[seat], rows[seat]
         row.cash = player.coins
@@ -90,9 +90,7 @@ def finish(state: State, rules: Rules, game: GameMeasures, rows: list[PlayerMeas
         row.score = row.cash + row.astrogo + row.tawac + row.skymine + row.minerva + row.tank + row.research
         row.helium, row.screens, row.slots = player.helium, player.uploaded, bit_count(open_slots(rules, player))
         row.cards_bought, row.outposts = player.cards_bought, player.outposts_placed
-        best = max(best, row.score)
-    for seat in range(rules.players):
-        rows[seat].wins = rows[seat].score == best
+    best_score_wins(rows)
 
 
 @kernel
@@ -102,8 +100,9 @@ def _about_to_be_used(state: State, rules: Rules, seat: int) -> float:
     units = scientists = tiles = plans = 0
     if state.phase == Phase.PLANNING:
         # Which cards are planned is secret, so slots count as units.
-        units = 2 * min(bit_count(open_slots(rules, player)), player.hand_size + _filled(player, 0, SLOTS))
-        tiles = _filled(player, SLOTS, PLACES)
+        tiles = bit_count(filled_places(player) >> SLOTS)
+        held = player.hand_size + bit_count(filled_places(player)) - tiles
+        units = 2 * min(bit_count(open_slots(rules, player)), held)
     else:
         for category in range(Category.SCIENTISTS):
             units += player.totals[category]
@@ -119,14 +118,6 @@ def _about_to_be_used(state: State, rules: Rules, seat: int) -> float:
     markers = 0 if player.dropped_out else markers_left(rules, player)
     worth = _PER_UNIT * units + _PER_SCIENTIST * scientists + _PER_MARKER * markers + _PER_TILE * tiles
     return worth + _PER_WAITING_PLAN * min(plans, 2 * (rounds_left + scientists))
-
-
-@kernel
-def _filled(player: Seat, start: int, end: int) -> int:
-    count = 0
-    for place in range(start, end):
-        count += player.played[place] != NOTHING
-    return count
 
 
 @kernel

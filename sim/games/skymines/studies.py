@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from sim.games.skymines.ruleset.tables import MOST_COINS, MOST_STEPS_OR_HELIUM, SEAT_DECKS, TILE
 from sim.games.skymines.state import COMPANY_NAMES
 from sim.interface.game import Card, Cast, Knob, Trait
+from sim.kit.plain.studies import cards_of, cells
 from sim.rules.ruleset import RuleSet
 from sim.rules.schema import STAND_IN
 
@@ -12,13 +13,9 @@ _GIFTS = (*(name.lower() for name in COMPANY_NAMES), "helium", "coins")
 
 
 def cards(ruleset: RuleSet) -> list[Card]:
-    no_card = {"kind": "none", "value": 0, "shares": 0, "ability": ""}
-    no_space = {"tile": "", "ability": ""}
-    return [
-        Card(name, {f"{table}.{name}.{column}": value for column, value in blank.items()})
-        for table, blank in (("cards", no_card), ("spaces", no_space), ("plans", {"reward": ""}))
-        for name in (row["name"] for row in ruleset.tables[table] if row.get("deck") != TILE)
-    ]
+    tiles = {row["name"] for row in ruleset.tables["cards"] if row["deck"] == TILE}
+    found = [c for c in cards_of(ruleset, "cards", kind="none", value=0, shares=0, ability="") if c.name not in tiles]
+    return found + cards_of(ruleset, "spaces", tile="", ability="") + cards_of(ruleset, "plans", reward="")
 
 
 def cast(ruleset: RuleSet, players: int) -> Cast:
@@ -28,10 +25,8 @@ def cast(ruleset: RuleSet, players: int) -> Cast:
 
 
 def traits(ruleset: RuleSet) -> list[Trait]:
-    return [
-        Trait(f"{name}'s head start", name, {f"tokens.{name}.{gift}": 0 for gift in _GIFTS})
-        for name in ruleset.names("tokens")
-    ]
+    none = dict.fromkeys(_GIFTS, 0)
+    return [Trait(f"{name}'s head start", name, cells("tokens", name, none)) for name in ruleset.names("tokens")]
 
 
 def knobs(ruleset: RuleSet) -> list[Knob]:

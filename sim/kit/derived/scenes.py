@@ -11,22 +11,8 @@ from sim.kit.moves import Moves
 from sim.kit.parts.pieces import Dice, Spaces, Track, hides_from
 from sim.kit.parts.piles import Cards
 from sim.kit.parts.state import SeatNumber
-from sim.kit.rows import CHARACTERS, COPIES, cells_of, enum_of, marker, spoken
-from sim.rules.columns import Flag, Words
+from sim.kit.rows import CHARACTERS, enum_of, face_of, marker, spoken
 from sim.rules.ruleset import RuleSet
-
-
-def _face(layout: Layout, ruleset: RuleSet, table: str, index: int) -> Face:
-    """A card's text is its filled cells, but for those that only set the game up."""
-    row, parts = ruleset.tables[table][index], []
-    for name in cells_of(layout.tables[table]):
-        column = ruleset.declared_tables[table].by_name[name]
-        if row[name] and not name.endswith(COPIES):
-            shown = column.show(row[name])
-            parts.append(
-                shown if isinstance(column, Words) else spoken(name) + f" {shown}" * (type(column) is not Flag)
-            )
-    return Face(row["name"], ", ".join(parts))
 
 
 def reading(site: Site, value: Any) -> int | float | str:
@@ -49,19 +35,19 @@ def scene(layout: Layout, moves: Moves, state: Any, rules: Any, ruleset: RuleSet
     numbers: list[Gauge] = []
     for player in state.seats if CHARACTERS in layout.tables else ():
         if player.character >= 0:
-            zones.append(Zone("character", [_face(layout, ruleset, CHARACTERS, player.character)], owner=player.seat))
+            zones.append(Zone("character", [face_of(ruleset, CHARACTERS, player.character)], owner=player.seat))
     for site in layout.sites:
         for name, owner, it in site.instances(state):
             if site.holds(Cards):
                 table = layout.table_of(site.shape.table)
-                faces = [_face(layout, ruleset, table, card) for card in sight.cards_in(it)]
+                faces = [face_of(ruleset, table, card) for card in sight.cards_in(it)]
                 zones.append(Zone(name, faces, len(it) - len(faces), owner))
             elif site.holds(Dice):
                 faces = [] if hides_from(it, sight.eyes) else [Face(str(face)) for face in it]
                 zones.append(Zone(name, faces, len(it) - len(faces), owner))
             elif site.holds(Spaces):
                 table = layout.table_of(marker(site.hint, type))
-                faces = [_face(layout, ruleset, table, space) for space in range(it._size)]
+                faces = [face_of(ruleset, table, space) for space in range(it._size)]
                 zones.append(Zone(f"free {name}", [f for n, f in enumerate(faces) if it.is_free(n)], owner=owner))
                 for other in range(rules.players):
                     taken = [face for n, face in enumerate(faces) for _ in range(it.count(n, other))]

@@ -7,11 +7,11 @@ from sim.interface.game import MAX_CHARACTERS, Card, Cast, Knob, Trait
 from sim.kit.layout import Layout
 from sim.kit.moves import Moves
 from sim.kit.parts.piles import Cards
+from sim.kit.plain.checks import name_clashes, outside
 from sim.kit.plain.studies import cards_of, cells, knob_near
 from sim.kit.rows import CHARACTERS, COPIES, cells_of, rules_in, spoken
 from sim.rules.columns import Flag, Whole, Wholes, Words
 from sim.rules.ruleset import Problem, RuleSet
-from sim.support.errors import fold
 
 
 def cast(ruleset: RuleSet, players: int) -> Cast:
@@ -58,16 +58,10 @@ def knobs(layout: Layout, ruleset: RuleSet) -> list[Knob]:
 
 
 def problems(layout: Layout, moves: Moves, ruleset: RuleSet) -> Iterator[Problem]:
-    taken = {fold(kind.name) for kind in moves.kinds}
-    for table in moves.card_tables:
-        for name in ruleset.names(table):
-            if fold(name) in taken:
-                yield Problem(f"{table}.{name}", "found a name that another card or a kind of move has; rename it.")
-            taken.add(fold(name))
+    yield from name_clashes(ruleset, (kind.name for kind in moves.kinds), *moves.card_tables)
     for row in dict.fromkeys(site.shape.table for site in layout.of(Cards)):
         table = layout.table_of(row)
         if (total := sum(card.get(COPIES, 1) for card in ruleset.tables[table])) > row.max_cards:
             advice = f"To allow more, set max_cards in the class {row.__name__}."
             yield Problem(table, f"found {total} cards; allowed: at most {row.max_cards}. {advice}")
-    if (count := len(ruleset.tables.get(CHARACTERS, ()))) > MAX_CHARACTERS:
-        yield Problem(CHARACTERS, f"found {count} rows; allowed: at most {MAX_CHARACTERS}.")
+    yield from outside(CHARACTERS, len(ruleset.tables.get(CHARACTERS, ())), "rows", high=MAX_CHARACTERS)

@@ -1,10 +1,12 @@
 """The one evaluator of an effect's `if`, `per` and `max`."""
 
+import inspect
 from collections.abc import Callable
 from typing import Any
 
+from sim.kit.writing import written
 from sim.language.kernels import kernel
-from sim.rules.effects import NONE, Effect, passes, scaled
+from sim.rules.effects import NO_LIMIT, NONE, Effect, passes, scaled
 
 
 def amounts_by(count: Callable[[Any, Any, Any, int, Any], int]) -> Callable[..., int]:
@@ -29,3 +31,17 @@ def amounts_by(count: Callable[[Any, Any, Any, int, Any], int]) -> Callable[...,
         return counted_amount(state, rules, who, effect, extra)
 
     return amount_of
+
+
+def amounts_like(count: Any, most: int = NO_LIMIT) -> Any:
+    """The same for a `count` that takes `counter` and only some of the other arguments, under any name for `extra`.
+
+    The kernel takes what `count` takes, with an effect in place of the counter, and gives no more than `most`.
+    """
+    names = list(inspect.signature(count).parameters)
+    extra = names[-1] if names[-1] != "counter" else "extra"
+    every = ["state", "rules", "player", "counter", extra]
+    whole = written(f"whole({', '.join(every)})", [f"return count({', '.join(names)})"], count=count)
+    given = ", ".join(name if name in names else "0" for name in every).replace("counter", "effect")
+    header = f"amount_of({', '.join(names).replace('counter', 'effect')})"
+    return written(header, [f"return min({most}, amount({given}))"], amount=amounts_by(whole))

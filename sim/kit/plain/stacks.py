@@ -1,11 +1,13 @@
 """Cards kept as counts with a mask, or as an array, in a record whose fields the game names."""
 
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from sim.kit.writing import written
 from sim.language.kernels import bits, kernel, lowest_bit
-from sim.language.records import Array
+from sim.language.records import Array, Record
 from sim.language.streams import Stream, below, shuffle, sort
+
+MAX_HEAP = 128
 
 
 class Counted(NamedTuple):
@@ -22,6 +24,7 @@ class Counted(NamedTuple):
 def counted(copies: str, mask: str, size: str) -> Counted:
     """Kernels for cards held as `record.<copies>[card]`, with a bit mask of those held and their number."""
     copies, mask, size = (f"record.{name}" for name in (copies, mask, size))
+    # Mask by comparison: the last copy to leave clears its bit through `copies == 0`, which is 1 just then.
     add = written("add(record, card)", [f"{copies}[card] += 1", f"{mask} |= 1 << card", f"{size} += 1"])
     remove = written(
         "remove(record, card)", [f"{copies}[card] -= 1", f"{mask} ^= int({copies}[card] == 0) << card", f"{size} -= 1"]
@@ -50,28 +53,43 @@ def pick_by_copies(copies: Array, among: int, stream: Stream) -> int:
 
 
 @kernel
-def stack_copies(cards: Array, size: int, card: int, copies: int) -> int:
-    """Lay copies of a card on the first `size` cards, and return the new size."""
-    for place in range(size, size + copies):
-        cards[place] = card
-    return size + max(0, copies)
+def copy_items(target: Array, source: Array, count: int) -> None:
+    for place in range(count):
+        target[place] = source[place]
 
 
 @kernel
-def take_at_random(cards: Array, size: int, stream: Stream) -> int:
-    """One of the first `size` cards. The last fills its place; the caller counts one less."""
-    place = below(stream, size)
-    card, cards[place] = cards[place], cards[size - 1]
-    return card
+def fill_items(items: Array, value: int, count: int) -> None:
+    for place in range(count):
+        items[place] = value
+
+
+class Heap(Record):
+    """Scratch for a redeal: cards in no order."""
+
+    size: int
+    cards: Annotated[Array, "i1", (MAX_HEAP,)]
+
+    @kernel
+    def add(self, card: int, copies: int) -> None:
+        for _ in range(copies):
+            self.cards[self.size] = card
+            self.size += 1
+
+    @kernel
+    def pick(self, stream: Stream) -> int:
+        """Takes a card at random."""
+        place = below(stream, self.size)
+        self.size -= 1
+        card, self.cards[place] = self.cards[place], self.cards[self.size]
+        return card
 
 
 @kernel
-def shuffle_blind(stream: Stream, cards: Array, size: int, end: int) -> None:
-    """For a redeal: an order that owes nothing to the true one, and no trace of the cards drawn from up to `end`."""
+def shuffle_blind(stream: Stream, cards: Array, size: int) -> None:
+    """For a redeal: an order that owes nothing to the true one."""
     sort(cards, size)
     shuffle(stream, cards, size)
-    for place in range(size, end):
-        cards[place] = 0
 
 
 def listed(copies: Array) -> list[int]:

@@ -1,6 +1,6 @@
-"""Short ways to say what the studies may adjust and blank, and what an audit requires."""
+"""Short ways to say what the studies may deal, adjust and blank, and what they may pass over."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from sim.interface.game import Card, Knob
@@ -8,7 +8,9 @@ from sim.rules.columns import Whole
 from sim.rules.ruleset import RuleSet
 
 
-def knob_near(ruleset: RuleSet, key: str, reach: int | None = None, character: str | None = None) -> Knob:
+def knob_near(
+    ruleset: RuleSet, key: str, reach: int | None = None, character: str | None = None, least: int | None = None
+) -> Knob:
     """A setting or cell may move by `reach`, or else by half its value and at least 2, within its column's limits."""
     table, _, rest = key.partition(".")
     row, _, name = rest.rpartition(".")
@@ -18,7 +20,8 @@ def knob_near(ruleset: RuleSet, key: str, reach: int | None = None, character: s
         column, value = ruleset.declared_settings[key].column, ruleset[key]
     assert isinstance(column, Whole)
     reach = max(2, abs(value) // 2) if reach is None else reach
-    return Knob(key, max(column.low, value - reach), min(column.high, value + reach), character)
+    lowest = column.low if least is None else min(least, value)
+    return Knob(key, max(lowest, value - reach), min(column.high, value + reach), character)
 
 
 def _rows(ruleset: RuleSet, table: str) -> dict[str, Any]:
@@ -37,11 +40,5 @@ def cards_of(ruleset: RuleSet, table: str, **blank: Any) -> list[Card]:
     return [Card(name, cells(table, name, blank)) for name in ruleset.names(table)]
 
 
-def broken(claims: Mapping[str, object], of: str = "") -> Iterator[str]:
-    """An audit's line for each claim that does not hold."""
-    return (f"not true{of and f' of {of}'}: {claim}" for claim, holds in claims.items() if not holds)
-
-
-def broken_by_seat(claims: Iterable[Mapping[str, object]]) -> Iterator[str]:
-    for number, own in enumerate(claims, 1):
-        yield from broken(own, f"seat {number}")
+def unused_unless(is_used: object, *keys: str) -> tuple[str, ...]:
+    return () if is_used else keys

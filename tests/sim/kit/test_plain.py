@@ -4,13 +4,14 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sim.kit.plain.packing import offer_each, offer_if, packing
-from sim.kit.plain.stacks import counted, listed, mask_of, shuffle_blind, stack_copies, take_at_random
-from sim.kit.plain.studies import broken_by_seat
+from sim.interface.game import GameRules
+from sim.kit.plain.checks import audit_by
+from sim.kit.plain.packing import offer, offer_each, offer_few, packing
+from sim.kit.plain.stacks import Heap, counted, listed, mask_of, shuffle_blind
 from sim.language.records import Array, Record
 from sim.language.streams import Stream
 
-move_of, action_of, card_of, seat_of = packing(action=4, card=7, seat=3)
+move_of, action_of, card_of, seat_of = packing(action=range(10, 14), card=range(7), seat=range(7, 10))
 held = counted(copies="copies", mask="kinds", size="size")
 CARDS = st.lists(st.integers(0, 7), min_size=1, max_size=12)
 
@@ -27,11 +28,14 @@ def test_a_packed_move_gives_its_fields_back(action, card, seat):
     assert (action_of(move), card_of(move), seat_of(move)) == (action, card, seat)
 
 
-def test_moves_are_listed_for_a_mask_and_a_condition():
-    moves = np.zeros(5, np.int64)
-    count = offer_each(moves, 0, move_of(2), 0b101, move_of(card=1))
-    count = offer_if(moves, offer_if(moves, count, 7, False), 9, True)
-    assert moves[:count].tolist() == [move_of(2, 0), move_of(2, 2), 9]
+@given(st.sets(st.integers(0, 62)), st.integers(0, 4))
+def test_a_fixed_batch_lists_the_same_moves_as_a_plain_loop(cards, few):
+    mask, step = sum(1 << card for card in cards), move_of(card=1)
+    for listing, more in ((offer_each, ()), (offer_few, (few,))):
+        moves = np.zeros(70, np.int64)
+        count = listing(moves, offer(moves, 0, 7), move_of(2), step, mask, *more)
+        count = offer(moves, offer(moves, count, 8, False), 9)
+        assert moves[:count].tolist() == [7, *(move_of(2, card) for card in sorted(cards)), 9]
 
 
 @given(CARDS)
@@ -45,18 +49,24 @@ def test_counted_cards_keep_their_mask_and_size(cards):
 
 
 @given(CARDS)
-def test_a_blind_shuffle_owes_nothing_to_the_true_order_or_the_cards_drawn(cards):
-    first, second = np.array([*cards, 5]), np.array([*reversed(cards), 6])
+def test_a_blind_shuffle_owes_nothing_to_the_true_order(cards):
+    first, second = np.array(cards), np.array(cards[::-1])
     for deck in (first, second):
-        shuffle_blind(Stream(), deck, len(cards), len(deck))
+        shuffle_blind(Stream(), deck, len(cards))
     assert first.tolist() == second.tolist()
 
 
-def test_a_card_taken_at_random_leaves_the_rest_in_front():
-    deck = np.zeros(4, np.int64)
-    size = stack_copies(deck, stack_copies(deck, 0, 3, 2), 5, 1)
-    assert sorted([take_at_random(deck, size, Stream()), *deck[:2]]) == [3, 3, 5]
+def test_a_heap_gives_each_card_once():
+    heap, stream = Heap(), Stream()
+    heap.add(3, 2)
+    heap.add(5, 1)
+    assert sorted(heap.pick(stream) for _ in range(3)) == [3, 3, 5] and heap.size == 0
 
 
 def test_a_broken_claim_names_its_seat():
-    assert list(broken_by_seat([{"cash is kept": True}, {"cash is kept": 0}])) == ["not true of seat 2: cash is kept"]
+    audit, rules = (
+        audit_by(lambda *_: {"all is well": True}, lambda cash, _, seat: {"cash is kept": cash[seat]}),
+        GameRules(),
+    )
+    rules.players = 2
+    assert list(audit([1, 0], rules)) == ["not true of seat 2: cash is kept"]

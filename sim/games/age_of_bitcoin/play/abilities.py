@@ -4,8 +4,9 @@ from sim.games.age_of_bitcoin.components import Rules
 from sim.games.age_of_bitcoin.play.market import move_global_trust, move_price
 from sim.games.age_of_bitcoin.ruleset.vocabulary import LEVEL_PERK, VARYING_PERK, Count, Gain, Perk, Trigger
 from sim.games.age_of_bitcoin.state import MAX_CASH, MAX_PERKS, Asset, Seat, State, room
-from sim.language.kernels import announce, kernel
-from sim.rules.effects import NONE, Effect, passes, scaled
+from sim.kit.plain.amounts import amounts_by
+from sim.kit.plain.stacks import fill_items
+from sim.language.kernels import announce, has, kernel
 
 _MAX_PERK = 9999
 
@@ -25,7 +26,7 @@ def gain_experience(state: State, rules: Rules, player: Seat, steps: int) -> Non
     character = rules.characters[player.character]
     player.experience = min(character.top_experience, player.experience + steps)
     before, player.level = player.level, character.level_at[player.experience]
-    if (player.level != before) & has_hook(player.hooks, LEVEL_PERK):
+    if (player.level != before) & has(player.hooks, LEVEL_PERK):
         add_up_perks(state, rules, player)
 
 
@@ -75,30 +76,16 @@ def count(state: State, rules: Rules, player: Seat, counter: int, traded: int) -
     return state.market.price if counter == Count.BITCOIN_PRICE else state.gold_price
 
 
-@kernel
-def amount_of(state: State, rules: Rules, player: Seat, effect: Effect, traded: int) -> int:
-    if effect.test != NONE and not passes(effect, count(state, rules, player, effect.test, traded)):
-        return 0
-    if effect.per == NONE:
-        return effect.amount
-    counted = count(state, rules, player, effect.per, traded)
-    for other in range(effect.other_count):
-        counted = min(counted, count(state, rules, player, effect.others[other], traded))
-    return scaled(effect, counted)
-
-
-@kernel
-def has_hook(hooks: int, hook: int) -> bool:
-    return (hooks >> hook) & 1 != 0
+amount_of = amounts_by(count)
 
 
 @kernel
 def total(state: State, rules: Rules, player: Seat, trigger: int, what: int) -> int:
     """The sum of one effect over the seat's character and cards."""
     found = 0
-    for place in range(player.held[Asset.INVESTMENT] + 1 if has_hook(player.hooks, trigger) else 0):
+    for place in range(player.held[Asset.INVESTMENT] + 1 if has(player.hooks, trigger) else 0):
         card = rules.cards[player.cards[place]]
-        if has_hook(card.hooks, trigger):
+        if has(card.hooks, trigger):
             for clause in range(card.ability.count):
                 effect = card.ability.effects[clause]
                 if effect.what == what and effect.trigger == trigger:
@@ -109,8 +96,7 @@ def total(state: State, rules: Rules, player: Seat, trigger: int, what: int) -> 
 @kernel
 def add_up_perks(state: State, rules: Rules, player: Seat) -> None:
     player.discounted_tags = 0
-    for what in range(MAX_PERKS):
-        player.perks[what] = 0
+    fill_items(player.perks, 0, MAX_PERKS)
     for place in range(player.held[Asset.INVESTMENT] + 1):
         ability = rules.cards[player.cards[place]].ability
         for clause in range(ability.count):
@@ -125,7 +111,7 @@ def add_up_perks(state: State, rules: Rules, player: Seat) -> None:
 @kernel
 def review_perks(state: State, rules: Rules, player: Seat) -> None:
     """Perks that count something other than the level are read at the start of a turn, at a crash and before mining."""
-    if has_hook(player.hooks, VARYING_PERK):
+    if has(player.hooks, VARYING_PERK):
         add_up_perks(state, rules, player)
 
 
@@ -156,13 +142,13 @@ def use_card(state: State, rules: Rules, seat: int, place: int, trigger: int, tr
             if amount != 0:
                 if effect.once:
                     player.spent[place] |= 1 << clause
-                announce("ability", seat, player.cards[place], effect.what, amount)
+                announce("{:card} of {:seat}: {:gain} {}.", player.cards[place], seat, effect.what, amount)
                 grant(state, rules, player, effect.what, amount)
 
 
 @kernel
 def fire(state: State, rules: Rules, seat: int, trigger: int, traded: int) -> None:
-    if has_hook(state.seats[seat].hooks, trigger):
+    if has(state.seats[seat].hooks, trigger):
         _use_cards(state, rules, seat, trigger, traded)
 
 
@@ -170,5 +156,5 @@ def fire(state: State, rules: Rules, seat: int, trigger: int, traded: int) -> No
 def _use_cards(state: State, rules: Rules, seat: int, trigger: int, traded: int) -> None:
     player = state.seats[seat]
     for place in range(player.held[Asset.INVESTMENT] + 1):
-        if has_hook(rules.cards[player.cards[place]].hooks, trigger):
+        if has(rules.cards[player.cards[place]].hooks, trigger):
             use_card(state, rules, seat, place, trigger, traded)

@@ -2,7 +2,7 @@
 
 from sim.games.age_of_bitcoin.components import Rules
 from sim.games.age_of_bitcoin.moves import Kind
-from sim.games.age_of_bitcoin.play.abilities import fire, gain_cash, gain_experience, gain_trust, has_hook, use_card
+from sim.games.age_of_bitcoin.play.abilities import fire, gain_cash, gain_experience, gain_trust, use_card
 from sim.games.age_of_bitcoin.play.crashes import raise_fomo
 from sim.games.age_of_bitcoin.play.market import move_global_trust, return_token, take_token
 from sim.games.age_of_bitcoin.play.piles import discard, replace
@@ -16,8 +16,8 @@ from sim.games.age_of_bitcoin.play.portfolio import (
     sell_investment,
 )
 from sim.games.age_of_bitcoin.ruleset.vocabulary import Trigger
-from sim.games.age_of_bitcoin.state import OFF_BOARD, Asset, Cause, Lesson, State
-from sim.language.kernels import announce, kernel
+from sim.games.age_of_bitcoin.state import OFF_BOARD, Asset, Cause, Lesson, Market, State
+from sim.language.kernels import announce, has, kernel
 
 
 @kernel
@@ -43,7 +43,6 @@ def rest(state: State, rules: Rules) -> None:
     player = state.seats[state.active]
     player.resting = True
     gain_cash(player, rules.rest_cash[state.rested])
-    announce("rest", state.active, rules.rest_cash[state.rested])
     state.rest_order[state.rested] = state.active
     state.rested += 1
     state.acting &= ~(1 << state.place)
@@ -53,7 +52,7 @@ def rest(state: State, rules: Rules) -> None:
 @kernel
 def _answer_purchase(state: State, rules: Rules, asset: int, pieces: int) -> None:
     fire(state, rules, state.active, Trigger.BUY_BITCOIN + asset, pieces)
-    if has_hook(state.hooks, Trigger.RIVAL_BUYS_BITCOIN + asset):
+    if has(state.hooks, Trigger.RIVAL_BUYS_BITCOIN + asset):
         for place in range(rules.players):
             if state.order[place] != state.active:
                 fire(state, rules, state.order[place], Trigger.RIVAL_BUYS_BITCOIN + asset, pieces)
@@ -68,26 +67,25 @@ def _raise_card_fomo(state: State, rules: Rules, track: int) -> None:
 
 
 @kernel
-def _after_sale(state: State, rules: Rules, asset: int, pieces: int) -> None:
-    fire(state, rules, state.active, Trigger.SELL_BITCOIN + asset, pieces)
-    raise_fomo(state, rules, asset, 1, Cause.SALE)
+def take_tokens(state: State, rules: Rules, market: Market, asset: int, tokens: int) -> int:
+    """Returns what they cost the active player. `market` may be a trial copy."""
+    player, cost = state.seats[state.active], 0
+    if asset == Asset.GOLD:
+        return tokens * gold_cost(state, player)
+    for _ in range(tokens):
+        cost += bitcoin_cost(rules, player, market)
+        take_token(market, rules)
+    return cost
 
 
 @kernel
 def _buy_tokens(state: State, rules: Rules, asset: int, tokens: int) -> None:
-    player = state.seats[state.active]
-    cost = 0
-    if asset == Asset.BITCOIN:
-        for _ in range(tokens):
-            cost += bitcoin_cost(rules, player, state.market)
-            take_token(state.market, rules)
-        if rules.purchases_raise_global_trust:
-            move_global_trust(state, rules, 1)
-    else:
-        cost = tokens * gold_cost(state, player)
+    player, cost = state.seats[state.active], take_tokens(state, rules, state.market, asset, tokens)
+    if rules.purchases_raise_global_trust and asset == Asset.BITCOIN:
+        move_global_trust(state, rules, 1)
     player.cash -= cost
     player.held[asset] += tokens
-    announce("tokens bought", state.active, asset, tokens, cost)
+    announce("{:seat} buys {} {:asset} for ${}.", state.active, tokens, asset, cost)
     _answer_purchase(state, rules, asset, tokens)
     raise_fomo(state, rules, asset, 1, Cause.PURCHASE)
 
@@ -110,8 +108,9 @@ def _sell_tokens(state: State, rules: Rules, asset: int, tokens: int) -> None:
         player.held[Asset.GOLD] -= tokens
         proceeds = tokens * state.gold_price
     gain_cash(player, proceeds)
-    announce("tokens sold", state.active, asset, tokens, proceeds)
-    _after_sale(state, rules, asset, tokens)
+    announce("{:seat} sells {} {:asset} for ${}.", state.active, tokens, asset, proceeds)
+    fire(state, rules, state.active, Trigger.SELL_BITCOIN + asset, tokens)
+    raise_fomo(state, rules, asset, 1, Cause.SALE)
 
 
 @kernel
@@ -135,11 +134,11 @@ def pending_cost(state: State, rules: Rules) -> int:
 @kernel
 def pay(state: State, rules: Rules, tokens: int) -> None:
     """Bitcoin first, with no change given, and the rest in cash."""
-    cost = pending_cost(state, rules)
-    cash = max(0, cost - _part_with_bitcoin(state, rules, tokens))
+    cash = max(0, pending_cost(state, rules) - _part_with_bitcoin(state, rules, tokens))
     state.seats[state.active].cash -= cash
     state.paid_tokens = tokens
-    announce("card bought", state.active, state.pending, state.slot, cash, tokens)
+    if tokens:
+        announce("{:seat} pays {} Bitcoin and ${}.", state.active, tokens, cash)
 
 
 @kernel
@@ -149,7 +148,7 @@ def take_investment(state: State, rules: Rules) -> None:
     # Before the card joins the others, so that it does not answer to its own purchase.
     _answer_purchase(state, rules, Asset.INVESTMENT, 1)
     add_investment(state, rules, player, card)
-    if has_hook(rules.cards[card].hooks, Trigger.GAINED):
+    if has(rules.cards[card].hooks, Trigger.GAINED):
         use_card(state, rules, state.active, player.held[Asset.INVESTMENT], Trigger.GAINED, 0)
     _raise_card_fomo(state, rules, Asset.INVESTMENT)
 
@@ -157,7 +156,8 @@ def take_investment(state: State, rules: Rules) -> None:
 @kernel
 def sell_card(state: State, rules: Rules, card: int) -> None:
     sell_investment(state, rules, state.active, card, False)
-    _after_sale(state, rules, Asset.INVESTMENT, 1)
+    fire(state, rules, state.active, Trigger.SELL_INVESTMENT, 1)
+    raise_fomo(state, rules, Asset.INVESTMENT, 1, Cause.SALE)
 
 
 @kernel
@@ -170,7 +170,7 @@ def learn(state: State, rules: Rules, lesson: int) -> None:
     else:
         gain_trust(rules, player, lesson, steps)
     gain_experience(state, rules, player, rules.learning[card].experience)
-    announce("lesson", state.active, lesson, steps, rules.learning[card].experience)
+    announce("Gains {} {:lesson} trust and {} XP.", steps, lesson, rules.learning[card].experience)
     discard(state.learning.deck, card)
     replace(state.learning, state.slot)
     _answer_purchase(state, rules, Asset.LEARNING, 1)
@@ -180,8 +180,6 @@ def learn(state: State, rules: Rules, lesson: int) -> None:
 @kernel
 def buy_machine(state: State, rules: Rules) -> None:
     player = state.seats[state.active]
-    cost = machine_cost(rules, player)
-    player.cash -= cost
+    player.cash -= machine_cost(rules, player)
     player.machines += 1
-    announce("machine", state.active, player.machines + 1, cost)
     _answer_purchase(state, rules, Asset.MACHINE, 1)

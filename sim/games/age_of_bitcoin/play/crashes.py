@@ -32,7 +32,7 @@ def raise_fomo(state: State, rules: Rules, track: int, steps: int, cause: int) -
 
 @kernel
 def _crash(state: State, rules: Rules, track: int) -> None:
-    announce("crash", track)
+    announce("The {:asset} bubble crashes.", track)
     state.crashes[track] += 1
     for place in range(rules.players):
         fire(state, rules, state.order[place], Trigger.BITCOIN_CRASH + track, 0)
@@ -78,9 +78,8 @@ def _investment_crash(state: State, rules: Rules) -> None:
 @kernel
 def _learning_crash(state: State) -> None:
     schedule(state, Job.RESET_LEARNING)
-    schedule(state, Job.RAISE_FOMO, Asset.INVESTMENT, 1)
-    schedule(state, Job.RAISE_FOMO, Asset.GOLD, 1)
-    schedule(state, Job.RAISE_FOMO, Asset.BITCOIN, 1)
+    for track in (Asset.INVESTMENT, Asset.GOLD, Asset.BITCOIN):
+        schedule(state, Job.RAISE_FOMO, track, 1)
 
 
 @kernel
@@ -99,7 +98,7 @@ def _lose_token_trust(state: State, rules: Rules, asset: int) -> None:
             value = return_token(state.market, rules) if asset == Asset.BITCOIN else state.gold_price
             value = max(0, value - rules.forced_token_penalty)
             gain_cash(player, value)
-            announce("token lost", state.order[place], asset, value)
+            announce("{:seat} has to sell 1 {:asset} for ${}.", state.order[place], asset, value)
 
 
 @kernel
@@ -122,7 +121,7 @@ def pay_maintenance(state: State, seat: int) -> bool:
         return False
     if due > 0:
         player.cash -= due
-        announce("maintenance", seat, due)
+        announce("{:seat} pays ${} maintenance.", seat, due)
     return True
 
 

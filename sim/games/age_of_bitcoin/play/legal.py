@@ -16,15 +16,9 @@ from sim.games.age_of_bitcoin.play.portfolio import (
     takes_bitcoin,
 )
 from sim.games.age_of_bitcoin.state import EMPTY, LESSONS, ROWS, Asset, Market, Phase, Seat, State, room
-from sim.language.kernels import bits, copy_record, kernel
+from sim.kit.plain.packing import offer, offer_each
+from sim.language.kernels import copy_record, has, kernel
 from sim.language.records import Array
-
-
-@kernel
-def _add(moves: Array, count: int, move: int, is_legal: bool) -> int:
-    """Writes the move either way, which saves a branch that is hard to predict."""
-    moves[count] = move
-    return count + is_legal
 
 
 @kernel
@@ -42,20 +36,20 @@ def must_rest(state: State, rules: Rules, player: Seat) -> bool:
 
 @kernel
 def _turn_moves(state: State, rules: Rules, player: Seat, moves: Array) -> int:
-    count = _add(moves, 0, Kind.REST, True)
+    count = offer(moves, 0, Kind.REST)
     if must_rest(state, rules, player):
         return count
     may_trade = is_open(state, rules, player, Asset.BITCOIN)
     if state.market.tokens > 0:
         can_buy = (room(player, Asset.BITCOIN) > 0) & (bitcoin_cost(rules, player, state.market) <= player.cash)
-        count = _add(moves, count, Kind.BUY_BITCOIN, may_trade & can_buy)
-    count = _add(moves, count, Kind.SELL_BITCOIN, may_trade & (player.held[Asset.BITCOIN] > 0))
+        count = offer(moves, count, Kind.BUY_BITCOIN, may_trade & can_buy)
+    count = offer(moves, count, Kind.SELL_BITCOIN, may_trade & (player.held[Asset.BITCOIN] > 0))
     may_trade = is_open(state, rules, player, Asset.GOLD)
     can_buy = (room(player, Asset.GOLD) > 0) & (gold_cost(state, player) <= player.cash)
-    count = _add(moves, count, Kind.BUY_GOLD, may_trade & can_buy)
-    count = _add(moves, count, Kind.SELL_GOLD, may_trade & (player.held[Asset.GOLD] > 0))
+    count = offer(moves, count, Kind.BUY_GOLD, may_trade & can_buy)
+    count = offer(moves, count, Kind.SELL_GOLD, may_trade & (player.held[Asset.GOLD] > 0))
     can_buy = (player.machines < rules.machines_for_sale) & (machine_cost(rules, player) <= player.cash)
-    count = _add(moves, count, Kind.BUY_MACHINE, is_open(state, rules, player, Asset.MACHINE) & can_buy)
+    count = offer(moves, count, Kind.BUY_MACHINE, is_open(state, rules, player, Asset.MACHINE) & can_buy)
     in_bitcoin = 0
     if state.trust_level >= rules.lowest_payment_level:
         in_bitcoin = bitcoin_proceeds(state.market, rules, player.held[Asset.BITCOIN])
@@ -80,7 +74,7 @@ def _investment_moves(state: State, rules: Rules, player: Seat, in_bitcoin: int,
                 card = state.investments.slots[slot]
                 if card != EMPTY:
                     can_buy = price_for(player, rules.cards[card]) <= most
-                    count = _add(moves, count, move_of(Kind.BUY_INVESTMENT, card, slot), can_buy)
+                    count = offer(moves, count, move_of(Kind.BUY_INVESTMENT, card, slot), can_buy)
     return _sales(player, Kind.SELL_INVESTMENT, moves, count)
 
 
@@ -93,14 +87,14 @@ def _learning_moves(state: State, rules: Rules, player: Seat, in_bitcoin: int, m
             slot = column * ROWS + row
             card = state.learning.slots[slot]
             can_buy = rules.learning[card].price <= most
-            count = _add(moves, count, move_of(Kind.LEARN, card, slot), may_learn & can_buy)
+            count = offer(moves, count, move_of(Kind.LEARN, card, slot), may_learn & can_buy)
     return count
 
 
 @kernel
 def _sales(player: Seat, kind: int, moves: Array, count: int) -> int:
     for place in range(1, player.held[Asset.INVESTMENT] + 1):
-        count = _add(moves, count, move_of(kind, player.cards[place]), True)
+        count = offer(moves, count, move_of(kind, player.cards[place]))
     return count
 
 
@@ -161,12 +155,9 @@ def legal(state: State, rules: Rules, moves: Array) -> int:
         return _turn_moves(state, rules, player, moves)
     if state.phase == Phase.FORCED_SALE:
         return _sales(player, Kind.FORCED_SALE, moves, 0)
-    count, options = 0, state.options
     if state.phase == Phase.LESSON:
-        for lesson in range(LESSONS):
-            count = _add(moves, count, Kind.BITCOIN_TRUST + lesson, options >> lesson & 1 != 0)
-        return count
-    for tokens in bits(options):
-        payment = Kind.PAY_BITCOIN if tokens else Kind.PAY_CASH
-        count = _add(moves, count, move_of(Kind.AMOUNT if state.phase == Phase.AMOUNT else payment, tokens), True)
-    return count
+        return offer_each(moves, 0, move_of(Kind.BITCOIN_TRUST), 1, state.options)
+    if state.phase == Phase.AMOUNT:
+        return offer_each(moves, 0, move_of(Kind.AMOUNT), move_of(0, 1), state.options)
+    count = offer(moves, 0, Kind.PAY_CASH, has(state.options, 0))
+    return offer_each(moves, count, move_of(Kind.PAY_BITCOIN), move_of(0, 1), state.options & ~1)

@@ -1,11 +1,11 @@
 """What things cost a player, and investments coming and going."""
 
 from sim.games.age_of_bitcoin.components import Card, Rules
-from sim.games.age_of_bitcoin.play.abilities import add_up_perks, gain_cash, has_hook
+from sim.games.age_of_bitcoin.play.abilities import add_up_perks, gain_cash
 from sim.games.age_of_bitcoin.play.piles import discard, row_of
 from sim.games.age_of_bitcoin.ruleset.vocabulary import Perk, Trigger
 from sim.games.age_of_bitcoin.state import Asset, Market, Seat, State
-from sim.language.kernels import announce, bits, kernel, lowest_bit
+from sim.language.kernels import announce, bits, has, kernel, lowest_bit
 
 
 @kernel
@@ -44,8 +44,8 @@ def investment_markup(state: State, rules: Rules, player: Seat, row: int) -> int
 @kernel
 def price_for(player: Seat, card: Card) -> int:
     """The printed price, less the seat's discounts on the card's tags."""
-    price, discounted = card.price, card.tags & player.discounted_tags
-    for tag in bits(discounted):
+    price = card.price
+    for tag in bits(card.tags & player.discounted_tags):
         price -= player.perks[Perk.TAG_DISCOUNT + tag]
     return price
 
@@ -86,7 +86,7 @@ def take_up_ability(state: State, rules: Rules, player: Seat, card: Card) -> Non
     state.hooks |= card.hooks
     player.hooks |= card.hooks
     player.counted_tags |= card.counted_tags
-    if has_hook(card.hooks, Trigger.ALWAYS):
+    if has(card.hooks, Trigger.ALWAYS):
         add_up_perks(state, rules, player)
 
 
@@ -122,10 +122,11 @@ def sell_investment(state: State, rules: Rules, seat: int, card: int, is_forced:
             player.counted_tags |= rules.cards[player.cards[kept]].counted_tags
             kept += 1
     _tally(player, rules.cards[card], -1)
-    if has_hook(rules.cards[card].hooks, Trigger.ALWAYS):
+    if has(rules.cards[card].hooks, Trigger.ALWAYS):
         add_up_perks(state, rules, player)
     if rules.cards[card].era == era_of(state, rules):
         discard(state.investments.deck, card)
     price = sale_price(state, rules, card, rules.forced_sale_penalty if is_forced else rules.sale_penalty)
     gain_cash(player, price)
-    announce("card sold", seat, card, price, is_forced)
+    if is_forced:
+        announce("{:seat} has to sell {:card} for ${}.", seat, card, price)

@@ -8,6 +8,7 @@ from sim.games.age_of_bitcoin.play.portfolio import era_of
 from sim.games.age_of_bitcoin.ruleset.vocabulary import Gain, Perk, Trigger
 from sim.games.age_of_bitcoin.scoring import record_round
 from sim.games.age_of_bitcoin.state import ASSETS, MAX_TRUST, ROUNDS, Asset, Job, State, room, schedule
+from sim.kit.plain.stacks import copy_items, fill_items
 from sim.language.kernels import announce, kernel
 from sim.language.streams import below
 
@@ -16,19 +17,19 @@ from sim.language.streams import below
 def open_era(state: State, rules: Rules) -> None:
     deck, era = state.investments.deck, era_of(state, rules)
     deck.left, deck.discarded = rules.era_size[era], 0
-    for place in range(rules.era_size[era]):
-        deck.cards[place] = rules.era_cards[era, place]
+    copy_items(deck.cards, rules.era_cards[era], deck.left)
     deal(state.investments)
 
 
 @kernel
 def _prepare_round(state: State, rules: Rules) -> None:
     state.round += 1
-    announce("round", state.round)
+    announce("Round {:nth}", state.round)
     if state.round + 1 == rules.era_two_round:
+        announce("Era II begins.")
         open_era(state, rules)
     state.news_card = draw(state.news)
-    announce("news", state.news_card)
+    announce("Breaking news: {0:news} ({0:news.text}).", state.news_card)
     schedule(state, Job.OPEN_ROUND)
     for icon in range(rules.news[state.news_card].count - 1, -1, -1):
         schedule(state, Job.NEWS_ICON, icon)
@@ -57,7 +58,7 @@ def open_round(state: State, rules: Rules) -> None:
 @kernel
 def draw_fomo_card(state: State, rules: Rules) -> None:
     card = draw(state.fomo_cards)
-    announce("fomo card", card)
+    announce("The round ends with {0:fomo} ({0:fomo.text}).", card)
     schedule(state, Job.CLOSE_ROUND)
     # The card is read from left to right: learning, Bitcoin, gold, investment.
     for track in (Asset.INVESTMENT, Asset.GOLD, Asset.BITCOIN, Asset.LEARNING):
@@ -89,7 +90,7 @@ def _collect_income(state: State, rules: Rules, seat: int) -> None:
     player = state.seats[seat]
     income = rules.characters[player.character].income[player.level] + player.card_income
     gain_cash(player, income)
-    announce("income", seat, income)
+    announce("{:seat} has an income of ${}.", seat, income)
     fire(state, rules, seat, Trigger.INCOME, 0)
 
 
@@ -101,7 +102,7 @@ def _mine(state: State, rules: Rules, seat: int) -> None:
     roll = 1 + below(state.die, rules.die_sides) + player.perks[Perk.MINING_ROLL]
     if roll <= rules.mining_faces[player.machines] and room(player, Asset.BITCOIN) > 0 and state.market.supply > 0:
         gain_tokens(state, player, Asset.BITCOIN, 1)
-        announce("mined", seat)
+        announce("{:seat} mines a Bitcoin.", seat)
         fire(state, rules, seat, Trigger.MINE, 1)
 
 
@@ -112,5 +113,4 @@ def _adjust_turn_order(state: State, rules: Rules) -> None:
         state.order[place] = state.rest_order[place]
         player = state.seats[place]
         player.resting, player.actions_taken = False, 0
-        for card in range(MAX_TRUST + 1):
-            player.spent[card] = 0
+        fill_items(player.spent, 0, MAX_TRUST + 1)

@@ -15,7 +15,7 @@ from sim.games.age_of_bitcoin.ruleset.tables import (
 )
 from sim.games.age_of_bitcoin.ruleset.vocabulary import LEVEL_PERK, VARYING_PERK, Count, Gain, Perk, Trigger
 from sim.games.age_of_bitcoin.state import MAX_EXPERIENCE, MAX_SEATS, Asset
-from sim.rules.effects import NONE, Ability, Effect
+from sim.rules.effects import NONE, Ability
 from sim.rules.ruleset import Row, RuleSet
 
 TOKENS = {Asset.BITCOIN: "bitcoin", Asset.GOLD: "gold"}
@@ -35,8 +35,9 @@ def build_rules(ruleset: RuleSet, players: int) -> Rules:
     side.copy_settings(rules)
     _build_boards(side, rules)
     _build_cards(ruleset, rules)
-    _build_scoring(rules)
-    _build_tag_appeal(rules)
+    late_cards = [rules.cards[card] for card in rules.era_cards[-1, : rules.era_size[-1]]]
+    _build_scoring(rules, late_cards)
+    _build_tag_appeal(rules, late_cards)
     for index, row in enumerate(ruleset.tables["characters"]):
         character = rules.characters[index]
         _build_character(row, character)
@@ -70,8 +71,7 @@ def _build_cards(ruleset: RuleSet, rules: Rules) -> None:
     tables, tags = ruleset.tables, ruleset.names("tags")
     rules.investment_count, rules.learning_count = len(tables["investments"]), len(tables["learning"])
     rules.news_count, rules.fomo_count, rules.tag_count = len(tables["news"]), len(tables["fomo"]), len(tags)
-    for index, row in enumerate(tables["investments"]):
-        card = rules.cards[index]
+    for index, (card, row) in enumerate(zip(rules.cards, tables["investments"], strict=False)):
         card.era, card.price, card.points = row["era"] - 1, row["price"], row["points"]
         card.income, card.maintenance = row["income"], row["maintenance"]
         rules.era_cards[card.era, rules.era_size[card.era]] = index
@@ -80,8 +80,8 @@ def _build_cards(ruleset: RuleSet, rules: Rules) -> None:
             card.tags |= 1 << tag
             rules.tag_share[tag] += 1 / rules.investment_count
         _set_ability(card, ruleset.ability("investments", row))
-        if ruleset["tag_bonus"] == "once":
-            for effect in filter(_is_group_bonus, card.ability.effects):
+        for effect in card.ability.effects if ruleset["tag_bonus"] == "once" else ():
+            if effect.trigger == Trigger.GAME_END and effect.per >= Count.TAG and effect.each > 1:
                 effect.limit = min(effect.limit, abs(effect.amount))
     for learning, row in zip(rules.learning, tables["learning"], strict=False):
         learning.price, learning.experience = row["price"], row["experience"]
@@ -92,14 +92,13 @@ def _build_cards(ruleset: RuleSet, rules: Rules) -> None:
         rules.fomo_cards[index] = [row[name] for name in TRACK_NAMES]
 
 
-def _build_scoring(rules: Rules) -> None:
+def _build_scoring(rules: Rules, late_cards: list[Card]) -> None:
     first, second = rules.majority_points
     rules.majority_award[0, 1], rules.majority_award[1, 1] = first, second
     for tied in range(2, MAX_SEATS + 1):
         rules.majority_award[0, tied] = (first + second) // tied
     # The median, so that one odd card does not move the yardstick.
     markup = int(rules.inflation[-1])
-    late_cards = [rules.cards[card] for card in rules.era_cards[-1, : rules.era_size[-1]]]
     rules.typical_price = max(1, median_low(card.price for card in late_cards) + markup)
     rules.per_typical_price = 1 / rules.typical_price
     rules.typical_points = float(median(card.points + card.ability.count for card in late_cards))
@@ -112,8 +111,7 @@ def _build_scoring(rules: Rules) -> None:
     rules.points_per_dollar = max(rules.points_per_kept_dollar, *rates)
 
 
-def _build_tag_appeal(rules: Rules) -> None:
-    late_cards = [rules.cards[card] for card in rules.era_cards[-1, : rules.era_size[-1]]]
+def _build_tag_appeal(rules: Rules, late_cards: list[Card]) -> None:
     appeal = [0.0] * rules.tag_count
     for card in late_cards:
         for effect in card.ability.effects[: card.ability.count]:
@@ -122,10 +120,6 @@ def _build_tag_appeal(rules: Rules) -> None:
     for card in rules.cards[: rules.investment_count]:
         total = sum(points for tag, points in enumerate(appeal) if card.tags >> tag & 1)
         card.tag_appeal = round(100 * max(-1, min(1, total)))
-
-
-def _is_group_bonus(effect: Effect) -> bool:
-    return effect.trigger == Trigger.GAME_END and effect.per >= Count.TAG and effect.each > 1
 
 
 def _set_ability(card: Card, ability: Ability) -> None:

@@ -8,8 +8,8 @@ from sim.games.age_of_bitcoin.moves import KINDS
 from sim.games.age_of_bitcoin.ruleset.building import TOKENS, levels_of, on_side, side_key
 from sim.games.age_of_bitcoin.ruleset.tables import LEVEL_COLUMNS, TRUST_COLUMNS
 from sim.games.age_of_bitcoin.state import MAX_DECK, ROWS
+from sim.kit.plain.checks import name_clashes, outside
 from sim.rules.ruleset import Problem, Row, RuleSet
-from sim.support.errors import fold
 
 
 def problems(ruleset: RuleSet, players: int) -> Iterator[Problem]:
@@ -17,17 +17,17 @@ def problems(ruleset: RuleSet, players: int) -> Iterator[Problem]:
     for name, allowed in _board_faults(side):
         found = ruleset.declared_settings[name].column.show(side[name])
         yield Problem(side_key(ruleset, name, players), f"found {found}; allowed: {allowed}.")
-    yield from _deck_problems(side)
+    for era in range(1, ERAS + 1):
+        count, shown = sum(row["era"] == era for row in side.tables["investments"]), ROWS * side["investment_columns"]
+        yield from outside("investments", count, f"cards of era {era}", low=shown, high=MAX_DECK)
+    yield from outside("learning", len(side.tables["learning"]), "cards", low=ROWS * side["learning_columns"])
+    yield from name_clashes(ruleset, KINDS, "investments", "learning")
     for row in ruleset.tables["characters"]:
         for column, allowed in _character_faults(row, ruleset["max_trust"]):
             found = ruleset.declared_tables["characters"].by_name[column].show(row[column])
             yield Problem(f"characters.{row['name']}.{column}", f"found {found}; allowed: {allowed}.")
     if ruleset["mode"] == "first game" and not any(row["first_game"] for row in ruleset.tables["characters"]):
         yield Problem("characters", "found no row with first_game = yes, which the mode 'first game' needs.")
-
-
-def _rises(numbers: tuple[int, ...]) -> bool:
-    return all(first < second for first, second in pairwise(numbers))
 
 
 def _board_faults(side: RuleSet) -> Iterator[tuple[str, str]]:
@@ -47,27 +47,10 @@ def _board_faults(side: RuleSet) -> Iterator[tuple[str, str]]:
         if any(step >= top for step in side[f"{name}_price_icons"]):
             yield f"{name}_price_icons", f"steps below the crash, which is step {top}"
     levels = side["global_trust_levels"]
-    if not _rises(levels) or levels[-1] > side["global_trust_top"]:
+    if list(levels) != sorted(set(levels)) or levels[-1] > side["global_trust_top"]:
         yield "global_trust_levels", f"rising spaces up to the ring's last, {side['global_trust_top']}"
     if len(side["machine_icons"]) != len(side["machine_prices"]) + 1:
         yield "machine_icons", f"{len(side['machine_prices']) + 1} icons, one more than machine_prices"
-
-
-def _deck_problems(side: RuleSet) -> Iterator[Problem]:
-    shown = ROWS * side["investment_columns"]
-    for era in range(1, ERAS + 1):
-        count = sum(row["era"] == era for row in side.tables["investments"])
-        if not shown <= count <= MAX_DECK:
-            yield Problem("investments", f"found {count} cards of era {era}; allowed: {shown} to {MAX_DECK}.")
-    shown, count = ROWS * side["learning_columns"], len(side.tables["learning"])
-    if count < shown:
-        yield Problem("learning", f"found {count} cards; allowed: at least {shown}, to fill the board.")
-    taken = set(map(fold, KINDS))
-    for table in ("investments", "learning"):
-        for name in side.names(table):
-            if fold(name) in taken:
-                yield Problem(f"{table}.{name}", "found a name that another card or a kind of move has; rename it.")
-            taken.add(fold(name))
 
 
 def _character_faults(row: Row, max_trust: int) -> Iterator[tuple[str, str]]:

@@ -1,16 +1,12 @@
 """The settings, and the shapes of the tables."""
 
-from pathlib import Path
-
 from sim.games.age_of_bitcoin.components import ERAS, MAX_EVENTS, MAX_INVESTMENTS, MAX_LEVELS
 from sim.games.age_of_bitcoin.ruleset.vocabulary import ability_words, news_words
 from sim.games.age_of_bitcoin.state import MAX_DECK, MAX_EXPERIENCE, MAX_TAGS, MAX_TRUST, ROUNDS
 from sim.interface.game import MAX_CHARACTERS
 from sim.rules.columns import Flag, References, Text, Whole, Wholes, Words
-from sim.rules.schema import Table, in_any_order, read_settings
+from sim.rules.schema import Table, in_any_order
 
-DATA = Path(__file__).parent.with_name("data")
-SETTINGS = read_settings(DATA / "settings.toml")
 SMALL_SIDE = "_2p"
 """Ends the name of a board setting's twin for the 1-2 player side."""
 
@@ -20,7 +16,6 @@ TRUST_COLUMNS = LESSON_COLUMNS[:3]
 LEVEL_COLUMNS = tuple(f"level_{level}" for level in range(2, MAX_LEVELS + 1))
 TRACK_NAMES = ("bitcoin", "gold", "investment", "learning")
 
-MAX_START_CASH = 999
 _NAME = Text("name", "The name")
 
 
@@ -38,7 +33,7 @@ TABLES = in_any_order(
         "The character sheets",
         (
             _NAME,
-            _number("cash", "Starting cash", MAX_START_CASH),
+            _number("cash", "Starting cash", 999),
             _number("bitcoin", "Starting Bitcoin tokens", MAX_TRUST),
             _number("gold", "Starting gold tokens", MAX_TRUST),
             *(_number(name, "Starting trust, the free first space included", MAX_TRUST, 1) for name in TRUST_COLUMNS),

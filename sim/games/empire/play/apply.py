@@ -3,22 +3,20 @@
 from sim.games.empire.components import CounterAttack, Rules, SatoshiPurge
 from sim.games.empire.moves import Action, action_of, card_of, rival_of, target_of
 from sim.games.empire.play.piles import (
-    add_coin,
     add_holder,
     capture,
     change_learned,
     discard_coins,
     draw_to_hand,
-    lose_sight_of_hand,
     remove_coin,
     remove_empty_holder,
-    remove_from_hand,
     reveal,
     reveal_and_discard,
+    store,
     top_card,
 )
 from sim.games.empire.play.turns import end_game, end_turn
-from sim.games.empire.state import CHARACTER, Ending, Event, Phase, Seat, State
+from sim.games.empire.state import CHARACTER, Ending, Phase, Seat, State
 from sim.language.kernels import announce, has, kernel, lowest_bit
 
 
@@ -32,15 +30,22 @@ def apply(state: State, rules: Rules, move: int) -> None:
         state.obliterator = state.active
         end_game(state, rules, Ending.OBLITERATED)
         return
+    tally = state.tallies[state.active]
     if action == Action.STORE:
-        _store(rules, player, card, target_of(move))
+        store(rules, player, card, target_of(move))
     elif action == Action.BUILD:
-        _build(state, rules, player, card)
+        reveal(state, player, card)
+        add_holder(player, card, rules.cards[card].storage)
+        tally.exchanges_built += 1
     elif action == Action.LEARN:
-        _learn(state, rules, player, card)
+        reveal(state, player, card)
+        if has(rules.purgers, card):
+            _purge_meltdowns(state, rules)
+        change_learned(state, rules, state.active, card, 1)
+        tally.cards_learned += 1
     elif action == Action.BLOCK:
         reveal_and_discard(state, player, card)
-        state.tallies[state.active].blocks += 1
+        tally.blocks += 1
     elif action == Action.ALLOW:
         player.untested = 0
         _land_attack(state)
@@ -61,34 +66,11 @@ def _draw(state: State, rules: Rules, player: Seat, move: int) -> None:
         remove_coin(rules, player, target_of(move), card)
     else:
         card = top_card(state, player)
-        announce(Event.DREW, state.active, card)
+        announce("{:seat} draws {:cards}.", state.active, card)
     draw_to_hand(player, card)
     state.phase = Phase.ACTION
     if state.deck_size == 0:
         end_game(state, rules, Ending.DRAWN)
-
-
-@kernel
-def _store(rules: Rules, player: Seat, card: int, place: int) -> None:
-    remove_from_hand(player, card)
-    add_coin(rules, player, place, card)
-    lose_sight_of_hand(player, player.holders[place])
-
-
-@kernel
-def _build(state: State, rules: Rules, player: Seat, card: int) -> None:
-    reveal(state, player, card)
-    add_holder(player, card, rules.cards[card].storage)
-    state.tallies[state.active].exchanges_built += 1
-
-
-@kernel
-def _learn(state: State, rules: Rules, player: Seat, card: int) -> None:
-    reveal(state, player, card)
-    if has(rules.purgers, card):
-        _purge_meltdowns(state, rules)
-    change_learned(state, rules, state.active, card, 1)
-    state.tallies[state.active].cards_learned += 1
 
 
 @kernel
@@ -102,7 +84,7 @@ def _purge_meltdowns(state: State, rules: Rules) -> None:
             card = lowest_bit(player.any_learned & rules.meltdowns)
             change_learned(state, rules, seat, card, -1)
             state.discards[card] += 1
-            announce(Event.PURGED, seat, card)
+            announce("{:seat} discards the learned {:cards}.", seat, card)
 
 
 @kernel
@@ -143,13 +125,13 @@ def _resolve_attacks(state: State, rules: Rules) -> bool:
         else:
             card = player.holders[target].card
             state.tallies[victim].bitcoins_lost += player.holders[target].count
-            announce(Event.WIPED, victim, player.holders[target].count)
+            announce("{:seat} loses {:#Bitcoin}.", victim, player.holders[target].count)
             discard_coins(player, target)
             if target == CHARACTER:
                 continue
             remove_empty_holder(player, target)
         capture(state, state.seats[raider], card)
-        announce(Event.CAPTURED, raider, card)
+        announce("{:seat} captures {:cards}.", raider, card)
         if rules.anarchy:
             state.active, state.phase, state.spoils = raider, Phase.SPOILS, card
             return False

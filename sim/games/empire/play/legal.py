@@ -1,10 +1,11 @@
 """Which moves are legal."""
 
 from sim.games.empire.components import CounterAttack, Rules, SatoshiPurge
-from sim.games.empire.moves import CARD_SHIFT, FEW, PAIR, SEVERAL, TARGET_SHIFT, Action, move_of
+from sim.games.empire.moves import Action, move_of
 from sim.games.empire.play.piles import attacks_with_a_target, seat_after
-from sim.games.empire.state import MAX_CARD_ROWS, MAX_SEATS, Phase, Seat, State
-from sim.language.kernels import bit_count, bits, has, kernel, lowest_bit
+from sim.games.empire.state import MAX_SEATS, Phase, Seat, State
+from sim.kit.plain.packing import offer, offer_few
+from sim.language.kernels import bits, has, kernel
 from sim.language.records import Array
 
 
@@ -24,38 +25,20 @@ def meltdowns_of(rules: Rules, player: Seat) -> int:
 
 
 @kernel
-def _offer(moves: Array, count: int, move: int, shift: int, options: int, batch: int) -> int:
-    """Add `move` once for each bit of `options`, as its card or its target.
-
-    Moves are written `batch` at a time and the surplus is overwritten later, since a loop that mostly runs just
-    once is far faster than one of varying length.
-    """
-    end = count + bit_count(options)
-    while True:
-        for place in range(batch):
-            moves[count + place] = move | lowest_bit(options | 1 << MAX_CARD_ROWS) << shift
-            options &= options - 1
-        if not options:
-            return end
-        count += batch
-
-
-@kernel
-def _offer_cards(moves: Array, count: int, action: int, cards: int, target: int, batch: int) -> int:
-    return _offer(moves, count, move_of(action, 0, target), CARD_SHIFT, cards, batch)
+def _offer_cards(moves: Array, count: int, action: int, cards: int, target: int, few: int) -> int:
+    return offer_few(moves, count, move_of(action, 0, target), move_of(0, 1), cards, few)
 
 
 @kernel
 def _offer_targets(moves: Array, count: int, action: int, card: int, targets: int, rival: int) -> int:
-    return _offer(moves, count, move_of(action, card, 0, rival), TARGET_SHIFT, targets, PAIR)
+    return offer_few(moves, count, move_of(action, card, 0, rival), move_of(0, 0, 1), targets, 2)
 
 
 @kernel
 def _draws(state: State, player: Seat, moves: Array) -> int:
-    moves[0] = move_of(Action.DRAW)
-    count = 1
+    count = offer(moves, 0, move_of(Action.DRAW))
     for place in bits(0 if state.stalled else player.unlocked):
-        count = _offer_cards(moves, count, Action.TAKE, player.holders[place].faces, place, FEW)
+        count = _offer_cards(moves, count, Action.TAKE, player.holders[place].faces, place, 3)
     return count
 
 
@@ -64,7 +47,7 @@ def _uses(state: State, rules: Rules, moves: Array, cards: int) -> int:
     """Pass, or build or learn one of `cards`."""
     moves[0] = move_of(Action.PASS)
     count = _offer_cards(moves, 1, Action.BUILD, cards & rules.exchanges, 0, 1)
-    return _offer_cards(moves, count, Action.LEARN, cards & learnable_cards(state, rules), 0, FEW)
+    return _offer_cards(moves, count, Action.LEARN, cards & learnable_cards(state, rules), 0, 3)
 
 
 @kernel
@@ -72,7 +55,7 @@ def _actions(state: State, rules: Rules, player: Seat, moves: Array) -> int:
     hand = player.in_hand
     count = _uses(state, rules, moves, hand)
     for place in bits(player.with_room):
-        count = _offer_cards(moves, count, Action.STORE, hand, place, SEVERAL)
+        count = _offer_cards(moves, count, Action.STORE, hand, place, 4)
     # Rivals come clockwise, so that a script that takes the first of equal moves picks on no seat in particular.
     for card in bits(hand & attacks_with_a_target(player)):
         for step in range(1, MAX_SEATS):
@@ -84,8 +67,7 @@ def _actions(state: State, rules: Rules, player: Seat, moves: Array) -> int:
             rival = seat_after(state.active, step)
             count = _offer_targets(moves, count, Action.HUNT, card, state.seats[rival].any_learned, rival)
     if rules.nakamoto_obliterate and meltdowns_of(rules, player) >= rules.meltdowns_to_obliterate:
-        moves[count] = move_of(Action.OBLITERATE)
-        count += 1
+        return offer(moves, count, move_of(Action.OBLITERATE))
     return count
 
 
@@ -97,10 +79,8 @@ def _defences(state: State, rules: Rules, player: Seat, moves: Array) -> int:
         return count
     attacker = state.attack.attacker
     cards = rules.attacks if rules.counter_attack == CounterAttack.NO_SKILL_TEST else player.attacks_on[attacker]
-    cards = (cards | rules.blockers) & player.in_hand
-    targets = state.seats[attacker].unlocked
-    for card in bits(cards):
-        count = _offer_targets(moves, count, Action.COUNTER, card, targets, attacker)
+    for card in bits((cards | rules.blockers) & player.in_hand):
+        count = _offer_targets(moves, count, Action.COUNTER, card, state.seats[attacker].unlocked, attacker)
     return count
 
 

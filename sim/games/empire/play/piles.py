@@ -1,8 +1,12 @@
 """Moving cards between deck, hand, storage and table, with the running totals and what the others saw."""
 
 from sim.games.empire.components import MoreSkills, Rules
-from sim.games.empire.state import MAX_CARD_ROWS, MAX_SEATS, MAX_STORAGE, SKILLS, Holder, Seat, State
-from sim.language.kernels import clear_record, copy_record, kernel, lowest_bit
+from sim.games.empire.state import MAX_CARD_ROWS, MAX_SEATS, MAX_STORAGE, SKILLS, Seat, State
+from sim.kit.plain.stacks import counted, fill_items
+from sim.language.kernels import bits, clear_record, copy_record, kernel
+
+add_to_hand, remove_from_hand, *_ = counted("hand", "in_hand", "hand_size")
+put_on_holder, _take_off_holder, *_ = counted("coins", "faces", "count")
 
 
 @kernel
@@ -13,7 +17,7 @@ def seat_after(seat: int, steps: int) -> int:
 
 @kernel
 def if_positive(number: int) -> int:
-    """A mask of all ones or all zeros. Unlike an `if`, it gives the processor nothing to guess wrong."""
+    """Sign mask: all ones or all zeros, with no branch. Just a positive number's negative has the sign bit set."""
     return -number >> 63
 
 
@@ -28,23 +32,9 @@ def top_card(state: State, player: Seat) -> int:
 
 
 @kernel
-def add_to_hand(player: Seat, card: int) -> None:
-    player.hand[card] += 1
-    player.in_hand |= 1 << card
-    player.hand_size += 1
-
-
-@kernel
 def draw_to_hand(player: Seat, card: int) -> None:
     add_to_hand(player, card)
     player.untested = min(player.untested + 1, player.hand_size)
-
-
-@kernel
-def remove_from_hand(player: Seat, card: int) -> None:
-    player.hand[card] -= 1
-    player.in_hand ^= int(player.hand[card] == 0) << card
-    player.hand_size -= 1
 
 
 @kernel
@@ -81,23 +71,22 @@ def capture(state: State, player: Seat, card: int) -> None:
 
 
 @kernel
-def lose_sight_of_hand(player: Seat, holder: Holder) -> None:
-    """A card goes face down from the hand to `holder`. To the others, it may be any that they saw captured."""
-    while player.any_shown:
-        card = lowest_bit(player.any_shown)
-        player.any_shown &= player.any_shown - 1
-        player.traced[card] += player.shown[card]
-        player.traced_count += player.shown[card]
-        player.shown[card] = 0
-    holder.suspects += player.traced_count > 0
+def store(rules: Rules, player: Seat, card: int, place: int) -> None:
+    """The card goes face down from the hand to a holder. To the others, it may be any that they saw captured."""
+    remove_from_hand(player, card)
+    add_coin(rules, player, place, card)
+    for seen in bits(player.any_shown):
+        player.traced[seen] += player.shown[seen]
+        player.traced_count += player.shown[seen]
+        player.shown[seen] = 0
+    player.any_shown = 0
+    player.holders[place].suspects += player.traced_count > 0
 
 
 @kernel
 def add_coin(rules: Rules, player: Seat, place: int, card: int) -> None:
     holder = player.holders[place]
-    holder.coins[card] += 1
-    holder.faces |= 1 << card
-    holder.count += 1
+    put_on_holder(holder, card)
     player.bitcoins += 1
     player.mining[holder.capacity - holder.count] -= 1
     player.with_room ^= int(holder.count == holder.capacity) << place
@@ -111,17 +100,14 @@ def remove_coin(rules: Rules, player: Seat, place: int, card: int) -> None:
     player.with_room |= 1 << place
     player.bitcoins -= 1
     player.ripe ^= int(holder.count == rules.lock_at) << place
-    holder.coins[card] -= 1
-    holder.faces ^= int(holder.coins[card] == 0) << card
-    holder.count -= 1
+    _take_off_holder(holder, card)
     holder.suspects = min(holder.suspects, holder.count)
 
 
 @kernel
 def discard_coins(player: Seat, place: int) -> None:
     holder = player.holders[place]
-    for card in range(MAX_CARD_ROWS):
-        holder.coins[card] = 0
+    fill_items(holder.coins, 0, MAX_CARD_ROWS)
     for turn in range(holder.capacity - holder.count, holder.capacity):
         player.mining[turn] += 1
     player.ripe &= ~(1 << place)
@@ -146,6 +132,7 @@ def add_holder(player: Seat, card: int, capacity: int) -> None:
 
 @kernel
 def _close_gap(places: int, place: int) -> int:
+    """The bits below the place stay, and those above it move down one."""
     earlier = (1 << place) - 1
     return places & earlier | places >> 1 & ~earlier
 

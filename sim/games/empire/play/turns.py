@@ -2,9 +2,10 @@
 
 from sim.games.empire.components import LockTiming, Rules
 from sim.games.empire.play.piles import add_coin, add_holder, compare_skills, draw_to_hand, top_card
-from sim.games.empire.state import CHARACTER, NOBODY, SKILLS, Ending, Event, Phase, State
+from sim.games.empire.state import CHARACTER, NOBODY, SKILLS, Ending, Phase, State
 from sim.interface.game import NO_CARD, left_of
-from sim.language.kernels import announce, bit_count, clear_record, has, kernel, lowest_bit
+from sim.kit.plain.stacks import copy_items
+from sim.language.kernels import announce, bit_count, bits, clear_record, kernel, lowest_bit
 from sim.language.streams import shuffle
 
 
@@ -13,18 +14,16 @@ def start_game(state: State, rules: Rules) -> None:
     state.games += 1
     state.obliterator = NOBODY
     state.deck_size = rules.deck_size
-    for place in range(rules.deck_size):
-        state.deck[place] = rules.deck[place]
+    copy_items(state.deck, rules.deck, rules.deck_size)
     shuffle(state.shuffler, state.deck, rules.deck_size)
     for seat in range(rules.players):
         player, character = state.seats[seat], rules.characters[state.tallies[seat].character]
         add_holder(player, NO_CARD, character.storage)
-        for skill in range(SKILLS):
-            player.skills[skill] = character.skills[skill]
+        copy_items(player.skills, character.skills, SKILLS)
         compare_skills(state, rules, seat, seat)
         for _ in range(rules.starting_hand):
             draw_to_hand(player, top_card(state, player))
-    announce(Event.DEALT, state.games, state.dealer)
+    announce("{:seat} deals game {}", state.dealer, state.games)
     # `problems` makes sure that the deck outlasts the first Mine phase.
     _start_turn(state, rules, left_of(rules, state.dealer))
 
@@ -34,14 +33,14 @@ def _start_turn(state: State, rules: Rules, seat: int) -> None:
     state.turn = state.active = seat
     state.phase = Phase.DRAW
     state.tallies[seat].turns += 1
-    announce(Event.TURN, seat, state.deck_size)
+    announce("{:seat}'s turn, with {} in the deck", seat, state.deck_size)
     state.idle_turns += 1
     _mine(state, rules)
     # With all storage full, everyone could take a Bitcoin and store it again for ever.
     if state.idle_turns > rules.stall_rounds * rules.players:
         state.stalled = True
         state.stalled_games += 1
-        announce(Event.STALLED)
+        announce("The deck has stood still for too long: from now on everyone draws from it.")
 
 
 @kernel
@@ -51,7 +50,7 @@ def _mine(state: State, rules: Rules) -> None:
     while places and state.deck_size > 0:
         place, card = lowest_bit(places), top_card(state, player)
         add_coin(rules, player, place, card)
-        announce(Event.MINED, state.turn, card, place, player.holders[place].count)
+        announce("{:seat} mines {:cards} onto {:holder}.", state.turn, card, place)
         places &= places - 1
     if rules.lock_timing == LockTiming.AT_ONCE:
         _lock_exchanges(state, rules)
@@ -63,7 +62,8 @@ def _lock_exchanges(state: State, rules: Rules) -> None:
     exchanges = player.ripe & player.unlocked & ~(1 << CHARACTER)
     player.unlocked ^= exchanges
     state.tallies[state.turn].exchanges_locked += bit_count(exchanges)
-    announce(Event.LOCKED, state.turn, exchanges)
+    for place in bits(exchanges):
+        announce("{:holder} of {:seat} locks.", place, state.turn)
 
 
 @kernel
@@ -90,42 +90,39 @@ def _game_winners(state: State, rules: Rules) -> int:
 @kernel
 def end_game(state: State, rules: Rules, ending: int) -> None:
     state.ending = ending
-    announce(Event.ENDED, ending)
+    announce("The game is over: {:ending}", ending)
     for seat in range(rules.players):
         state.tallies[seat].bitcoins += state.seats[seat].bitcoins
-    if not rules.to_the_moon:
-        state.over = True
+    if rules.to_the_moon:
+        _award_tokens(state, rules)
+    is_decided = not rules.to_the_moon or state.tokens_left == 0
+    if is_decided or state.games >= rules.max_games or (not rules.play_for_places and _has_a_winner(state, rules)):
+        state.over, state.capped = True, not (is_decided or _has_a_winner(state, rules))
         return
-    _award_tokens(state, rules)
-    if state.tokens_left == 0:
-        state.over = True
-    elif state.games >= rules.max_games:
-        state.over = True
-        state.capped = not _match_is_decided(state, rules)
-    elif _match_is_decided(state, rules) and not rules.play_for_places:
-        state.over = True
-    else:
-        _clear_table(state, rules)
-        state.dealer = left_of(rules, state.dealer)
-        start_game(state, rules)
+    state.purged = state.stalled = False
+    for card in range(rules.card_rows):
+        state.discards[card] = state.face_up[card] = 0
+    for seat in range(rules.players):
+        clear_record(state.seats[seat])
+    state.dealer = left_of(rules, state.dealer)
+    start_game(state, rules)
 
 
 @kernel
 def _award_tokens(state: State, rules: Rules) -> None:
     winners = _game_winners(state, rules)
     if bit_count(winners) > state.tokens_left:
-        announce(Event.NO_TOKENS)
+        announce("There are more winners than Moon Tokens, so nobody takes one.")
         return
-    for seat in range(rules.players):
-        if has(winners, seat):
-            state.tallies[seat].tokens += 1
-            state.tokens_left -= 1
-            announce(Event.TOKEN, seat, state.seats[seat].bitcoins, state.tallies[seat].tokens)
+    for seat in bits(winners):
+        state.tallies[seat].tokens += 1
+        state.tokens_left -= 1
+        announce("{:seat}, with {:#Bitcoin}, takes a Moon Token.", seat, state.seats[seat].bitcoins)
 
 
 @kernel
-def _match_is_decided(state: State, rules: Rules) -> bool:
-    """One or more players lead, and none of the others can draw level."""
+def _has_a_winner(state: State, rules: Rules) -> bool:
+    """One or more players lead the match, and none of the others can draw level."""
     most = leaders = chasers = 0
     for seat in range(rules.players):
         most = max(most, state.tallies[seat].tokens)
@@ -134,12 +131,3 @@ def _match_is_decided(state: State, rules: Rules) -> bool:
         leaders += tokens == most
         chasers += tokens < most <= tokens + state.tokens_left
     return chasers == 0 and leaders < rules.players
-
-
-@kernel
-def _clear_table(state: State, rules: Rules) -> None:
-    state.purged = state.stalled = False
-    for card in range(rules.card_rows):
-        state.discards[card] = state.face_up[card] = 0
-    for seat in range(rules.players):
-        clear_record(state.seats[seat])

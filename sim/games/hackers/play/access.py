@@ -3,9 +3,9 @@
 from sim.games.hackers.components import Rules, skill_of
 from sim.games.hackers.play.piles import discard, draw
 from sim.games.hackers.ruleset.vocabulary import Counter, Trigger
-from sim.games.hackers.state import Event, Seat, State
+from sim.games.hackers.state import Seat, State
+from sim.kit.plain.amounts import amounts_like
 from sim.language.kernels import announce, kernel
-from sim.rules.effects import NONE, passes, scaled
 
 _MOST_DISCARDS = 100
 
@@ -14,7 +14,7 @@ _MOST_DISCARDS = 100
 def gain_access(state: State, rules: Rules, seat: int) -> None:
     player, skill = state.seats[seat], skill_of(state, rules, seat)
     player.access += 1
-    announce(Event.ACCESS, seat, player.access)
+    announce("{:seat} gets access card {} of {rules.access_to_win}.", seat, player.access)
     if player.access == rules.access_to_win:
         state.over = True
         return
@@ -34,7 +34,7 @@ def draw_new_hand(state: State, rules: Rules, seat: int, size: int) -> None:
         state.discard_size, state.pile_size = state.pile_size - 1, 1
     draw(state, rules, seat, size)
     if state.seats[seat].size == 0:
-        announce(Event.OUT_OF_CARDS, seat)
+        announce("No card is left for the new hand of {:seat}, so the game stops.", seat)
         state.over = state.capped = True
 
 
@@ -51,6 +51,9 @@ def _count(player: Seat, counter: int) -> int:
     return player.size if counter == Counter.CARDS_IN_HAND else player.access
 
 
+_amount_of = amounts_like(_count)
+
+
 @kernel
 def may_discard(rules: Rules, player: Seat, cards: int) -> bool:
     return player.size > cards or (player.size == cards and rules.firewall_may_empty_hand)
@@ -61,11 +64,10 @@ def allow_discards(state: State, rules: Rules, seat: int, trigger: int) -> None:
     player, ability = state.seats[seat], skill_of(state, rules, seat).discards
     for clause in range(ability.count):
         effect = ability.effects[clause]
-        if effect.trigger == trigger and (effect.test == NONE or passes(effect, _count(player, effect.test))):
-            cards = effect.amount if effect.per == NONE else scaled(effect, _count(player, effect.per))
-            if cards > 0 and may_discard(rules, player, 1):
-                player.discards_left = min(_MOST_DISCARDS, player.discards_left + cards)
-                state.discarding |= 1 << seat
+        cards = _amount_of(player, effect) if effect.trigger == trigger else 0
+        if cards > 0 and may_discard(rules, player, 1):
+            player.discards_left = min(_MOST_DISCARDS, player.discards_left + cards)
+            state.discarding |= 1 << seat
 
 
 @kernel

@@ -4,7 +4,7 @@ from sim.games.hackers.components import Rules, skill_of
 from sim.games.hackers.play.access import allow_discards, gain_access, may_discard
 from sim.games.hackers.play.piles import discard, discard_hand, draw, put_on_pile, take
 from sim.games.hackers.ruleset.vocabulary import Trigger
-from sim.games.hackers.state import MAX_NUMBER, Event, Seat, State
+from sim.games.hackers.state import MAX_NUMBER, Seat, State
 from sim.language.kernels import announce, bits, has, kernel
 
 
@@ -22,10 +22,10 @@ def _attack(state: State, rules: Rules, seat: int, cards: int) -> bool:
     if cards == 0:
         return False
     if skill_of(state, rules, seat).immune:
-        announce(Event.IMMUNE, seat)
+        announce("{:seat} is immune to the malicious code.", seat)
         victim.skill_uses += 1
         return False
-    announce(Event.ATTACK, seat, cards)
+    announce("The malicious code hits {:seat} for {:#card}.", seat, cards)
     victim.attack, victim.has_firewalled = cards, False
     return True
 

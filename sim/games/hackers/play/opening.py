@@ -3,8 +3,9 @@
 from sim.games.hackers.components import Rules, skill_of
 from sim.games.hackers.play.piles import discard, draw
 from sim.games.hackers.play.turns import reveal
-from sim.games.hackers.state import ANY_CARD, MAX_NUMBER, NO_SKILL, Event, Phase, Seat, State
+from sim.games.hackers.state import ANY_CARD, MAX_NUMBER, NO_SKILL, Phase, State
 from sim.interface.game import NO_CHARACTER
+from sim.kit.plain.stacks import copy_items, pick_by_copies
 from sim.language.kernels import announce, bit_count, kernel, lowest_bit
 from sim.language.records import Array
 from sim.language.streams import Stream, below, shuffle
@@ -14,10 +15,8 @@ FIRST_REVEALER = 0
 
 @kernel
 def setup(state: State, rules: Rules, characters: Array) -> None:
-    for place in range(rules.deck_size):
-        state.deck[place] = rules.deck[place]
-    for number in range(MAX_NUMBER + 1):
-        state.face_down[number] = rules.of_number[number]
+    copy_items(state.deck, rules.deck, rules.deck_size)
+    copy_items(state.face_down, rules.of_number, MAX_NUMBER + 1)
     state.deck_size, state.top = rules.deck_size, ANY_CARD
     shuffle(state.shuffling, state.deck, state.deck_size)
     for seat in range(rules.players):
@@ -62,16 +61,6 @@ def keep_skill(state: State, rules: Rules, seat: int, skill: int) -> None:
 
 
 @kernel
-def _random_card(player: Seat, stream: Stream) -> int:
-    skipped = below(stream, player.size)
-    card = 0
-    while skipped >= player.copies[card]:
-        skipped -= player.copies[card]
-        card += 1
-    return card
-
-
-@kernel
 def _begin_play(state: State, rules: Rules) -> None:
     for seat in range(rules.players):
         player, skill = state.seats[seat], skill_of(state, rules, seat)
@@ -79,7 +68,7 @@ def _begin_play(state: State, rules: Rules) -> None:
             player.sees = 1 << rules.right_of[seat] | 1 << rules.left_of[seat]
         draw(state, rules, seat, max(0, skill.extra_first_hand))
         for _ in range(min(-skill.extra_first_hand, player.size - 1)):
-            card = _random_card(player, state.shuffling)
+            card = pick_by_copies(player.copies, player.held, state.shuffling)
             discard(state, rules, player, card)
-            announce(Event.PUT_BACK, seat, card)
+            announce("{:seat} discards at random {:card+}.", seat, card)
     reveal(state, rules, FIRST_REVEALER)

@@ -1,23 +1,12 @@
 """Cards on their way between the deck, the hands, the pile and the discards."""
 
 from sim.games.hackers.components import Rules
-from sim.games.hackers.state import ANY_CARD, Event, Seat, State
+from sim.games.hackers.state import ANY_CARD, Seat, State
+from sim.kit.plain.stacks import counted
 from sim.language.kernels import announce, kernel, lowest_bit
 from sim.language.streams import shuffle
 
-
-@kernel
-def give(player: Seat, card: int) -> None:
-    player.copies[card] += 1
-    player.held |= 1 << card
-    player.size += 1
-
-
-@kernel
-def take(player: Seat, card: int) -> None:
-    player.copies[card] -= 1
-    player.held ^= int(player.copies[card] == 0) << card
-    player.size -= 1
+give, take, take_first, _ = counted("copies", "held", "size")
 
 
 @kernel
@@ -74,16 +63,7 @@ def reshuffle(state: State, rules: Rules) -> None:
     state.deck_size, state.discard_size = count, 0
     shuffle(state.shuffling, state.deck, count)
     state.reshuffles += 1
-    announce(Event.RESHUFFLE, count)
-
-
-@kernel
-def top_of_deck(state: State, rules: Rules) -> int:
-    """Take the next card. There must be one in the deck or among the discards."""
-    if state.deck_size == 0:
-        reshuffle(state, rules)
-    state.deck_size -= 1
-    return state.deck[state.deck_size]
+    announce("The discards are shuffled into a new deck of {:#card}.", count)
 
 
 @kernel
@@ -92,7 +72,7 @@ def _deal(state: State, seat: int, count: int) -> None:
     state.deck_size -= count
     for place in range(state.deck_size, state.deck_size + count):
         give(player, state.deck[place])
-        announce(Event.DRAW, seat, state.deck[place])
+        announce("{:seat} draws {:card+}.", seat, state.deck[place])
 
 
 @kernel

@@ -4,10 +4,11 @@ from typing import Any
 
 from sim.games.hackers.components import Rules
 from sim.games.hackers.play.opening import deal_skills
-from sim.games.hackers.play.piles import give
-from sim.games.hackers.state import Phase, Seat, State
+from sim.games.hackers.play.piles import give, take_first
+from sim.games.hackers.state import Phase, State
+from sim.kit.plain.stacks import fill_items, shuffle_blind
 from sim.language.kernels import has, kernel, lowest_bit
-from sim.language.streams import Stream, shuffle
+from sim.language.streams import Stream
 
 HIDDEN = ("deck", "seats.held", "seats.copies")
 HIDDEN_AT_TIMES = ("seats.offer", "seats.skill")
@@ -20,40 +21,21 @@ def sees_hand(state: State, seat: int, other: int) -> bool:
 
 @kernel
 def redeal(state: State, rules: Rules, seat: int, stream: Stream) -> None:
-    _gather_unseen(state, rules, seat)
-    shuffle(stream, state.deck, state.deck_size)
+    sizes = State().face_down
     for other in range(rules.players):
-        if not sees_hand(state, seat, other):
-            player = state.seats[other]
-            size, player.size = player.size, 0
-            for _ in range(size):
-                state.deck_size -= 1
-                give(player, state.deck[state.deck_size])
+        while state.seats[other].size and not sees_hand(state, seat, other):
+            state.deck[state.deck_size] = take_first(state.seats[other])
+            state.deck_size += 1
+            sizes[other] += 1
+    shuffle_blind(stream, state.deck, state.deck_size)
+    for other in range(rules.players):
+        for _ in range(sizes[other]):
+            state.deck_size -= 1
+            give(state.seats[other], state.deck[state.deck_size])
     # Beyond the deck's end lie the cards that were drawn.
-    for place in range(state.deck_size, rules.deck_size):
-        state.deck[place] = 0
+    fill_items(state.deck[state.deck_size :], 0, rules.deck_size - state.deck_size)
     if state.phase == Phase.DRAFT:
         _redeal_skills(state, rules, seat, stream)
-
-
-@kernel
-def _gather_unseen(state: State, rules: Rules, seat: int) -> None:
-    """Put the unseen hands into the deck, and sort it. The hands keep their sizes."""
-    unseen = Seat().copies
-    for place in range(state.deck_size):
-        unseen[state.deck[place]] += 1
-    for other in range(rules.players):
-        player = state.seats[other]
-        while player.held and not sees_hand(state, seat, other):
-            card = lowest_bit(player.held)
-            unseen[card] += player.copies[card]
-            player.copies[card] = 0
-            player.held &= player.held - 1
-    state.deck_size = 0
-    for card in range(rules.card_count):
-        for _ in range(unseen[card]):
-            state.deck[state.deck_size] = card
-            state.deck_size += 1
 
 
 @kernel

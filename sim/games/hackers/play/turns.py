@@ -3,8 +3,8 @@
 from sim.games.hackers.components import Rules, skill_of
 from sim.games.hackers.play.access import gain_access
 from sim.games.hackers.play.coded import can_firewall, spread_malicious_code, suffer_attack
-from sim.games.hackers.play.piles import clear_pile, discard_hand, draw, put_on_discards, put_on_pile, take, top_of_deck
-from sim.games.hackers.state import MASTER, Event, Phase, Seat, Sequel, State
+from sim.games.hackers.play.piles import clear_pile, discard_hand, draw, put_on_discards, put_on_pile, reshuffle, take
+from sim.games.hackers.state import MASTER, Phase, Seat, Sequel, State
 from sim.language.kernels import announce, bits, has, kernel, lowest_bit
 
 
@@ -52,14 +52,17 @@ def reveal(state: State, rules: Rules, seat: int) -> None:
     state.hacker = seat
     # Enough tries to go through the deck, and then through all that a reshuffle brings.
     for _ in range(2 * state.deck_size + state.discard_size):
-        card = top_of_deck(state, rules)
-        announce(Event.REVEAL, seat, card)
+        if state.deck_size == 0:
+            reshuffle(state, rules)
+        state.deck_size -= 1
+        card = state.deck[state.deck_size]
+        announce("{:seat} reveals {:card+}.", seat, card)
         if card != MASTER:
             put_on_pile(state, rules, card)
             activate(state, rules.cards[card].next_seat[seat])
             return
         put_on_discards(state, rules, card)
-    announce(Event.NOTHING_TO_REVEAL, seat)
+    announce("No numbered card is left to reveal, so {:seat} leads.", seat)
     activate(state, seat)
 
 
@@ -77,8 +80,7 @@ def resolve_master_code(state: State, rules: Rules, seat: int) -> None:
 @kernel
 def copies_among(player: Seat, cards: int) -> int:
     count = 0
-    cards &= player.held
-    for card in bits(cards):
+    for card in bits(cards & player.held):
         count += player.copies[card]
     return count
 

@@ -3,21 +3,14 @@
 from collections.abc import Iterator
 
 from sim.games.hackers.moves import KINDS
-from sim.games.hackers.ruleset.building import coded_rows, has_draft, printed_cards, skill_pool, skill_rows
+from sim.games.hackers.ruleset.building import has_draft, printed_cards, skill_pool, skill_rows
 from sim.games.hackers.state import MAX_DECK, MIN_SEATS
+from sim.kit.plain.checks import name_clashes, outside
 from sim.rules.ruleset import Problem, RuleSet
-from sim.support.errors import fold, quote
+from sim.support.errors import quote
 
 
 def problems(ruleset: RuleSet, players: int) -> Iterator[Problem]:
-    yield from deck_problems(ruleset, players)
-    yield from skill_problems(ruleset, players)
-    for row in coded_rows(ruleset):
-        if fold(row["name"]) in map(fold, KINDS):
-            yield Problem(f"coded.{row['name']}", "has the name of a kind of move; allowed: any other name.")
-
-
-def deck_problems(ruleset: RuleSet, players: int) -> Iterator[Problem]:
     cards = printed_cards(ruleset)
     faces: dict[tuple[int, int], str] = {}
     for card in cards[1 : 1 + len(ruleset.tables["cards"])]:
@@ -30,14 +23,10 @@ def deck_problems(ruleset: RuleSet, players: int) -> Iterator[Problem]:
             yield Problem(f"cards.{card.name}.copies", message)
     extra = max([0, *(row["extra_first_hand"] for row in skill_rows(ruleset))])
     size, needed = sum(card.copies for card in cards), players * (ruleset["first_hand"] + extra) + 1
-    if not needed <= size <= MAX_DECK:
-        yield Problem("cards", f"found a deck of {size} cards; allowed with {players} players: {needed} to {MAX_DECK}.")
+    yield from outside("cards", size, f"cards in the deck for {players} players", low=needed, high=MAX_DECK)
     if ruleset["lowest_value"] > ruleset["highest_value"]:
         yield Problem("lowest_value", f"found {ruleset['lowest_value']}; allowed: at most highest_value.")
-
-
-def skill_problems(ruleset: RuleSet, players: int) -> Iterator[Problem]:
-    found = len(skill_pool(ruleset, players))
-    needed = players * ruleset["skills_offered"][players - MIN_SEATS] if has_draft(ruleset) else 1
-    if ruleset["mode"] == "expert" and found < needed:
-        yield Problem("characters", f"found {found} skills for {players} players; allowed: at least {needed}.")
+    if ruleset["mode"] == "expert":
+        needed = players * ruleset["skills_offered"][players - MIN_SEATS] if has_draft(ruleset) else 1
+        yield from outside("characters", len(skill_pool(ruleset, players)), f"skills for {players} players", low=needed)
+    yield from name_clashes(ruleset, KINDS, "coded")

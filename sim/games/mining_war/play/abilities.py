@@ -5,15 +5,17 @@ from sim.games.mining_war.moves import seat_of, slot_of
 from sim.games.mining_war.play.combat import add_firewalls, destroy, repair, wound
 from sim.games.mining_war.play.piles import draw, note_change
 from sim.games.mining_war.ruleset.vocabulary import ENEMY_SLOTS, OWN_SLOTS, Counter, Target, What
-from sim.games.mining_war.state import FIGHTERS, FIREWALLS, MAX_AMOUNT, Event, State
+from sim.games.mining_war.state import FIGHTERS, FIREWALLS, MAX_AMOUNT, State
+from sim.kit.plain.amounts import amounts_like
 from sim.language.kernels import announce, bit_count, bits, kernel
-from sim.rules.effects import NONE, Effect, passes, scaled
+from sim.rules.effects import Effect
 
 UNAIMED = 0
 
 
 @kernel
 def _count(state: State, rules: Rules, counter: int, leaving_hand: int) -> int:
+    """`leaving_hand` is 1 for a card yet to be played."""
     player = state.seats[state.active]
     if counter == Counter.OWN_FIGHTERS:
         return bit_count(player.in_play & FIGHTERS)
@@ -30,21 +32,7 @@ def _count(state: State, rules: Rules, counter: int, leaving_hand: int) -> int:
     return enemies
 
 
-@kernel
-def _counted_amount(state: State, rules: Rules, effect: Effect, leaving_hand: int) -> int:
-    if effect.test != NONE and not passes(effect, _count(state, rules, effect.test, leaving_hand)):
-        return 0
-    if effect.per == NONE:
-        return effect.amount
-    return min(scaled(effect, _count(state, rules, effect.per, leaving_hand)), MAX_AMOUNT)
-
-
-@kernel
-def amount_of(state: State, rules: Rules, effect: Effect, leaving_hand: int) -> int:
-    """The effect's size now, or 0 if its condition fails. `leaving_hand` is 1 for a card yet to be played."""
-    if effect.test == NONE and effect.per == NONE:
-        return effect.amount
-    return _counted_amount(state, rules, effect, leaving_hand)
+amount_of = amounts_like(_count, MAX_AMOUNT)
 
 
 @kernel
@@ -90,7 +78,7 @@ def use_ability(state: State, rules: Rules, number: int, trigger: int, target: i
         amount = amount_of(state, rules, effect, 0) if effect.trigger == trigger else 0
         if amount == 0:
             continue
-        announce(Event.EFFECT, number, effect.what, amount, effect.target)
+        announce("{:card}: {:effect}, {}.", number, effect, amount)
         if effect.target == Target.YOU:
             _affect_owner(state, rules, effect.what, amount)
         elif effect.target >= Target.ANY_ENEMY:

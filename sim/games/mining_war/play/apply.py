@@ -7,7 +7,7 @@ from sim.games.mining_war.play.combat import fight
 from sim.games.mining_war.play.piles import add, card_of, note_change, put_from_hand, remove
 from sim.games.mining_war.play.turns import carry_on, close_turn, draw_phase, reveal
 from sim.games.mining_war.ruleset.vocabulary import Trigger
-from sim.games.mining_war.state import FIRST_BONUS_CARD, MIDDLE, NOBODY, Event, FaceDown, Phase, Seat, State
+from sim.games.mining_war.state import FIRST_BONUS_CARD, MIDDLE, NOBODY, FaceDown, Phase, Seat, State
 from sim.language.kernels import announce, kernel
 from sim.language.streams import below
 
@@ -38,19 +38,12 @@ def _cast(state: State, rules: Rules, player: Seat, kind: int, target: int) -> N
 
 
 @kernel
-def _attack(state: State, rules: Rules, slot: int, target: int, is_multi: bool) -> None:
-    state.phase = Phase.COMBAT
-    state.sacrificed |= int(is_multi) << slot
-    fight(state, rules, slot, seat_of(target), slot_of(target), rules.multi_factor if is_multi else 1)
-
-
-@kernel
 def _claim_neutrino(state: State, rules: Rules) -> None:
     """Drawing the hidden bonus only now gives the same odds, and leaves nothing to peek at."""
     state.bonus_owner, state.neutrino_round = state.active, state.round
     if rules.bonus_count:
         state.bonus = rules.bonuses[below(state.bonus_draw, rules.bonus_count)]
-        announce(Event.BONUS, state.active, state.bonus)
+        announce("{:seat} wins the bonus {:bonuses}.", state.active, state.bonus)
         use_ability(state, rules, FIRST_BONUS_CARD + state.bonus, Trigger.PLAYED, UNAIMED)
 
 
@@ -62,7 +55,9 @@ def apply(state: State, rules: Rules, move: int) -> None:
         close_turn(state, rules)
         turn_is_done = player.hand.size != 1 and player.hand.size <= rules.hand_limit
     elif action == Action.ATTACK or action == Action.MULTI:
-        _attack(state, rules, source, target_of(move), action == Action.MULTI)
+        state.phase = Phase.COMBAT
+        state.sacrificed |= int(action == Action.MULTI) << source
+        fight(state, rules, source, seat_of(move), slot_of(move), rules.multi_factor if action == Action.MULTI else 1)
     elif action == Action.LAY:
         put_from_hand(state, player, source, player.resources)
         state.funds += 1

@@ -9,7 +9,6 @@ from sim.games.mining_war.state import (
     FIRST_FIGHTER_SLOT,
     MIDDLE,
     POOL,
-    Event,
     Seat,
     State,
     Unit,
@@ -42,7 +41,7 @@ def exposed(seat: Seat) -> int:
 
 @kernel
 def distinct_slots(player: Seat) -> int:
-    """Undamaged Firewalls are all alike, so the first stands for the rest."""
+    """Undamaged Firewalls are all alike, so the first stands for the rest: `x & (x - 1)` is all but the first."""
     intact = player.in_play & FIREWALLS & ~player.wounded
     return player.in_play ^ (intact & (intact - 1))
 
@@ -61,7 +60,7 @@ def ready_attackers(state: State) -> int:
 @kernel
 def destroy(state: State, rules: Rules, seat: int, slot: int) -> None:
     player, unit, others = state.seats[seat], state.seats[seat].units[slot], ~(1 << slot)
-    announce(Event.DESTROYED, seat, unit.card)
+    announce("Destroyed: {:owner} {:card}.", seat, unit.card)
     note_change(state)
     unit.health = 0
     player.in_play &= others
@@ -121,11 +120,12 @@ def fight(state: State, rules: Rules, slot: int, seat: int, target_slot: int, fa
     attacker, defender = state.seats[state.active].units[slot], state.seats[seat].units[target_slot]
     damage = attacker.damage * factor
     dealt, taken = free_damage(attacker, damage, defender), free_damage(defender, defender.damage, attacker)
-    announce(Event.FREE_SHOTS, attacker.health - taken, defender.health - dealt)
+    if dealt or taken:
+        announce("At range, the attacker deals {} and takes {}.", dealt, taken)
     if dealt < defender.health and taken < attacker.health:
         dealt += damage
         taken += defender.damage
-        announce(Event.EXCHANGE, attacker.health - taken, defender.health - dealt)
+        announce("They meet: the attacker deals {} and takes {}.", damage, defender.damage)
     state.engaged |= 1 << slot
     wound(state, rules, seat, target_slot, dealt)
     wound(state, rules, state.active, slot, taken)
@@ -134,15 +134,12 @@ def fight(state: State, rules: Rules, slot: int, seat: int, target_slot: int, fa
 @kernel
 def restore_characteristics(state: State, rules: Rules) -> None:
     """At the end of a turn boosts lapse, and every player's cards heal unless they are fragile."""
-    while state.boosted:
-        unit = state.seats[state.active].units[lowest_bit(state.boosted)]
+    for slot in bits(state.boosted):
+        unit = state.seats[state.active].units[slot]
         unit.damage = rules.cards[unit.card].damage
-        state.boosted &= state.boosted - 1
-    while state.to_heal:
-        player = state.seats[lowest_bit(state.to_heal)]
-        healing = player.wounded & ~player.fragile
+    for seat in bits(state.to_heal):
+        player = state.seats[seat]
+        for slot in bits(player.wounded & ~player.fragile):
+            player.units[slot].health = rules.cards[player.units[slot].card].health
         player.wounded &= player.fragile
-        for slot in bits(healing):
-            unit = player.units[slot]
-            unit.health = rules.cards[unit.card].health
-        state.to_heal &= state.to_heal - 1
+    state.boosted = state.to_heal = 0

@@ -14,6 +14,7 @@ from sim.games.mining_war.state import (
     POOL_SLOT,
     State,
 )
+from sim.kit.plain.stacks import copy_items
 from sim.language.kernels import kernel
 from sim.language.records import Array
 
@@ -23,8 +24,7 @@ def setup(state: State, rules: Rules, characters: Array) -> None:
     for seat in range(rules.players):
         player, deck = state.seats[seat], rules.decks[characters[seat]]
         player.deck, player.library_size = characters[seat], deck.size
-        for position in range(deck.size):
-            player.library[position] = deck.contents[position]
+        copy_items(player.library, deck.contents, deck.size)
         shuffle_library(player)
         place(player, rules, POOL_SLOT, POOL_CARD)
         add_firewalls(player, rules, rules.firewalls)

@@ -1,36 +1,17 @@
 """Moving cards between the deck, the hand and the other piles."""
 
 from sim.games.mining_war.components import CardRules, Rules
-from sim.games.mining_war.state import Event, Pile, Seat, State
-from sim.language.kernels import announce, kernel, lowest_bit
+from sim.games.mining_war.state import Pile, Seat, State
+from sim.kit.plain.stacks import counted
+from sim.language.kernels import announce, kernel
 from sim.language.streams import shuffle
+
+add, remove, take_any, take_at_random = counted("copies", "kinds", "size")
 
 
 @kernel
 def card_of(rules: Rules, seat: Seat, kind: int) -> CardRules:
     return rules.cards[rules.decks[seat.deck].card[kind]]
-
-
-@kernel
-def add(pile: Pile, kind: int) -> None:
-    pile.copies[kind] += 1
-    pile.kinds |= 1 << kind
-    pile.size += 1
-
-
-@kernel
-def remove(pile: Pile, kind: int) -> None:
-    pile.copies[kind] -= 1
-    pile.kinds ^= int(pile.copies[kind] == 0) << kind
-    pile.size -= 1
-
-
-@kernel
-def take_any(pile: Pile) -> int:
-    """Remove and return the first kind of a pile that is not empty."""
-    kind = lowest_bit(pile.kinds)
-    remove(pile, kind)
-    return kind
 
 
 @kernel
@@ -60,7 +41,7 @@ def draw(state: State, seat: int, count: int) -> None:
         player.library_size -= 1
         add(player.hand, player.library[player.library_size])
         note_change(state)
-        announce(Event.DRAW, seat, player.library[player.library_size])
+        announce("{:seat} draws {:drawn+}.", seat, (seat, player.library[player.library_size]))
 
 
 @kernel

@@ -3,11 +3,12 @@
 from typing import Annotated, Any
 
 from sim.games.mining_war.components import Rules
-from sim.games.mining_war.play.piles import add, remove, return_to_library, take_any
-from sim.games.mining_war.state import MAX_FIGHTERS, FaceDown, Pile, Seat, State
-from sim.language.kernels import kernel, lowest_bit
+from sim.games.mining_war.play.piles import add, return_to_library, take_any, take_at_random
+from sim.games.mining_war.state import MAX_DECK_SIZE, MAX_FIGHTERS, FaceDown, Pile, Seat, State
+from sim.kit.plain.stacks import fill_items, listed, shuffle_blind
+from sim.language.kernels import kernel
 from sim.language.records import Array, Record
-from sim.language.streams import Stream, below, shuffle, sort
+from sim.language.streams import Stream, shuffle
 
 HIDDEN = ("seats.library", "seats.hand.kinds", "seats.hand.copies")
 HIDDEN_AT_TIMES = ("seats.face_down.kinds", "seats.face_down.copies")
@@ -16,21 +17,6 @@ HIDDEN_AT_TIMES = ("seats.face_down.kinds", "seats.face_down.copies")
 class _Gathered(Record):
     unseen: Pile
     lookalikes: Annotated[Array, "i8", (MAX_FIGHTERS,)]  # of each face-down fighter
-
-
-@kernel
-def _take_at_random(pile: Pile, kinds: int, stream: Stream) -> int:
-    """Remove one of the pile's cards of these kinds, each copy being as likely."""
-    total, left = 0, kinds
-    while left:
-        total += pile.copies[lowest_bit(left)]
-        left &= left - 1
-    position = below(stream, total)
-    while position >= pile.copies[lowest_bit(kinds)]:
-        position -= pile.copies[lowest_bit(kinds)]
-        kinds &= kinds - 1
-    remove(pile, lowest_bit(kinds))
-    return lowest_bit(kinds)
 
 
 @kernel
@@ -56,7 +42,7 @@ def _redeal_opponent(player: Seat, rules: Rules, stream: Stream) -> None:
     return_to_library(player, stash)
     _deal(player, gathered.unseen, player.library_size)
     for index in range(waiting):
-        kind = _take_at_random(gathered.unseen, gathered.lookalikes[index], stream)
+        kind = take_at_random(gathered.unseen, gathered.lookalikes[index], stream)
         add(upright if index < upright_count else sideways, kind)
     return_to_library(player, gathered.unseen)
     shuffle(stream, player.library, player.library_size)
@@ -69,24 +55,18 @@ def redeal(state: State, rules: Rules, viewer: int, stream: Stream) -> None:
     for seat in range(rules.players):
         player = state.seats[seat]
         if seat == viewer:
-            sort(player.library, player.library_size)
-            shuffle(stream, player.library, player.library_size)
+            shuffle_blind(stream, player.library, player.library_size)
         else:
             _redeal_opponent(player, rules, stream)
         # What lies above the top of the library is a record of the cards drawn.
-        for position in range(player.library_size, rules.decks[player.deck].size):
-            player.library[position] = 0
-
-
-def kinds_in(pile: Pile) -> list[int]:
-    return [kind for kind, copies in enumerate(pile.copies.tolist()) for _ in range(copies)]
+        fill_items(player.library[player.library_size :], 0, MAX_DECK_SIZE - player.library_size)
 
 
 def view(state: State, rules: Rules, viewer: int) -> Any:
     own = state.seats[viewer]
     backs = [
-        [rules.decks[player.deck].lookalikes[kind] for kind in kinds_in(player.face_down[pile])]
+        [rules.decks[player.deck].lookalikes[kind] for kind in listed(player.face_down[pile].copies)]
         for player in state.seats[: rules.players]
         for pile in (FaceDown.UPRIGHT, FaceDown.SIDEWAYS)
     ]
-    return [kinds_in(pile) for pile in (own.hand, *own.face_down)], sorted(own.library[: own.library_size]), backs
+    return [listed(pile.copies) for pile in (own.hand, *own.face_down)], sorted(own.library[: own.library_size]), backs

@@ -13,17 +13,7 @@ from sim.games.mining_war.play.piles import (
     take_any,
 )
 from sim.games.mining_war.ruleset.vocabulary import Trigger
-from sim.games.mining_war.state import (
-    FIGHTERS,
-    FIRST_BONUS_CARD,
-    NO_BONUS,
-    POOL_SLOT,
-    Event,
-    FaceDown,
-    Phase,
-    Seat,
-    State,
-)
+from sim.games.mining_war.state import FIGHTERS, FIRST_BONUS_CARD, NO_BONUS, POOL_SLOT, FaceDown, Phase, Seat, State
 from sim.language.kernels import announce, bit_count, bits, kernel, lowest_bit
 
 
@@ -31,14 +21,14 @@ from sim.language.kernels import announce, bit_count, bits, kernel, lowest_bit
 def begin_turn(state: State, rules: Rules) -> None:
     """Disengagement and revelation."""
     player = state.seats[state.active]
-    announce(Event.TURN, state.active, state.round)
+    announce("Round {}, {:seat}", state.round, state.active)
     state.quiet_turns += 1
     state.began_empty_handed = player.hand.size == 0
     state.engaged = 0
     state.funds = player.resources.size + player.face_down[FaceDown.STASH].size
     if state.active > 0 and state.round <= rules.second_player_resources:
         state.funds += 1
-        announce(Event.COMPENSATED, state.active)
+        announce("{:seat} has one more resource for not going first.", state.active)
     state.lays_left = rules.resources_per_turn
     state.phase = Phase.REVEAL
     while player.face_down[FaceDown.UPRIGHT].size:
@@ -51,7 +41,7 @@ def reveal(state: State, rules: Rules, kind: int) -> None:
     player = state.seats[state.active]
     number, slot = rules.decks[player.deck].card[kind], lowest_bit(FIGHTERS & ~player.in_play)
     card = rules.cards[number]
-    announce(Event.REVEAL, state.active, number)
+    announce("{:card} enters the battlefield.", number)
     note_change(state)
     place(player, rules, slot, number)
     player.units[slot].kind = kind
@@ -91,7 +81,7 @@ def draw_phase(state: State, rules: Rules, count: int) -> None:
 
 @kernel
 def _run_out_of_cards(state: State, rules: Rules, player: Seat) -> None:
-    announce(Event.EMPTY_DECK, state.active)
+    announce("{:seat} has no deck left.", state.active)
     if rules.empty_deck == EmptyDeck.RESHUFFLE:
         return_to_library(player, player.landfill)
         shuffle_library(player)
@@ -105,19 +95,16 @@ def _run_out_of_cards(state: State, rules: Rules, player: Seat) -> None:
 
 @kernel
 def _eliminate_fallen(state: State, rules: Rules) -> None:
-    state.last_fallen = state.fallen
     state.alive &= ~state.fallen
-    while state.fallen:
-        seat = lowest_bit(state.fallen)
-        state.fallen &= state.fallen - 1
-        announce(Event.ELIMINATED, seat)
+    state.last_fallen, state.fallen = state.fallen, 0
+    for seat in bits(state.last_fallen):
+        announce("{:seat} is eliminated.", seat)
         player = state.seats[seat]
         player.out_in_round = state.round
         for slot in bits(player.in_play & FIGHTERS):
             add(player.landfill, player.units[slot].kind)
-        player.in_play = player.attackers = player.multis = player.recurring = player.fragile = player.wounded = (
-            player.siege
-        ) = 0
+        player.in_play = player.attackers = player.multis = player.recurring = 0
+        player.fragile = player.wounded = player.siege = 0
         if seat == state.active:
             state.engaged = state.boosted = state.sacrificed = state.hacks = 0
     state.over = bit_count(state.alive) <= 1
@@ -127,9 +114,9 @@ def _eliminate_fallen(state: State, rules: Rules) -> None:
 def close_turn(state: State, rules: Rules) -> None:
     """All of the end of a turn but the discards."""
     player = state.seats[state.active]
-    while state.sacrificed:
-        announce(Event.SACRIFICE, state.active, player.units[lowest_bit(state.sacrificed)].card)
-        destroy(state, rules, state.active, lowest_bit(state.sacrificed))
+    for slot in bits(state.sacrificed):
+        announce("{:card} pays for MULTI.", player.units[slot].card)
+        destroy(state, rules, state.active, slot)
     restore_characteristics(state, rules)
     if state.has_hacked:
         state.has_hacked = False
@@ -143,7 +130,7 @@ def close_turn(state: State, rules: Rules) -> None:
 def _pass_turn(state: State, rules: Rules) -> None:
     later = state.alive >> state.active + 1 << state.active + 1
     if state.quiet_turns >= rules.stall_rounds * bit_count(state.alive):
-        announce(Event.STALLED)
+        announce("Nothing changes any more: the game is drawn.")
         state.over = state.stalled = True
     elif not later and state.round == rules.max_rounds:
         state.over = state.capped = True

@@ -14,9 +14,10 @@ from sim.games.mining_war.ruleset.tables import (
 )
 from sim.games.mining_war.ruleset.vocabulary import Target, Trigger
 from sim.games.mining_war.state import MAX_DECK_KINDS, MAX_DECK_SIZE, MAX_DECKS, MAX_FIGHTERS, MAX_HELD_CARDS
+from sim.kit.plain.checks import name_clashes, outside
 from sim.rules.effects import Ability
 from sim.rules.ruleset import Problem, Row, RuleSet
-from sim.support.errors import fold, quote
+from sim.support.errors import quote
 
 
 def problems(ruleset: RuleSet, players: int) -> Iterator[Problem]:
@@ -30,10 +31,9 @@ def problems(ruleset: RuleSet, players: int) -> Iterator[Problem]:
         yield Problem("neutrino_bonus", "found no bonus marked as chosen; write yes in that column for at least one.")
 
     decks = deck_lists(ruleset)
-    if len(decks) > MAX_DECKS:
-        yield Problem("decks", f"found {len(decks)} decks; allowed: at most {MAX_DECKS}.")
-    if (held := len(held_cards(ruleset))) > MAX_HELD_CARDS:
-        yield Problem("decks", f"found {held} different cards in the decks; allowed: at most {MAX_HELD_CARDS}.")
+    yield from outside("decks", len(decks), "decks", high=MAX_DECKS)
+    yield from outside("decks", len(held_cards(ruleset)), "different cards in the decks", high=MAX_HELD_CARDS)
+    yield from name_clashes(ruleset, KINDS, "cards")
     for name, deck in decks.items():
         for fault in (*_broken_deck_rules(ruleset, deck), *_exceeded_limits(ruleset, deck)):
             yield Problem(f"decks.{name}", f"the deck {quote(name)} {fault}.")
@@ -81,8 +81,6 @@ def _exceeded_limits(ruleset: RuleSet, deck: DeckList) -> Iterator[str]:
 
 
 def _card_faults(card: Row, ability: Ability) -> Iterator[tuple[str, str]]:
-    if fold(card["name"]) in map(fold, KINDS):
-        yield "name", f"found {quote(card['name'])}, which names a kind of move; give the card another name."
     if card["type"] == FIGHTER and card["health"] == 0:
         yield "health", "found 0; a fighter needs at least 1."
     for column in {FIGHTER: (), SPELL: ("health", "damage"), RESOURCE: ("cost", "health", "damage")}[card["type"]]:

@@ -7,13 +7,14 @@ from sim.games.skymines.play.piles import affordable, face_up_place, list_purcha
 from sim.games.skymines.play.research import last_screen_for, refill_offers
 from sim.games.skymines.play.rewards import collect, gain
 from sim.games.skymines.play.tracks import advance_to_toll, can_step, unlock_bonuses
-from sim.games.skymines.state import COMPANIES, NOTHING, RESOURCES, Gain, Kind, Perk, Phase, Seat, State
+from sim.games.skymines.state import COMPANIES, NOTHING, RESOURCES, Kind, Perk, Phase, Seat, State
+from sim.kit.plain.packing import offer
 from sim.language.kernels import announce, bits, kernel, lowest_bit
 from sim.language.records import Array
 
 
 @kernel
-def _use(state: State, rules: Rules, player: Seat, place: int) -> int:
+def use_card(state: State, rules: Rules, player: Seat, place: int) -> int:
     """Collect the card's reward, turn it face down, and return its value."""
     card = rules.cards[player.played[place]]
     collect(state, rules, player, card.reward)
@@ -23,20 +24,17 @@ def _use(state: State, rules: Rules, player: Seat, place: int) -> int:
 
 @kernel
 def list_card_actions(rules: Rules, player: Seat, moves: Array) -> int:
-    count, places, has_energy = 0, player.face_up, False
-    for place in bits(places):
+    count, has_energy = 0, False
+    for place in bits(player.face_up):
         card = player.played[place]
         kind = rules.cards[card].kind
         if kind == Kind.ENERGY:
             has_energy = True
         elif kind <= Kind.FIELD and face_up_place(player, card) == place:
             action = Move.RESOURCES if kind < RESOURCES else Move.RESEARCH if kind == Kind.RESEARCH else Move.FIELD
-            moves[count] = move_of(action, card)
-            count += 1
-    if has_energy:
-        for company in range(COMPANIES):
-            moves[count + company] = move_of(Move.EXPAND, company)
-        count += COMPANIES
+            count = offer(moves, count, move_of(action, card))
+    for company in range(COMPANIES):
+        count = offer(moves, count, move_of(Move.EXPAND, company), has_energy)
     return count
 
 
@@ -49,24 +47,20 @@ def add_resources(state: State, rules: Rules, player: Seat, card: int) -> None:
         turn.resource = rules.cards[card].kind
         turn.units = player.perks[turn.resource]
         turn.may_add = turn.may_buy = True
-    turn.units += _use(state, rules, player, face_up_place(player, card))
+    turn.units += use_card(state, rules, player, face_up_place(player, card))
 
 
 @kernel
 def list_spending(state: State, rules: Rules, player: Seat, moves: Array) -> int:
-    turn = state.turn
-    moves[0] = move_of(Move.STOP, 0)
-    count = 1
+    turn, count = state.turn, offer(moves, 0, move_of(Move.STOP))
     for place in bits(player.face_up if turn.may_add else 0):
         card = player.played[place]
         kind = rules.cards[card].kind
         if (kind == turn.resource or kind == Kind.BOOST) and face_up_place(player, card) == place:
-            moves[count] = move_of(Move.RESOURCES, card)
-            count += 1
+            count = offer(moves, count, move_of(Move.RESOURCES, card))
     if turn.units:
         for company in range(COMPANIES):
-            moves[count] = move_of(Move.STEP, company)
-            count += can_step(state, rules, player, company)
+            count = offer(moves, count, move_of(Move.STEP, company), can_step(state, rules, player, company))
     return list_purchases(state, rules, player, turn.units, moves, count) if turn.may_buy else count
 
 
@@ -84,7 +78,7 @@ def start_expansion(state: State, rules: Rules, player: Seat, company: int) -> N
     state.turn.company, state.turn.units = company, player.perks[Perk.ENERGY]
     for place in bits(player.face_up):
         if rules.cards[player.played[place]].kind == Kind.ENERGY:
-            state.turn.units += _use(state, rules, player, place)
+            state.turn.units += use_card(state, rules, player, place)
 
 
 @kernel
@@ -112,33 +106,14 @@ def send_ousted_home(state: State, rules: Rules) -> bool:
         return_outpost(state, rules, lowest_bit(columns))
     else:
         state.companies[ousted].lost += 1
-        announce("outpost lost", ousted)
+        announce("The ousted outpost of {:company} leaves the game.", ousted)
     return True
 
 
 @kernel
-def collect_sectors(state: State, rules: Rules, player: Seat) -> None:
-    while state.turn.entered:
-        collect(state, rules, player, rules.sectors[lowest_bit(state.turn.entered)].reward)
-        state.turn.entered &= state.turn.entered - 1
-
-
-@kernel
-def start_research(state: State, player: Seat, card: int) -> None:
-    state.phase = Phase.UPLOADING
-    state.turn.scientist, state.turn.may_flip = face_up_place(player, card), True
-
-
-@kernel
-def finish_research(state: State, rules: Rules, player: Seat) -> None:
-    _use(state, rules, player, state.turn.scientist)
-    gain(state, rules, player, Gain.RESEARCH, player.perks[Perk.RESEARCH])
-
-
-@kernel
-def use_field_scientist(state: State, rules: Rules, player: Seat, card: int) -> None:
-    _use(state, rules, player, face_up_place(player, card))
-    gain(state, rules, player, Gain.HELIUM, player.perks[Perk.HELIUM])
+def use_scientist(state: State, rules: Rules, player: Seat, place: int, what: int, perk: int) -> None:
+    use_card(state, rules, player, place)
+    gain(state, rules, player, what, player.perks[perk])
 
 
 @kernel
@@ -161,7 +136,7 @@ def settle(state: State, rules: Rules, player: Seat) -> bool:
         if last_screen_for(rules, turn.plans[turn.plans_placed]) > player.uploaded:
             state.phase = Phase.PLACING
             return False
-        announce("plan discarded", turn.plans[turn.plans_placed])
+        announce("No screen can take {:plans}.", turn.plans[turn.plans_placed])
         turn.plans_placed += 1
         state.plans_gone += 1
     if turn.plans_taken:

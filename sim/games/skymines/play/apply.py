@@ -4,8 +4,9 @@ from sim.games.skymines.components import Rules
 from sim.games.skymines.moves import Move, kind_of, subject_of
 from sim.games.skymines.play import actions, expansion, markers, piles, research, tracks, turns
 from sim.games.skymines.play.opening import resolve_tokens, set_aside
-from sim.games.skymines.state import Phase, Seat, State
-from sim.language.kernels import kernel
+from sim.games.skymines.play.rewards import collect
+from sim.games.skymines.state import Gain, Perk, Phase, Seat, State
+from sim.language.kernels import bits, kernel
 
 
 @kernel
@@ -47,7 +48,7 @@ def _act(state: State, rules: Rules, player: Seat, kind: int, subject: int) -> b
     if Phase.ENTERING <= state.phase <= Phase.RETURNING_OUTPOST:
         return _expand(state, rules, player, kind, subject)
     if kind == Move.RESEARCH:
-        actions.start_research(state, player, subject)
+        state.phase, turn.scientist, turn.may_flip = Phase.UPLOADING, piles.face_up_place(player, subject), True
         return False
     if kind == Move.FLIP:
         research.flip(state, rules, player, subject)
@@ -55,10 +56,10 @@ def _act(state: State, rules: Rules, player: Seat, kind: int, subject: int) -> b
     if kind == Move.MARKER:
         markers.place_marker(state, rules, player, subject)
     elif kind == Move.FIELD:
-        actions.use_field_scientist(state, rules, player, subject)
+        actions.use_scientist(state, rules, player, piles.face_up_place(player, subject), Gain.HELIUM, Perk.HELIUM)
     elif kind == Move.UPLOAD:
         research.upload(state, rules, player, subject)
-        actions.finish_research(state, rules, player)
+        actions.use_scientist(state, rules, player, turn.scientist, Gain.RESEARCH, Perk.RESEARCH)
     elif kind == Move.TAKE_PLAN:
         research.take_plan(state, rules, player, subject)
     elif kind == Move.CASH_IN:
@@ -115,5 +116,7 @@ def _expand(state: State, rules: Rules, player: Seat, kind: int, subject: int) -
     if kind != Move.STOP and state.turn.units:
         state.phase = Phase.ENTERING
         return False
-    actions.collect_sectors(state, rules, player)
+    for sector in bits(state.turn.entered):
+        collect(state, rules, player, rules.sectors[sector].reward)
+    state.turn.entered = 0
     return True

@@ -3,7 +3,8 @@
 from sim.games.skymines.components import Rules, Station
 from sim.games.skymines.moves import Move, move_of
 from sim.games.skymines.state import NOTHING, Company, State
-from sim.language.kernels import announce, bits, kernel
+from sim.kit.plain.packing import offer
+from sim.language.kernels import bits, kernel
 from sim.language.records import Array
 
 
@@ -24,13 +25,10 @@ def extend(rules: Rules, holder: Company, sector: int) -> None:
 
 @kernel
 def _vacate(rules: Rules, holder: Company, sector: int) -> None:
-    holder.held &= ~(1 << sector)
-    holder.deposits -= rules.sectors[sector].deposits
-    holder.across_single = holder.across_double = 0
-    for sector in bits(holder.held):
-        land = rules.sectors[sector]
-        holder.across_single |= land.single
-        holder.across_double |= land.double
+    others = holder.held & ~(1 << sector)
+    holder.held = holder.deposits = holder.across_single = holder.across_double = 0
+    for other in bits(others):
+        extend(rules, holder, other)
 
 
 @kernel
@@ -47,11 +45,9 @@ def entry_cost(state: State, rules: Rules, holder: Company, sector: int) -> int:
 
 @kernel
 def list_entries(state: State, rules: Rules, moves: Array) -> int:
-    holder = state.companies[state.turn.company]
-    count = 0
+    holder, units, count = state.companies[state.turn.company], state.turn.units, 0
     for sector in bits(frontier(holder)):
-        moves[count] = move_of(Move.ENTER, sector)
-        count += entry_cost(state, rules, holder, sector) <= state.turn.units
+        count = offer(moves, count, move_of(Move.ENTER, sector), entry_cost(state, rules, holder, sector) <= units)
     return count
 
 
@@ -71,8 +67,7 @@ def enter(state: State, rules: Rules, sector: int) -> None:
 def stocked_columns(holder: Company, station: Station) -> int:
     columns = 0
     for column in range(station.columns):
-        if holder.vacant[column] + holder.last_vacant[column] < station.length[column]:
-            columns |= 1 << column
+        columns |= int(holder.vacant[column] + holder.last_vacant[column] < station.length[column]) << column
     return columns
 
 
@@ -80,8 +75,7 @@ def stocked_columns(holder: Company, station: Station) -> int:
 def refillable_columns(holder: Company, station: Station) -> int:
     columns = 0
     for column in range(station.columns):
-        if holder.vacant[column]:
-            columns |= 1 << column
+        columns |= int(holder.vacant[column] > 0) << column
     return columns
 
 
@@ -95,7 +89,6 @@ def take_outpost(state: State, rules: Rules, column: int) -> None:
         holder.last_vacant[column] = True
     else:
         holder.vacant[column] += 1
-    announce("outpost taken", state.turn.company, column, holder.value)
 
 
 @kernel
@@ -104,4 +97,3 @@ def return_outpost(state: State, rules: Rules, column: int) -> None:
     holder.vacant[column] -= 1
     holder.value -= rules.stations[state.turn.ousted].icons[column, holder.vacant[column]]
     holder.in_station += 1
-    announce("outpost returned", state.turn.ousted, column, holder.value)

@@ -4,7 +4,8 @@ from sim.games.skymines.components import Rules
 from sim.games.skymines.moves import Move, move_of
 from sim.games.skymines.play.rewards import collect
 from sim.games.skymines.state import CATEGORIES, MAX_SEATS, NOTHING, SLOTS, Perk, Seat, State
-from sim.language.kernels import bit_count, bits, kernel, lowest_bit
+from sim.kit.plain.packing import offer
+from sim.language.kernels import bit_count, bits, has, kernel
 from sim.language.records import Array
 
 
@@ -32,10 +33,8 @@ def list_spaces(state: State, rules: Rules, player: Seat, moves: Array, count: i
         allowed |= _has_majority(state, player, category) << (category + 1)
     for number in bits(spaces):
         space = rules.spaces[number]
-        moves[count] = move_of(Move.MARKER, number)
-        count += (
-            (space.cost <= player.coins) & (space.same_track & player.occupied == 0) & allowed >> (space.majority + 1)
-        )
+        is_open = (space.cost <= player.coins) & (space.same_track & player.occupied == 0)
+        count = offer(moves, count, move_of(Move.MARKER, number), is_open & has(allowed, space.majority + 1))
     return count
 
 
@@ -51,9 +50,8 @@ def place_marker(state: State, rules: Rules, player: Seat, space: int) -> None:
 def take_back_markers(rules: Rules, player: Seat) -> None:
     """A marker on a tile space brings its tile along."""
     place = SLOTS
-    while player.occupied:
-        tile = rules.spaces[lowest_bit(player.occupied)].tile
-        if tile != NOTHING:
-            player.played[place] = tile
+    for space in bits(player.occupied):
+        if rules.spaces[space].tile != NOTHING:
+            player.played[place] = rules.spaces[space].tile
             place += 1
-        player.occupied &= player.occupied - 1
+    player.occupied = 0

@@ -22,6 +22,7 @@ from sim.games.skymines.state import (
     Seat,
     State,
 )
+from sim.kit.plain.stacks import copy_items, fill_items
 from sim.language.kernels import clear_record, kernel
 from sim.language.records import Array
 from sim.language.streams import shuffle
@@ -30,8 +31,7 @@ from sim.language.streams import shuffle
 @kernel
 def setup(state: State, rules: Rules, characters: Array) -> None:
     deal_tracks(state, rules)
-    for sector in range(rules.sector_count):
-        state.owner[sector] = NOTHING
+    fill_items(state.owner, NOTHING, rules.sector_count)
     for company in range(COMPANIES):
         occupy(state, rules, company, rules.stations[company].sector)
         state.companies[company].in_station = rules.stations[company].outposts
@@ -45,26 +45,22 @@ def setup(state: State, rules: Rules, characters: Array) -> None:
 
 @kernel
 def _set_up_cards(state: State, rules: Rules) -> None:
-    for place in range(rules.letter_start[LETTERS]):
-        state.deck[place] = rules.deck[place]
+    copy_items(state.deck, rules.deck, rules.letter_start[LETTERS])
     for letter in range(LETTERS):
         start = rules.letter_start[letter]
         shuffle(state.card_stream, state.deck[start:], rules.letter_start[letter + 1] - start)
-    for space in range(rules.display_size):
-        state.display[space] = NOTHING
+    fill_items(state.display, NOTHING, rules.display_size)
     deal_display(state, rules)
 
 
 @kernel
 def _set_up_plans(state: State, rules: Rules) -> None:
-    for place in range(rules.stack_start[STACKS]):
-        state.plan_stacks[place] = rules.plan_stacks[place]
+    copy_items(state.plan_stacks, rules.plan_stacks, rules.stack_start[STACKS])
     for stack in range(STACKS):
         state.stack_top[stack] = start = rules.stack_start[stack]
         shuffle(state.plan_stream, state.plan_stacks[start:], rules.stack_start[stack + 1] - start)
     state.offer_count = LETTERED_STACKS * rules.plans_per_letter
-    for offer in range(state.offer_count):
-        state.offers[offer] = NOTHING
+    fill_items(state.offers, NOTHING, state.offer_count)
     refill_offers(state, rules)
 
 
@@ -74,10 +70,8 @@ def _set_up_seat(state: State, rules: Rules, seat: int, token: int) -> None:
     player.token, player.coins, player.spaces = token, rules.start_coins, rules.board_spaces
     for company in range(COMPANIES):
         player.shares[company] = track_of(state, rules, company).shares[0]
-    for place in range(PLACES):
-        player.played[place] = NOTHING
-    for screen in range(rules.screens + 1):
-        player.screens[screen] = NOTHING
+    fill_items(player.played, NOTHING, PLACES)
+    fill_items(player.screens, NOTHING, rules.screens + 1)
     player.screens[1] = rules.tokens[token].plan
     for place in range(rules.start_count[seat]):
         acquire(rules, player, rules.start_cards[seat, place])

@@ -14,6 +14,8 @@ from sim.games.skymines.state import (
     Seat,
     State,
 )
+from sim.kit.plain.packing import offer
+from sim.kit.plain.stacks import fill_items
 from sim.language.kernels import bits, kernel, lowest_bit
 from sim.language.records import Array
 
@@ -50,9 +52,7 @@ def list_hand(player: Seat, kind: int, moves: Array) -> int:
     count, previous = 0, NOTHING
     for place in range(player.hand_size):
         card = player.hand[place]
-        moves[count] = move_of(kind, card)
-        count += card != previous
-        previous = card
+        count, previous = offer(moves, count, move_of(kind, card), card != previous), card
     return count
 
 
@@ -144,8 +144,7 @@ def list_purchases(state: State, rules: Rules, player: Seat, budget: int, moves:
     for space in bits(affordable(state, player, budget)):
         card = state.display[space]
         if rules.cards[card].copies == 1 or cheapest_space(state, rules, card) == space:
-            moves[count] = move_of(Move.BUY, card)
-            count += 1
+            count = offer(moves, count, move_of(Move.BUY, card))
     return count
 
 
@@ -182,8 +181,7 @@ def deal_display(state: State, rules: Rules) -> None:
 def sort_by_price(state: State, rules: Rules) -> None:
     """Prices hold for the round, and what a budget can buy is asked at every step."""
     masks = state.priced_up_to
-    for price in range(MAX_PRICE + 1):
-        masks[price] = 0
+    fill_items(masks, 0, MAX_PRICE + 1)
     for space in range(rules.display_size):
         if state.display[space] != NOTHING:
             masks[rules.cards[state.display[space]].cost + rules.surcharge[space]] |= 1 << space
@@ -199,10 +197,13 @@ def refill_display(state: State, rules: Rules) -> None:
         if state.display[row] != NOTHING:
             state.discarded[state.display[row]] += 1
             state.display[row] = NOTHING
-        gap, space = row, row + rules.display_rows
-        while space < rules.display_size:
+        gap = row
+        for space in range(row + rules.display_rows, rules.display_size, rules.display_rows):
             if state.display[space] != NOTHING:
                 state.display[gap], state.display[space] = state.display[space], NOTHING
                 gap += rules.display_rows
-            space += rules.display_rows
     deal_display(state, rules)
+
+
+def cards_in_row(player: Seat, row: int) -> list[int]:
+    return player.rows[row, : player.row_size[row]].tolist()

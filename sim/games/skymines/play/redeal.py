@@ -5,18 +5,16 @@ from typing import Any
 from sim.games.skymines.components import Rules
 from sim.games.skymines.play.piles import add_to_hand, open_slots, take_from_hand
 from sim.games.skymines.state import LETTERS, NOTHING, SLOTS, STACKS, Phase, Seat, State
+from sim.kit.plain.stacks import shuffle_blind
 from sim.language.kernels import kernel
-from sim.language.records import Array
-from sim.language.streams import Stream, below, shuffle, sort
+from sim.language.streams import Stream, below
 
 HIDDEN = ("deck", "plan_stacks")
 HIDDEN_AT_TIMES = ("seats.hand", "seats.hand_size", "seats.played")
 
 
 def held_by(player: Seat) -> list[int]:
-    return [
-        card for card in (*player.hand[: player.hand_size].tolist(), *player.played[:SLOTS].tolist()) if card != NOTHING
-    ]
+    return player.hand[: player.hand_size].tolist() + [card for card in player.played[:SLOTS] if card != NOTHING]
 
 
 def undealt_plans(state: State, rules: Rules) -> list[list[int]]:
@@ -41,21 +39,16 @@ def view(state: State, rules: Rules, seat: int) -> Any:
 @kernel
 def redeal(state: State, rules: Rules, seat: int, stream: Stream) -> None:
     for letter in range(LETTERS):
-        _reshuffle(stream, state.deck, max(state.deck_top, rules.letter_start[letter]), rules.letter_start[letter + 1])
+        start = max(state.deck_top, rules.letter_start[letter])
+        shuffle_blind(stream, state.deck[start:], rules.letter_start[letter + 1] - start)
     for stack in range(STACKS):
-        _reshuffle(stream, state.plan_stacks, state.stack_top[stack], rules.stack_start[stack + 1])
+        start = state.stack_top[stack]
+        shuffle_blind(stream, state.plan_stacks[start:], rules.stack_start[stack + 1] - start)
     if state.phase == Phase.PLANNING:
         for order in range((state.active - state.first_player) % rules.players + 1):
             other = (state.first_player + order) % rules.players
             if other != seat:
                 _replan(rules, state.seats[other], state.slot if other == state.active else SLOTS, stream)
-
-
-@kernel
-def _reshuffle(stream: Stream, items: Array, start: int, end: int) -> None:
-    if start < end:
-        sort(items[start:], end - start)
-        shuffle(stream, items[start:], end - start)
 
 
 @kernel

@@ -4,6 +4,7 @@ from sim.games.skymines.components import Plan, PlanRewards, Rules
 from sim.games.skymines.moves import Move, move_of
 from sim.games.skymines.play.rewards import collect
 from sim.games.skymines.state import FACE_DOWN, LETTERED_STACKS, NOTHING, RESOURCES, Category, Seat, Stack, State
+from sim.kit.plain.packing import offer
 from sim.language.kernels import bits, kernel
 from sim.language.records import Array
 
@@ -34,10 +35,10 @@ def _serves(rules: Rules, player: Seat, places: int, plan: Plan, need: int) -> b
 @kernel
 def _useful_places(rules: Rules, player: Seat, plan: Plan) -> int:
     """Those of the face-up cards that count towards a need of the plan."""
-    categories, useful, places = 0, 0, player.face_up
+    categories = useful = 0
     for need in range(plan.need_count):
         categories |= (1 << RESOURCES) - 1 if plan.need[need] == Category.ANY_RESOURCE else 1 << plan.need[need]
-    for place in bits(places):
+    for place in bits(player.face_up):
         category = rules.cards[player.played[place]].category
         if category != NOTHING:
             useful |= (categories >> category & 1) << place
@@ -86,8 +87,7 @@ def list_uploads(state: State, rules: Rules, player: Seat, moves: Array) -> int:
         moves[screens] = move_of(Move.UPLOAD, screens)
     if state.turn.may_flip and player.coins >= rules.flip_cost:
         for screen in range(player.uploaded + 1, rules.screens + 1):
-            moves[count] = move_of(Move.FLIP, screen)
-            count += player.screens[screen] >= 0
+            count = offer(moves, count, move_of(Move.FLIP, screen), player.screens[screen] >= 0)
     return count
 
 
@@ -110,29 +110,22 @@ def upload(state: State, rules: Rules, player: Seat, screens: int) -> None:
 
 @kernel
 def list_offers(state: State, rules: Rules, moves: Array) -> int:
-    moves[0] = move_of(Move.CASH_IN, 0)
-    count = 1
-    for offer in range(state.offer_count):
-        plan = state.offers[offer]
-        moves[count] = move_of(Move.TAKE_PLAN, plan)
-        count += (plan != NOTHING) & (rules.plan_points[rules.plans[max(0, plan)].stack] <= state.turn.points)
+    count = offer(moves, 0, move_of(Move.CASH_IN))
+    for place in range(state.offer_count):
+        plan = state.offers[place]
+        is_affordable = rules.plan_points[rules.plans[max(0, plan)].stack] <= state.turn.points
+        count = offer(moves, count, move_of(Move.TAKE_PLAN, plan), (plan != NOTHING) & is_affordable)
     return count
 
 
 @kernel
-def offer_of(state: State, plan: int) -> int:
-    offer = 0
-    while state.offers[offer] != plan:
-        offer += 1
-    return offer
-
-
-@kernel
 def take_plan(state: State, rules: Rules, player: Seat, plan: int) -> None:
-    turn, offer = state.turn, offer_of(state, plan)
+    turn, place = state.turn, 0
+    while state.offers[place] != plan:
+        place += 1
     turn.points -= rules.plan_points[rules.plans[plan].stack]
-    player.coins += state.supplement[offer]
-    state.offers[offer], state.supplement[offer] = NOTHING, 0
+    player.coins += state.supplement[place]
+    state.offers[place], state.supplement[place] = NOTHING, 0
     turn.plans[turn.plans_taken] = plan
     turn.plans_taken += 1
 
@@ -171,9 +164,9 @@ def _draw_plan(state: State, rules: Rules, stack: int) -> int:
 @kernel
 def refill_offers(state: State, rules: Rules) -> None:
     for stack in range(LETTERED_STACKS):
-        for offer in range(stack * rules.plans_per_letter, (stack + 1) * rules.plans_per_letter):
-            if state.offers[offer] == NOTHING:
-                state.offers[offer] = _draw_plan(state, rules, stack)
+        for place in range(stack * rules.plans_per_letter, (stack + 1) * rules.plans_per_letter):
+            if state.offers[place] == NOTHING:
+                state.offers[place] = _draw_plan(state, rules, stack)
 
 
 @kernel

@@ -2,8 +2,8 @@
 
 from sim.games.skymines.components import Reward, Rules
 from sim.games.skymines.state import CATEGORIES, COMPANIES, MAX_AMOUNT, Gain, Seat, State
+from sim.kit.plain.amounts import amounts_like
 from sim.language.kernels import announce, kernel
-from sim.rules.effects import NONE, Effect, passes, scaled
 
 # Counters are the categories, then each company's deposits.
 FIRST_DEPOSIT_COUNTER = CATEGORIES
@@ -16,20 +16,14 @@ def _counted(state: State, player: Seat, counter: int) -> int:
     return state.companies[counter - FIRST_DEPOSIT_COUNTER].deposits
 
 
-@kernel
-def amount_of(state: State, player: Seat, effect: Effect) -> int:
-    """What the clause would give the player now."""
-    if effect.test != NONE and not passes(effect, _counted(state, player, effect.test)):
-        return 0
-    if effect.per == NONE:
-        return effect.amount
-    return min(MAX_AMOUNT, scaled(effect, _counted(state, player, effect.per)))
+amount_of = amounts_like(_counted, MAX_AMOUNT)
 
 
 @kernel
 def gain(state: State, rules: Rules, player: Seat, what: int, amount: int) -> None:
     turn = state.turn
-    announce("gain", state.active, what, amount)
+    if amount:
+        announce("{:seat}: {:gain} +{}.", state.active, what, amount)
     if what == Gain.COINS:
         player.coins += amount
     elif what == Gain.HELIUM:

@@ -2,6 +2,7 @@
 
 from sim.games.skymines.components import Rules, Track
 from sim.games.skymines.state import COMPANIES, NOTHING, PERKS, THRESHOLDS, Seat, State
+from sim.kit.plain.stacks import fill_items
 from sim.language.kernels import announce, kernel
 from sim.language.streams import below
 
@@ -38,14 +39,13 @@ def can_step(state: State, rules: Rules, player: Seat, company: int) -> bool:
 def step(state: State, rules: Rules, player: Seat, company: int) -> None:
     """Advance one space, paying the toll if there is one."""
     track, position = track_of(state, rules, company), player.position[company]
-    announce("step", state.active, company, position + 1, track.toll[position])
     player.coins -= track.toll[position]
     player.position[company] = position + 1
     state.companies[company].steps += 1
     player.shares[company] += track.shares[position + 1] - track.shares[position]
     for level in range(THRESHOLDS):
         if position == track.threshold_after[level]:
-            announce("threshold", state.active, company, level)
+            announce("A threshold of {:company} pays {} to all who are past it.", company, track.threshold_coins[level])
             state.turn.crossed_threshold = True
             for other in range(rules.players):
                 if state.seats[other].position[company] > position:
@@ -68,8 +68,7 @@ def advance_to_toll(state: State, rules: Rules, player: Seat, company: int) -> b
 @kernel
 def unlock_bonuses(state: State, rules: Rules, player: Seat) -> None:
     """Of one track's two permanent bonuses only the better counts; those of different tracks add up."""
-    for perk in range(PERKS):
-        player.perks[perk] = 0
+    fill_items(player.perks, 0, PERKS)
     for company in range(COMPANIES):
         track = track_of(state, rules, company)
         first = player.position[company] > track.threshold_after[0]

@@ -11,8 +11,9 @@ from sim.games.skymines.play.piles import (
     turn_face_up,
 )
 from sim.games.skymines.play.research import add_supplement_coins, reveal_special_plan
-from sim.games.skymines.state import CATEGORIES, NOTHING, PLACES, SLOTS, Phase, Seat, State
+from sim.games.skymines.state import CATEGORIES, MAX_TILES, NOTHING, SLOTS, Phase, Seat, State
 from sim.interface.game import left_of
+from sim.kit.plain.stacks import fill_items
 from sim.language.kernels import announce, bits, clear_record, kernel, lowest_bit
 
 
@@ -22,7 +23,7 @@ def start_round(state: State, rules: Rules) -> None:
     state.active = state.first_player = state.next_first_player
     state.phase = Phase.PLANNING
     state.slot = lowest_bit(open_slots(rules, state.seats[state.active]))
-    announce("round")
+    announce("Round {}", state.round)
 
 
 @kernel
@@ -45,11 +46,9 @@ def finish_planning(state: State, rules: Rules) -> None:
 @kernel
 def _reveal(state: State, rules: Rules) -> None:
     for seat in range(rules.players):
-        player = state.seats[seat]
-        for place in bits(filled_places(player)):
-            turn_face_up(rules, player, place)
+        for place in bits(filled_places(state.seats[seat])):
+            turn_face_up(rules, state.seats[seat], place)
     state.phase = Phase.ACTION
-    announce("reveal")
 
 
 @kernel
@@ -71,11 +70,9 @@ def pass_turn(state: State, rules: Rules) -> None:
 def drop_out(state: State, rules: Rules, player: Seat, row: int) -> None:
     """Take back a row, return the tiles, and only then collect this round's cards."""
     player.dropped_out, player.face_up = True, 0
-    for category in range(CATEGORIES):
-        player.totals[category] = 0
+    fill_items(player.totals, 0, CATEGORIES)
     retrieve_row(player, row)
-    for place in range(SLOTS, PLACES):
-        player.played[place] = NOTHING
+    fill_items(player.played[SLOTS:], NOTHING, MAX_TILES)
     collect_rest(state, rules, player)
 
 
@@ -100,7 +97,6 @@ def collect_rest(state: State, rules: Rules, player: Seat) -> None:
                 return
             else:
                 collect_card(state, player, lowest_bit(free))
-    announce("collected", state.active)
     pass_turn(state, rules)
 
 

@@ -41,7 +41,7 @@ def clauses(ability: Ability) -> list[Effect]:
     return ability.effects[: ability.count]
 
 
-def cards_of(ruleset: RuleSet, *decks: str) -> list[int]:
+def cards_in(ruleset: RuleSet, *decks: str) -> list[int]:
     rows = enumerate(ruleset.tables["cards"])
     return [card for card, row in rows if row["deck"] in decks for _ in range(row["copies"])]
 
@@ -93,11 +93,11 @@ def _cards(ruleset: RuleSet, rules: Rules) -> None:
 
 
 def _decks(ruleset: RuleSet, rules: Rules) -> None:
-    letters = [cards_of(ruleset, letter) for letter in CARD_LETTERS]
+    letters = [cards_in(ruleset, letter) for letter in CARD_LETTERS]
     _fill(rules.deck, [card for letter in letters for card in letter])
     _fill(rules.letter_start, list(accumulate(map(len, letters), initial=0)))
     for seat, deck in enumerate(SEAT_DECKS):
-        cards = cards_of(ruleset, START, deck)
+        cards = cards_in(ruleset, START, deck)
         rules.start_count[seat] = len(cards)
         _fill(rules.start_cards[seat], cards)
     surcharges = [coins for coins in reversed(ruleset["surcharges"]) for _ in range(rules.display_rows)]

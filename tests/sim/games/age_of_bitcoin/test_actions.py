@@ -265,7 +265,7 @@ def test_the_fomo_of_a_payment_comes_before_that_of_the_card():
     table = paying_table()
     table.near_crash(BITCOIN, INVESTMENT)
     table.do(table.offer("Mall"), move_of(Kind.PAY_BITCOIN, 1))
-    assert [event[1] for event in table.play.events if event[0] == "crash"] == [BITCOIN, INVESTMENT]
+    assert [event[1] for event in table.play.events if "crashes" in event[0]] == [BITCOIN, INVESTMENT]
 
 
 def test_paying_with_bitcoin_does_not_set_off_abilities_for_selling_it():

@@ -124,7 +124,7 @@ def test_a_learning_crash_sets_off_the_others_in_order_then_blocks_and_resets():
     table = Table()
     table.near_crash(BITCOIN, GOLD, INVESTMENT, LEARNING)
     table.do(table.offer("Mentor"), Kind.GOLD_TRUST)
-    assert [event[1] for event in table.play.events if event[0] == "crash"] == [LEARNING, BITCOIN, GOLD, INVESTMENT]
+    assert [event[1] for event in table.play.events if "crashes" in event[0]] == [LEARNING, BITCOIN, GOLD, INVESTMENT]
     assert (table.state.blocks_placed, table.state.fomo[LEARNING]) == (1, 1)
 
 

@@ -142,5 +142,5 @@ def test_the_standing_of_a_finished_game_is_the_score():
 
 def test_games_are_told_in_words():
     story = "\n".join(line for number in range(3) for line in tell(match_of(NAME, 4), number))
-    for phrase in ("Breaking news", "Era II begins", "bubble crashes", "has to sell", "learns from", "mines a Bitcoin"):
+    for phrase in ("Breaking news", "Era II begins", "bubble crashes", "has to sell", "Learn from", "mines a Bitcoin"):
         assert phrase in story

@@ -17,7 +17,7 @@ def test_a_game_has_five_rounds_with_four_news_and_five_fomo_cards_all_different
     table, drawn = Table(), []
     while not table.state.over:
         table.end_round()
-        drawn += [event for event in table.play.events if event[0] in ("news", "fomo card")]
+        drawn += [event for event in table.play.events if event[0].startswith(("Breaking news", "The round ends"))]
     assert [name for name, _ in drawn] == ["fomo card", "news"] * 4 + ["fomo card"] and len(set(drawn)) == 9
 
 
@@ -51,7 +51,7 @@ def test_inflation_rises_only_after_the_news():
     table.give("Mall", "Duplex")
     table.me.trust[INVESTMENT] = 2
     table.end_round()
-    (sale,) = [event for event in table.play.events if event[0] == "card sold"]
+    (sale,) = [event for event in table.play.events if "has to sell {:card}" in event[0]]
     assert (sale[3], table.state.inflation) == (table.rules.cards[table.card("Duplex")].price - 4, 1)
 
 

@@ -117,7 +117,7 @@ def test_the_contract_holds_under_any_switches(changes, players, seed):
 
 def test_a_match_with_every_bonus_rule_is_narrated():
     story = "\n".join(tell(match_of("empire", 3, BONUS | {"to_the_moon": True}), 0))
-    for words in ("deals game 2", "mines", "learns", "attacks", "captures", "takes a Moon Token"):
+    for words in ("deals game 2", "mines", "Learn", "Attack", "captures", "takes a Moon Token"):
         assert words in story
 
 

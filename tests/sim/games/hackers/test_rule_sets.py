@@ -1,5 +1,3 @@
-from types import SimpleNamespace
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -135,22 +133,5 @@ def test_standing_grows_with_access_cards_and_a_smaller_hand():
 def test_a_replay_tells_the_game_in_words():
     match = match_of("hackers", 4, {"draft": True})
     story = "\n".join(line for number in range(3) for line in tell(match, number))
-    for words in ("secretly keeps", "has the skill", "reveals", "a hack by", "firewall", "altered by", "card 3 of 3"):
+    for words in ("Keep the skill", "needs over", "reveals", "the hack by", "firewall", "altered by", "card 3 of 3"):
         assert words in story
-
-
-@pytest.mark.parametrize(("hand", "verb"), [("Keylogger 2+, 6-", "chooses"), ("2+, 6-", "suffers")])
-def test_a_hack_is_told_as_a_choice_if_an_alteration_could_have_answered(hand, verb):
-    table = Table([hand, "2+", "2+"], "7+")
-    before = table.state.clone()
-    table.do(Action.TAKE_HACK)
-    step = SimpleNamespace(
-        before=before,
-        after=table.state,
-        move=table.move(Action.TAKE_HACK),
-        events=[],
-        names="ASD",
-        rules=table.rules,
-        ruleset=table.play.match.ruleset,
-    )
-    assert f"{verb} a hack" in next(GAME.narrate(step))

@@ -4,7 +4,6 @@ import pytest
 
 from sim.games.hackers import MASTER, Action, Phase
 from sim.games.hackers.play.turns import reveal
-from sim.games.hackers.state import Event
 from tests.sim.games.hackers.table import A, D, S, Table
 from tests.support import match_of, start_game
 
@@ -147,7 +146,7 @@ def test_the_game_stops_as_capped_when_no_card_is_left_for_a_new_hand():
 def test_with_only_master_codes_to_reveal_the_revealer_leads():
     table = Table(["M, 2+", "2+", "2+"], deck="M", rest="last hand").plays("M")
     assert (table.state.active, table.state.pile_size, table.playable()) == (0, 0, {"2+"})
-    assert table.play.events[-1] == (Event.NOTHING_TO_REVEAL, 0)
+    assert table.play.events[-1] == ("No numbered card is left to reveal, so {:seat} leads.", 0)
 
 
 def test_the_cap_ends_the_game_and_splits_the_win():

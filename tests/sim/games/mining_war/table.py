@@ -3,13 +3,13 @@
 import functools
 
 from sim.games.mining_war import GAME
-from sim.games.mining_war.audit import slots_in
 from sim.games.mining_war.moves import Action, action_of, move_of, target_at
 from sim.games.mining_war.play.piles import add, return_to_library
 from sim.games.mining_war.play.redeal import kinds_in
 from sim.games.mining_war.play.turns import reveal
 from sim.games.mining_war.state import FIRST_TABLE_CARD, MIDDLE
 from sim.interface.strategy import Player
+from sim.language.kernels import bits
 from sim.play.match import Match
 from sim.play.playthrough import Playthrough
 from sim.rulefiles.defaults import changed, default_rules
@@ -121,11 +121,11 @@ class Table:
 
     def board(self, player):
         seat = self.seats[player]
-        return [self.names[seat.units[slot].card] for slot in slots_in(seat.in_play)]
+        return [self.names[seat.units[slot].card] for slot in bits(seat.in_play)]
 
     def slot(self, player, name, among=-1):
         seat = self.seats[player]
-        return next(slot for slot in slots_in(seat.in_play & among) if self.names[seat.units[slot].card] == name)
+        return next(slot for slot in bits(seat.in_play & among) if self.names[seat.units[slot].card] == name)
 
     def health(self, player, name):
         return self.seats[player].units[self.slot(player, name)].health if name in self.board(player) else 0

@@ -94,6 +94,4 @@ def test_a_redeal_swaps_a_face_down_card_only_for_one_of_the_same_cost_and_speed
 def test_a_game_is_told_to_its_end(empty_deck):
     match = match_of("mining-war", 3, {"empty_deck": empty_deck, "starting_hand": 30, "max_rounds": 14})
     story = "\n".join(tell(match, 0))
-    assert all(
-        words in story for words in ("plays the deck", "Round 2", "attacks", "face down as a resource", "scores")
-    )
+    assert all(words in story for words in ("deck list", "Round 2", "Attack", "face down, as a resource", "scores"))

@@ -175,6 +175,6 @@ def test_extreme_rule_sets_keep_the_invariants(changes, seed):
 
 def test_a_game_is_told_from_the_tracks_to_the_scores():
     lines = list(tell(match_of("skymines", ["balanced", "random"], {"first_collected": "player"}), 0))
-    assert lines[0].startswith("Tracks: Astrogo ") and "scores" in lines[-1]
+    assert "(Astrogo)" in "".join(lines[:9]) and "scores" in lines[-1]
     assert [line[:7] for line in lines if line.startswith("Round")] == [f"Round {n}" for n in range(1, 8)]
-    assert sum(" reveals " in line for line in lines) == 2 * 7
+    assert sum("Drop out" in line for line in lines) == 2 * 7

@@ -1,0 +1,150 @@
+"""A built-in game's labels, scenes and replay, from one set of words."""
+
+import itertools
+import string
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, ClassVar
+
+from sim.interface.game import Step
+from sim.interface.scene import Face, Gauge, Scene, Zone
+from sim.kit.rows import face_of, spoken
+from sim.language.kernels import Event
+from sim.language.records import fields_of
+from sim.rules.ruleset import RuleSet
+
+Entries = dict[str, Any]
+"""By name, a number or word, a list of faces, `unseen(...)`, or None for what is not there now."""
+_LISTS = "+"
+
+
+def unseen(count: int, beside: Sequence[Face] = ()) -> Zone:
+    return Zone("", beside, int(count))
+
+
+class Wording(string.Formatter):
+    """The words for one moment of a game, as `viewer` may read them; None sees everything.
+
+    Labels, and what the rules `announce`, are format strings. A field is a fact of the event, a part of the move or an
+    attribute of this class. After its colon comes the table that it is a row of (`cards`, `cards.cost`,
+    `cards.text`), a method that words it, or a noun to count (`#card`). Where the last field ends in `+`, like events
+    in a row are told as one. An event that does not end in a full stop is a heading.
+    """
+
+    parts: ClassVar[Sequence[Callable[[int], int]]]
+    """The readers of a move. The first picks the label."""
+    labels: ClassVar[Mapping[Any, str]]
+    recapped: ClassVar[Sequence[str]] = ()
+    """The entries that a replay shows as each period begins, and those of the table whenever they change."""
+    period: ClassVar[str] = "round"
+    """The field of the state that counts those periods."""
+
+    def __init__(self, state: Any, rules: Any, ruleset: RuleSet, viewer: int | None = None) -> None:
+        self.state, self.rules, self.ruleset, self.viewer = state, rules, ruleset, viewer
+        self.player = state.seats[state.active]
+
+    def table(self) -> Entries:
+        raise NotImplementedError
+
+    def side(self, seat: int, player: Any, is_own: bool) -> Entries:
+        raise NotImplementedError
+
+    def aside(self) -> str:
+        """What a replay says of the mover, in brackets before the move."""
+        return ""
+
+    def label(self, move: int) -> str:
+        first, *others = self.parts
+        parts = {part.__name__.removesuffix("_of"): part(move) for part in others}
+        return self.format(self.labels[first(move)], move=move, **parts)
+
+    def seat(self, seat: int) -> str:
+        return f"Seat {seat + 1}"
+
+    def nth(self, place: int) -> int:
+        return place + 1
+
+    def face(self, table: str, row: int, note: str = "", *, without: Sequence[str] = ()) -> Face:
+        return replace(face_of(self.ruleset, table, row, without), note=note)
+
+    def get_value(self, key: int | str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
+        return args[key] if isinstance(key, int) else kwargs[key] if key in kwargs else getattr(self, key)
+
+    def format_field(self, value: Any, spec: str) -> str:
+        table, _, column = spec.partition(".")
+        if spec.endswith(_LISTS):
+            return ", ".join(self.format_field(item, spec[:-1]) for item in value)
+        if spec.startswith("#"):
+            return f"{value} {spec[1:]}{'' if value == 1 else 's'}"
+        if table in self.ruleset.tables:
+            row = self.ruleset.tables[table][value]
+            return self.face(table, value).text if column == "text" else str(row[column or "name"])
+        worded = getattr(self, spec)(value) if spec else value
+        return worded.name if isinstance(worded, Face) else str(worded)
+
+    def _entries(self) -> Iterator[Zone | Gauge]:
+        owned: dict[int | None, Entries] = {None: self.table()}
+        for seat in range(self.rules.players):
+            owned[seat] = self.side(seat, self.state.seats[seat], self.viewer in (None, seat))
+        for owner, entries in owned.items():
+            for name, value in entries.items():
+                if isinstance(value, list | Zone):
+                    yield replace(value if isinstance(value, Zone) else unseen(0, value), name=name, owner=owner)
+                elif value is not None:
+                    yield Gauge(name, value if isinstance(value, str) else int(value), owner)
+
+    def _told(self, events: Iterable[Event]) -> Iterator[str]:
+        for (sentence, *facts), like in itertools.groupby(events, key=lambda event: event[:-1] or event):
+            lasts = [event[-1] for event in like]
+            for last in [lasts] if _LISTS + "}" in sentence else lasts:
+                yield "  " * sentence.endswith(".") + self.format(sentence, *facts, last)
+
+    def _recap(self, before: "Wording | None") -> Iterator[str]:
+        """Without `before`, everything; otherwise what is new on the table."""
+        entries = [entry for entry in self._entries() if entry.name in self.recapped] if self.recapped else []
+        if before and entries:
+            old = {entry.name: entry for entry in before._entries() if entry.owner is None}
+            news = (_news(old.get(entry.name), entry) for entry in entries if entry.owner is None)
+            entries = [entry for entry in news if entry]
+        for owner, own in itertools.groupby(entries, key=lambda entry: entry.owner):
+            whose = "now" if before else "table" if owner is None else self.seat(owner)
+            yield f"    [{whose}] {'; '.join(f'{entry.name}: {entry}' for entry in own)}"
+
+    @classmethod
+    def label_of(cls, state: Any, rules: Any, ruleset: RuleSet, move: int) -> str:
+        return cls(state, rules, ruleset, state.active).label(int(move))
+
+    @classmethod
+    def scene_of(cls, state: Any, rules: Any, ruleset: RuleSet, seat: int) -> Scene:
+        entries = list(cls(state, rules, ruleset, seat)._entries())
+        return Scene([e for e in entries if isinstance(e, Zone)], [e for e in entries if isinstance(e, Gauge)])
+
+    @classmethod
+    def narrate(cls, scoring: Any, step: Step) -> Iterator[str]:
+        before, after = (cls(state, step.rules, step.ruleset) for state in (step.before, step.after))
+        if step.move is not None:
+            aside = before.aside()
+            yield f"{step.names[step.before.active]}{aside and f' ({aside})'}: {before.label(step.move)}"
+        yield from after._told(step.events)
+        is_new = step.move is None or getattr(step.before, cls.period) != getattr(step.after, cls.period)
+        yield from after._recap(None if is_new or step.after.over else before)
+        if step.after.over:
+            yield from _points(scoring, step)
+
+
+def _news(old: Any, new: Zone | Gauge) -> Zone | Gauge | None:
+    """A number that has changed, or the cards that have come to a zone."""
+    if isinstance(new, Gauge) or old is None:
+        return None if new == old else new
+    gained = Counter(face.name for face in new.cards) - Counter(face.name for face in old.cards)
+    return Zone(f"new in {new.name}", [face for face in new.cards if gained[face.name]]) if gained else None
+
+
+def _points(scoring: Any, step: Step) -> Iterator[str]:
+    rows = [scoring.PlayerMeasures() for _ in step.names]
+    scoring.finish(step.after, step.rules, scoring.GameMeasures(), rows)
+    kinds = [field.name for field in fields_of(scoring.PlayerMeasures) if field.note and field.note.points]
+    for name, row in zip(step.names, rows, strict=True) if kinds else ():
+        parts = [f"{spoken(kind).removesuffix(' points')} {getattr(row, kind)}" for kind in kinds if getattr(row, kind)]
+        yield f"{name}'s points: {', '.join(parts) or 'none'}."
