@@ -83,10 +83,10 @@ def test_the_notice_holds_the_guessed_rules_in_play_and_no_stand_in_values(chang
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"starting_hand": 12}, "need at least 50"),
+        ({"starting_hand": 12}, "allowed: 50 to"),
         ({"cards.Hack.count": 100}, "139 cards in the deck"),
         ({"cards.Exchange.count": 21}, "21 cards with storage"),
-        ({"cards.Exchange.ability": "storage 9; storage 9"}, "storage 18 in all"),
+        ({"cards.Exchange.ability": "storage 9; storage 9"}, "18 storage in all"),
         ({"cards.Hack.name": "Attack"}, "kind of move"),
         ({f"characters.{name}.in_pool": False for name in ("Carl", "Vernon", "Robert", "Bruce")}, "no Character"),
     ],

@@ -48,7 +48,7 @@ def test_any_mix_of_switches_and_extreme_values_keeps_the_contract(players, chan
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"first_hand": 22}, "deck of 87 cards"),
+        ({"first_hand": 22}, "87 cards in the deck"),
         ({f"cards.{number}{sign}.copies": 40 for number in range(2, 9) for sign in "+-"}, "to 400"),
         ({"coded.Malware.copies": 6}, "takes 1 more"),
         ({"cards.2+.number": 3}, "number and sign of"),

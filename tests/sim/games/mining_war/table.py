@@ -5,10 +5,10 @@ import functools
 from sim.games.mining_war import GAME
 from sim.games.mining_war.moves import Action, action_of, move_of, target_at
 from sim.games.mining_war.play.piles import add, return_to_library
-from sim.games.mining_war.play.redeal import kinds_in
 from sim.games.mining_war.play.turns import reveal
 from sim.games.mining_war.state import FIRST_TABLE_CARD, MIDDLE
 from sim.interface.strategy import Player
+from sim.kit.plain.stacks import listed
 from sim.language.kernels import bits
 from sim.play.match import Match
 from sim.play.playthrough import Playthrough
@@ -131,7 +131,7 @@ class Table:
         return self.seats[player].units[self.slot(player, name)].health if name in self.board(player) else 0
 
     def cards_in(self, pile):
-        return sorted(self.names[self.rules.decks[0].card[kind]] for kind in kinds_in(pile))
+        return sorted(self.names[self.rules.decks[0].card[kind]] for kind in listed(pile.copies))
 
     def move(self, action, source=None, target=None, player=None):
         if action in (Action.ATTACK, Action.MULTI):
