@@ -9,7 +9,7 @@ from sim.catalog import find_game, game_names
 from sim.checks.admission import GAMES, examine
 from sim.interface.strategy import SearchParams, params_of
 from sim.rulefiles.defaults import default_rules
-from sim.rulefiles.export import guide_grid, settings_grid, table_grid
+from sim.rulefiles.listing import ability_rows, guide_grid, settings_grid, table_grid
 from sim.rulefiles.provenance import differences, notice, with_source
 from sim.rules.ruleset import RuleError
 from sim.rules.schema import STAND_IN, UNMODELLED
@@ -77,6 +77,7 @@ def describe(options: Options) -> Study:
     grids = {"settings": settings_grid(ruleset), "guide": guide_grid(ruleset)}
     grids |= {f"table {name}": table_grid(ruleset, name) for name in ruleset.tables}
     tables = {name: [dict(zip(grid[0], row, strict=True)) for row in grid[1:]] for name, grid in grids.items()}
+    tables["abilities"] = list(ability_rows(ruleset))
     players = [default_player(options.source, strategy) for strategy in strategies_of(options.source).values()]
     described = [(p.label, p.strategy.about, params_of(p.strategy.params), p.values) for p in players]
     described.append((SEARCH, search.ABOUT, params_of(SearchParams), search.search_defaults(game)))

@@ -13,6 +13,8 @@ class ComponentRow(TypedDict):
     name: str
     source: str
     cells: dict[str, Any]
+    understood: list[str]
+    """Its abilities in our words."""
 
 
 @dataclass(kw_only=True)
@@ -31,5 +33,6 @@ def look(sitting: Sitting) -> Components:
                 if name in names:
                     names.remove(name)
                     cells = {column.name: row[column.name] for column in columns}
-                    rows.append(ComponentRow(kind=kind, name=name, source=row["source"], cells=cells))
+                    echo = [text for column in cells if (text := ruleset.understood(table, row, column))]
+                    rows.append(ComponentRow(kind=kind, name=name, source=row["source"], cells=cells, understood=echo))
     return Components(rows=rows)

@@ -101,4 +101,5 @@ def _table(ruleset: RuleSet, table: Table) -> TableView:
 
 
 def _value(ruleset: RuleSet, table: Table, row: Row, column: Column) -> Value:
-    return Value(column.show(row[column.name]), ruleset.source_of(table.name, row, column.name) or YOURS)
+    source = ruleset.source_of(table.name, row, column.name) or YOURS
+    return Value(column.show(row[column.name]), source, ruleset.understood(table.name, row, column.name))

@@ -14,6 +14,7 @@ ORDER = 80
 def tell(chapter: Components) -> Study:
     rows = [
         {"kind": row["kind"], "name": row["name"], "source": row["source"], "text": _text(row["cells"])}
+        | {"understood": " · ".join(row["understood"])}
         for row in chapter.rows
     ]
     return Study("report", tables={"components": list(rows)})
@@ -61,4 +62,5 @@ def sections(study: Study) -> Iterator[Section]:
         rows, title = where(tables.get("components", ()), kind=kind), f"The {kind}s, as played"
         own: Headings = {kind.capitalize(): lambda row: row["name"] + " †" * (row["source"] == "stand-in")}
         note = f"Figures are for {count} players." + " † Stand-in values." * bool(where(rows, source="stand-in"))
-        yield Section(title, [Table(title, rows, {**own, "What it says": "text", **columns}, note)])
+        echo: Headings = {"Played as": "understood"} if any(row["understood"] for row in rows) else {}
+        yield Section(title, [Table(title, rows, {**own, "What it says": "text", **echo, **columns}, note)])

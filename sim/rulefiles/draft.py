@@ -10,6 +10,7 @@ from sim.rulefiles.sources import label_row, label_settings, split_source
 from sim.rules.columns import Reference, References, Words, clean
 from sim.rules.ruleset import Fault, Problem, Row, RuleError, RuleSet
 from sim.rules.schema import SETTINGS, SOURCE, STAND_IN, UNMODELLED, Table
+from sim.rules.wording.abilities import keep_readings
 from sim.sheets.grid import Place
 from sim.sheets.tidy import Sheet
 from sim.support.errors import InputError, fold, pick, quote
@@ -270,3 +271,4 @@ def _ability_problems(ruleset: RuleSet) -> Iterator[Problem]:
                 except InputError as error:
                     advice = f"To load the row without its ability, set its {SOURCE.name} to {UNMODELLED}."
                     yield Problem(f"{name}.{table.row_name(row)}.{column.name}", f"{error} {advice}")
+    keep_readings()

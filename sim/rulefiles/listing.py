@@ -5,9 +5,10 @@ from typing import Any
 
 from sim.rulefiles.sources import source_text
 from sim.rules.columns import Column, Words
-from sim.rules.effects import CONDITIONS, GRAMMAR, EffectTerm, Term, Vocabulary
+from sim.rules.effects import EffectTerm, Term, Vocabulary
 from sim.rules.ruleset import RuleSet
 from sim.rules.schema import SETTING_COLUMNS
+from sim.rules.wording.printing import CONDITIONS, PLAIN_FORM
 
 Rows = list[list[Any]]
 
@@ -23,6 +24,23 @@ def table_grid(ruleset: RuleSet, name: str) -> Rows:
         for row in ruleset.tables[name]
     ]
     return [list(table.by_name), *rows]
+
+
+def ability_rows(ruleset: RuleSet) -> list[dict[str, str]]:
+    """Each ability in the designer's words and in ours."""
+    return [
+        {
+            "table": name,
+            "name": table.row_name(row),
+            "column": column.name,
+            "written": row[column.name],
+            "understood": ruleset.understood(name, row, column.name) or "nothing",
+        }
+        for name, table in ruleset.declared_tables.items()
+        for row in ruleset.tables[name]
+        for column in table.columns
+        if isinstance(column, Words) and row[column.name]
+    ]
 
 
 def settings_grid(ruleset: RuleSet) -> Rows:
@@ -41,7 +59,7 @@ def guide_grid(ruleset: RuleSet) -> Rows:
             if isinstance(column, Words):
                 vocabularies.append((f"{name}.{column.name}", ruleset.vocabulary(column)))
     if vocabularies:
-        grid.append(["abilities", "grammar", GRAMMAR, "Up to four clauses; the parts in brackets are optional."])
+        grid.append(["abilities", "grammar", PLAIN_FORM, "Up to four clauses, or sentences as on a card."])
         grid.append(["abilities", "conditions", CONDITIONS, "What may follow 'if'."])
     rows: dict[tuple[str, ...], list[str]] = {}
     for where, vocabulary in vocabularies:

@@ -8,8 +8,10 @@ from typing import Any
 
 from sim.language.records import Record, fields_of
 from sim.rules.columns import Choice, Words
-from sim.rules.effects import Ability, Vocabulary, parse_ability
+from sim.rules.effects import Ability, Vocabulary
 from sim.rules.schema import SETTINGS, UNMODELLED, Setting, Table
+from sim.rules.wording.abilities import parse_ability
+from sim.rules.wording.printing import print_ability
 from sim.sheets.grid import Place
 from sim.sheets.tidy import Sheet
 from sim.support.errors import InputError
@@ -95,6 +97,13 @@ class RuleSet:
         words = self.declared_tables[table].by_name[column]
         assert isinstance(words, Words)
         return parse_ability("" if row["source"] == UNMODELLED else row[column], self.vocabulary(words))
+
+    def understood(self, table: str, row: Row, column: str) -> str:
+        """An ability in our words. Any other cell has none."""
+        words = self.declared_tables[table].by_name[column]
+        if not isinstance(words, Words):
+            return ""
+        return print_ability(self.ability(table, row, column), self.vocabulary(words))
 
     def copy_settings(self, record: Record) -> None:
         """Fill each field that has a setting's name: a choice as its position, a list from the front."""

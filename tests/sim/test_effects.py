@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sim.language.records import pack
-from sim.rules.effects import MAX_CLAUSES, NO_LIMIT, NONE, EffectTerm, Term, Vocabulary, parse_ability, passes, scaled
+from sim.rules.effects import MAX_CLAUSES, NO_LIMIT, NONE, EffectTerm, Term, Vocabulary, passes, scaled
+from sim.rules.wording.abilities import parse_ability
 from sim.support.errors import InputError
 
 NOW, REST, END = range(3)

@@ -14,7 +14,7 @@ _unsaved: dict[str, dict[str, list[Clause]]] = {}
 
 
 def parse_ability(text: str, vocabulary: Vocabulary) -> Ability:
-    """The ability that the text means. Raises InputError, with the nearest wording that works, if it has not just one."""
+    """Raises InputError, with the nearest wording that works, unless the text has exactly one reading."""
     if text.casefold().strip(" .;") in ("", "none", "-"):
         return Ability()
     readings = _readings(vocabulary.digest)

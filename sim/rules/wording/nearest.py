@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from sim.rules.effects import Vocabulary
-from sim.rules.wording.english import MULTIPLES, MORE, Word, stem
+from sim.rules.wording.english import MORE, MULTIPLES, Word, stem
 from sim.rules.wording.meaning import Deeds
 from sim.rules.wording.nouns import Matches, find_terms, known_words
 from sim.rules.wording.parsing import keywords, readings_of

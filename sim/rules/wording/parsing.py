@@ -1,7 +1,9 @@
 """Parses one sentence with Lark, keeping every reading. Only text that was never read before comes this far."""
 
+import copy
 import functools
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -17,29 +19,52 @@ from sim.rules.wording.nouns import Matches, find_terms
 _MOST_READINGS = 200
 
 
-class _Roles(str):
-    """A word's position, which carries every terminal that the word can be."""
-
-    terminals: set[str]
+Roles = tuple[frozenset[str], ...]
+"""For each word, every terminal that it can be."""
 
 
-class _Given(Lexer):
-    def __init__(self, configuration: object) -> None:
-        pass
+@dataclass
+class _Positions(Lexer):
+    """Each token is just a word's position."""
 
-    def lex(self, tokens: Any) -> Iterator[Token]:  # type: ignore[override]
-        return iter(tokens)
+    count: Any
+
+    def lex(self, state: Any) -> Iterator[Token]:  # type: ignore[override]
+        return (Token("WORD", place) for place in range(self.count))
 
 
 @functools.cache
 def _parser() -> Lark:
-    parser = Lark(Path(__file__).with_name("grammar.lark").read_text("utf-8"), start="sentence", **_EARLEY)
+    grammar = Path(__file__).with_name("grammar.lark").read_text("utf-8")
+    return Lark(grammar, start="sentence", parser="earley", ambiguity="explicit", lexer=_Positions)
+
+
+@functools.cache
+def _needs() -> list[tuple[int, str, set[str]]]:
+    return [(id(rule), rule.origin.name, {part.name for part in rule.expansion}) for rule in _parser().rules]
+
+
+@functools.lru_cache(256)
+def _predictions(terminals: frozenset[str]) -> dict[Any, list[Any]]:
+    """Only the rules that these terminals can complete. Earley's time goes into trying the others."""
+    possible, live = set(terminals), set[int]()
+    while found := [(rule, origin) for rule, origin, needs in _needs() if rule not in live and needs <= possible]:
+        live.update(rule for rule, _ in found)
+        possible.update(origin for _, origin in found)
+    predictions = _parser().parser.parser.predictions
+    return {origin: [rule for rule in rules if id(rule) in live] for origin, rules in predictions.items()}
+
+
+@functools.lru_cache(256)
+def _forest(roles: Roles) -> Tree | None:
+    earley = copy.copy(_parser().parser.parser)
+    earley.predictions = _predictions(frozenset().union(*roles))
     # Lark gives a token one type, but `mine` can be an effect and a trigger at once, and only the parse tells which.
-    parser.parser.parser.term_matcher = lambda terminal, token: terminal.name in token.value.terminals
-    return parser
-
-
-_EARLEY: dict[str, Any] = {"parser": "earley", "ambiguity": "explicit", "lexer": _Given}
+    earley.term_matcher = lambda terminal, token: terminal.name in roles[token.value]
+    try:
+        return earley.parse(_Positions(len(roles)), "sentence")
+    except UnexpectedInput:
+        return None
 
 
 @functools.cache
@@ -57,21 +82,17 @@ def keyword_of(word: Word) -> str | None:
     return keywords().get(word.text) or _keywords_by_stem().get(word.stem)
 
 
-def _tokens(words: Sequence[Word], terms: dict[str, Matches]) -> list[Token]:
-    roles = [_Roles(place) for place in range(len(words))]
-    for role, word in zip(roles, words, strict=True):
-        role.terminals = {keyword_of(word) or ""}
+def _roles(words: Sequence[Word], terms: dict[str, Matches]) -> Roles:
+    roles = [{keyword_of(word) or ""} for word in words]
     for terminal, matches in terms.items():
         for place in {place for span in matches for place in range(*span)}:
-            roles[place].terminals.add(terminal)
-    return [Token("WORD", role) for role in roles]
+            roles[place].add(terminal)
+    return tuple(map(frozenset, roles))
 
 
 def readings_of(words: tuple[Word, ...], vocabulary: Vocabulary) -> list[Deeds]:
     terms = find_terms(words, vocabulary)
-    try:
-        forest = _parser().parse(_tokens(words, terms))  # type: ignore[arg-type]
-    except UnexpectedInput:
+    if (forest := _forest(_roles(words, terms))) is None:
         return []
     meaning = Meaning(vocabulary)
     known: dict[int, set[Any]] = {}
@@ -87,7 +108,7 @@ def readings_of(words: tuple[Word, ...], vocabulary: Vocabulary) -> list[Deeds]:
         if node.data == "_ambig":
             return {sense for child in node.children for sense in senses(child)}
         if node.data.upper() in terms:
-            return set(terms[node.data.upper()].get((int(node.children[0]), int(node.children[-1]) + 1), ()))
+            return set(terms[node.data.upper()].get((node.children[0].value, node.children[-1].value + 1), ()))
         return {meaning.of(node.data, parts) for parts in product(*map(senses, node.children))}
 
     try:

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from enum import IntEnum
+from typing import Any
 
 from sim.games.age_of_bitcoin.state import MAX_TAGS, MAX_TRUST
-from sim.rules.effects import EffectTerm, Term, Vocabulary
+from sim.rules.effects import STEP, EffectTerm, Term, Vocabulary
 from sim.rules.ruleset import RuleSet
+from sim.rules.wording.english import as_pattern, discount_phrases
 
 
 class Trigger(IntEnum):
@@ -105,106 +107,138 @@ LEVEL_PERK = VARYING_PERK + 1
 
 _STORED = ("Bitcoin", "gold", "investment")
 _BOUGHT = ("Bitcoin", "gold", "an investment", "a learning card", "a machine")
+_GOODS = ("bitcoin [token]", "gold [token]", "investment [card]", "learning [card]", "[mining] machine")
 _GBT = ("GBT", "global Bitcoin trust")
 _EVENTS = tuple(range(Trigger.REST, len(Trigger)))
 _ONE_OFF = (Trigger.GAINED, Trigger.INCOME, *_EVENTS)
+_TRADES = tuple(range(Trigger.BUY_BITCOIN, Trigger.BITCOIN_CRASH))
+_INCOME_STEP = "(income [step|phase]|each income (step|phase)|[at] end of [each] round|each round)"
+
+
+def _crash_of(market: str) -> str:
+    return f"({market} [market|bubble] (crash|burst)|crash (of|in) {market} [market]|there is {market} crash)"
 
 
 def _triggers() -> Iterator[Term]:
-    yield Term("always", Trigger.ALWAYS, "While you have the card")
-    yield Term("income", Trigger.INCOME, "In each income step", ("each round", "at the end of each round"))
+    yield Term("always", Trigger.ALWAYS, "While you have the card", stated="never")
+    rounds = ("each round", "at the end of each round")
+    yield Term("income", Trigger.INCOME, "In each income step", rounds, phrases=(_INCOME_STEP,))
     yield Term("end of game", Trigger.GAME_END, "In final scoring", ("end", "game end", "at the end of the game"))
-    yield Term("when bought", Trigger.GAINED, "Once; for a character, at set-up", ("buy this card", "setup", "now"))
-    yield Term("when you rest", Trigger.REST, "After your Rest action", ("rest",))
-    yield Term("when you mine", Trigger.MINE, "When your roll gives a token", ("mine", "mine a Bitcoin"))
-    for asset, thing in enumerate(_BOUGHT):
-        spellings = [f"{thing}{tail}" for tail in ("", " card", " tokens")]
-        own = (*(f"buy {words}" for words in spellings), *(["learn"] if "learning" in thing else []))
-        rivals = tuple(f"{who} buys {words}" for who in ("a rival", "another player") for words in spellings)
-        yield Term(f"when you buy {thing}", Trigger.BUY_BITCOIN + asset, "Once for the action", own)
-        yield Term(f"when a rival buys {thing}", Trigger.RIVAL_BUYS_BITCOIN + asset, "Once for the action", rivals)
+    yield Term(
+        "when bought",
+        Trigger.GAINED,
+        "Once; for a character, at set-up",
+        ("buy this card", "setup", "now"),
+        phrases=("buy this investment",),
+    )
+    yield Term("when you rest", Trigger.REST, "After your Rest action", ("rest",), phrases=("[take] rest action",))
+    mining = ("[successfully] mine [bitcoin [token]] [successfully]",)
+    yield Term("when you mine", Trigger.MINE, "When your roll gives a token", ("mine",), phrases=mining)
+    for asset, (thing, goods) in enumerate(zip(_BOUGHT, _GOODS, strict=True)):
+        once, own = "Once for the action", ("learn",) * ("learning" in thing)
+        yield Term(f"when you buy {thing}", Trigger.BUY_BITCOIN + asset, once, own, phrases=(f"buy [any|new] {goods}",))
+        rivals = (f"[any|one of] rival (buy [any|new] {goods}{'|learn' * len(own)})",)
+        yield Term(f"when a rival buys {thing}", Trigger.RIVAL_BUYS_BITCOIN + asset, once, phrases=rivals)
         if asset < len(_STORED):
-            sales = tuple(f"sell {words}" for words in spellings)
-            yield Term(f"when you sell {thing}", Trigger.SELL_BITCOIN + asset, "Not for a forced sale", sales)
+            sales = (f"sell [any|one of] {goods}",)
+            yield Term(f"when you sell {thing}", Trigger.SELL_BITCOIN + asset, "Not for a forced sale", phrases=sales)
     for track, name in enumerate((*_STORED, "learning")):
-        aliases = (f"{name} crashes", f"{name}s crash", f"{name} crash")
-        yield Term(f"in a {name} crash".replace("a inv", "an inv"), Trigger.BITCOIN_CRASH + track, "First", aliases)
-    yield Term("in any crash", Trigger.ANY_CRASH, "First", ("any crash", "anything crashes", "a bubble crashes"))
+        words, aliases = f"in {'an' if name == 'investment' else 'a'} {name} crash", (f"{name} crash",)
+        yield Term(words, Trigger.BITCOIN_CRASH + track, "First", aliases, phrases=(_crash_of(name.lower()),))
+    crashes = ("[there is] [any|each] [market|bubble] crash [of any kind] [happen|occur]", "[any] bubble burst")
+    yield Term("in any crash", Trigger.ANY_CRASH, "First", ("any crash", "anything crashes"), phrases=crashes)
 
 
 def _gains(triggers: tuple[int, ...]) -> Iterator[EffectTerm]:
     """Those that news and abilities share."""
 
-    def term(words: str, code: int, about: str, *aliases: str, low: int = 0) -> EffectTerm:
-        return EffectTerm(words, code, about, aliases, triggers, low=low, high=MAX_TRUST)
+    def term(words: str, code: int, about: str, *aliases: str, low: int = 0, **more: Any) -> EffectTerm:
+        return EffectTerm(words, code, about, aliases, triggers, low=low, high=MAX_TRUST, **more)
 
-    yield EffectTerm("cash", Gain.CASH, "Gain or lose dollars", ("gain", "receive", "take"), triggers, low=-99, high=99)
+    dollars = ("gain", "receive", "take", "dollars")
+    yield EffectTerm("cash", Gain.CASH, "Gain or lose dollars", dollars, triggers, low=-99, high=99)
     yield term("Bitcoin", Gain.BITCOIN, "Tokens from the supply, as far as there is room", "Bitcoin token")
     yield term("gold", Gain.GOLD, "Tokens from the supply, as far as there is room", "gold token")
     for asset, name in enumerate(_STORED):
-        yield term(f"{name} trust", Gain.BITCOIN_TRUST + asset, "Raise that trust")
-    yield term("experience", Gain.EXPERIENCE, "Steps on the experience track", "XP")
+        yield term(f"{name} trust", Gain.BITCOIN_TRUST + asset, "Raise that trust", f"trust in {name}", unit=STEP)
+    yield term("experience", Gain.EXPERIENCE, "Steps on the experience track", "experience points", unit=STEP)
     for words, code, names in (
         ("global trust", Gain.GLOBAL_TRUST, _GBT),
-        ("Bitcoin price", Gain.BITCOIN_PRICE, ()),
-        ("gold price", Gain.GOLD_PRICE, ()),
+        ("Bitcoin price", Gain.BITCOIN_PRICE, ("price of Bitcoin",)),
+        ("gold price", Gain.GOLD_PRICE, ("price of gold",)),
     ):
-        verbs = ("", "raise ", "increase ")
-        aliases = [f"{verb}{name}{unit}" for name in (words, *names) for verb in verbs for unit in ("", " step")]
-        yield term(words, code, "Steps up or down", *aliases, low=-MAX_TRUST)
+        yield term(words, code, "Steps up or down", *names, low=-MAX_TRUST, unit=STEP)
 
 
-def _discount(words: str, code: int, about: str, *things: str) -> EffectTerm:
-    aliases = tuple(f"{thing} {verb} less" for thing in things for verb in ("cost", "costs", "cost you", "costs you"))
-    return EffectTerm(f"{words} discount", code, about, aliases, (Trigger.ALWAYS,))
+def _discount(words: str, code: int, about: str, goods: str) -> EffectTerm:
+    phrases = discount_phrases(goods)
+    return EffectTerm(f"{words} discount", code, about, (), (Trigger.ALWAYS,), phrases=phrases, owned=False)
+
+
+def _perk(words: str, code: int, about: str, *phrases: str) -> EffectTerm:
+    return EffectTerm(words, code, about, (), (Trigger.ALWAYS,), low=1, high=1, phrases=phrases, owned=False)
+
+
+def _tagged(tag: str) -> str:
+    return f"({as_pattern(tag)} (card|investment [card])|(card|investment) with {as_pattern(tag)} tag)"
 
 
 def _perks(tags: list[str]) -> Iterator[EffectTerm]:
-    always = (Trigger.ALWAYS,)
     for index, tag in enumerate(tags):
-        yield _discount(f"{tag} card", Perk.TAG_DISCOUNT + index, "Dollars off cards with this tag", f"{tag} cards")
-    yield _discount("Bitcoin", Perk.BITCOIN_DISCOUNT, "Dollars off each token", "Bitcoin")
-    yield _discount("gold", Perk.GOLD_DISCOUNT, "Dollars off each token", "gold")
-    yield _discount("investment", Perk.INVESTMENT_DISCOUNT, "Dollars off each card", "investments", "investment cards")
-    yield _discount("learning", Perk.LEARNING_DISCOUNT, "Dollars off each card", "learning", "learning cards")
-    yield _discount("machine", Perk.MACHINE_DISCOUNT, "Dollars off each machine", "machines", "mining machines")
-    yield _discount("maintenance", Perk.MAINTENANCE_DISCOUNT, "Dollars off the whole bill", "maintenance")
+        bare = "" if tag.casefold() in ("bitcoin", "gold") else f"|{as_pattern(tag)}"
+        about = "Dollars off cards with this tag"
+        yield _discount(f"{tag} card", Perk.TAG_DISCOUNT + index, about, f"({_tagged(tag)}{bare})")
+    units = ("token", "token", "card", "card", "machine")
+    for asset, (name, unit) in enumerate(zip((*_STORED, "learning", "machine"), units, strict=True)):
+        yield _discount(name, Perk.BITCOIN_DISCOUNT + asset, f"Dollars off each {unit}", _GOODS[asset])
+    bill = "[total] maintenance [bill|cost]"
+    yield _discount("maintenance", Perk.MAINTENANCE_DISCOUNT, "Dollars off the whole bill", bill)
     for asset, name in enumerate(_STORED):
-        aliases = tuple(f"you do not lose trust in {article} {name} crash" for article in ("a", "an"))
-        code = Perk.KEEP_BITCOIN_TRUST + asset
-        yield EffectTerm(f"keep {name} trust", code, "A crash takes none of it", aliases, always, low=1, high=1)
-    no_fees = ("you pay no Bitcoin fees",)
-    yield EffectTerm("no Bitcoin fees", Perk.NO_BITCOIN_FEES, "When buying", no_fees, always, low=1, high=1)
-    rolls = ("to your mining rolls", "to mining rolls")
-    yield EffectTerm("mining roll", Perk.MINING_ROLL, "Added to the die, where low is good", rolls, always)
+        trust = f"[any] [{name.lower()}] trust (in|when|during|if) {_crash_of(name.lower())}"
+        kept = (f"(do not lose|never lose|lose no|keep [all] [of]) {trust}",)
+        yield _perk(f"keep {name} trust", Perk.KEEP_BITCOIN_TRUST + asset, "A crash takes none of it", *kept)
+    unpaid = "(pay no|do not pay [any]|never pay [any]|ignore [all])"
+    no_fees = f"{unpaid} (bitcoin [transaction] fee|[transaction] fee (on|for|to buy|when [you] (buy|buying)) bitcoin)"
+    yield _perk("no Bitcoin fees", Perk.NO_BITCOIN_FEES, "When buying", no_fees)
+    rolls = (
+        "(subtract|deduct) -# from [each|all] [of] mining roll",
+        "[add|gain] # (to|on) [each|all] [of] mining roll",
+    )
+    about = "Added to the die, where low is good"
+    yield EffectTerm("mining roll", Perk.MINING_ROLL, about, (), (Trigger.ALWAYS,), phrases=rolls)
 
 
 def _counters(tags: list[str]) -> Iterator[Term]:
     # Tags come first, so that a tag called Gold leaves the bare word to the tokens.
     for index, tag in enumerate(tags):
-        yield Term(f"{tag} tag", Count.TAG + index, "Your investments with this tag", (tag, f"{tag} card"))
+        yield Term(f"{tag} tag", Count.TAG + index, "Your investments with this tag", (tag,), phrases=(_tagged(tag),))
     for code, names in enumerate(
         (
             ("Bitcoin", "Bitcoin token"),
             ("gold", "gold token"),
             ("investments", "investment cards"),
-            ("cash", "dollars"),
+            ("cash", "dollars", "money"),
             ("machines", "mining machines"),
         )
     ):
         yield Term(names[0], code, "What you hold", names[1:])
-        leads = tuple(f"{article}most {name}" for name in names for article in ("the ", ""))
+        leads = tuple(f"the most {name}" for name in names)
         yield Term(leads[0], Count.MOST_BITCOIN + code, "1 if you hold some and no rival holds more", leads[1:])
     for asset, name in enumerate(_STORED):
-        yield Term(f"{name} trust", Count.BITCOIN_TRUST + asset, "Your trust")
-    yield Term("level", Count.LEVEL, "Your row of the experience track, from 1", ("experience level", "your level"))
-    yield Term("global trust", Count.GLOBAL_TRUST, "Its level, 0 to 4", (*_GBT, "global trust level", "GBT level"))
-    yield Term("different tag", Count.DIFFERENT_TAGS, "Among your investments")
-    traded = ("token sold", "tokens sold", "token bought", "tokens bought", "tokens traded")
-    yield Term("token traded", Count.TRADED, "In the action that set off the ability", traded)
+        trust = (f"[(point|level|step) of] ({name.lower()} trust|trust in {name.lower()})",)
+        yield Term(f"{name} trust", Count.BITCOIN_TRUST + asset, "Your trust", phrases=trust)
+    levels = ("experience level", "level of experience")
+    yield Term("level", Count.LEVEL, "Your row of the experience track, from 1", levels)
+    trusts = (*_GBT, "global trust level", "GBT level", "level of global trust")
+    yield Term("global trust", Count.GLOBAL_TRUST, "Its level, 0 to 4", trusts)
+    kinds = ("(different|distinct|unique) tag [(among|on) investment [card]]",)
+    yield Term("different tag", Count.DIFFERENT_TAGS, "Among your investments", phrases=kinds)
+    traded = ("token [that] [you] (sold|sell|bought|buy|traded|trade)",)
+    about = "In the action that set off the ability"
+    yield Term("token traded", Count.TRADED, about, phrases=traded, after=_TRADES)
     yield Term("round", Count.ROUND, "The round, from 1")
-    yield Term("Bitcoin price", Count.BITCOIN_PRICE, "In dollars")
-    yield Term("gold price", Count.GOLD_PRICE, "In dollars")
+    yield Term("Bitcoin price", Count.BITCOIN_PRICE, "In dollars", ("price of Bitcoin",))
+    yield Term("gold price", Count.GOLD_PRICE, "In dollars", ("price of gold",))
 
 
 def ability_words(ruleset: RuleSet) -> Vocabulary:
@@ -221,8 +255,9 @@ def ability_words(ruleset: RuleSet) -> Vocabulary:
 def news_words(ruleset: RuleSet) -> Vocabulary:
     """Prices, global trust and FOMO change once. Every other effect goes to each player."""
     fomo = (
-        EffectTerm(f"{name} FOMO", Gain.BITCOIN_FOMO + track, "Steps up the track", low=0)
+        EffectTerm(f"{name} FOMO", Gain.BITCOIN_FOMO + track, "Steps up the track", low=0, unit=STEP)
         for track, name in enumerate((*_STORED, "learning"))
     )
+    everyone = Term("each player", 0, "Whoever meets the condition", ("all players", "everyone", "players"))
     counters = tuple(_counters(ruleset.names("tags")[:MAX_TAGS]))
-    return Vocabulary((*_gains((Trigger.ALWAYS,)), *fomo), counters=counters, sets=True)
+    return Vocabulary((*_gains((Trigger.ALWAYS,)), *fomo), targets=(everyone,), counters=counters, sets=True)

@@ -1,7 +1,9 @@
 """The words that abilities are written in."""
 
 from collections import Counter
+from collections.abc import Iterator
 from enum import IntEnum
+from typing import Any
 
 from sim.games.empire.state import MAX_STORAGE, SKILL_NAMES
 from sim.rules.effects import EffectTerm, Vocabulary
@@ -28,26 +30,75 @@ TEACHES = (Does.LAW, Does.CODING, Does.MARKETING)
 ATTACKS_WITH = (Does.LAW_ATTACK, Does.CODING_ATTACK, Does.MARKETING_ATTACK)
 
 
-def _term(words: str, code: Does, about: str, *aliases: str, high: int = 1) -> EffectTerm:
-    return EffectTerm(words, code, about, aliases, low=1, high=high, counted=False)
+def _term(words: str, code: Does, about: str, *phrases: str, high: int = 1, **more: Any) -> EffectTerm:
+    return EffectTerm(words, code, about, low=1, high=high, counted=False, phrases=phrases, optional=True, **more)
+
+
+_BUILT = "[build] [this [card]] [as] exchange [that|with]"
+_LEARNED = "([when|once|while] learned|learn [this [card]] [to])"
+_RIVAL = "(rival|player)"
+
+
+def _skill_terms() -> Iterator[EffectTerm]:
+    for skill, code in zip(SKILL_NAMES, TEACHES, strict=True):
+        about = f"Can be learned, and then adds this much {skill}"
+        learning = f"({_LEARNED} [you] [gain|add]|learn|teach [you]) # {skill} [skill]"
+        yield _term(skill, code, about, learning, high=MAX_SKILL, aliases=(f"{skill} skill",))
+    for skill, code in zip(SKILL_NAMES, ATTACKS_WITH, strict=True):
+        weaker = f"(with|who has|that has) (less|lower) {skill} [skill] [than (you|yours)]"
+        attacks = (
+            f"attack ([{_RIVAL}] (with|using) {skill} [skill]|{_RIVAL} {weaker})",
+            f"(make|launch|play as) {skill} attack [(on|against) {_RIVAL} [{weaker}]]",
+        )
+        yield _term(f"{skill} attack", code, f"Attacks a player who has less {skill}", *attacks, owned=False)
 
 
 CARD_WORDS = Vocabulary(
     [
-        _term("storage", Does.STORAGE, "Can be built as an Exchange of this capacity", "holds", high=MAX_STORAGE),
-        *(
-            _term(skill, code, f"Can be learned, and then adds this much {skill}", high=MAX_SKILL)
-            for skill, code in zip(SKILL_NAMES, TEACHES, strict=True)
+        _term(
+            "storage",
+            Does.STORAGE,
+            "Can be built as an Exchange of this capacity",
+            f"[{_BUILT}] [can] (hold|store) [up to] # [bitcoin]",
+            f"{_BUILT} (# storage|(storage|capacity) [of] #)",
+            high=MAX_STORAGE,
+            aliases=("holds",),
         ),
-        *(
-            _term(f"{skill} attack", code, f"Attacks a player who has less {skill}", f"attack with {skill}")
-            for skill, code in zip(SKILL_NAMES, ATTACKS_WITH, strict=True)
+        *_skill_terms(),
+        _term(
+            "head hunt",
+            Does.HEAD_HUNT,
+            "Captures a card that another player has learned",
+            f"(capture|steal|take) (card [that] {_RIVAL} has learned|learned card from {_RIVAL}|rival learned card)",
+            aliases=("head hunter",),
+            owned=False,
         ),
-        _term("head hunt", Does.HEAD_HUNT, "Captures a card that another player has learned", "head hunter"),
-        _term("block", Does.BLOCK, "Stops an attack or a Head Hunt, out of turn"),
-        _term("meltdown", Does.MELTDOWN, "Can be learned, counts for Nakamoto Obliterate, and can be purged"),
-        _term("purge meltdowns", Does.PURGE, "Can be learned, which discards every learned Meltdown", "purge"),
-    ]
+        _term(
+            "block",
+            Does.BLOCK,
+            "Stops an attack or a Head Hunt, out of turn",
+            "[play [this [card]] out of turn to] (block|stop|cancel) [any|one] attack [or head hunt] [against you]",
+            owned=False,
+            reminders=("[play [this [card]]] out of turn",),
+        ),
+        _term(
+            "meltdown",
+            Does.MELTDOWN,
+            "Can be learned, counts for Nakamoto Obliterate, and can be purged",
+            "(count as|is) meltdown",
+            owned=False,
+        ),
+        _term(
+            "purge meltdowns",
+            Does.PURGE,
+            "Can be learned, which discards every learned Meltdown",
+            f"[{_LEARNED}] (discard|purge|remove) (all|each) [learned] meltdown [card] [in play]",
+            aliases=("purge",),
+            owned=False,
+        ),
+    ],
+    groups={"(all [three]|each) skill": TEACHES},
+    alternatives=(*ATTACKS_WITH, Does.STORAGE, Does.HEAD_HUNT, Does.BLOCK),
 )
 
 

@@ -1,6 +1,7 @@
 """The words that abilities are written in."""
 
 from enum import IntEnum
+from typing import Any
 
 from sim.games.hackers.state import MAX_NUMBER
 from sim.rules.effects import EffectTerm, Term, Vocabulary
@@ -53,77 +54,172 @@ class Power(IntEnum):
     SEE_NEIGHBOURS = 8
 
 
-def _power(words: str, code: Power, about: str, high: int = 1, trigger: Trigger = Trigger.ALWAYS) -> EffectTerm:
-    return EffectTerm(words, code, about, triggers=(trigger,), low=1, high=high, counted=False)
+def _term(words: str, code: int, about: str, high: int, *phrases: str, **more: Any) -> EffectTerm:
+    fixed: dict[str, Any] = {"low": 1, "counted": False, "owned": False, "optional": True}
+    return EffectTerm(words, code, about, high=high, phrases=phrases, **fixed | more)
 
+
+_EITHER_WAY = "(higher or lower|lower or higher|up or down|more or less)"
+_HALVED = "(swap|exchange|trade|replace) (hand|it|them) (for|with) (one of half size|half as many [card])"
 
 CARD_WORDS = Vocabulary(
     effects=(
-        EffectTerm(
+        _term(
             "malicious code",
             Code.MALICIOUS,
             "The target draws this many cards, unless a firewall stops it",
+            MAX_ATTACK,
+            "[make|force] @ [each] [must|to] draw # card [each]",
             aliases=("malicious", "attack"),
             targets=(Arrow.BOTH, Arrow.RIGHT, Arrow.LEFT),
-            low=1,
-            high=MAX_ATTACK,
-            counted=False,
+            reminders=("unless [they|it] (firewall|(show|play|has) firewall|is stopped by firewall)",),
         ),
-        EffectTerm(
+        _term(
             "alteration",
             Code.ALTERATION,
             "May be played under another card, which then complies as if it were this much higher or lower",
+            MAX_NUMBER - 1,
+            f"[play [this [card]] under another card to] (alter|change|shift) (card|its|it|code) [number|value] "
+            f"([{_EITHER_WAY}] by [±] #|by # {_EITHER_WAY})",
+            "[code] alteration ± #",
             aliases=("code alteration", "alter"),
-            low=1,
-            high=MAX_NUMBER - 1,
-            counted=False,
         ),
-        EffectTerm(
+        _term(
             "backdoor above",
             Code.BACKDOOR,
             "With more than this many cards in hand, may swap the hand for one of half the size",
+            100,
+            f"(if you (have|hold)|with) (more than #|at least #-1|#-1 or more) card [in hand] [you] [may] {_HALVED}",
+            "backdoor [:] [(if you (have|hold)|with)] (more than #|#-1 or more) card [in hand]",
             aliases=("backdoor", "backdoor >"),
-            low=1,
-            high=100,
-            counted=False,
         ),
     ),
     targets=(
-        Term("both neighbours", Arrow.BOTH, "The players on either side", ("both", "both neighbors")),
-        Term("right neighbour", Arrow.RIGHT, "The next seat", ("right", "right neighbor")),
-        Term("left neighbour", Arrow.LEFT, "The previous seat", ("left", "left neighbor")),
+        Term(
+            "both neighbours",
+            Arrow.BOTH,
+            "The players on either side",
+            ("both",),
+            phrases=("(both|each) [of] [your] neighbours", "each neighbour", "your neighbours"),
+        ),
+        *(
+            Term(
+                f"{side} neighbour",
+                arrow,
+                about,
+                (side,),
+                phrases=(f"[the|your] (player|neighbour) (on|to) (your|the) {side}", f"your {side} [hand] neighbour"),
+            )
+            for side, arrow, about in (
+                ("right", Arrow.RIGHT, "The next seat"),
+                ("left", Arrow.LEFT, "The previous seat"),
+            )
+        ),
     ),
 )
 
 SKILL_WORDS = Vocabulary(
     effects=(
-        _power("immune to malicious code", Power.IMMUNE, "Never draws for malicious code, and so never firewalls"),
-        EffectTerm(
+        _term(
+            "immune to malicious code",
+            Power.IMMUNE,
+            "Never draws for malicious code, and so never firewalls",
+            1,
+            "(is immune to|ignore [all]|is (not affected|unaffected) by|never draw [card] for) malicious code [card]",
+            "malicious code (do not affect|has no effect on|never affect) you",
+        ),
+        _term(
             "discard",
             Power.DISCARD,
             "May discard up to this many cards",
+            10,
+            "discard up to # card [from hand]",
             triggers=(Trigger.RIVAL_ACCESS, Trigger.FIREWALL),
-            low=1,
-            high=10,
+            counted=True,
         ),
-        _power("malicious code times", Power.ATTACK_FACTOR, "Victims draw this many times the cards", MAX_FACTOR),
-        _power("alteration leeway", Power.LEEWAY, "An alteration may be this much larger or smaller", MAX_NUMBER),
-        _power("draw only", Power.BACKDOOR_DRAW, "May draw this many cards instead of half", 20, Trigger.BACKDOOR),
-        _power("play again", Power.PLAY_AGAIN, "Stays the active player", 1, Trigger.MASTER_CODE),
-        _power("draw fewer", Power.DRAW_FEWER, "May take a new hand this much smaller", 20, Trigger.ACCESS),
-        _power("access for a set of", Power.SET, "May give up a hand with this many of a number for access", 20),
-        _power("see neighbours' hands", Power.SEE_NEIGHBOURS, "Always sees the hands on either side"),
+        _term(
+            "malicious code times",
+            Power.ATTACK_FACTOR,
+            "Victims draw this many times the cards",
+            MAX_FACTOR,
+            "(victim of malicious code|malicious code make (victim|target|player|rival)) draw * [as many] card",
+            "malicious code [card] (is|count) * [as strong]",
+        ),
+        _term(
+            "alteration leeway",
+            Power.LEEWAY,
+            "An alteration may be this much larger or smaller",
+            MAX_NUMBER,
+            f"[code] alteration (may|can) be [up to] # ({_EITHER_WAY}|larger or smaller)",
+        ),
+        _term(
+            "draw only",
+            Power.BACKDOOR_DRAW,
+            "May draw this many cards instead of half",
+            20,
+            "draw (only|just) # [new] card [instead of half [hand]]",
+            "draw # [new] card instead of half [hand]",
+            triggers=(Trigger.BACKDOOR,),
+        ),
+        _term(
+            "play again",
+            Power.PLAY_AGAIN,
+            "Stays the active player",
+            1,
+            "(take (another|extra) turn|go again|stay active player)",
+            triggers=(Trigger.MASTER_CODE,),
+        ),
+        _term(
+            "draw fewer",
+            Power.DRAW_FEWER,
+            "May take a new hand this much smaller",
+            20,
+            "draw # (fewer card|card (fewer|less)) [for new hand]",
+            "new hand is # card smaller",
+            triggers=(Trigger.ACCESS,),
+            shown="draw # fewer",
+        ),
+        _term(
+            "access for a set of",
+            Power.SET,
+            "May give up a hand with this many of a number for access",
+            20,
+            "if you (have|hold) # card (of|with) (same|one) number [you] [may] [give up hand to] gain access [card]",
+        ),
+        _term(
+            "see neighbours' hands",
+            Power.SEE_NEIGHBOURS,
+            "Always sees the hands on either side",
+            1,
+            "[always] (see|look at) ([both] [of] neighbour hand|hand of [both] [of] neighbour) [at any time]",
+        ),
     ),
     triggers=(
-        Term("always", Trigger.ALWAYS, "A standing ability; the word may be left out"),
-        Term("on firewall", Trigger.FIREWALL, "After the first pair shown against a malicious code"),
-        Term("on rival access", Trigger.RIVAL_ACCESS, "When another player gets an access card"),
-        Term("on access", Trigger.ACCESS, "When the player gets an access card"),
-        Term("on backdoor", Trigger.BACKDOOR, "When the player uses a backdoor"),
-        Term("on master code", Trigger.MASTER_CODE, "When the player plays a master code"),
+        Term("always", Trigger.ALWAYS, "A standing ability; the word may be left out", stated="never"),
+        Term(
+            "on firewall",
+            Trigger.FIREWALL,
+            "After the first pair shown against a malicious code",
+            phrases=("(use|show|play|raise) firewall [against malicious code]",),
+        ),
+        Term(
+            "on rival access",
+            Trigger.RIVAL_ACCESS,
+            "When another player gets an access card",
+            phrases=("rival (gain|take|win) access [card]",),
+            stated="always",
+        ),
+        Term(
+            "on access",
+            Trigger.ACCESS,
+            "When the player gets an access card",
+            phrases=("(gain|take|win) access [card]",),
+        ),
+        Term("on backdoor", Trigger.BACKDOOR, "When the player uses a backdoor", phrases=("(use|play) backdoor",)),
+        Term("on master code", Trigger.MASTER_CODE, "When the player plays one", phrases=("(use|play) master code",)),
     ),
     counters=(
-        Term("cards in hand", Counter.CARDS_IN_HAND, "The size of the player's hand", ("card in hand", "cards")),
+        Term("cards in hand", Counter.CARDS_IN_HAND, "The size of the player's hand", ("cards",)),
         Term("access cards", Counter.ACCESS_CARDS, "The player's access cards"),
     ),
 )

@@ -1,54 +1,125 @@
 """The words that abilities are written in."""
 
+from typing import Any
+
 from sim.games.skymines.play.rewards import FIRST_DEPOSIT_COUNTER
 from sim.games.skymines.state import COMPANY_NAMES, Category, Gain, Perk
-from sim.rules.effects import EffectTerm, Term, Vocabulary
+from sim.rules.effects import STEP, EffectTerm, Term, Vocabulary
+from sim.rules.wording.english import as_pattern, discount_phrases
 
 CATEGORY_NAMES = ("titanium", "carbon", "minerals", "energy", "scientists")
+
+
+def _plain(words: str, code: int, about: str, *phrases: str, **more: Any) -> EffectTerm:
+    return EffectTerm(words, code, about, counted=False, phrases=phrases, owned=False, **more)
+
+
+def _units(name: str) -> str:
+    return f"[(unit|point) of] [face up] {name} [unit|card] [face up|showing]"
+
+
+_STEPS = ("[advance|move|take|gain] # step (on|along) [any] company track [of choice]",)
+_SALE = "sell (card [from hand]|hand card) for [its] cost (plus|+) # [coin|crypcoin]"
 
 REWARD_WORDS = Vocabulary(
     effects=[
         EffectTerm("coins", Gain.COINS, "Take coins from the bank", ("CrypCoin",), low=0),
-        EffectTerm("helium", Gain.HELIUM, "Advance on the tank track", low=0),
+        EffectTerm("helium", Gain.HELIUM, "Advance on the tank track", ("tank", "helium tank"), low=0, unit=STEP),
         EffectTerm("research", Gain.RESEARCH, "Research points, spent this turn", ("research points",), low=0),
-        EffectTerm("steps", Gain.STEPS, "Steps on company tracks, split freely", low=0),
+        EffectTerm(
+            "steps",
+            Gain.STEPS,
+            "Steps on company tracks, split freely",
+            ("company steps",),
+            low=0,
+            unit=STEP,
+            phrases=_STEPS,
+            reminders=("split [them] (freely|as you (like|wish|choose))",),
+        ),
         *(
-            EffectTerm(f"{name} steps", company, f"Steps on the track of {name}", (name,), low=0)
+            EffectTerm(f"{name} steps", company, f"Steps on the track of {name}", (name,), low=0, unit=STEP)
             for company, name in enumerate(COMPANY_NAMES)
         ),
-        EffectTerm("first player", Gain.FIRST_PLAYER, "Start the next round", low=1, high=1, counted=False),
-        EffectTerm("buy card", Gain.BUY_CARD, "Buy a displayed card with coins", low=1, high=1, counted=False),
-        EffectTerm("sell card", Gain.SELL_CARD, "Sell a hand card for its cost plus this", low=0, counted=False),
+        _plain(
+            "first player",
+            Gain.FIRST_PLAYER,
+            "Start the next round",
+            "((become|be|take) (first|start|starting) player [marker|token]|(go|start) first) [next round]",
+            "start next round",
+            low=1,
+            high=1,
+        ),
+        _plain(
+            "buy card",
+            Gain.BUY_CARD,
+            "Buy a displayed card with coins",
+            "buy [one] [displayed] card [from display] [(with|using|for) (coin|crypcoin)]",
+            low=1,
+            high=1,
+            optional=True,
+        ),
+        _plain("sell card", Gain.SELL_CARD, "Sell a hand card for its cost plus this", _SALE, low=0, optional=True),
     ],
     counters=[
-        *(Term(name, code, f"Your total of face-up {name}") for code, name in enumerate(CATEGORY_NAMES)),
         *(
-            Term(f"{name} deposits", FIRST_DEPOSIT_COUNTER + company, f"Helium deposits in the sectors of {name}")
+            Term(name, code, f"Your total of face-up {name}", phrases=(_units(name),))
+            for code, name in enumerate(CATEGORY_NAMES)
+        ),
+        *(
+            Term(
+                f"{name} deposits",
+                FIRST_DEPOSIT_COUNTER + company,
+                f"Helium deposits in the sectors of {name}",
+                phrases=(f"[helium] deposit in [sector of] {as_pattern(name)} [sector]",),
+            )
             for company, name in enumerate(COMPANY_NAMES)
         ),
     ],
 )
+_NEEDS = "[require|need|have|must have] [at least]"
 NEED_WORDS = Vocabulary(
     effects=[
         *(
-            EffectTerm(name, code, f"At least this total of face-up {name}", low=1, counted=False)
+            _plain(name, code, f"At least this total of face-up {name}", f"{_NEEDS} # [or more] {_units(name)}", low=1)
             for code, name in enumerate(CATEGORY_NAMES)
         ),
-        EffectTerm("any resource", Category.ANY_RESOURCE, "At least this total of one resource", low=1, counted=False),
+        _plain(
+            "any resource",
+            Category.ANY_RESOURCE,
+            "At least this total of one resource",
+            f"{_NEEDS} # [or more] [unit] of (any [one|single]|one|single) resource",
+            low=1,
+        ),
     ]
 )
+
+
+def _extra(name: str, perk: Perk, about: str, source: str) -> EffectTerm:
+    more = f"# ([unit of] {name} [point|unit]|unit)"
+    phrases = (
+        f"[each] {source} (give|yield|provide|produce|has|gain) [you] {more}",
+        f"[gain] {more} (in|on|from|with|per|for) [each] {source}",
+    )
+    return _plain(f"extra {name}", perk, about, *phrases, low=0, high=9)
+
+
 PERK_WORDS = Vocabulary(
     effects=[
-        EffectTerm(words, perk, about, low=0, high=9, counted=False)
-        for words, perk, about in (
-            ("extra titanium", Perk.TITANIUM, "More units in each titanium action"),
-            ("extra carbon", Perk.CARBON, "More units in each carbon action"),
-            ("extra minerals", Perk.MINERALS, "More units in each minerals action"),
-            ("extra energy", Perk.ENERGY, "More energy in each expansion"),
-            ("extra research", Perk.RESEARCH, "More points from each research scientist"),
-            ("extra helium", Perk.HELIUM, "More helium from each field scientist"),
-            ("discount", Perk.DISCOUNT, "Cards cost less, in resources or coins"),
-            ("extra marker", Perk.MARKER, "More bonus markers"),
-        )
+        *(
+            _extra(name, perk, f"More units in each {name} action", f"{name} action")
+            for name, perk in (("titanium", Perk.TITANIUM), ("carbon", Perk.CARBON), ("minerals", Perk.MINERALS))
+        ),
+        _extra("energy", Perk.ENERGY, "More energy in each expansion", "expansion [action]"),
+        _extra("research", Perk.RESEARCH, "More points from each research scientist", "research scientist"),
+        _extra("helium", Perk.HELIUM, "More helium from each field scientist", "field scientist"),
+        _plain(
+            "discount",
+            Perk.DISCOUNT,
+            "Cards cost less, in resources or coins",
+            *discount_phrases("card"),
+            low=0,
+            high=9,
+        ),
+        _plain("extra marker", Perk.MARKER, "More bonus markers", "(gain|have|take) # [bonus] marker", low=0, high=9),
     ]
 )
