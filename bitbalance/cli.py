@@ -18,6 +18,15 @@ from sim import __version__
 from sim.support.errors import InputError, PlayError, fault_in_users_file, printable
 from sim.support.files import user_path
 
+_AIMS = {
+    "Bring a game": "games new describe export check",
+    "See whether it is fair": "report studio run playtests replay",
+    "Find what is wrong": "impact meta exploit sensitivity",
+    "Change it": "balance compare sweep",
+    "Get better players": "train tune ladder",
+    "Do many at once": "batch",
+}
+
 
 class _Count(click.ParamType):
     name = "N"
@@ -37,7 +46,8 @@ def _click_parameter(parameter: inspect.Parameter) -> click.Parameter:
     types = set(get_args(declared) or [declared]) - {type(None)}
     kind = _Count() if types == {int} else float if types == {float} else str
     if default is parameter.empty or flag.is_argument:
-        return click.Argument([parameter.name], type=kind, metavar=flag.metavar, required=not flag.is_argument)
+        needs: dict[str, Any] = {"nargs": -1} if default == () else {"required": not flag.is_argument}
+        return click.Argument([parameter.name], type=kind, metavar=flag.metavar, **needs)
     if types == {bool}:
         return click.Option([flag_name(parameter.name)], is_flag=True, help=flag.help)
     words = flag.help + f"  [default: {default}]" * (default not in (None, ()))
@@ -84,8 +94,11 @@ class _Commands(MutableMapping[str, click.Command]):
 class _Group(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         summaries = {name: " ".join(COMMANDS[name].about.split()).partition(". ")[0] + "." for name in COMMANDS}
-        with formatter.section("Commands"):
-            formatter.write_dl(sorted(summaries.items()))
+        groups = {aim: [(name, summaries.pop(name)) for name in names.split()] for aim, names in _AIMS.items()}
+        for aim, rows in (groups | {"More": sorted(summaries.items())}).items():
+            if rows:
+                with formatter.section(aim):
+                    formatter.write_dl([(name.ljust(max(map(len, COMMANDS))), words) for name, words in rows])
 
 
 @click.group(

@@ -43,7 +43,12 @@ class Command:
             return_annotation=inspect.signature(self.body).return_annotation,
         )
 
+        bare = [parameter for parameter in self.parameters.values() if parameter.kind is not parameter.KEYWORD_ONLY]
+        takes_several = bool(bare) and bare[-1].default == ()
+
         def function(*arguments: Any, **options: Any) -> Any:
+            if takes_several and arguments[len(bare) :]:
+                arguments = (*arguments[: len(bare) - 1], arguments[len(bare) - 1 :])
             given = signature.bind(*arguments, **named_options(self.name, self.parameters, options)).arguments
             return self.body(**checked_values(self.parameters, named_options(self.name, self.parameters, given)))
 

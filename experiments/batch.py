@@ -27,7 +27,15 @@ EXAMPLES = Path(__file__).with_name("examples")
 _SECTIONS = ("title", "defaults", "experiments", "experiment")
 _NAME = re.compile(r"\w[\w -]{0,63}")
 # The options that may hold a path, and whether it may be a folder.
-_PATH_OPTIONS = {"game": False, "strategy": False, "against": False, "rules": True, "variant": True}
+_PATH_OPTIONS = {
+    "game": False,
+    "strategy": False,
+    "against": False,
+    "rules": True,
+    "variant": True,
+    "files": True,
+    "playtests": True,
+}
 # A whole game or strategy, less any parameters, or the script that `search` is given.
 _FILE_IN_SPEC = re.compile(
     r"(?P<before>^\s*(?:search\s*:(?:[^,]*,)*?\s*script\s*=\s*)?)(?P<path>.+?\.(?:py|toml))(?=\s*(?:[:,]|$))",

@@ -18,6 +18,7 @@ from experiments.planning.flags import (
     Words,
     checked_values,
     flag_name,
+    flag_of,
     games_flag,
     parameters_of,
     type_of,
@@ -263,7 +264,8 @@ class Options:
             elif option in declared and type_of(declared[option]) == Changes:
                 value = [f"{key}={self._as_typed(option, cell)}" for key, cell in assignments(value).items()]
             for item in listed(value):
-                words += [flag_name(option)] if item is True else [flag_name(option), typed(item)]
+                flag = [flag_name(option)] * (option not in declared or not flag_of(declared[option]).is_argument)
+                words += flag if item is True else [*flag, typed(item)]
         return shell_line(words)
 
     def _as_typed(self, option: str, value: Any) -> str:

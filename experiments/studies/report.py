@@ -6,7 +6,7 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from experiments import chapters
 from experiments.chapters import Chapter, Sitting
@@ -15,10 +15,10 @@ from experiments.issues import FEWEST_GAMES, Issue, ranked
 from experiments.panel.playing import games_at, measure_panel
 from experiments.panel.runs import Runs, panel_tally, summarise_panel, table_folder
 from experiments.panel.stopping import Settling
-from experiments.panel.study import PanelStudy
-from experiments.planning.flags import games_flag
+from experiments.planning.flags import Flag, Words, games_flag
 from experiments.planning.options import assignments, listed
 from experiments.planning.plan import Plan
+from experiments.playlogs.study import LogStudy
 from experiments.result import Result
 from experiments.statistics.pooling import PanelTally
 from experiments.storage.runs import StoredRun, play_run
@@ -45,7 +45,7 @@ class ReportResult(Result):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Report(PanelStudy):
+class Report(LogStudy):
     """Write the full report on a game, or draw stored results. GAME may be a results folder, --out an .html file.
 
     Example: bitbalance report empire --effort quick
@@ -53,6 +53,10 @@ class Report(PanelStudy):
 
     kind = "report"
     games: Annotated[int | None, games_flag("Games for each table and player count; the most for other parts.")] = None
+    playtests: Annotated[Words, Flag("A log of real games, to set beside the rates. Repeat for more.", "FILE")] = ()
+
+    def log_files(self) -> list[Any]:
+        return listed(self.playtests)
 
     @property
     def training(self) -> str | float:
@@ -61,7 +65,7 @@ class Report(PanelStudy):
 
     def perform(self, workers: Workers, folder: Path) -> ReportResult:
         panel, main = self.seat_panel(workers), self.main_plan
-        plans = sorted([*self.plans, *(self.other_counts() if self.players is None else ())], key=lambda p: p.count)
+        plans = self.playable
         sitting = Sitting(self, panel, main, workers, folder)
         dealt = {plan.count: self._dealt(sitting, plan, len(plans)) for plan in plans if plan.is_drafted}
         sitting = replace(sitting, dealt=dealt)

@@ -8,7 +8,7 @@ from pathlib import Path
 from sim.sheets.grid import Grid, grid_of
 from sim.sheets.headings import HEADER_WITHIN_LINES, Columns, header_fit
 from sim.support.errors import InputError
-from sim.support.files import read_text, unguard
+from sim.support.files import MAX_TEXT_BYTES, read_text, unguard
 
 TEXT_SUFFIXES = (".csv", ".tsv")
 
@@ -18,9 +18,11 @@ def separated_files(folder: Path) -> list[Path]:
     return [file for file in files if file.suffix.lower() in TEXT_SUFFIXES]
 
 
-def read_separated(path: Path, columns: Columns, *, first_lines_only: bool = False, encoding: str = "") -> Grid:
+def read_separated(
+    path: Path, columns: Columns, *, first_lines_only: bool = False, encoding: str = "", limit: int = MAX_TEXT_BYTES
+) -> Grid:
     """The separator is the one under which the header names the most columns."""
-    text, name = path.read_text(encoding) if encoding else read_text(path), path.name
+    text, name = path.read_text(encoding) if encoding else read_text(path, limit), path.name
 
     def split(separator: str, trial: bool) -> Grid:
         stream = io.StringIO(text, newline=None)

@@ -114,7 +114,7 @@ def _check_above_header(sheet: Sheet) -> None:
         numbers = sum(_number(cell) is not None for cell in cells)
         if not 0 < numbers < len(cells) or _COMMENTED_LINE.match(_first(line)):
             continue
-        if len(cells) > 2 and not _is_labelled_total(line):
+        if len(cells) > 2 and not is_labelled_total(line):
             message = f"{quote(_first(line))} looks like a row, but stands above the header. Move it below."
             sheet.problems.append((sheet.at(line), message))
         elif len(cells) >= len(sheet.columns) - 1:
@@ -147,7 +147,7 @@ def _sort_lines(sheet: Sheet, key: str, known: set[str]) -> None:
         sheet.remark("skipped, since only unused columns are filled", bare_lines)
 
 
-def _is_labelled_total(line: Line) -> bool:
+def is_labelled_total(line: Line) -> bool:
     return any(_JUST_TOTAL.fullmatch(clean(cell).casefold()) for cell in line.cells.values())
 
 
@@ -170,7 +170,7 @@ class _Sums:
         words = [clean(cell) for cell in cells.values() if _number(cell) is None and not isinstance(cell, Unreadable)]
         if any(re.search(r"\w", word) and not _JUST_TOTAL.fullmatch(word.casefold()) for word in words):
             return False
-        if _JUST_TOTAL.fullmatch(name) or (not name and _is_labelled_total(line)):
+        if _JUST_TOTAL.fullmatch(name) or (not name and is_labelled_total(line)):
             return True
         found = [_SUMMING.match(line.formulas.get(at, "")) for at in cells]
         if any(formula and int(formula[2]) < line.number for formula in found):

@@ -39,12 +39,12 @@ def check_size(path: Path, limit: int) -> None:
         raise InputError(f"{path}: found {path.stat().st_size:,} bytes; allowed: at most {limit:,}.")
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
     import chardet
 
-    check_size(path, MAX_TEXT_BYTES)
+    check_size(path, limit)
     content = path.read_bytes()
-    found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=MAX_TEXT_BYTES)
+    found = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=limit)
     return content.decode(found["encoding"] or "utf-8", "replace")
 
 

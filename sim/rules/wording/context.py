@@ -33,7 +33,13 @@ class Context:
     def after(self, done: Deeds, deed: Part) -> Iterator[Deeds]:
         """The ability so far, with one more deed in it."""
         last = next((earlier for earlier in reversed(done) if earlier.effects), None)
-        if deed.has("afterthought"):
+        if done and done[-1].has("picked"):
+            # `Choose a fighter. It gains 2.`
+            aimed = deed.has("phrased") and deed.effects and deed.joined(Part(target=done[-1].target))
+            yield from self.after(done[:-1], aimed) if aimed else ()
+        elif deed.has("picked"):
+            yield (*done, deed)
+        elif deed.has("afterthought"):
             yield from self._with_afterthought(done, deed)
         elif deed.has("plain"):
             yield (*done, deed)

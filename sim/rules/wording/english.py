@@ -3,19 +3,21 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from typing import Any
 
 _NUMBER_WORDS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
     "eighteen nineteen twenty"
 ).split()
 _IRREGULAR = {"has": "have", "does": "do", "goes": "go", "is": "be", "are": "be", "an": "a", "dice": "die"}
-_RESPELLINGS = (
+_RESPELLINGS: tuple[tuple[str, Any], ...] = (
     (r"[’‘`]", "'"),
     (r"[€£]", "$"),
     (r"\+/?[-−–]", "±"),
     (r"[−–](?=\$?[0-9])", "-"),
     (r"(?<![$0-9])([0-9]+) ?\$(?! ?[0-9])", r"$\1"),
     (r"\$ (?=[0-9])", "$"),
+    (rf"\b([0-9]{{1,9}}|{'|'.join(_NUMBER_WORDS)}) dollars?\b", lambda found: f"${Word(found[1], '').number}"),
     (r"≥", ">="),
     (r"≤", "<="),
     (r"×", "x"),
@@ -72,14 +74,14 @@ STOCK_TRIGGERS = {
     "end": _GAME_END,
     "game end": _GAME_END,
     "end of game": _GAME_END,
-    "setup": "(set up|start of game|game start)",
+    "setup": "(set up|start of game|game start|before first (turn|round))",
     **{
         name: f"({edge} of [each] [of] {span}|{span} {edge})"
         for span in ("turn", "round")
         for edge in ("start", "end")
         for name in (f"{span} {edge}", f"{edge} of {span}")
     },
-    "each turn": "(each of your turn|each turn|at start of [each] [of] turn)",
+    "each turn": "(each [of] turn [you take] [from now on]|at start of [each] [of] turn)",
     **{
         name: f"([{THIS} is] {done}|{do} {THIS}|on {do})"
         for do, done in (

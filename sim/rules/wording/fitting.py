@@ -139,6 +139,7 @@ class _Fitting:
 
     def check_together(self) -> None:
         terms, present = self.vocabulary.effects, {place for deed in self.deeds for place in deed.effects or ()}
+        self.require(not any(deed.has("picked") for deed in self.deeds), "say what happens to what is chosen.")
         for deed in self.deeds:
             if not deed.effects and deed.reminds:
                 about = ", ".join(repr(terms[place].words) for place in sorted(deed.reminds))

@@ -98,6 +98,8 @@ class Meaning:
         # A player `pays` the bank, but a card `pays` its owner.
         if any(deed.has("pays") for deed in deeds) and not deeds[0].has("whom"):
             return None
+        if frame.has("lasting") and not frame.triggers:
+            return None
         framed = [deed.joined(frame) for deed in deeds]
         return None if None in framed else tuple(framed)
 
@@ -139,12 +141,15 @@ class Meaning:
         return (gained := self._gained(part)) and gained.marked("shifted")
 
     def _worth_each(self, part: Part) -> Part:
-        return replace(part, counter=None, per=(part.counter,)).marked("gained")  # type: ignore[arg-type]
+        return replace(part, counter=None, per=part.per or (part.counter,)).marked("gained")  # type: ignore[arg-type]
 
     # ---- Triggers
 
     def _trigger(self, part: Part) -> Part:
         return _only(part, triggers=part.triggers, once=part.has("first_time") or None)
+
+    def _lasting(self, part: Part) -> Part:
+        return part.marked("lasting")
 
     def _once(self, part: Part) -> Part:
         return Part(once=True)
@@ -157,7 +162,7 @@ class Meaning:
 
     def _per(self, part: Part) -> Part | None:
         if part.per:
-            return part
+            return replace(part, amount=None, each=part.amount.value if part.amount else None)
         counter, each = self._counted(part), 2 if part.has("pair") else part.amount.value if part.amount else None
         if counter is None or (part.amount and (part.amount.signed or part.amount.more)):
             return None

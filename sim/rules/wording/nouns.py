@@ -72,10 +72,10 @@ def find_terms(words: tuple[Word, ...], vocabulary: Vocabulary) -> dict[str, Mat
     """For each of the grammar's declared terminals, what each run of words can mean."""
     finder_of = functools.cache(lambda words: _Finder(words, vocabulary))
     finder = finder_of(words)
-    events = _with_lists(words, "or", lambda words: finder_of(words).events())
+    events = _whole(words, _with_lists(words, "or", lambda words: finder_of(words).events()))
     return {
         "AMOUNT": finder.amounts(),
-        "EFFECT": _with_lists(words, "and", lambda words: finder_of(words).effects()),
+        "EFFECT": _whole(words, _with_lists(words, "and", lambda words: finder_of(words).effects())),
         "THING": _with_lists(words, "and", lambda words: finder_of(words).things()),
         "REMINDER": finder.reminders(),
         "TARGET": finder.targets,
@@ -85,6 +85,16 @@ def find_terms(words: tuple[Word, ...], vocabulary: Vocabulary) -> dict[str, Mat
         "THEIRS": finder.counters_after("rival"),
         "PILE": finder.counters_after("card in"),
     }
+
+
+def _whole(words: Sequence[Word], matches: Matches) -> Matches:
+    """A phrase that runs up to a pause is not also read in part: `when you mine a Bitcoin,` gives no Bitcoin."""
+    for (start, end), parts in list(matches.items()):
+        if end == len(words) or words[end].text in ",:":
+            said = {replace(part, marks=frozenset()) for part in parts if part.has("phrased")}
+            for shorter in [span for span in matches if span[0] <= start < span[1] < end]:
+                matches[shorter] = {part for part in matches[shorter] if replace(part, marks=frozenset()) not in said}
+    return matches
 
 
 def _with_lists(words: tuple[Word, ...], conjunction: str, search: Callable[[tuple[Word, ...]], Matches]) -> Matches:

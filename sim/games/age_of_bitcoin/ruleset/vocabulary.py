@@ -135,12 +135,13 @@ def _triggers() -> Iterator[Term]:
     mining = ("[successfully] mine [bitcoin [token]] [successfully]",)
     yield Term("when you mine", Trigger.MINE, "When your roll gives a token", ("mine",), phrases=mining)
     for asset, (thing, goods) in enumerate(zip(_BOUGHT, _GOODS, strict=True)):
+        some = f"[any|new|one of] {goods} [card|token]"
         once, own = "Once for the action", ("learn",) * ("learning" in thing)
-        yield Term(f"when you buy {thing}", Trigger.BUY_BITCOIN + asset, once, own, phrases=(f"buy [any|new] {goods}",))
-        rivals = (f"[any|one of] rival (buy [any|new] {goods}{'|learn' * len(own)})",)
+        yield Term(f"when you buy {thing}", Trigger.BUY_BITCOIN + asset, once, own, phrases=(f"buy {some}",))
+        rivals = (f"[any|one of] rival (buy {some}{'|learn' * len(own)})",)
         yield Term(f"when a rival buys {thing}", Trigger.RIVAL_BUYS_BITCOIN + asset, once, phrases=rivals)
         if asset < len(_STORED):
-            sales = (f"sell [any|one of] {goods}",)
+            sales = (f"sell {some}",)
             yield Term(f"when you sell {thing}", Trigger.SELL_BITCOIN + asset, "Not for a forced sale", phrases=sales)
     for track, name in enumerate((*_STORED, "learning")):
         words, aliases = f"in {'an' if name == 'investment' else 'a'} {name} crash", (f"{name} crash",)
@@ -167,11 +168,17 @@ def _gains(triggers: tuple[int, ...]) -> Iterator[EffectTerm]:
         ("Bitcoin price", Gain.BITCOIN_PRICE, ("price of Bitcoin",)),
         ("gold price", Gain.GOLD_PRICE, ("price of gold",)),
     ):
-        yield term(words, code, "Steps up or down", *names, low=-MAX_TRUST, unit=STEP)
+        verbs = [
+            f"{verb}{name}{unit}"
+            for name in (words, *names[:2])
+            for verb in ("", "raise ", "increase ")
+            for unit in ("", " step")
+        ]
+        yield term(words, code, "Steps up or down", *verbs[1:], low=-MAX_TRUST, unit=STEP)
 
 
 def _discount(words: str, code: int, about: str, goods: str) -> EffectTerm:
-    phrases = discount_phrases(goods)
+    phrases = (*discount_phrases(goods), f"(# {goods} cost [you] less|{goods} cost [you] less #)")
     return EffectTerm(f"{words} discount", code, about, (), (Trigger.ALWAYS,), phrases=phrases, owned=False)
 
 
@@ -194,8 +201,11 @@ def _perks(tags: list[str]) -> Iterator[EffectTerm]:
     bill = "[total] maintenance [bill|cost]"
     yield _discount("maintenance", Perk.MAINTENANCE_DISCOUNT, "Dollars off the whole bill", bill)
     for asset, name in enumerate(_STORED):
-        trust = f"[any] [{name.lower()}] trust (in|when|during|if) {_crash_of(name.lower())}"
-        kept = (f"(do not lose|never lose|lose no|keep [all] [of]) {trust}",)
+        trust, crash = f"[{name.lower()}] trust", f"(in|when|during|if|by) {_crash_of(name.lower())}"
+        kept = (
+            f"(do not lose|never lose|lose no|keep [all] [of]) [any] {trust} {crash}",
+            f"{trust} (is not (reduced|lowered|lost)|do not (fall|drop)) {crash}",
+        )
         yield _perk(f"keep {name} trust", Perk.KEEP_BITCOIN_TRUST + asset, "A crash takes none of it", *kept)
     unpaid = "(pay no|do not pay [any]|never pay [any]|ignore [all])"
     no_fees = f"{unpaid} (bitcoin [transaction] fee|[transaction] fee (on|for|to buy|when [you] (buy|buying)) bitcoin)"
@@ -205,7 +215,7 @@ def _perks(tags: list[str]) -> Iterator[EffectTerm]:
         "[add|gain] # (to|on) [each|all] [of] mining roll",
     )
     about = "Added to the die, where low is good"
-    yield EffectTerm("mining roll", Perk.MINING_ROLL, about, (), (Trigger.ALWAYS,), phrases=rolls)
+    yield EffectTerm("mining roll", Perk.MINING_ROLL, about, ("to mining rolls",), (Trigger.ALWAYS,), phrases=rolls)
 
 
 def _counters(tags: list[str]) -> Iterator[Term]:
@@ -235,7 +245,7 @@ def _counters(tags: list[str]) -> Iterator[Term]:
     yield Term("different tag", Count.DIFFERENT_TAGS, "Among your investments", phrases=kinds)
     traded = ("token [that] [you] (sold|sell|bought|buy|traded|trade)",)
     about = "In the action that set off the ability"
-    yield Term("token traded", Count.TRADED, about, phrases=traded, after=_TRADES)
+    yield Term("token traded", Count.TRADED, about, ("token sold", "token bought"), phrases=traded, after=_TRADES)
     yield Term("round", Count.ROUND, "The round, from 1")
     yield Term("Bitcoin price", Count.BITCOIN_PRICE, "In dollars", ("price of Bitcoin",))
     yield Term("gold price", Count.GOLD_PRICE, "In dollars", ("price of gold",))

@@ -35,22 +35,24 @@ def _term(words: str, code: Does, about: str, *phrases: str, high: int = 1, **mo
 
 
 _BUILT = "[build] [this [card]] [as] exchange [that|with]"
-_LEARNED = "([when|once|while] learned|learn [this [card]] [to])"
+_LEARNED = "([when|once|while] learned|[when you] learn [this [card]|it] [to|for])"
+_PLAY = "(play|use) [this [card]|it] [out of turn]"
 _RIVAL = "(rival|player)"
 
 
 def _skill_terms() -> Iterator[EffectTerm]:
     for skill, code in zip(SKILL_NAMES, TEACHES, strict=True):
         about = f"Can be learned, and then adds this much {skill}"
-        learning = f"({_LEARNED} [you] [gain|add]|learn|teach [you]) # {skill} [skill]"
+        learning = f"({_LEARNED} ([you] [gain|add]|(this card|it) give you)|learn|teach [you]) # {skill} [skill]"
         yield _term(skill, code, about, learning, high=MAX_SKILL, aliases=(f"{skill} skill",))
     for skill, code in zip(SKILL_NAMES, ATTACKS_WITH, strict=True):
-        weaker = f"(with|who has|that has) (less|lower) {skill} [skill] [than (you|yours)]"
+        weaker = f"((with|who has) (less|lower) {skill} [skill]|whose {skill} is lower) [than (you|yours)]"
         attacks = (
-            f"attack ([{_RIVAL}] (with|using) {skill} [skill]|{_RIVAL} {weaker})",
+            f"[{_PLAY} to] attack ([{_RIVAL}] (with|using) {skill} [skill]|{_RIVAL} {weaker})",
             f"(make|launch|play as) {skill} attack [(on|against) {_RIVAL} [{weaker}]]",
         )
-        yield _term(f"{skill} attack", code, f"Attacks a player who has less {skill}", *attacks, owned=False)
+        about = f"Attacks a player who has less {skill}"
+        yield _term(f"{skill} attack", code, about, *attacks, aliases=(f"attack with {skill}",), owned=False)
 
 
 CARD_WORDS = Vocabulary(
@@ -59,10 +61,11 @@ CARD_WORDS = Vocabulary(
             "storage",
             Does.STORAGE,
             "Can be built as an Exchange of this capacity",
-            f"[{_BUILT}] [can] (hold|store) [up to] # [bitcoin]",
+            f"[{_BUILT}|this exchange] [can] (hold|store) [up to] # [bitcoin]",
             f"{_BUILT} (# storage|(storage|capacity) [of] #)",
             high=MAX_STORAGE,
             aliases=("holds",),
+            reminders=("build [this [card]|it] as exchange",),
         ),
         *_skill_terms(),
         _term(
@@ -77,7 +80,8 @@ CARD_WORDS = Vocabulary(
             "block",
             Does.BLOCK,
             "Stops an attack or a Head Hunt, out of turn",
-            "[play [this [card]] out of turn to] (block|stop|cancel) [any|one] attack [or head hunt] [against you]",
+            f"[{_PLAY} to] (block|stop|cancel) [any|one] attack [or head hunt] [against you]",
+            f"[instead] {_PLAY} as block",
             owned=False,
             reminders=("[play [this [card]]] out of turn",),
         ),

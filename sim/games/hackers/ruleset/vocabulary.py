@@ -60,7 +60,7 @@ def _term(words: str, code: int, about: str, high: int, *phrases: str, **more: A
 
 
 _EITHER_WAY = "(higher or lower|lower or higher|up or down|more or less)"
-_HALVED = "(swap|exchange|trade|replace) (hand|it|them) (for|with) (one of half size|half as many [card])"
+_HALVED = "(swap|exchange|trade|replace) (hand|it|them) (for|with) ([new] one [of] half size|half as many [card])"
 
 CARD_WORDS = Vocabulary(
     effects=(
@@ -70,6 +70,7 @@ CARD_WORDS = Vocabulary(
             "The target draws this many cards, unless a firewall stops it",
             MAX_ATTACK,
             "[make|force] @ [each] [must|to] draw # card [each]",
+            "send # malicious code",
             aliases=("malicious", "attack"),
             targets=(Arrow.BOTH, Arrow.RIGHT, Arrow.LEFT),
             reminders=("unless [they|it] (firewall|(show|play|has) firewall|is stopped by firewall)",),
@@ -79,8 +80,8 @@ CARD_WORDS = Vocabulary(
             Code.ALTERATION,
             "May be played under another card, which then complies as if it were this much higher or lower",
             MAX_NUMBER - 1,
-            f"[play [this [card]] under another card to] (alter|change|shift) (card|its|it|code) [number|value] "
-            f"([{_EITHER_WAY}] by [±] #|by # {_EITHER_WAY})",
+            "[play [this [card]] under another card to] (alter|change|shift|raise or lower) (card|its|it|code) "
+            f"[number|value] ([{_EITHER_WAY}] by [±] #|by # {_EITHER_WAY})",
             "[code] alteration ± #",
             aliases=("code alteration", "alter"),
         ),
@@ -142,7 +143,7 @@ SKILL_WORDS = Vocabulary(
             Power.ATTACK_FACTOR,
             "Victims draw this many times the cards",
             MAX_FACTOR,
-            "(victim of malicious code|malicious code make (victim|target|player|rival)) draw * [as many] card",
+            "((victim of|player hit by) malicious code|malicious code make (victim|player)) draw * [as many] card",
             "malicious code [card] (is|count) * [as strong]",
         ),
         _term(
@@ -184,7 +185,7 @@ SKILL_WORDS = Vocabulary(
             Power.SET,
             "May give up a hand with this many of a number for access",
             20,
-            "if you (have|hold) # card (of|with) (same|one) number [you] [may] [give up hand to] gain access [card]",
+            "if you (have|hold) # card of same number [you] [may] [give up hand to] (gain|take) access [card]",
         ),
         _term(
             "see neighbours' hands",

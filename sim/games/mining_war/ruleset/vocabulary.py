@@ -109,7 +109,7 @@ def _keyword(what: What, about: str, phrase: str, optional: bool = False) -> Eff
 
 
 _THIS = "this [fighter|spell|bonus]"
-_THIS_TURN = "([for] this turn [only]|until [end of] turn [end])"
+_THIS_TURN = "([for] (this|that) turn [only]|until [end of] turn [end])"
 _SINGLES = (Target.ANY_ENEMY, Target.ENEMY_FIGHTER, Target.ENEMY_BASE, Target.ENEMY_FIREWALL)
 
 VOCABULARY = Vocabulary(
@@ -125,7 +125,7 @@ VOCABULARY = Vocabulary(
         _effect(
             What.DESTROY,
             "Destroys the target",
-            "(destroy @|@ is destroyed)",
+            "(destroy (@|it)|@ is destroyed)",
             Target.ENEMY_FIGHTER,
             Target.ENEMY_FIREWALL,
             *_GROUPS,
@@ -142,7 +142,7 @@ VOCABULARY = Vocabulary(
         _effect(
             What.BOOST,
             "Adds to damage until the turn ends",
-            "(@ [each] (gain|deal) # damage|give @ # damage|boost @ by # [damage])",
+            "((@ [each]|it) (gain|deal) # damage|give @ # damage|boost @ by # [damage])",
             Target.OWN_FIGHTER,
             Target.ALL_OWN_FIGHTERS,
             reminders=(_THIS_TURN,),
@@ -152,7 +152,7 @@ VOCABULARY = Vocabulary(
         _effect(
             What.MINE,
             "Gives extra resources for this turn",
-            "(gain|mine|add) # (resource|bitcoin)",
+            "(gain|mine|add|have) # (resource|bitcoin)",
             high=20,
             reminders=(f"[to spend] {_THIS_TURN}",),
             fleeting=True,
@@ -167,7 +167,9 @@ VOCABULARY = Vocabulary(
             What.FRAGILE, "Fighters: does not heal at the end of a turn", "(do not|never) heal [at end of [each] turn]"
         ),
         _keyword(
-            What.BUILDING, "Fighters: cannot attack, but hits back", "can not attack [but [still] (hit|strike) back]"
+            What.BUILDING,
+            "Fighters: cannot attack, but hits back",
+            "can not attack [but [it] [still] (hit|strike) back]",
         ),
         _keyword(
             What.MULTI,
@@ -190,7 +192,12 @@ VOCABULARY = Vocabulary(
             ("revealed",),
             phrases=(f"({_THIS} is (revealed|cast|played|won)|(reveal|cast|play|win) {_THIS})",),
         ),
-        Term("each turn", Trigger.EACH_TURN, "Fighters and bonuses: after the draw in each of the owner's turns"),
+        Term(
+            "each turn",
+            Trigger.EACH_TURN,
+            "Fighters and bonuses: after the draw in each of the owner's turns",
+            phrases=("each [of] turn after [you] draw",),
+        ),
         Term("always", Trigger.ALWAYS, "The four keywords; it need not be written", stated="never"),
     ),
     targets=tuple(

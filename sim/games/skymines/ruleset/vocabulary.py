@@ -18,7 +18,7 @@ def _units(name: str) -> str:
     return f"[(unit|point) of] [face up] {name} [unit|card] [face up|showing]"
 
 
-_STEPS = ("[advance|move|take|gain] # step (on|along) [any] company track [of choice]",)
+_STEPS = ("[advance|move|take|gain] [total of] # step (on|along) [any] company track [of choice]",)
 _SALE = "sell (card [from hand]|hand card) for [its] cost (plus|+) # [coin|crypcoin]"
 
 REWARD_WORDS = Vocabulary(
@@ -34,7 +34,7 @@ REWARD_WORDS = Vocabulary(
             low=0,
             unit=STEP,
             phrases=_STEPS,
-            reminders=("split [them] (freely|as you (like|wish|choose))",),
+            reminders=("(split|divided) [them] (freely|as you (like|wish|choose))",),
         ),
         *(
             EffectTerm(f"{name} steps", company, f"Steps on the track of {name}", (name,), low=0, unit=STEP)
@@ -53,7 +53,7 @@ REWARD_WORDS = Vocabulary(
             "buy card",
             Gain.BUY_CARD,
             "Buy a displayed card with coins",
-            "buy [one] [displayed] card [from display] [(with|using|for) (coin|crypcoin)]",
+            "buy [one] [displayed] card [from display] [([paying] with|using|for) (coin|crypcoin)]",
             low=1,
             high=1,
             optional=True,
@@ -87,7 +87,7 @@ NEED_WORDS = Vocabulary(
             "any resource",
             Category.ANY_RESOURCE,
             "At least this total of one resource",
-            f"{_NEEDS} # [or more] [unit] of (any [one|single]|one|single) resource",
+            f"{_NEEDS} # [or more] [unit] of (any [one|single]|one|single) resource [face up]",
             low=1,
         ),
     ]
@@ -97,7 +97,8 @@ NEED_WORDS = Vocabulary(
 def _extra(name: str, perk: Perk, about: str, source: str) -> EffectTerm:
     more = f"# ([unit of] {name} [point|unit]|unit)"
     phrases = (
-        f"[each] {source} (give|yield|provide|produce|has|gain) [you] {more}",
+        f"[each [of]] {source} (give|yield|provide|produce|has|gain) [you] {more}",
+        f"when you (take|use|make) {source} [you] (have|gain) {more}",
         f"[gain] {more} (in|on|from|with|per|for) [each] {source}",
     )
     return _plain(f"extra {name}", perk, about, *phrases, low=0, high=9)

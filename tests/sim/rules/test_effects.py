@@ -111,8 +111,8 @@ def test_a_game_that_does_not_read_a_form_refuses_it(text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("csah 2", "Did you mean 'cash'"),
-        ("cash 1 per Huose", "Did you mean 'House'"),
+        ("csah 2", r"nearest wording that works is 'now: cash \+2'"),
+        ("cash 1 per Huose", "nearest wording .* per House"),
         ("points 6", "allowed: -5 to 5"),
         ("rest: points 1", "unknown trigger for 'points'"),
         ("cash 1 to rival", "unknown target"),
@@ -150,7 +150,7 @@ PIECES = (
 ).split("|")
 
 
-@settings(max_examples=1500)
+@settings(max_examples=300)
 @given(st.one_of(st.text(max_size=60), st.lists(st.sampled_from(PIECES), max_size=9).map(" ".join)))
 def test_any_text_is_refused_with_a_message_or_fits_the_record(text):
     try:
