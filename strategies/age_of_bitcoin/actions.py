@@ -31,10 +31,7 @@ from strategies.age_of_bitcoin.trading import (
     full_storage_loss,
 )
 from strategies.age_of_bitcoin.units import clamp, points, quotient, weighted
-from strategies.age_of_bitcoin.worth import further_worth, has_more_worth, machine_worth, printed_worth, promise
-
-# Each action in a round raises the bar for the next, so that no two players trade back and forth for ever.
-_TIRING = points(0.02)
+from strategies.age_of_bitcoin.worth import further_worth, has_more_worth, machine_worth, payout, printed_worth, promise
 
 # The moves on offer fit one word: a bit for each kind, and for the two boards a bit for each slot.
 _SLOTS = ROWS * MAX_COLUMNS
@@ -65,21 +62,24 @@ def choose_action(state: State, rules: Rules, player: Seat, style: Style, outloo
     for move in moves:
         choice.offers |= 1 << (_FIRST_BIT[kind_of(move)] + slot_of(move))
     choice.best = LAST_RESORT + rank(0, Kind.REST, True) if _is_offered(choice, Kind.REST) else WORST
-    choice.bar = _TIRING * player.actions_taken
+    choice.bar = points(style.tiring) * player.actions_taken
     choice.waiting_bar = choice.bar - staying_worth(state, rules, player, style, outlook)
     if style.pump > 0:
         choice.waiting_bar -= _pump_to_wait_for(state, rules, player, style, outlook)
     if player.actions_taken + 1 >= rules.action_cap:
         choice.waiting_bar = -NOTHING
     _weigh_trades(state, rules, player, style, outlook, choice)
+    if worth_of(choice.best) > points(style.haste):
+        return option_of(choice.best)
     if _is_offered(choice, Kind.BUY_MACHINE):
         gain = machine_worth(rules, player, style, outlook) + cash_worth(player, outlook, -machine_cost(rules, player))
-        _weigh(choice, Kind.BUY_MACHINE, gain)
+        _weigh(choice, Kind.BUY_MACHINE, gain + payout(state, rules, player, style, outlook, Kind.BUY_MACHINE))
     if _slots_offered(choice, Kind.LEARN):
         _weigh_learning(state, rules, player, style, outlook, choice)
     if _slots_offered(choice, Kind.BUY_INVESTMENT):
         _weigh_investments(state, rules, player, style, outlook, choice)
-    if _is_offered(choice, Kind.SELL_INVESTMENT):
+    # Until Era II a card earns its keep.
+    if _is_offered(choice, Kind.SELL_INVESTMENT) and (era_of(state, rules) or choice.best == WORST):
         _weigh_sales(state, rules, player, style, outlook, choice, moves)
     return option_of(choice.best)
 
@@ -91,9 +91,9 @@ def _weigh(choice: Choice, move: int, gain: int, priority: int = 0) -> None:
 
 
 @kernel
-def _weigh_card(style: Style, choice: Choice, move: int, gain: int, priority: int = 0) -> None:
-    """A rival may take the card, so the better it is, the less it can wait."""
-    _weigh(choice, move, gain, priority + weighted(style.urgency, gain))
+def _weigh_in_earnest(choice: Choice, move: int, gain: int, priority: int) -> None:
+    """For a move that is never made just to wait."""
+    choice.best = max(choice.best, rank(gain + priority, move, gain > choice.bar))
 
 
 @kernel
@@ -115,9 +115,11 @@ def _weigh_trades(state: State, rules: Rules, player: Seat, style: Style, outloo
         if _is_offered(choice, buy):
             gain = worth_of(best_purchase(state, rules, player, style, outlook, asset, risk, ANY_AMOUNT))
             priority = points(style.tokens_first + style.bitcoin_first * (asset == Asset.BITCOIN))
+            gain += payout(state, rules, player, style, outlook, buy)
             _weigh(choice, buy, gain + spite, priority)
         if _is_offered(choice, sell):
             gain = worth_of(best_sale(state, rules, player, style, outlook, asset, risk, ANY_AMOUNT))
+            gain += payout(state, rules, player, style, outlook, sell)
             _weigh(choice, sell, gain + spite, points(style.selling_first))
 
 
@@ -137,6 +139,7 @@ def _weigh_learning(state: State, rules: Rules, player: Seat, style: Style, outl
     slots, needs = _slots_offered(choice, Kind.LEARN), Needs()
     find_needs(state, rules, player, style, outlook, needs)
     each, priority = step_worth(rules, player, style, outlook), points(style.learning_first) * (outlook.later > 0)
+    of_any = payout(state, rules, player, style, outlook, Kind.LEARN)
     while slots:
         slot = lowest_bit(slots)
         slots &= slots - 1
@@ -146,9 +149,9 @@ def _weigh_learning(state: State, rules: Rules, player: Seat, style: Style, outl
         cost = learning_cost(state, rules, player, slot)
         if cost > player.cash:
             gain, cost = _topped_up(player, outlook, gain, cost)
-        _weigh_card(
-            style, choice, move_of(Kind.LEARN, index, slot), gain + cash_worth(player, outlook, -cost), priority
-        )
+        gain += of_any + cash_worth(player, outlook, -cost)
+        # A rival may take the card, so the better it is, the less it can wait.
+        _weigh(choice, move_of(Kind.LEARN, index, slot), gain, priority + weighted(style.urgency, gain))
 
 
 @kernel
@@ -157,18 +160,24 @@ def _weigh_investments(
 ) -> None:
     slots = _slots_offered(choice, Kind.BUY_INVESTMENT)
     of_any = crash_worth(state, rules, style, Asset.INVESTMENT)
+    of_any += payout(state, rules, player, style, outlook, Kind.BUY_INVESTMENT)
+    of_any += one_more_card(outlook, player.held[Asset.INVESTMENT])
     takes_last_space = lowest_bit(~filled_spaces(player)) == player.trust[Asset.INVESTMENT]
     of_any -= last_space_loss(state, rules, player, style, outlook) * takes_last_space
     while slots:
         slot = lowest_bit(slots)
         slots &= slots - 1
-        gain, cost = of_any + outlook.card[slot], investment_cost(state, rules, player, slot)
+        index, cost = state.investments.slots[slot], investment_cost(state, rules, player, slot)
+        card = rules.cards[index]
+        gain = of_any + printed_worth(outlook.rates, card) + promise(rules, outlook.rates, card)
+        if has_more_worth(player, card):
+            gain += further_worth(state, rules, player, style, outlook, index, False)
         if cost > player.cash:
             gain, cost = _topped_up(player, outlook, gain, cost)
         # This is what the money was kept for.
         gain += card_money(outlook, player.cash) - card_money(outlook, player.cash - cost)
-        move = move_of(Kind.BUY_INVESTMENT, state.investments.slots[slot], slot)
-        _weigh_card(style, choice, move, gain + cash_worth(player, outlook, -cost))
+        gain += cash_worth(player, outlook, -cost)
+        _weigh_in_earnest(choice, move_of(Kind.BUY_INVESTMENT, index, slot), gain, weighted(style.urgency, gain))
 
 
 @kernel
@@ -178,21 +187,22 @@ def _weigh_sales(
     is_full, has_company = room(player, Asset.INVESTMENT) == 0, state.rested < rules.players - 1
     is_late, exposed = era_of(state, rules) > 0, card_in_last_space(player)
     relief = last_space_loss(state, rules, player, style, outlook) * (exposed != EMPTY)
-    # Until Era II a card earns its keep, unless a crash is about to take one.
-    if not is_late and relief == 0 and choice.best != WORST:
-        return
     upgrade = points(style.investments * rules.typical_points + style.upgrade) - rules.typical_price * outlook.dollar
     placing = one_more_card(outlook, player.held[Asset.INVESTMENT] - 1)
+    of_any = payout(state, rules, player, style, outlook, Kind.SELL_INVESTMENT)
     for move in moves:
         if kind_of(move) == Kind.SELL_INVESTMENT:
             index = detail_of(move)
             card, price = rules.cards[index], sale_price(state, rules, index, rules.sale_penalty)
+            # A card of this era was bought to be kept.
+            if (card.era == is_late) & (not card.has_drawback) & (choice.best != WORST):
+                continue
             can_replace = (outlook.later > 0) | (has_company & (player.cash + price >= rules.typical_price))
             if can_replace & is_full & is_late:
                 gain = price * outlook.dollar + upgrade
             else:
                 gain = cash_worth(player, outlook, price) - placing
-            gain += relief * (index == exposed) - printed_worth(outlook.rates, card)
+            gain += of_any + relief * (index == exposed) - printed_worth(outlook.rates, card)
             gain -= promise(rules, outlook.rates, card) >> (card.era != is_late)  # half, for a card of the era before
             # An ability without a drawback can only be a further reason to keep the card.
             if (rank(gain, move, gain > choice.waiting_bar) > choice.best) | card.has_drawback:

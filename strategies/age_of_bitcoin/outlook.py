@@ -7,11 +7,9 @@ import numpy as np
 from sim.games.age_of_bitcoin.components import MAX_TRACK, Rules
 from sim.games.age_of_bitcoin.state import (
     ASSETS,
-    MAX_COLUMNS,
     MAX_SEATS,
     MAX_TRUST,
     ROUNDS,
-    ROWS,
     Asset,
     Phase,
     Seat,
@@ -49,6 +47,7 @@ class CardRates(Record):
     income: Int64
     maintenance: Int64
     head_start: Int64  # of any card that yields something
+    ability: Int64  # of a clause, at a glance
     tag_appeal: Int64
     resale: Int64  # the share of its price beyond its WP that counts
     price: Int64
@@ -78,7 +77,6 @@ class Outlook(Record):
     second: Annotated[Array, "i8", (ASSETS + 1,)]
     price: Annotated[Array, "i8", (ASSETS,)]
     piece: Annotated[Array, "i8", (ASSETS - 1,)]  # the worth of a token
-    card: Annotated[Array, "i8", (ROWS * MAX_COLUMNS,)]  # the worth of each investment for sale
 
 
 @kernel
@@ -97,7 +95,8 @@ def look(state: State, rules: Rules, player: Seat, style: Style, outlook: Outloo
     for asset in range(Asset.INVESTMENT):
         outlook.in_tokens += player.held[asset] * outlook.price[asset]
     _size_up_rivals(state, rules, style, outlook)
-    kept, spent = points(style.cash * rules.points_per_kept_dollar), points(style.thrift * rules.points_per_dollar)
+    kept = points((style.cash - style.cash_fade * state.rested * (later == 0)) * rules.points_per_kept_dollar)
+    spent = points(style.thrift * rules.points_per_dollar)
     early = weighted(style.early_cash, spent)
     outlook.late_dollar = spent + (early * max(0, later - 1) >> 1)
     outlook.income = later * outlook.late_dollar + kept

@@ -8,17 +8,14 @@ from strategies.age_of_bitcoin.outlook import Outlook, steps_left
 from strategies.age_of_bitcoin.style import Style
 from strategies.age_of_bitcoin.units import points, weighted
 
-# So that no two players wait for each other for ever.
-_PATIENT_ACTIONS = 16
-
 
 @kernel
 def staying_worth(state: State, rules: Rules, player: Seat, style: Style, outlook: Outlook) -> int:
     worth = weighted(style.eagerness, outlook.wish) * (not is_open(state, rules, player, Asset.INVESTMENT))
     moving_markets = int(steps_left(state, rules, Asset.BITCOIN) > 0) + (steps_left(state, rules, Asset.GOLD) > 0)
-    worth += points(style.lingering) * moving_markets + points(style.company) * (state.rested == 0)
+    worth += points(style.lingering) * moving_markets + points(style.company) * (state.rested == 0) + points(style.x_last) * (outlook.later == 0)
     # The player's own worker bars the market where it stands.
     asset = int(player.action == Asset.GOLD)
     sale = player.held[asset] * (outlook.price[asset] * outlook.dollar - outlook.piece[asset])
     worth += weighted(style.holding_on, max(0, sale)) * (player.action <= Asset.GOLD)
-    return worth * (player.actions_taken < _PATIENT_ACTIONS) * outlook.has_time
+    return worth * (player.actions_taken < style.patience) * outlook.has_time

@@ -19,14 +19,18 @@ def browse(state: State, rules: Rules, player: Seat, style: Style, outlook: Outl
     spaces = room(player, Asset.INVESTMENT)
     of_any, best = one_more_card(outlook, player.held[Asset.INVESTMENT]), rank(0, 0, True)
     means = player.cash + outlook.in_tokens
-    for slot in range(ROWS * state.investments.columns):
+    if style.x_wish > 1:
+        cost = rules.typical_price if outlook.later < 2 else 11
+        best = max(best, rank(int(65536 * style.glance * (1.0 if outlook.later == 0 else 0.6)), cost, cost <= means))
+    for slot in range(ROWS * state.investments.columns * (style.x_wish < 2)):
         index = state.investments.slots[slot]
         if index != EMPTY:
             card, cost = rules.cards[index], investment_cost(state, rules, player, slot)
             worth = of_any + printed_worth(outlook.rates, card) + promise(rules, outlook.rates, card)
-            if has_more_worth(player, card) & (cost <= means):
+            if style.x_wish > 0:
+                worth += outlook.rates.ability * card.ability.count
+            elif has_more_worth(player, card) & (cost <= means):
                 worth += further_worth(state, rules, player, style, outlook, index, False)
-            outlook.card[slot] = worth
             best = max(best, rank(worth - cost * outlook.dollar, cost, cost <= means))
     outlook.wish, outlook.wish_cost = worth_of(best) * outlook.has_time, option_of(best)
     outlook.saving = weighted(style.saving, outlook.wish)

@@ -18,7 +18,8 @@ _NO_TRADE = LAST_RESORT + rank(0, 0, True)
 
 @kernel
 def _holding_worth(outlook: Outlook, asset: int, held: int) -> int:
-    return held * outlook.piece[asset] + part(outlook.token_majorities, majority(outlook, asset, held))
+    weight = outlook.token_majorities
+    return held * outlook.piece[asset] + (part(weight, majority(outlook, asset, held)) if weight else 0)
 
 
 @kernel

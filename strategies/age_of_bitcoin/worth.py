@@ -3,10 +3,11 @@
 import numpy as np
 
 from sim.games.age_of_bitcoin.components import Card, Rules
+from sim.games.age_of_bitcoin.moves import Kind
 from sim.games.age_of_bitcoin.play.abilities import count
 from sim.games.age_of_bitcoin.ruleset.vocabulary import Count, Gain, Perk, Trigger
 from sim.games.age_of_bitcoin.state import MAX_PERKS, MAX_TAGS, Asset, Seat, State, room
-from sim.language.kernels import kernel
+from sim.language.kernels import has, kernel
 from sim.rules.effects import NONE, Effect, passes
 from strategies.age_of_bitcoin.lessons import (
     experience_worth,
@@ -22,6 +23,19 @@ from strategies.age_of_bitcoin.units import POINT, WHOLE, clamp, part, points, q
 _TOKENS_IN_A_TRADE = 2
 _CARDS_IN_SIGHT = 5  # new investments that a player can pick from in a round
 _MOST_FOR_AN_ABILITY = 1e5 * POINT  # so that a `rank` cannot overflow
+
+_ACTIONS = {
+    Kind.BUY_BITCOIN: (Asset.BITCOIN, Trigger.BUY_BITCOIN),
+    Kind.SELL_BITCOIN: (Asset.BITCOIN, Trigger.SELL_BITCOIN),
+    Kind.BUY_GOLD: (Asset.GOLD, Trigger.BUY_GOLD),
+    Kind.SELL_GOLD: (Asset.GOLD, Trigger.SELL_GOLD),
+    Kind.BUY_INVESTMENT: (Asset.INVESTMENT, Trigger.BUY_INVESTMENT),
+    Kind.SELL_INVESTMENT: (Asset.INVESTMENT, Trigger.SELL_INVESTMENT),
+    Kind.LEARN: (Asset.LEARNING, Trigger.LEARN),
+    Kind.BUY_MACHINE: (Asset.MACHINE, Trigger.BUY_MACHINE),
+}
+# By the kind of action.
+ASSET_OF, TRIGGER_OF = np.array([_ACTIONS.get(kind, (0, 0)) for kind in Kind]).T.copy()
 
 # How often each trigger comes up in a round, and how many dollars each unit of a perk saves in one.
 _TIMES_A_ROUND = np.full(len(Trigger), 0.4)
@@ -97,7 +111,7 @@ def _unit_worth(state: State, rules: Rules, player: Seat, style: Style, outlook:
             return -_mined_worth(player, outlook) / rules.die_sides
         return style.abilities * _SAVED_A_ROUND[what] * (outlook.later + 0.3) * outlook.late_dollar
     if what == Gain.POINTS:
-        return style.bonuses * style.investments * POINT
+        return style.bonuses * outlook.rates.point
     if what == Gain.CASH and effect.trigger == Trigger.INCOME:
         return style.income * outlook.income
     times = 1.0 if effect.trigger == Trigger.GAINED else _TIMES_A_ROUND[effect.trigger] * (outlook.later + 0.7)
@@ -106,17 +120,49 @@ def _unit_worth(state: State, rules: Rules, player: Seat, style: Style, outlook:
     times *= style.abilities
     if what == Gain.CASH:
         return times * (outlook.late_dollar if outlook.later else outlook.dollar)
+    return times * _gain_worth(state, rules, player, style, outlook, what)
+
+
+@kernel
+def _gain_worth(state: State, rules: Rules, player: Seat, style: Style, outlook: Outlook, what: int) -> float:
+    """Of one unit, received now."""
+    if what == Gain.CASH:
+        return float(outlook.dollar)
     if what == Gain.BITCOIN or what == Gain.GOLD:
-        return times * outlook.piece[what - Gain.BITCOIN] * (0.9 if room(player, what - Gain.BITCOIN) > 0 else 0.3)
+        return outlook.piece[what - Gain.BITCOIN] * (0.9 if room(player, what - Gain.BITCOIN) > 0 else 0.3)
     if what <= Gain.INVESTMENT_TRUST:
         asset = what - Gain.BITCOIN_TRUST
         wanted = min(WHOLE, spaces_wanted(rules, player, style, outlook, asset))
-        return times * part(wanted, space_worth(style, outlook, asset))
+        return float(part(wanted, space_worth(style, outlook, asset)))
     if what == Gain.EXPERIENCE:
-        return times * experience_worth(rules, player, style, outlook, 1, step_worth(rules, player, style, outlook))
+        return float(experience_worth(rules, player, style, outlook, 1, step_worth(rules, player, style, outlook)))
     if what == Gain.GLOBAL_TRUST:
-        return times * global_step_worth(state, rules, player, style, outlook)
-    return times * 0.3 * player.held[what - Gain.BITCOIN_PRICE] * outlook.dollar
+        return float(global_step_worth(state, rules, player, style, outlook))
+    return 0.3 * player.held[what - Gain.BITCOIN_PRICE] * outlook.dollar
+
+
+@kernel
+def payout(state: State, rules: Rules, player: Seat, style: Style, outlook: Outlook, kind: int) -> int:
+    """What the character and the cards give for taking this kind of action now."""
+    return _triggered(state, rules, player, style, outlook, kind) if has(player.hooks, TRIGGER_OF[kind]) else 0
+
+
+@kernel
+def _triggered(state: State, rules: Rules, player: Seat, style: Style, outlook: Outlook, kind: int) -> int:
+    worth = 0.0
+    for place in range(player.held[Asset.INVESTMENT] + 1):
+        card = rules.cards[player.cards[place]]
+        for clause in range(card.ability.count * has(card.hooks, TRIGGER_OF[kind])):
+            effect = card.ability.effects[clause]
+            if effect.trigger == TRIGGER_OF[kind] and not has(player.spent[place], clause):
+                amount = _expected_amount(state, rules, player, outlook, effect, 0)
+                worth += amount * _gain_worth(state, rules, player, style, outlook, effect.what)
+    return _bounded(style.payouts * worth)
+
+
+@kernel
+def _bounded(worth: float) -> int:
+    return int(max(-_MOST_FOR_AN_ABILITY, min(_MOST_FOR_AN_ABILITY, worth))) 
 
 
 @kernel
@@ -143,7 +189,8 @@ def _tags_worth(
 @kernel
 def find_rates(rules: Rules, style: Style, outlook: Outlook) -> None:
     rates, later = outlook.rates, outlook.later
-    rates.point, rates.income = points(style.investments), weighted(style.income, outlook.income)
+    rates.point = points(style.investments if later else style.last_investments)
+    rates.income, rates.ability = weighted(style.income, outlook.income), points(style.glance)
     # An ordinary card only takes the space of another, so its WP count for less than those of a prize.
     rates.typical_points, rates.prize_point = int(rules.typical_points), points(style.prizes)
     rates.maintenance = weighted(style.maintenance, (later + 1) * outlook.dollar)
@@ -189,4 +236,4 @@ def further_worth(
             worth += amount * _unit_worth(state, rules, player, style, outlook, effect)
     if card.tags & player.counted_tags:
         worth += _tags_worth(state, rules, player, style, outlook, index, card.tags)
-    return int(max(-_MOST_FOR_AN_ABILITY, min(_MOST_FOR_AN_ABILITY, worth)))
+    return _bounded(worth)
