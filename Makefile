@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint benchmark minimum playthroughs learned
+.PHONY: tunings demo test lint benchmark minimum playthroughs learned
 
 # Every demo gets a folder of its own under runs/.
 demo: $(VENV)/.has-base
@@ -14,8 +14,16 @@ test: $(VENV)/.has-dev
 playthroughs: $(VENV)/.has-dev
 	$(BIN)/python -m tests.playthroughs picture
 
+# Tunes each default script again, from the values in its code: strategies/<game>/tuned/<script>.toml.
+TUNED = hackers empire mining-war age-of-bitcoin skymines
+tunings: $(VENV)/.has-base
+	set -e; for game in $(TUNED); do \
+	  file=$$(ls strategies/$$(echo $$game | tr - _)/tuned/*.toml); out=runs/tuned-$$game; rm -rf $$out; \
+	  $(BIN)/$$(sed -n 's/^command = "\(.*\)"/\1/p' $$file) --out $$out; cp $$out/strategy.toml $$file; \
+	done
+
 # Trains the shipped learned players again: strategies/<game>/learned/<seed>.npz.
-LEARNED = hackers/standard empire/standard mining-war/standard age-of-bitcoin/standard skymines/deep
+LEARNED = hackers/400 empire/400 mining-war/300 age-of-bitcoin/120 skymines/200
 learned: $(VENV)/.has-base
 	set -e; for pair in $(LEARNED); do for seed in 1 2; do \
 	  game=$${pair%/*}; out=runs/learned-$$game-$$seed; rm -rf $$out; \

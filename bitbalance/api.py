@@ -3,6 +3,7 @@
 Imports wait inside the functions, because `bitbalance --help` reads this module.
 """
 
+import importlib.util
 import logging
 import os
 from pathlib import Path
@@ -23,6 +24,7 @@ from sim.support.files import check_unused, user_path
 
 if TYPE_CHECKING:
     from bitbalance.results import Results
+    from bitbalance.zoo import GameEnv
     from experiments.live import GameInProgress
     from experiments.replay import Replay
 
@@ -115,6 +117,15 @@ def start(
     from experiments.live import start_game
 
     return start_game(game, players=players, seed=seed, rules=rules, set=set, character=character)
+
+
+def pettingzoo_env(game: Location, players: int | None = None, **options: Any) -> "GameEnv":
+    """The game as a PettingZoo `AECEnv`. It takes the options of `start`."""
+    if not importlib.util.find_spec("pettingzoo"):
+        raise InputError("This needs PettingZoo: pip install 'bitbalance[pettingzoo]'")
+    from bitbalance.zoo import GameEnv
+
+    return GameEnv(start(game, players, **options))
 
 
 @command("threads", says="The studio has stopped.")
@@ -243,5 +254,5 @@ def _report(game: Location, **options: Any) -> "Results":
 
 
 COMMANDS = all_commands(_play)
-__all__ = ["InputError", "PlayError", "load", "rates", "start", "verdicts", "view_rules", "watching"]
+__all__ = ["InputError", "PlayError", "load", "pettingzoo_env", "rates", "start", "verdicts", "view_rules", "watching"]
 """What is public beside the commands and `Results`."""

@@ -91,6 +91,10 @@ class GameInProgress:
         """All that the seat may see: `zones` and `numbers`, and `text` or `print` for words."""
         return view_at(self._now, self._seat(seat))
 
+    def imagined(self, seat: int) -> Any:
+        """A state that the seat cannot tell from the true one."""
+        return self._now.world(self._seat(seat))
+
     def log(self, seat: int) -> list[str]:
         """The game so far, in words that the seat may read."""
         return list(log_lines(self._moments, self._seat(seat)))

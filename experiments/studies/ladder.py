@@ -1,4 +1,4 @@
-"""`ladder`: every strategy against every other, and search at doubling budgets."""
+"""`ladder`: every strategy against every other, the learned player at several skills, and search at doubling budgets."""
 
 import functools
 import itertools
@@ -20,12 +20,16 @@ from experiments.statistics.ratings import beats, cycles, equilibrium, ratings
 from experiments.statistics.rows import RateRow
 from experiments.statistics.tally import Tally
 from experiments.studies.tune import lone_row
+from experiments.training.learners import learners, retrained
 from sim.interface.strategy import Player
 from sim.support.errors import InputError
 from strategies.catalog import RANDOM, strategies_of
+from strategies.learned.choice import LEARNED, NOVICE, SKILLS, with_skill
+from strategies.learned.training.efforts import DEFAULT_EFFORT, effort_of
 from strategies.search import make_search, search_defaults
 
 _SEARCH_DECISIONS = 4e8
+_RUNGS = (0.0, 0.25, 0.5, 0.75, 1.0)
 
 
 class PairingRow(RateRow):
@@ -58,6 +62,8 @@ class LadderResult(Result):
     pairings: list[PairingRow]
     cycles: Sequence[Sequence[str]]
     searches: list[SearchRow]
+    rungs: list[PairingRow]
+    """The learned player at several skills."""
     ratings: list[RatingRow]
     """The highest first."""
     skill: SkillRow | None
@@ -65,7 +71,7 @@ class LadderResult(Result):
 
 @dataclass(frozen=True, kw_only=True)
 class Ladder(Experiment):
-    """Rate every strategy against every other, and search. Each --strategy joins the game's own.
+    """Rate the strategies, and show how much skill matters. Each --strategy joins the game's own.
 
     Example: bitbalance ladder empire
     """
@@ -74,6 +80,7 @@ class Ladder(Experiment):
     games: Annotated[int | None, games_flag("Games for each pairing.")] = None
     budgets: Annotated[int, Flag("Budgets of search, doubling up to its default.", within=(0, 10))] = 3
     search_games: Annotated[int | None, games_flag("Games for each table that holds search.")] = None
+    effort: Annotated[str, Flag("For a learned player that must be trained first.", "EFFORT")] = DEFAULT_EFFORT
 
     @functools.cached_property
     def entrants(self) -> dict[str, Player]:
@@ -91,15 +98,34 @@ class Ladder(Experiment):
 
     def check(self) -> None:
         super().check()
+        effort_of(self.effort)
         if any(map(self.definition.is_cooperative, self.counts)):
             raise InputError("A ladder needs at least two players who play against each other.")
         if self.search_games and not self.budgets:
             raise InputError("With --budgets 0 the ladder adds no search, so it takes no --search-games.")
 
     def perform_one(self, plan: Plan, workers: Workers, folder: Path) -> LadderResult:
-        return self.climb(plan, self.entrants, workers)
+        (learned,) = learners(plan, workers, 1, self.effort)
+        return self.climb(plan, self.entrants, workers, retrained(plan.dealt(), learned, workers, self.effort))
 
-    def climb(self, plan: Plan, entrants: Mapping[str, Player], workers: Workers) -> LadderResult:
+    def _rungs(self, plan: Plan, learned: Player, best: Player, workers: Workers) -> dict[tuple[str, str], Tally]:
+        """Each skill among novices. The novice and the learned player also meet the best script."""
+        named = {skill: name for name, skill in SKILLS.items()}
+        rungs = {
+            skill: replace(with_skill(learned, skill), label=named.get(skill, f"{LEARNED}:skill={skill:g}"))
+            for skill in _RUNGS
+        }
+        novice = rungs[SKILLS[NOVICE]]
+        pairs = [(rung, novice) for rung in rungs.values() if rung is not novice] + [(novice, best), (rungs[1], best)]
+        pairs = [(lone, field) for lone, field in pairs if lone.label != field.label]
+        plans = [_matchup(plan, lone, field).reseeded(f"{lone.label} {field.label}") for lone, field in pairs]
+        games = self.games_or(plan, plans[0].games_within(1e7, 200, 10_000))
+        tallies = measure(workers, plans, games, "Playing at each skill")
+        return {(lone.label, field.label): tally for (lone, field), tally in zip(pairs, tallies, strict=True)}
+
+    def climb(
+        self, plan: Plan, entrants: Mapping[str, Player], workers: Workers, learned: Player | None = None
+    ) -> LadderResult:
         """The last of the entrants is `random`."""
         names = list(entrants)
         matchups = list(itertools.permutations(names, 2))
@@ -122,13 +148,16 @@ class Ladder(Experiment):
             assert searcher.search
             budget = int(searcher.search.values["budget"])
             search_rows.append({**lone_row(tally, self.band), "name": searcher.label, "field": best, "budget": budget})
-        rated = ratings(pairs | searches, [*(label for label, _ in searches), *names], sides)
+        rungs = self._rungs(plan, learned, entrants[best], workers) if learned else {}
+        further = searches | {pair: tally.ratio("strategy", LONE) for pair, tally in rungs.items()}
+        rated = ratings(further | pairs, [*dict.fromkeys(n for n, _ in further if n not in names), *names], sides)
         return LadderResult(
             best=best,
             unbeaten=[name for name in names if name != best and not beats(pairs, best, name)],
             pairings=[{**lone_row(t, self.band), "name": lone, "field": field} for (lone, field), t in tallies.items()],
             cycles=cycles(pairs, names),
             searches=search_rows,
+            rungs=[{**lone_row(t, self.band), "name": lone, "field": field} for (lone, field), t in rungs.items()],
             ratings=[
                 RatingRow(name=name, rating=rating, equilibrium_share=mix.get(name))
                 for name, rating in sorted(rated.items(), key=lambda item: -item[1])

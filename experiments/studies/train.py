@@ -16,6 +16,7 @@ from experiments.statistics.rows import RateRow
 from experiments.storage.outputs import write_outputs
 from experiments.training.checkpoints import read_stage, save_stage
 from experiments.training.learners import course_for
+from experiments.training.opinions import OverruleRow, UseRow, overrules, uses
 from sim.catalog import is_file
 from sim.interface.strategy import Player
 from sim.support.errors import InputError
@@ -34,12 +35,15 @@ class TrainResult(Result):
     start: str
     warm: bool
     field: str
+    script: str
     cooperative: bool
     before: list[RateRow]
     """For each player count, as is `after`."""
     after: list[RateRow]
     improved: bool
     curve: list[CurveRow]
+    uses: list[UseRow]
+    overrules: list[OverruleRow]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -120,11 +124,14 @@ class Train(Experiment):
             start=self.start.label,
             warm=bool(self.start.learned),
             field=plan.players[-1].label,
+            script=self.start.strategy.name,
             cooperative=plan.game.is_cooperative(plan.count),
             before=[{**row, "name": "start"} for row in before],
             after=[{**row, "name": LEARNED} for row in after],
             improved=any(row["promoted"] for row in stage.curve),
             curve=list(stage.curve),
+            uses=uses(workers, plan, trained, games),
+            overrules=overrules(plan, trained, games),
             files={"strategy.toml": content},
             context=self.context(self.fields),
         )

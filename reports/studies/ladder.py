@@ -28,6 +28,7 @@ def tell(result: LadderResult) -> Study:
         "ladder": rows_of(result.pairings),
         "cycles": [dict(zip(("first", "second", "third"), cycle, strict=True)) for cycle in result.cycles],
         "search": rows_of(result.searches),
+        "skills": rows_of(result.rungs),
         "ratings": rows_of(result.ratings),
     }
     if result.skill:
@@ -49,6 +50,12 @@ def _findings(result: LadderResult) -> Iterator[str]:
         verdict = "beats" if top["low"] > top["fair"] else "is not shown to beat"
         steps = "; ".join(f"{rate_words(row)} at budget {row['budget']}" for row in result.searches)
         yield f"One search {verdict} a table of {top['field']}: it wins {steps}."
+    if among_novices := [row for row in result.rungs if row["field"] == "novice"]:
+        weakest, best = among_novices[0], among_novices[-1]
+        yield (
+            f"Among novices, the learned player wins {rate_words(best)} at its best and {rate_words(weakest)} at its "
+            f"worst; the fair share is {percent(best['fair'])}."
+        )
     if skill := result.skill:
         yield (
             f"Skill against luck: {result.best} wins {percent(skill['win_rate_among_random'])} among random players, "
@@ -58,7 +65,7 @@ def _findings(result: LadderResult) -> Iterator[str]:
 
 
 def sections(study: Study) -> Iterator[Section]:
-    rows, ratings, search = (study.tables.get(name, []) for name in ("ladder", "ratings", "search"))
+    rows, ratings, search, skills = (study.tables.get(name, []) for name in ("ladder", "ratings", "search", "skills"))
     blocks: list[Block] = []
     for count in distinct(ratings, "players"):
         order = [row["name"] for row in where(ratings, players=count)]
@@ -66,6 +73,8 @@ def sections(study: Study) -> Iterator[Section]:
         options = {"x": "field", "y": "name", "value": "win_rate", "centre": fair_share(own) or 1 / count}
         title = f"One player's win rate (%) at a table of {count}"
         blocks.append(Chart(f"ladder_{count}", title, "heat", own, options | {"axes_names": ("Among these", "")}))
+        own = where(skills, players=count, field="novice")
+        blocks.append(rate_chart(f"skills_{count}", f"One player among novices, at a table of {count}", own, 0))
         own = where(search, players=count)
         blocks.append(rate_chart(f"search_{count}", f"One search at a table of {count}", own, 0))
     rating_columns: Headings = {"Strategy": "name", "Rating": lambda row: f"{row['rating']:.0f}"}
@@ -78,7 +87,7 @@ def sections(study: Study) -> Iterator[Section]:
         ),
         Table(
             "Each strategy among each other",
-            rows + search,
+            rows + skills + search,
             {**if_several(rows, "players"), "One": "name", "Among": "field", **RATE_COLUMNS},
             folded=True,
         ),

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from experiments.storage.study import Study, rows_of
 from experiments.studies.train import TrainResult
-from reports.blocks import RATE_COLUMNS, Chart, Headings, Section, Table, fair_share, if_several, share
-from reports.words import percent, rate_words
+from reports.blocks import RATE_COLUMNS, Chart, Headings, Section, Story, Table, fair_share, if_several, share
+from reports.words import listing, percent, rate_words
 
 HEADING = "a learned player"
 
@@ -13,6 +13,7 @@ HEADING = "a learned player"
 def tell(result: TrainResult) -> Study:
     facts = {"start": result.start, "warm": result.warm, "field": result.field, "improved": result.improved}
     tables = {"results": rows_of([*result.before, *result.after]), "curve": rows_of(result.curve)}
+    tables |= {"uses": rows_of(result.uses), "overrules": rows_of(result.overrules)}
     return Study("train", list(_findings(result)), facts, tables)
 
 
@@ -28,6 +29,12 @@ def _findings(result: TrainResult) -> Iterator[str]:
         yield f"{setting}, the learned player wins {rate_words(new)}{start}{fair}."
     if not result.improved:
         yield f"No candidate beat {result.start} on fresh games, so strategy.toml plays as {result.start} does."
+    for word, is_more in (("more", True), ("less", False)):
+        changed = [row for row in result.uses if row["differs"] and (row["learned"] > row["script"]) == is_more]
+        if told := [f"{row['name']} ({row['learned']:.2g} against {row['script']:.2g})" for row in changed[:5]]:
+            yield f"Used {word} often in a game than by {result.script}: {listing(told)}."
+    for row in result.overrules[:3]:
+        yield f"In one position {result.script} would play: {row['script']}. The learned player chose: {row['learned']}."
 
 
 def sections(study: Study) -> Iterator[Section]:
@@ -53,3 +60,11 @@ def sections(study: Study) -> Iterator[Section]:
             Table("Stages", curve, stages | {"Trial games": "trial_games"}, note),
         ],
     )
+    use: Headings = {"Name": "name", " ": "kind", "Learned": "learned", "Before learning": "script"}
+    differing = [row for row in study.tables["uses"] if row["differs"]]
+    stories = [
+        Story(f"{row['learned']}, and not {row['script']}", row["position"].splitlines())
+        for row in study.tables["overrules"]
+    ]
+    uses = Table("Uses in a game", differing, use, "Only what differs beyond chance.", in_terminal=False)
+    yield Section("What it learned", [uses, *stories])

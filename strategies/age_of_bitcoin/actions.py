@@ -33,6 +33,9 @@ from strategies.age_of_bitcoin.trading import (
 from strategies.age_of_bitcoin.units import clamp, points, quotient, weighted
 from strategies.age_of_bitcoin.worth import further_worth, has_more_worth, machine_worth, payout, printed_worth, promise
 
+# Each action in a round raises the bar for the next, so that no two players trade back and forth for ever.
+_TIRING = points(0.02)
+
 # The moves on offer fit one word: a bit for each kind, and for the two boards a bit for each slot.
 _SLOTS = ROWS * MAX_COLUMNS
 _FIRST_BIT = np.arange(len(Kind))
@@ -62,15 +65,13 @@ def choose_action(state: State, rules: Rules, player: Seat, style: Style, outloo
     for move in moves:
         choice.offers |= 1 << (_FIRST_BIT[kind_of(move)] + slot_of(move))
     choice.best = LAST_RESORT + rank(0, Kind.REST, True) if _is_offered(choice, Kind.REST) else WORST
-    choice.bar = points(style.tiring) * player.actions_taken
+    choice.bar = _TIRING * player.actions_taken
     choice.waiting_bar = choice.bar - staying_worth(state, rules, player, style, outlook)
     if style.pump > 0:
         choice.waiting_bar -= _pump_to_wait_for(state, rules, player, style, outlook)
     if player.actions_taken + 1 >= rules.action_cap:
         choice.waiting_bar = -NOTHING
     _weigh_trades(state, rules, player, style, outlook, choice)
-    if worth_of(choice.best) > points(style.haste):
-        return option_of(choice.best)
     if _is_offered(choice, Kind.BUY_MACHINE):
         gain = machine_worth(rules, player, style, outlook) + cash_worth(player, outlook, -machine_cost(rules, player))
         _weigh(choice, Kind.BUY_MACHINE, gain + payout(state, rules, player, style, outlook, Kind.BUY_MACHINE))

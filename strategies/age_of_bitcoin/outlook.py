@@ -47,7 +47,6 @@ class CardRates(Record):
     income: Int64
     maintenance: Int64
     head_start: Int64  # of any card that yields something
-    ability: Int64  # of a clause, at a glance
     tag_appeal: Int64
     resale: Int64  # the share of its price beyond its WP that counts
     price: Int64
@@ -95,7 +94,7 @@ def look(state: State, rules: Rules, player: Seat, style: Style, outlook: Outloo
     for asset in range(Asset.INVESTMENT):
         outlook.in_tokens += player.held[asset] * outlook.price[asset]
     _size_up_rivals(state, rules, style, outlook)
-    kept = points((style.cash - style.cash_fade * state.rested * (later == 0)) * rules.points_per_kept_dollar)
+    kept = points(style.cash * rules.points_per_kept_dollar)
     spent = points(style.thrift * rules.points_per_dollar)
     early = weighted(style.early_cash, spent)
     outlook.late_dollar = spent + (early * max(0, later - 1) >> 1)

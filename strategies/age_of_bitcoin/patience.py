@@ -13,7 +13,7 @@ from strategies.age_of_bitcoin.units import points, weighted
 def staying_worth(state: State, rules: Rules, player: Seat, style: Style, outlook: Outlook) -> int:
     worth = weighted(style.eagerness, outlook.wish) * (not is_open(state, rules, player, Asset.INVESTMENT))
     moving_markets = int(steps_left(state, rules, Asset.BITCOIN) > 0) + (steps_left(state, rules, Asset.GOLD) > 0)
-    worth += points(style.lingering) * moving_markets + points(style.company) * (state.rested == 0) + points(style.x_last) * (outlook.later == 0)
+    worth += points(style.lingering) * moving_markets + points(style.company) * (state.rested == 0)
     # The player's own worker bars the market where it stands.
     asset = int(player.action == Asset.GOLD)
     sale = player.held[asset] * (outlook.price[asset] * outlook.dollar - outlook.piece[asset])

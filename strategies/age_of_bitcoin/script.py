@@ -15,7 +15,7 @@ from strategies.age_of_bitcoin.forecast import value_tokens
 from strategies.age_of_bitcoin.lessons import Needs, find_needs, lesson_worth
 from strategies.age_of_bitcoin.outlook import Outlook, cash_worth, look, purse
 from strategies.age_of_bitcoin.ranking import WORST, option_of, rank, worth_of
-from strategies.age_of_bitcoin.shopping import browse
+from strategies.age_of_bitcoin.shopping import wish
 from strategies.age_of_bitcoin.style import Style
 from strategies.age_of_bitcoin.trading import best_trade, bitcoin_given_up
 from strategies.age_of_bitcoin.worth import find_rates, further_worth, printed_worth
@@ -27,14 +27,14 @@ def play(state: State, rules: Rules, moves: Array, style: Style, stream: Stream)
     look(state, rules, player, style, outlook)
     if state.phase == Phase.LESSON:
         return _choose_lesson(state, rules, player, style, outlook, moves)
-    if (outlook.later == 0) & (state.rested == rules.players - 1) & (style.x_finish > 0):
+    if (outlook.later == 0) & (state.rested == rules.players - 1):
         finish = best_finish(state, rules, moves)
         if worth_of(finish) > 0 or not outlook.has_time:
             return option_of(finish)
     value_tokens(state, rules, style, outlook)
     find_rates(rules, style, outlook)
     if (state.phase <= Phase.AMOUNT) & (room(player, Asset.INVESTMENT) > 0):
-        browse(state, rules, player, style, outlook)
+        wish(rules, player, style, outlook)
     outlook.purse = purse(player, outlook, player.cash)
     if state.phase == Phase.TURN:
         return choose_action(state, rules, player, style, outlook, moves)

@@ -7,8 +7,9 @@ class Style(Params):
     thrift: float = param(1.5, 0.3, 2.5, "Worth of a dollar, as a multiple of the WP that it typically buys")
     early_cash: float = param(0.49, 0, 1, "How much more a dollar is worth for each round still to come")
     cash: float = param(3.3, 0, 5, "Worth of a dollar in the last round, as a multiple of its WP at the end")
-    cash_fade: float = param(0, 0, 0.8, "How much of that goes with each rival who rests")
-    saving: float = param(0.41, 0, 1, "Weight on having the cash for the best investment on the board")
+    saving: float = param(0.41, 0, 1, "Weight on having the cash for an investment")
+    early_wish: float = param(0.3, 0, 3, "WP by which such an investment is expected to beat its price")
+    last_wish: float = param(1.5, 0, 5, "The same in the last round")
     hoarding: float = param(0.37, 0, 1, "The same for each further free investment space, in the last round")
 
     eagerness: float = param(1.3, 0, 1.5, "Weight on waiting in the round for an investment that is barred for now")
@@ -16,9 +17,7 @@ class Style(Params):
     lingering: float = param(1.1, 0, 2, "WP to give up to stay in the round, for each token market yet to crash")
     company: float = param(1.4, 0, 4, "WP to give up not to be the first to rest")
     patience: float = param(16, 0, 20, "Actions in a round after which it waits no more")
-    tiring: float = param(0.02, 0.01, 0.3, "WP by which each action in a round raises the bar for the next")
 
-    haste: float = param(25, 0, 25, "WP, with its priority, above which a trade is made with no look at the cards")
     tokens_first: float = param(6.7, 0, 10, "WP of priority for buying tokens, which can be sold again")
     bitcoin_first: float = param(4.2, -1, 9, "Further priority for buying Bitcoin")
     selling_first: float = param(3.6, -1, 5, "WP of priority for selling tokens")
@@ -43,13 +42,10 @@ class Style(Params):
 
     # The yardstick of the other weights, which would all drift together if it were tuned too.
     investments: float = param(1.15, 0, 2, "Weight on the WP of investments", tunable=False)
-    last_investments: float = param(1.15, 0, 3, "The same in the last round")
     prizes: float = param(0.46, 0, 3, "Further weight on the WP that a card has beyond a typical Era II card")
     income: float = param(1.3, 0, 3, "Weight on the income of investments")
     bonuses: float = param(1.2, 0, 2.5, "Weight on the WP of abilities, against printed WP")
     abilities: float = param(1.5, 0, 4, "Weight on what abilities give other than WP and income")
-    payouts: float = param(1, 0, 2, "Weight on what abilities pay for the action in hand")
-    glance: float = param(1.5, 0, 4, "WP guessed for each clause of an ability, when deciding what to save for")
     tags: float = param(1.3, 0, 4, "Weight on what a card's tags will add to Era II cards")
     maintenance: float = param(0.45, 0, 1.5, "How often in a round maintenance is expected to be due")
     resale: float = param(0.24, 0, 3, "Weight on what an early card will sell for beyond its WP")
@@ -80,9 +76,6 @@ class Style(Params):
     card_caution: float = param(2.4, 0, 5, "WP for the card that a crash would force out; double in the last round")
     upkeep: float = param(1.8, 0, 3, "WP for keeping the cash for maintenance when an investment crash is due")
     spite: float = param(0.94, 0, 3, "WP for setting off a crash while the rivals' storage is full")
-    x_finish: float = param(1, 0, 1, "", tunable=False)
-    x_wish: float = param(0, 0, 2, "", tunable=False)
-    x_last: float = param(0, -3, 3, "")
     # Not tuned, since the pump is a fault of a rule set, which `exploit` is there to find.
     pump: float = param(
         0, 0, 1.5, "Weight on the profit of buying out the Bitcoin market and selling straight back", tunable=False

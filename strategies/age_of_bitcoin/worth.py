@@ -157,12 +157,12 @@ def _triggered(state: State, rules: Rules, player: Seat, style: Style, outlook: 
             if effect.trigger == TRIGGER_OF[kind] and not has(player.spent[place], clause):
                 amount = _expected_amount(state, rules, player, outlook, effect, 0)
                 worth += amount * _gain_worth(state, rules, player, style, outlook, effect.what)
-    return _bounded(style.payouts * worth)
+    return _bounded(worth)
 
 
 @kernel
 def _bounded(worth: float) -> int:
-    return int(max(-_MOST_FOR_AN_ABILITY, min(_MOST_FOR_AN_ABILITY, worth))) 
+    return int(max(-_MOST_FOR_AN_ABILITY, min(_MOST_FOR_AN_ABILITY, worth)))
 
 
 @kernel
@@ -189,8 +189,8 @@ def _tags_worth(
 @kernel
 def find_rates(rules: Rules, style: Style, outlook: Outlook) -> None:
     rates, later = outlook.rates, outlook.later
-    rates.point = points(style.investments if later else style.last_investments)
-    rates.income, rates.ability = weighted(style.income, outlook.income), points(style.glance)
+    rates.point = points(style.investments)
+    rates.income = weighted(style.income, outlook.income)
     # An ordinary card only takes the space of another, so its WP count for less than those of a prize.
     rates.typical_points, rates.prize_point = int(rules.typical_points), points(style.prizes)
     rates.maintenance = weighted(style.maintenance, (later + 1) * outlook.dollar)

@@ -28,7 +28,8 @@ class Style(Params):
     draw: float = param(2.5, 0, 5, "Gain from drawing a card")
     refill: float = param(2.2, 0, 5, "Gain from emptying the hand for the double draw")
     repair: float = param(0.4, 0, 1, "Gain from a point of lasting repair")
-    neutrino: float = param(0.6, 0, 4, "Gain from the Neutrino, as a multiple of the mean bonus's worth")
+    # Not tuned: it hardly moves the win rate, and a script that drifted to 0 would leave the bonuses untested.
+    neutrino: float = param(0.6, 0, 4, "Gain from the Neutrino, as a multiple of the mean bonus's worth", tunable=False)
     chip: float = param(0.7, 0, 2, "Share of the Neutrino's gain credited to damage short of destroying it")
     caution: float = param(6, 0, 12, "Health that the Neutrino is left beyond any opponent's visible reach")
     enough: float = param(6, 2, 12, "Resources beyond which another is the first card to discard")

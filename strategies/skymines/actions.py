@@ -106,8 +106,9 @@ def _choose_marker(
                 worth += rest_worth(state, player, outlook, space.reward)
             if space.tile != NOTHING and outlook.rounds_left:
                 worth += _tile_worth(state, rules, player, style, outlook, values, space.tile)
-            # Few want to sell, so that space can wait.
-            sells = space.sale_premium != NOTHING and not (has_cards and outlook.rounds_left)
+            # Few want to sell, so that space can wait, except for a player who is short of coins for the first tolls.
+            can_wait = has_cards and outlook.rounds_left > 0 and player.coins >= style.poverty
+            sells = space.sale_premium != NOTHING and not can_wait
             if (space.buys or sells) and not values.plays:
                 price_owning(rules, player, style, outlook, values)
             if space.buys:

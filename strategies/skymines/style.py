@@ -37,6 +37,7 @@ class Style(Params):
     majorities: float = param(0.88, 0.3, 2.0, "Weight on majority spaces")
     last_call: float = param(3.6, 0.0, 7.0, "Extra worth of a majority whose cards are about to be spent")
     purchases: float = param(1.23, 0.3, 2.0, "Weight on buying a card with coins")
+    poverty: float = param(3, 0, 9, "Coins below which a card is sold before the others are played", whole=True)
     first_player: float = param(23.0, 0.0, 35.0, "Worth of starting a round other than the last")
     head_start: float = param(2.4, 0.0, 4.0, "Screens that starting such a round is also worth")
     opening: float = param(

@@ -8,7 +8,7 @@ from strategies.learned.compiled.desk import RANKED, SCORE_UNIT
 from strategies.learned.weights import Doubts
 
 _WIN_SHARE = 0.4
-_GAIN_KEPT = 0.95
+_GAIN_KEPT = 0.9
 # At skill 0 a game's slips cost this much, unless that is over half of what random moves would.
 _LOST_AT_SKILL_0 = 2.0
 

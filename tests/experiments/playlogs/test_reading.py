@@ -16,6 +16,7 @@ BY_PLAYER = [
     [2, "2026-03-04", "Ines", 1, "Robert", 9, "yes", 45],
     [2, "2026-03-04", "Omar", 2, "Carl", 9, "yes", 45],
 ]
+UNFINISHED = 'incomplete="1"'
 WANTED = [
     ([1.0, 0.0], [2, 1], ["Carl", "Zoe"], [12, 14], 30),
     ([0.5, 0.5], [1, 2], ["Robert", "Carl"], [9, 9], 45),
@@ -132,7 +133,7 @@ def geek_play(number, more=""):
 
 
 def test_boardgamegeeks_pages_and_csv_count_each_play_once(tmp_path):
-    (tmp_path / "1.xml").write_text(f"<plays>{geek_play(7)}{geek_play(8, 'incomplete=%r' % '1')}</plays>")
+    (tmp_path / "1.xml").write_text(f"<plays>{geek_play(7)}{geek_play(8, UNFINISHED)}</plays>")
     (tmp_path / "2.xml").write_text(f"<plays>{geek_play(7)}</plays>")
     fields = [f"player {n} {field}" for n in (1, 2) for field in ("name", "startposition", "color", "score", "win")]
     header = ["play ID", "game ID", "game name", "date", "length", *fields, "player 3 name", "player 3 win"]

@@ -1,0 +1,86 @@
+"""Any game as a PettingZoo environment, for those who bring a learner of their own."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv
+
+from experiments.live import GameInProgress
+from sim.language.records import Array, pack
+from strategies.learned.inputs import geometry_of
+
+
+class GameEnv(AECEnv):
+    """An action is a place in the list of legal moves. An observation's `moves` has their codes, in that order."""
+
+    def __init__(self, game: GameInProgress) -> None:
+        super().__init__()
+        self.game, self._next_number, definition = game, 0, game.plan.game
+        self.metadata = {"name": definition.name, "render_modes": ["ansi"], "is_parallelizable": False}
+        self.render_mode = "ansi"
+        self.possible_agents = [f"seat_{seat}" for seat in range(game.players)]
+        self._leaves = [leaf for leaf in geometry_of(definition.state).leaves if not leaf.pattern.startswith("(")]
+        numbers, most, limits = 1 + sum(leaf.offsets.size for leaf in self._leaves), definition.max_moves, np.iinfo("i8")
+        self.action_spaces = {agent: spaces.Discrete(most) for agent in self.possible_agents}
+        parts = {
+            "observation": spaces.Box(-np.finfo("f8").max, np.finfo("f8").max, (numbers,), np.float64),
+            "action_mask": spaces.Box(0, 1, (most,), np.int8),
+            "moves": spaces.Box(limits.min, limits.max - 1, (most,), np.int64),
+        }
+        self.observation_spaces = {agent: spaces.Dict(parts) for agent in self.possible_agents}
+
+    def observation_space(self, agent: str) -> Any:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Any:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Without a seed, the next game of the last seed."""
+        plan, number = (self.game.plan, self._next_number) if seed is None else (self.game.plan.but(seed=seed), 0)
+        self.game, self._next_number = GameInProgress(plan, number), number + 1
+        self.agents = list(self.possible_agents)
+        self.rewards, self._cumulative_rewards = (dict.fromkeys(self.agents, 0.0) for _ in range(2))
+        self.terminations, self.truncations = (dict.fromkeys(self.agents, False) for _ in range(2))
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self.agent_selection = self.agents[0]
+        self._follow_game()
+
+    def observe(self, agent: str) -> dict[str, Array]:
+        """The seat, and then the numbers of a state in which all that it cannot see is dealt afresh."""
+        seat, most = self.possible_agents.index(agent), self.game.plan.game.max_moves
+        state = np.frombuffer(pack(self.game.imagined(seat)).tobytes(), np.uint8)
+        numbers = [
+            state[leaf.offsets.reshape(-1, 1) + np.arange(leaf.dtype.itemsize)].view(leaf.dtype).ravel()
+            for leaf in self._leaves
+        ]
+        codes = [move.number for move in self.game.moves] if seat == self.game.active else []
+        return {
+            "observation": np.concatenate([[seat], *numbers], dtype=np.float64),
+            "action_mask": (np.arange(most) < len(codes)).astype(np.int8),
+            "moves": np.array(codes + [0] * (most - len(codes)), np.int64),
+        }
+
+    def step(self, action: int | None) -> None:
+        if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
+            self._was_dead_step(action)
+            return
+        if action is None or not 0 <= action < len(self.game.moves):
+            raise ValueError(f"Found the action {action}; allowed now: 0 to {len(self.game.moves) - 1}.")
+        self.game.play(self.game.moves[action])
+        self._follow_game()
+
+    def _follow_game(self) -> None:
+        if result := self.game.result:
+            self.rewards = dict(zip(self.agents, result.wins, strict=True))
+            (self.truncations if result.capped else self.terminations).update(dict.fromkeys(self.agents, True))
+            self._accumulate_rewards()
+        else:
+            self.agent_selection = self.agents[self.game.active or 0]
+
+    def render(self) -> str:
+        return self.game.view(self.possible_agents.index(self.agent_selection)).text
+
+    def close(self) -> None:
+        """It holds nothing but memory."""
