@@ -21,7 +21,11 @@ class GameEnv(AECEnv):
         self.render_mode = "ansi"
         self.possible_agents = [f"seat_{seat}" for seat in range(game.players)]
         self._leaves = [leaf for leaf in geometry_of(definition.state).leaves if not leaf.pattern.startswith("(")]
-        numbers, most, limits = 1 + sum(leaf.offsets.size for leaf in self._leaves), definition.max_moves, np.iinfo("i8")
+        numbers, most, limits = (
+            1 + sum(leaf.offsets.size for leaf in self._leaves),
+            definition.max_moves,
+            np.iinfo("i8"),
+        )
         self.action_spaces = {agent: spaces.Discrete(most) for agent in self.possible_agents}
         parts = {
             "observation": spaces.Box(-np.finfo("f8").max, np.finfo("f8").max, (numbers,), np.float64),

@@ -13,7 +13,7 @@ from sim.rulefiles.listing import ability_rows, guide_grid, settings_grid, table
 from sim.rulefiles.provenance import differences, notice, with_source
 from sim.rules.ruleset import RuleError
 from sim.rules.schema import STAND_IN, UNMODELLED
-from sim.support.errors import InputError
+from sim.support.errors import InputError, PlayError
 from strategies import search
 from strategies.catalog import default_player, strategies_of
 from strategies.learned.choice import ABOUT, SKILLS, LearnedParams
@@ -48,7 +48,10 @@ def check(options: Options) -> Study:
     games = int(options.games or GAMES)
     study = Study("check", tables={"changes": differences(default_rules(game), ruleset)})
     for plan in options.plans:
-        found = examine(plan.match, games)
+        try:
+            found = examine(plan.match, games)
+        except PlayError as error:
+            found = [str(error)]
         problems += [f"{plan.count} players: {problem}" for problem in found]
         if not found and not plan.searches:
             capped = plan.match.play(0, _COMPILED_GAMES).games["capped"].mean()

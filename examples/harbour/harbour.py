@@ -147,5 +147,4 @@ def score(state: State, rules: Rules, player: Player) -> int:
     return player.points
 
 
-GAME = bb.kit_game("Harbour", State, Rules, setup, legal, score, players=range(2, 6))
-GAME = bb.with_draft(GAME, on=False)  # --set draft=yes has the players pick their characters
+GAME = bb.with_draft(bb.kit_game("Harbour", State, Rules, setup, legal, score, players=range(2, 6)), on=False)

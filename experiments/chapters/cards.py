@@ -1,21 +1,30 @@
 """Cards that are worth too much, or nothing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
+from experiments.cards.denial import CARD
+from experiments.cards.pairs import BROKEN, PairRow
+from experiments.cards.worth import OVERPOWERED, ImpactRow
 from experiments.chapters import Chapter, Sitting
 from experiments.issues import Issue
-from experiments.studies.impact import CARD, Impact, ImpactResult, ImpactRow
+from experiments.statistics.verdicts import DEPENDS
+from experiments.studies.impact import Impact, ImpactResult
 
 _MOST_STRONG_CARDS = 3
 _GAMES_TO_CALL_IDLE = 1000
-_CARD_WEIGHT = 0.2
+_CARD_WEIGHT = 0.3
 """A good card is meant to beat a blank, so its worth counts for less than a gap from the fair share."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class StrongCard(Issue):
     card: ImpactRow
+
+
+@dataclass(frozen=True, kw_only=True)
+class BrokenPair(Issue):
+    pair: PairRow
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,32 +39,40 @@ class Cards(Chapter):
 
 def look(sitting: Sitting) -> Cards:
     study, plan = sitting.study, sitting.plan
-    cost = (
-        max(seated.cost for seated in sitting.panel.at(plan).values() if not seated.searches)
-        if not plan.searches
-        else plan.cost
-    )
-    games = 30 * study.games if study.games else sitting.decisions(0.3) / cost
-    impact = study.part(Impact, games=max(int(min(games, 1e7)), 1)).perform_one(plan, sitting.workers, sitting.folder)
-    return Cards(issues=list(_issues(sitting, [row for row in impact.rows if row["kind"] == CARD])), impact=impact)
+    quickest = min(own.cost for own in sitting.panel.at(plan).values())
+    decisions = 30 * study.games * quickest if study.games else sitting.decisions(0.3)
+    impact = study.part(Impact).weighed(sitting.panel, plan, sitting.workers, decisions, decisions / 3)
+    return Cards(issues=list(_issues(sitting, impact)), impact=impact)
 
 
-def _issues(sitting: Sitting, cards: Sequence[ImpactRow]) -> Iterator[Issue]:
+def _issues(sitting: Sitting, impact: ImpactResult) -> Iterator[Issue]:
     count, tables, command = sitting.plan.count, len(sitting.panel.tables), sitting.command("impact")
-    even = next(iter(sitting.rates[count].tallies.values())).even
-    for row in [row for row in cards if row["verdict"] == "overpowered"][:_MOST_STRONG_CARDS]:
-        # A strong card that everyone or no one gets decides fewer games.
-        reach = max(4 * row["use_rate"] * (1 - row["use_rate"]), 0.5)
+    even, cards = next(iter(sitting.rates[count].tallies.values())).even, [r for r in impact.rows if r["kind"] == CARD]
+    for row in [row for row in cards if row["verdict"] in (OVERPOWERED, DEPENDS)][:_MOST_STRONG_CARDS]:
         yield StrongCard(
             about="card",
             name=row["name"],
             verdict=row["verdict"],
             players=count,
-            severity=_CARD_WEIGHT * reach * row["worth"] / even,
+            # A strong card that everyone gets decides fewer games.
+            severity=_CARD_WEIGHT * min(2 * (1 - row["use_rate"]), 1) * row["worth_per_copy"] / even,
             games=row["games"],
             tables=tables,
+            is_agreed=row["verdict"] == OVERPOWERED,
             command=command,
             card=row,
+        )
+    for pair in (pair for pair in impact.pairs or () if pair["verdict"] == BROKEN):
+        yield BrokenPair(
+            about="pair",
+            name=f"{pair['first']} + {pair['second']}",
+            verdict=BROKEN,
+            players=count,
+            severity=_CARD_WEIGHT * pair["synergy"] / even,
+            games=pair["games"],
+            tables=tables,
+            command=sitting.command("impact", pairs=True),
+            pair=pair,
         )
     for idle in ("dead", "unused"):
         if own := [row for row in cards if row["verdict"] == idle and row["games"] >= _GAMES_TO_CALL_IDLE]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, TypedDict
 
+from experiments.cards.lookup import rows_named
 from experiments.chapters import Chapter, Sitting
 from experiments.searches.tuning import characters_at
 
@@ -24,15 +25,9 @@ class Components(Chapter):
 
 def look(sitting: Sitting) -> Components:
     plan, rows = sitting.plan, list[ComponentRow]()
-    ruleset, unused = plan.ruleset, set(plan.game.unused(plan.ruleset, plan.count))
-    for kind, names in (("character", set(characters_at(plan))), ("card", set(plan.match.cards))):
-        # The table that holds most of the names goes first, since another may use a name for something else.
-        for table in sorted(ruleset.tables.keys() - unused, key=lambda t: (-len(names & set(ruleset.names(t))), t)):
-            columns = ruleset.declared_tables[table].value_columns
-            for name, row in zip(ruleset.names(table), ruleset.tables[table], strict=True):
-                if name in names:
-                    names.remove(name)
-                    cells = {column.name: row[column.name] for column in columns}
-                    echo = [text for column in cells if (text := ruleset.understood(table, row, column))]
-                    rows.append(ComponentRow(kind=kind, name=name, source=row["source"], cells=cells, understood=echo))
+    for kind, names in (("character", characters_at(plan)), ("card", plan.match.cards)):
+        for name, (table, row) in rows_named(plan, set(names)).items():
+            cells = {column.name: row[column.name] for column in plan.ruleset.declared_tables[table].value_columns}
+            echo = [text for column in cells if (text := plan.ruleset.understood(table, row, column))]
+            rows.append(ComponentRow(kind=kind, name=name, source=row["source"], cells=cells, understood=echo))
     return Components(rows=rows)

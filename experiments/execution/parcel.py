@@ -3,6 +3,7 @@
 import functools
 import json
 import tempfile
+import threading
 from pathlib import Path
 
 import sim
@@ -16,6 +17,7 @@ from sim.support.modules import sources_of
 from strategies.learned.weights import parse_weights
 
 Files = tuple[tuple[tuple[str, ...], bytes], ...]
+_landing_lock = threading.Lock()
 
 
 def pack_plan(plan: Plan) -> tuple[str, Files, tuple[bytes, ...]]:
@@ -51,7 +53,10 @@ def unpack_plan(text: str, files: Files, nets: tuple[bytes, ...]) -> Plan:
     if stored["code_version"]["bitbalance"] != sim.__version__:
         raise InputError(f"A worker has bitbalance {sim.__version__}, not {stored['code_version']['bitbalance']}.")
     weights = {own.digest: own for own in (parse_weights(net, "A task's weights") for net in nets)}
-    plan = plan_from_json(stored, [parts and Path(_landing(files).name, *parts[1:]) for parts in places], weights)
+    # Of two folders that threads made at once, the cache would keep one, and the other would vanish in use.
+    with _landing_lock:
+        folder = _landing(files).name if files else ""
+    plan = plan_from_json(stored, [parts and Path(folder, *parts[1:]) for parts in places], weights)
     if plan.stored["code_version"] != stored["code_version"]:
         raise InputError("A worker has another version of this game's code. Install the same bitbalance everywhere.")
     return plan

@@ -21,6 +21,14 @@ def pooled(estimates: Iterable[Estimate]) -> Estimate:
     return Estimate(fmean(values), math.hypot(*errors) / len(errors))
 
 
+def by_precision(estimates: Iterable[Estimate]) -> Estimate:
+    """For a card, of which a slow table gets few games: the mean in which each table counts by what it knows."""
+    known = [(one.value, max(one.error, 1e-9) ** -2) for one in estimates if math.isfinite(one.error)]
+    if not (weight := sum(own for _, own in known)):
+        return Estimate(0.0, math.inf)
+    return Estimate(sum(value * own for value, own in known) / weight, weight**-0.5)
+
+
 def pooled_interval(values: Sequence[float], intervals: Sequence[tuple[float, float]]) -> tuple[float, float]:
     """Each side's reaches add in squares, so that intervals that are lopsided, as near 0 and 1, stay so."""
     below = math.hypot(*(value - low for value, (low, _) in zip(values, intervals, strict=True)))

@@ -10,33 +10,46 @@ from typing import Annotated, Any, TypedDict
 import tomli_w
 
 from experiments.analysis.gaps import gap_rows
+from experiments.cards.denial import CARD
+from experiments.cards.prices import PriceRow, Pricing, patch_of, priced_cards
 from experiments.execution.workers import Workers
+from experiments.panel.playing import measure_panel
 from experiments.panel.study import PanelStudy
 from experiments.panel.tables import Panel
 from experiments.planning.flags import Changes, Flag, games_flag
 from experiments.planning.options import assignments
+from experiments.planning.plan import Plan
 from experiments.result import Result
 from experiments.searches.patching.adapting import relearned, retraining_effort, retuned
 from experiments.searches.patching.bench import Bench, Values, at_counts, by_count, games_by_table
 from experiments.searches.patching.confirming import Standing
 from experiments.searches.patching.goal import TIES, Tallies, gap_of
 from experiments.searches.patching.levers import Lever, adjusted_levers, bounds_text, default_levers
-from experiments.searches.patching.mending import Mender, Mending, band_of
+from experiments.searches.patching.mending import MENDING_UNITS, Mender, Mending, band_of
 from experiments.searches.tuning import characters_at
 from experiments.statistics.pooling import JUDGED
 from experiments.statistics.rows import GapRow, PanelRow
+from experiments.training.learners import retrained
 from sim.rulefiles.draft import resolve_key
 from sim.support.errors import InputError, fold, pick
 from sim.support.formats import FORMAT_VERSION
 from strategies.specs import parse_spec
 
-TARGETS = {"characters": "character", "seats": "seat", "strategies": "strategy", "teams": "team", "ties": TIES}
+TARGETS = {
+    "characters": "character",
+    "seats": "seat",
+    "strategies": "strategy",
+    "teams": "team",
+    "ties": TIES,
+    "cards": CARD,
+}
 PATCH_FILES = ("patch.toml", "patch-2.toml", "patch-3.toml")
 BEFORE, AFTER, RETUNED = "before", "after", "after, retuned players"
 _PROBE_GAMES = 20
 _UNIT_DECISIONS, _FEWEST_GAMES, _MOST_GAMES = 1.2e6, 500, 5000
 _RETUNED_UNITS, _OTHER_COUNT_UNITS = 8, 3
 _SPARED_SHARE = 0.5
+_PRICING_DECISIONS = 8e8
 
 
 class TableGap(TypedDict):
@@ -60,6 +73,11 @@ class BalanceResult(Result):
     """Whether the patch was held back for the sake of other player counts."""
     is_relearned: bool = False
     """Whether the figures after a patch are from players who were trained on it."""
+
+
+@dataclass(kw_only=True)
+class PricesResult(Result):
+    prices: list[PriceRow]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -99,6 +117,8 @@ class Balance(PanelStudy):
     def check(self) -> None:
         super().check()
         game, plan = self.definition, self.plans[0]
+        if self.group == CARD:
+            return self._check_prices()
         if self.group == "character" and not self.has_characters:
             raise InputError(
                 "With these rules the game has no characters. Use --target seats, choose rules that deal characters, "
@@ -120,13 +140,39 @@ class Balance(PanelStudy):
                 "setting(...) or a table column for each, and the default ones with Game(knobs=...)."
             )
 
+    def _check_prices(self) -> None:
+        if not priced_cards(self.plans[0]):
+            raise InputError(
+                "No card has a cost to set. Give the cards' table a whole-number column `cost` or `price`."
+            )
+        if self.adjust or len(self.counts) > 1 or self.precision:
+            raise InputError("Cards are priced at one player count, with no --adjust and no --precision.")
+
+    def _price(self, panel: Panel, workers: Workers) -> PricesResult:
+        plan, effort = self.main_plan.dealt(), retraining_effort(self.scale, self.games)
+        tables = {name: own for name, own in panel.at(plan).items() if not own.searches} or panel.at(plan)
+        quickest = min(own.cost for own in tables.values())
+        decisions = MENDING_UNITS * self.games * quickest if self.games else _PRICING_DECISIONS * self.scale
+        rates = measure_panel(workers, panel, plan, max(int(decisions / quickest / 500), 2), "Win rates", self.band)
+
+        def adapted(own: Plan) -> Plan:
+            players = {p.label: retrained(own, p, workers, effort) if p.learned else p for p in own.players}
+            return own.but(players=tuple(players[player.label] for player in own.players))
+
+        pricing = Pricing(workers, tables, self.band * next(iter(rates.tallies.values())).even)
+        prices = pricing.price(decisions, adapted, self.max_changes) if panel.is_competent else []
+        files = {PATCH_FILES[0]: self._patch_file(patch_of(prices))}
+        return PricesResult(prices=prices, files=files, panel=panel.figures([rates], self.band))
+
     def _games(self, panel: Panel) -> dict[str, float]:
         if self.games:
             return games_by_table(panel, self.main_plan, self.games)
         return games_by_table(panel, self.main_plan, _MOST_GAMES, _FEWEST_GAMES, _UNIT_DECISIONS, self.scale)
 
-    def perform(self, workers: Workers, folder: Path) -> BalanceResult:
+    def perform(self, workers: Workers, folder: Path) -> BalanceResult | PricesResult:
         panel = self.seat_panel(workers)
+        if self.group == CARD:
+            return self._price(panel, workers)
         bench = Bench.of(workers, panel, self.plans, self._games(panel), self.group)
         precise = self.precise_games(self.plans[0])
         mender = Mender(

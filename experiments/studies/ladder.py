@@ -1,4 +1,4 @@
-"""`ladder`: every strategy against every other, the learned player at several skills, and search at doubling budgets."""
+"""`ladder`: each strategy against the others, the learned player at several skills, and search at doubling budgets."""
 
 import functools
 import itertools

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from experiments.chapters.cards import Cards, IdleCards, StrongCard
+from experiments.chapters.cards import BrokenPair, Cards, IdleCards, StrongCard
 from experiments.storage.study import Study
 from reports.blocks import Section
 from reports.chapters import Told, told
@@ -25,6 +25,17 @@ def _strong_card(issue: StrongCard) -> Told:
         f"adds {points(card['worth'])} of win rate for a player who has it, against {card['against']}",
         f"Make {card['name']} dearer or weaker.",
         f"95% interval {impact.worth_bounds(card)} points",
+    )
+
+
+@told.register
+def _broken_pair(issue: BrokenPair) -> Told:
+    pair = issue.pair
+    return Told(
+        f"The cards {pair['first']} and {pair['second']} are far stronger together than apart.",
+        impact.pair_size(pair),
+        "Weaken what one of them does for the other.",
+        f"95% interval {impact.worth_bounds(pair)} points beyond the two alone",
     )
 
 

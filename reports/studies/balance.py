@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
+from experiments.cards.prices import is_mispriced
 from experiments.searches.patching.confirming import Standing
 from experiments.searches.patching.goal import LENGTH, SUCCESS, TIES, Harm
 from experiments.searches.patching.levers import Change
 from experiments.searches.patching.mending import Finalist
 from experiments.statistics.verdicts import DEPENDS, OBSTACLES
 from experiments.storage.study import Row, Study, rows_of
-from experiments.studies.balance import AFTER, PATCH_FILES, BalanceResult
+from experiments.studies.balance import AFTER, PATCH_FILES, BalanceResult, PricesResult
+from reports import prices
 from reports.blocks import Block, Cell, Chart, Headings, Section, Table, distinct, fair_share, if_several, named, where
 from reports.layouts import groups_in, player_count_section, variant_charts
 from reports.panel import range_words
@@ -41,7 +43,9 @@ def _offer_row(offer: Finalist, file: str) -> Row:
     return told | {"gap": after.gap, "verdict": after.verdict} | costs
 
 
-def tell(result: BalanceResult) -> Study:
+def tell(result: BalanceResult | PricesResult) -> Study:
+    if isinstance(result, PricesResult):
+        return _priced(result)
     mending, offers = result.mending, dict(zip(PATCH_FILES, result.mending.offers, strict=False))
     patch, after = (mending.offers[0].changes, mending.offers[0].after) if offers else ([], mending.before)
     is_competent = not (result.panel and result.panel.doubt)
@@ -62,6 +66,18 @@ def tell(result: BalanceResult) -> Study:
     files = {file: with_notes(offer.changes, result.files[file]) for file, offer in offers.items()}
     findings = _findings(result) if offers else _without_a_patch(result) if is_competent else [NO_ADVICE]
     return Study("balance", list(findings), facts, tables, files)
+
+
+def _priced(result: PricesResult) -> Study:
+    wrong = list(filter(is_mispriced, result.prices))
+    patch = [Change(key=row["key"], before=row["cost"], after=round(row["fair_cost"])) for row in wrong]
+    verdict = "unfair" if wrong else "fair" if all(row["verdict"] == "fair" for row in result.prices) else "undecided"
+    facts = {"target": "card", "balanced": verdict == "fair" and bool(result.prices), "verdict": verdict}
+    tables = {"prices": rows_of(result.prices), "patch": [{**change, "note": note(change)} for change in patch]}
+    files = {file: with_notes(patch, content) for file, content in result.files.items()}
+    return Study(
+        "balance", list(prices.findings(result.prices)) if result.prices else [NO_ADVICE], facts, tables, files
+    )
 
 
 NO_ADVICE = "No patch is offered, since these players are not competent. Leave out --strategy, or name a better one."
@@ -199,6 +215,9 @@ def _offers(study: Study) -> Section:
 
 
 def sections(study: Study) -> Iterator[Section]:
+    if "prices" in study.tables:
+        yield prices.section(study.tables["prices"])
+        return
     rates, tolerance = study.tables["rates"], study.context["tolerance"]
     blocks = [block for group, own in groups_in(rates) for block in _before_and_after(group, own, tolerance)]
     yield Section("Before and after", blocks)

@@ -53,6 +53,7 @@ def _movement(rows: Sequence[Difference]) -> Iterator[str]:
         yield "every measure came out the same." if is_same else "nothing moved beyond chance."
         return
     rates = sorted((row for row in moved if row["measure"].endswith("rate")), key=lambda row: -abs(row["difference"]))
+    rates.sort(key=lambda row: row["name"] != "success")
     means = [row for row in moved if row["measure"].endswith("mean")]
     means.sort(key=lambda row: (row["name"] != "decisions", -abs(row["difference"]) / (abs(row["before"]) or 1)))
     for row in rates[:5]:

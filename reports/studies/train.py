@@ -34,7 +34,7 @@ def _findings(result: TrainResult) -> Iterator[str]:
         if told := [f"{row['name']} ({row['learned']:.2g} against {row['script']:.2g})" for row in changed[:5]]:
             yield f"Used {word} often in a game than by {result.script}: {listing(told)}."
     for row in result.overrules[:3]:
-        yield f"In one position {result.script} would play: {row['script']}. The learned player chose: {row['learned']}."
+        yield f"Once, {result.script} would play: {row['script']}. The learned player chose: {row['learned']}."
 
 
 def sections(study: Study) -> Iterator[Section]:

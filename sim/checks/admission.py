@@ -1,5 +1,6 @@
 """What `check` looks for at one table, and its quick form, which a user's code must pass before it first plays."""
 
+import contextlib
 import itertools
 import logging
 from collections.abc import Sequence
@@ -100,5 +101,8 @@ def _examine_once(match: Match, players: Sequence[Player], *, whole_game: bool) 
     table = Match(match.game, match.ruleset, seats) if seats else at_random(match)
     table.compile()
     log.info("Checking your code (once for each version of it)...")
-    if problems := examine(table, quick=True, whole_game=whole_game):
+    # Only `check` shows what a user's code prints.
+    with contextlib.redirect_stdout(None):
+        problems = examine(table, quick=True, whole_game=whole_game)
+    if problems:
         raise PlayError("\n".join(problems))

@@ -38,7 +38,8 @@ def _steps(match: Seated, number: int) -> Iterator[None]:
     yield
     while play.running:
         move = play.choose()
-        play.check_declared(move)
+        if move in play.legal():
+            play.check_declared(move)
         for seat in range(play.rules.players):
             if match.game.standing(play.state, play.rules, seat) is None:
                 code = match.game.standing.__code__

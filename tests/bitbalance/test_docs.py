@@ -23,7 +23,7 @@ def run(line):
     options = {option.name for option in main.commands[words[0]].params}
     if words[0] == "check":
         words += ["--games", "1"]
-    elif not (words[0] == "report" and os.path.exists(words[1])):
+    elif not (words[0] in ("report", "compare") and os.path.isdir(words[1])):
         words += [f"--{name.replace('_', '-')}={value}" for name, value in SMALL.items() if name in options]
     result = CliRunner().invoke(main, words, catch_exceptions=False)
     assert result.exit_code == 0, f"{line}\n{result.output}"

@@ -146,6 +146,6 @@ def test_a_tls_address_needs_certificates():
 
 def test_a_worker_with_other_game_code_refuses_the_plan():
     (plan,) = Options(game="hackers").plans
-    text, files = pack_plan(plan)
+    text, *files = pack_plan(plan)
     with pytest.raises(bitbalance.InputError, match="another version of this game's code"):
-        unpack_plan(text.replace(plan.stored["code_version"]["game"], "other"), files)
+        unpack_plan(text.replace(plan.stored["code_version"]["game"], "other"), *files)

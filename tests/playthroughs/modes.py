@@ -40,9 +40,9 @@ _COMPENSATION = {"second_player_cards": 1, "second_player_resources": 1}
 
 MODES = [
     Mode("age-of-bitcoin", "standard", 3),
-    Mode("age-of-bitcoin", "first-game", 2, {"mode": "first game"} | _TRADING_HOUSE_RULES),
+    Mode("age-of-bitcoin", "first-game", 2, {"mode": "first game", "draft": True} | _TRADING_HOUSE_RULES),
     Mode("empire", "standard", 4),
-    Mode("empire", "bonus-rules", 3, _BONUS_RULES),
+    Mode("empire", "bonus-rules", 3, _BONUS_RULES | {"draft": True}),
     Mode("empire", "to-the-moon", 2, _SHORT_MATCH),
     Mode("empire", "for-places", 2, _SHORT_MATCH | {"play_for_places": True, "lock_timing": "at-once"}),
     Mode("hackers", "basic", 3, {"mode": "basic"}),

@@ -73,7 +73,7 @@ def use_members(shelf):
         shelf.items[2] = 7
         digits = 10 * digits + item
     for place, item in enumerate(shelf):
-        digits += place * item - place * shelf[place] + sum(shelf) + max(shelf) - 22
+        digits += place * item - place * shelf[place] + max(shelf) - 7
     place = 0
     while shelf and shelf[place] != 7:
         place += 1

@@ -96,13 +96,15 @@ def test_a_script_may_print_but_only_check_shows_it(tmp_path, capfd):
 def test_ctrl_c_stops_a_script_that_never_returns(tmp_path):
     (tmp_path / "stuck.py").write_text(
         "def choose(state, rules, moves, params, stream):\n"
-        "    while rules.goal:\n"
+        "    while rules.goal == 77:\n"
         "        stream.counter += 1\n"
         "    return 0\n"
     )
     (plan,) = Options(game=PIG, strategy=str(tmp_path / "stuck.py")).plans
-    assert plan.match.compile()
-    process = command("run", PIG, "--strategy", "stuck.py", "--out", "out", cwd=tmp_path, wait=False)
+    plan.admit()
+    process = command(
+        "run", PIG, "--set", "goal=77", "--strategy", "stuck.py", "--out", "out", cwd=tmp_path, wait=False
+    )
     try:
         while not (tmp_path / "out").exists() and process.poll() is None:
             time.sleep(0.05)

@@ -18,7 +18,8 @@ def test_a_game_has_five_rounds_with_four_news_and_five_fomo_cards_all_different
     while not table.state.over:
         table.end_round()
         drawn += [event for event in table.play.events if event[0].startswith(("Breaking news", "The round ends"))]
-    assert [name for name, _ in drawn] == ["fomo card", "news"] * 4 + ["fomo card"] and len(set(drawn)) == 9
+    assert [words.startswith("Breaking") for words, _ in drawn] == [False, True] * 4 + [False]
+    assert len(set(drawn)) == 9
 
 
 def test_the_last_round_still_has_income_and_mining():

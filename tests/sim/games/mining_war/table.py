@@ -62,7 +62,7 @@ def _match(players, strategy, extra, bonus, changes):
         defaults,
         cards=[HEADER, *known, *([name, *text.split(",", 6)] for name, text in cards.items())],
         decks=deck_rows("Lab", dict.fromkeys([*FROM_RULEBOOK, *cards], 3) | {"Bitcoin": 12}),
-        bonuses=[["name", "ability"], ["Prize", bonus]],
+        bonuses=[["name", "ability", "chosen"], ["Prize", bonus, "no"]],
     )
     return match_on(changed(ruleset, ANY_DECK | dict(changes)), [strategy] * players)
 

@@ -1,0 +1,1 @@
+"""What cards are worth, alone and in pairs, and what they should cost."""
