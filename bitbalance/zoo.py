@@ -27,7 +27,7 @@ class GameEnv(AECEnv):
             np.iinfo("i8"),
         )
         self.action_spaces = {agent: spaces.Discrete(most) for agent in self.possible_agents}
-        parts = {
+        parts: dict[str, spaces.Space] = {
             "observation": spaces.Box(-np.finfo("f8").max, np.finfo("f8").max, (numbers,), np.float64),
             "action_mask": spaces.Box(0, 1, (most,), np.int8),
             "moves": spaces.Box(limits.min, limits.max - 1, (most,), np.int64),

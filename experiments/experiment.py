@@ -147,7 +147,7 @@ class Experiment(Options):
             with contextlib.closing(Journal(folder / "chunks.sqlite")) as workers.journal:
                 study = reporter.tell(self.kind, self.perform(workers, folder))
             store_weights(folder, workers.weights)
-            context = self.context(self.plans) | {"games_played": workers.games_played}
+            context: dict[str, Any] = {**self.context(self.plans), "games_played": workers.games_played}
             caveats = list(dict.fromkeys([*context["caveats"], *study.context.get("caveats", ())]))
             study.context = context | study.context | {"caveats": caveats}
             check_not_smaller(folder, self.size(), workers.games_played)

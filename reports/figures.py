@@ -211,7 +211,7 @@ def curves(
         spread, shading = ("least", "most"), "range over the tables"
     labels, places = distinct(rows, "label"), distinct(rows, x)
     is_numeric = all(type(place) in (int, float) for place in places)
-    handles = []
+    handles: list[Any] = []
     for index, label in enumerate(labels):
         own = sorted(where(rows, label=label), key=lambda row: row[x] if is_numeric else places.index(row[x]))
         at = [row[x] if is_numeric else places.index(row[x]) for row in own]
@@ -228,7 +228,8 @@ def curves(
     axes.set(xlabel=axes_names[0], ylabel=axes_names[1])
     axes.grid(axis="y")
     if shading and spread:
-        handles, labels = [*handles, Patch(color="#000000", alpha=0.18, linewidth=0)], [*labels, shading]
+        handles.append(Patch(color="#000000", alpha=0.18, linewidth=0))
+        labels = [*labels, shading]
     if len(labels) > 1:
         _legend(axes, handles, labels)
 

@@ -19,8 +19,8 @@ def findings(rows: Sequence[PriceRow]) -> Iterator[str]:
         )
         yield (
             f"{row['card']} is {row['verdict']}: it costs {row['cost']} and should cost about {row['fair_cost']:.0f} "
-            f"({row['low']:g} to {row['high']:g}). Always taking it beats never taking it by {points(row['edge'], '+')}; "
-            f"for the usual card that is {100 * row['usual_edge']:+.1f}{after}."
+            f"({row['low']:g} to {row['high']:g}). Always taking it beats never taking it by "
+            f"{points(row['edge'], '+')}; for the usual card that is {100 * row['usual_edge']:+.1f}{after}."
         )
     if not any(map(is_mispriced, rows)):
         yield "No card is shown to be mispriced, so patch.toml changes no cost."

@@ -145,7 +145,7 @@ class Weighing:
         by_table = {i: {t: _worth(own.ratio("worth", i.id)) for t, own in self.tallies.items()} for i in self.items}
         worths = {item: by_precision(by_table[item].values()) for item in self.items}
         shares = {item: self._share_of_a_copy(item) for item in self.items}
-        peers = defaultdict(list)
+        peers: dict[tuple[str, str | None], list[float]] = defaultdict(list)
         for item, worth in worths.items():
             peers[item.kind, item.table] += [worth.value * shares[item]] * (worth.error < 0.1)
         fences = {group: _fence(values) for group, values in peers.items()}

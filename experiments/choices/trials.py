@@ -61,7 +61,8 @@ class Trials:
 
     @property
     def obstacles(self) -> list[Obstacle]:
-        found = undecided_games(*(self._ends / max(self._played, 1)).tolist(), self.plan.count)
+        capped, tied = (self._ends / max(self._played, 1)).tolist()
+        found = undecided_games(capped, tied, self.plan.count)
         return [found] if found else []
 
     def against(self, builds: Sequence[Build], field: Field, games: int, draws: int | None = None) -> list[Ratio]:

@@ -77,4 +77,4 @@ def _concerned(about: str, name: str, plan: Plan, chunk: Chunk) -> Array:
         return players["character"] == characters.index(name)
     named = [name] if name in cards else re.split(r", | and | \+ ", name)
     used = chunk.card_uses[:, :, [cards.index(card) for card in named if card in cards]] > 0
-    return used.all(axis=2) & used.any(axis=2) if about == "pair" else used.any(axis=2)
+    return np.asarray(used.all(axis=2) & used.any(axis=2) if about == "pair" else used.any(axis=2))

@@ -84,12 +84,12 @@ def _pooled(tables: Mapping[str, CountFigures], runs: Runs) -> CountFigures:
         **{field: pool(f"draft.{field}", *how) for field, how in _POOLED_DRAFT.items()}
     )
     successes = pooled_rows({table: [own.success] for table, own in tables.items() if own.success}, (), "win_rate")
+    totals: dict[str, Any] = {
+        name: sum(getattr(own, name) for own in tables.values()) for name in ("games", "games_asked", "ties", "capped")
+    }
     return replace(
         first,
-        **{
-            name: sum(getattr(own, name) for own in tables.values())
-            for name in ("games", "games_asked", "ties", "capped")
-        },
+        **totals,
         rates=first.rates | {"strategy": [row for own in tables.values() for row in own.rates["strategy"]]},
         success=next(iter(successes), None),
         measures=pool("measures", ("per", "name"), "mean"),

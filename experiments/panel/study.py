@@ -162,7 +162,8 @@ class PanelStudy(Experiment):
         """Another study with the same shared options, and this one's panel if it takes one."""
         base = PanelStudy if issubclass(study, PanelStudy) else Options
         shared = {option.name: getattr(self, option.name) for option in fields(base)}
-        part = study(**shared | {"precision": None} | own)
+        shared["precision"] = None
+        part = study(**shared | own)
         if "_seated" in self.__dict__:
             part.__dict__["_seated"] = self.__dict__["_seated"]
         return part

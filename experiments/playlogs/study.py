@@ -70,7 +70,7 @@ class LogStudy(PanelStudy):
         return identity | {"options": identity["options"] | {"logs": self.log and self.log.digest}}
 
     def comparison(self, log: Log, panel: Mapping[int, PanelTally]) -> Comparison:
-        wins, spelt = defaultdict(list), {}
+        wins, spelt = defaultdict(list), dict[str, str]()
         for outcome in log.outcomes if self.names else ():
             for name, win in zip(outcome.names, outcome.wins, strict=True):
                 wins[spelt.setdefault(fold(name), name)].append(win)

@@ -67,8 +67,8 @@ def draft_sums(layout: Layout, columns: Columns) -> Sums:
     character, win = players["character"].astype(np.intp), players["win"]
     if "pick_position" in players:
         offers, by_position = "pick_offer", np.argsort(players["pick_position"], axis=1)
-        sums = by_place(names, *(np.take_along_axis(own, by_position, 1) for own in (character, win)), "at pick")
         wins = np.take_along_axis(win, by_position, 1)
+        sums = by_place(names, np.take_along_axis(character, by_position, 1), wins, "at pick")
     else:
         sums, wins = by_place(names, character, win, "at pick"), win
     terms = {key("pick position", str(place + 1)): (wins[:, place].copy(), 1.0) for place in range(win.shape[1])}

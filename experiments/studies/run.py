@@ -88,7 +88,7 @@ class Run(Starting):
     def play(self, plan: Plan, folder: Path, workers: Workers) -> StoredRun:
         asked_before = StoredRun(folder).manifest["games"] if (folder / MANIFEST).exists() else None
         games = self.cap_or(asked_before or default_games(plan))
-        noted = self.noted() | {"size": self.size()}
+        noted: dict[str, Any] = self.noted() | {"size": self.size()}
         if plan.is_drafted:
             dealt = plan.dealt().reseeded("dealt")
             (control,) = measure(workers, [dealt], min(games, default_games(dealt)), "With the characters dealt")

@@ -190,7 +190,8 @@ class Sensitivity(Experiment):
         if tunable(first.strategy) and plan.match.cast.pool and not (first.search or first.learned):
             games = min(max(shifter.games // 4, 1), 2 * default_games(plan))
             tuned = optimise_all_characters(shifter.workers, plan.dealt(), first, games, _TUNING_GENERATIONS)
-            players[_Scenario(PLAYERS, *["players tuned for their character"] * 2)] = tuned
+            label = "players tuned for their character"
+            players[_Scenario(PLAYERS, label, label)] = tuned
         plans = [self._all_play(plan, player) for player in players.values()]
         return dict(zip(players, shifter.alone(plans, "Trying other players"), strict=True))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from experiments.analysis.drama import LAST, LEADER
 from experiments.chapters.drama import Drama, Runaway
 from experiments.storage.study import Study, rows_of
-from reports.blocks import RATE_COLUMNS, Chart, Section, Table, range_column
+from reports.blocks import RATE_COLUMNS, Block, Chart, Section, Table, range_column
 from reports.chapters import Told, told
 from reports.drama import STANDINGS, margin_table
 from reports.panel import range_words
@@ -41,9 +41,9 @@ def sections(study: Study) -> Iterator[Section]:
     halfway, rounds = study.tables["halfway"], study.tables.get("by_round", [])
     options = {"x": "round", "value": "win_rate", "axes_names": ("After round", "Goes on to win (%)")}
     rows = [row | {"label": STANDINGS[row["name"]]} for row in rounds]
-    blocks = [
+    blocks: list[Block] = [
         Chart("by_round", "Who goes on to win", "curves", rows, options | {"line": rows[0]["fair"] if rows else None}),
         Table("Halfway through the game", halfway, {"": "name", **RATE_COLUMNS, **range_column(halfway)}),
         margin_table(study.tables.get("margins", []), {}),
     ]
-    yield Section("Leaders and comebacks", list(blocks), "Only a sole leader, or a sole last player, is counted.")
+    yield Section("Leaders and comebacks", blocks, "Only a sole leader, or a sole last player, is counted.")

@@ -163,7 +163,7 @@ def _cards(rows: Sequence[Row]) -> Section:
     columns: Headings = {**if_several(rows, "players"), "Card": "card"}
     played: Headings = {"Share": share("share"), "Copies": lambda row: f"{row['copies']:.1f}"}
     played |= {"Best without it": share("rate_without"), "Verdict": "verdict"}
-    others = {"With it put in": share("rate_with"), "Verdict": "verdict"}
+    others: Headings = {"With it put in": share("rate_with"), "Verdict": "verdict"}
     blocks: list[Block] = [
         Table("Cards in the mix", [row for row in rows if row["share"]], columns | played),
         Table("The other cards", where(rows, share=0), columns | others, in_terminal=False),

@@ -6,7 +6,7 @@ from experiments.playlogs.comparing import AGREE, DISAGREE, MARGIN, TOO_FEW, Com
 from experiments.playlogs.study import Comparison
 from experiments.storage.study import Row, Study, rows_of
 from experiments.studies.playtests import PlaytestsResult
-from reports.blocks import RATE_COLUMNS, Chart, Headings, Section, Table, interval, named, range_column, share
+from reports.blocks import RATE_COLUMNS, Block, Chart, Headings, Section, Table, interval, named, range_column, share
 from reports.words import counted, listing, percent, rate_words, who
 
 HEADING = "real games beside the panel"
@@ -36,7 +36,7 @@ def _findings(found: Comparison) -> Iterator[str]:
     )
     by_verdict = {verdict: [r for r in found.rows if r["verdict"] == verdict] for verdict in (DISAGREE, AGREE, TOO_FEW)}
     for row in by_verdict[DISAGREE]:
-        ends = dict.fromkeys(percent(row[end]) for end in ("least", "most"))  # type: ignore[literal-required]
+        ends = dict.fromkeys(percent(row[end]) for end in ("least", "most"))
         yield (
             f"People and the panel disagree on {_names([row])}: {rate_words(row)} in "
             f"{counted(row['n'], 'logged game')}, against {' to '.join(ends)}."
@@ -79,7 +79,7 @@ def sections(study: Study) -> Iterator[Section]:
         "95% interval": interval(1, ".0f"),
     }
     options = {"value": "win_rate", "axis": "Win rate (%)", "line": None, "series": "who"}
-    blocks = [
+    blocks: list[Block] = [
         Chart("playtests", "People beside the panel", "intervals", list(_points(rows)), options),
         Table("Win rates", rows, columns, "The panel's rates are for the logs' mix of player counts."),
         Table(
@@ -90,4 +90,4 @@ def sections(study: Study) -> Iterator[Section]:
         ),
         Table("Each person", study.tables.get("people", ()), {"Name": "name", "Games": "games", "Wins": "wins"}),
     ]
-    yield Section("Real games", list(blocks))
+    yield Section("Real games", blocks)

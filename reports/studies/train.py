@@ -1,6 +1,7 @@
 """`train` in words and blocks: how strong the player is, and how it got there."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from experiments.storage.study import Study, rows_of
 from experiments.studies.train import TrainResult
@@ -46,7 +47,7 @@ def sections(study: Study) -> Iterator[Section]:
         for label, column in (("The player kept", "player"), ("The stage's candidate", "candidate"))
         for row in curve
     ]
-    options = {"x": "games", "value": "win_rate", "spread": None, "line": fair_share(rows)}
+    options: dict[str, Any] = {"x": "games", "value": "win_rate", "spread": None, "line": fair_share(rows)}
     options |= {"axes_names": ("Games of training", "Win rate (%)")}
     stages: Headings = {"Stage": "stage", "Games": "games", "Candidate": share("candidate"), "Kept": "promoted"}
     note = (

@@ -75,7 +75,7 @@ class _Checker:
     def check_game(self, number: int, compiled: bool) -> None:
         self.decision = 0
         play = Playthrough(self.match, number)
-        made = []
+        made: list[int] = []
         while play.running:
             self.decision = play.decisions
             if len(made) >= self.effort.most_in_a_game or not self.has_time():

@@ -63,7 +63,7 @@ def _under_other_rules(match: Match) -> Iterator[Match]:
     for setting in game.settings:
         column, value = setting.column, match.ruleset[setting.name]
         if isinstance(column, Flag | Choice):
-            options = column.choices if isinstance(column, Choice) else (False, True)
+            options: tuple[Any, ...] = column.choices if isinstance(column, Choice) else (False, True)
         else:
             # A number that can be 0 may be a switch.
             options = (0, 1) if type(column) is Whole and column.low == 0 else ()

@@ -133,7 +133,7 @@ def lay_out(state: Any, rules: Any, most_players: int) -> Layout:
         "seats": series_of(seats.player, most_players, "Seats"),
         "_ledger": shaped(Ledger, "Ledger", faces=faces, pools=words, groups=words),
     }
-    state._pass_on = _passing(layout)
+    state._pass_on = _passing(layout)  # type: ignore[attr-defined]
     return layout
 
 

@@ -220,12 +220,12 @@ def _lower_entry(function: Callable[..., Any], arguments: tuple[Any, ...], reach
 def _override_environment() -> None:
     """Numba would put NUMBA_BOUNDSCHECK above each kernel's own flag, and so drop a user's checks."""
     config.reload_config()
-    if config.DISABLE_JIT:  # type: ignore[attr-defined]
+    if config.DISABLE_JIT:
         raise InputError(
             "NUMBA_DISABLE_JIT is set, but games must be compiled. Unset it. "
             "To debug a kernel, use `bitbalance check` or `replay`, which run it as Python."
         )
-    config.BOUNDSCHECK = None  # type: ignore[attr-defined]
+    config.BOUNDSCHECK = None
 
 
 def _stack_bytes(module: Any) -> int:

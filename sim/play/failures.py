@@ -8,7 +8,7 @@ import sys
 import traceback
 from collections.abc import Callable, Iterator
 from types import FrameType
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -97,8 +97,8 @@ def _with_own_rules(match: Seated) -> Seated:
 
 def snapshot(record: Any) -> list[Any]:
     """The record's values, to compare with later ones. Far quicker than `pack`."""
-    values = []
-    for field in fields_of(type(record)):
+    values, kind = [], cast(type, type(record))
+    for field in fields_of(kind):
         value = getattr(record, field.name)
         if field.record:
             value = list(map(snapshot, value)) if field.shape else snapshot(value)

@@ -3,7 +3,6 @@
 import functools
 import os
 from collections import Counter
-from collections.abc import Sequence
 from typing import Any
 
 from sim.interface.game import Step
@@ -55,7 +54,7 @@ class Labeller:
         if not game.narrate:
             return ""
         names = seat_names(match)
-        mover, tellings = names[self._moment.state.active], list[Sequence[str]]()
+        mover, tellings = names[self._moment.state.active], list[list[str]]()
         for world in self.worlds:
             after = world.clone()
             with listening() as events:

@@ -20,8 +20,8 @@ class Appraiser:
 
     def __init__(self, match: Seated, player: Player) -> None:
         self.match = match.reseated([player] * len(match.players), 0, (), False, False)
-        self.entrants: Any = self.match.compiled_entrants()
-        self.installed = self.entrants.installed[0]
+        entrants: Any = self.match.compiled_entrants()
+        self.entrants, self.installed = entrants, entrants.installed[0]
         self.installed.desk["doubts"] = -1
 
     def _given(self, state: Any, character: int) -> tuple[Array, Array, Array]:

@@ -99,9 +99,9 @@ class Model:
         for _ in range(2 if self._last else 4):
             misfit = self._misfit(focus, shifts)
             weights, errors = self._pass(design, shifts, variances, misfit, chance, draws)
-            self._last = self._as_fit(weights)
+            self._last = best = self._as_fit(weights)
         drawn = [self._as_fit(weights + error) for error in errors]
-        return self._last, Fit(np.array([own.origin for own in drawn]), np.array([own.effects for own in drawn]))
+        return best, Fit(np.array([own.origin for own in drawn]), np.array([own.effects for own in drawn]))
 
     def _as_fit(self, weights: Array) -> Fit:
         return Fit(self.goal.baseline.values + weights[0], self.space.features @ weights[1:])

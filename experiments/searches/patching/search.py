@@ -96,7 +96,7 @@ class PatchSearch:
         return patch
 
     def _first_playable(self, patches: Sequence[Patch], count: int) -> list[Patch]:
-        found = []
+        found: list[Patch] = []
         for patch in patches[: count + 12]:
             if len(found) < count and self._playable(patch):
                 found.append(patch)
@@ -152,7 +152,7 @@ class PatchSearch:
 
     def shorter(self, finalist: int) -> list[Trial]:
         """What is left of a finalist as its least needed changes are taken out, the shortest first."""
-        patch, shorter = self.ranked[finalist], []
+        patch, shorter = self.ranked[finalist], list[Patch]()
         while len(patch) > 1:
             patch -= {self.proposer.by_need(self.fit, patch)[-1]}
             shorter.insert(0, patch)

@@ -7,7 +7,7 @@ from sim.kit.plain.stacks import listed, mask_of
 
 
 def table_claims(state: State, rules: Rules) -> Claims:
-    face_down = state.deck[: state.deck_size].tolist() + listed(sum(player.copies for player in state.seats))
+    face_down = state.deck[: state.deck_size].tolist() + listed(*(player.copies for player in state.seats))
     face_up = state.face_up[: state.discard_size + state.pile_size].tolist()
     return {
         "each card is in one place": sorted(face_down + face_up) == rules.deck[: rules.deck_size].tolist(),

@@ -62,7 +62,8 @@ class Narration(Wording):
         }
 
     def side(self, seat: int, player: Seat, is_own: bool) -> Entries:
-        is_seen, is_drafting = is_own or sees_hand(self.state, self.viewer, seat), self.state.phase == Phase.DRAFT
+        is_seen = is_own or (self.viewer is not None and sees_hand(self.state, self.viewer, seat))
+        is_drafting = self.state.phase == Phase.DRAFT
         has_skill = player.skill != NO_SKILL and (is_own or not is_drafting)
         offered = [self.face("characters", skill) for skill in bits(player.offer)]
         return {

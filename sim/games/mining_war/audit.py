@@ -30,7 +30,7 @@ def _unit_claims(state: State, rules: Rules, seat: int) -> dict[str, object]:
 def seat_claims(state: State, rules: Rules, seat: int) -> Claims:
     player, is_alive, is_active = state.seats[seat], has(state.alive, seat), seat == state.active
     deck, piles = rules.decks[player.deck], (player.hand, player.resources, player.landfill, *player.face_down)
-    found = player.library[: player.library_size].tolist() + listed(sum(pile.copies for pile in piles))
+    found = player.library[: player.library_size].tolist() + listed(*(pile.copies for pile in piles))
     found += [player.units[slot].kind for slot in bits(player.in_play & FIGHTERS)]
     waiting = player.face_down[FaceDown.UPRIGHT].kinds | player.face_down[FaceDown.SIDEWAYS].kinds
     most_cards = max(rules.hand_limit, rules.starting_hand + rules.second_player_cards)

@@ -2,6 +2,8 @@
 
 from typing import Annotated, Any, NamedTuple
 
+import numpy as np
+
 from sim.kit.writing import written
 from sim.language.kernels import bits, kernel, lowest_bit
 from sim.language.records import Array, Record
@@ -92,8 +94,8 @@ def shuffle_blind(stream: Stream, cards: Array, size: int) -> None:
     shuffle(stream, cards, size)
 
 
-def listed(copies: Array) -> list[int]:
-    return [card for card, count in enumerate(copies.tolist()) for _ in range(count)]
+def listed(*piles: Array) -> list[int]:
+    return [card for card, count in enumerate(np.sum(piles, axis=0).tolist()) for _ in range(count)]
 
 
 def mask_of(copies: Any) -> int:

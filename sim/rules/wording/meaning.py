@@ -38,7 +38,8 @@ def _joined(parts: Sequence[Part | None]) -> Part | None:
 def _only(part: Part, **said: Any) -> Part:
     """Keeps whether the wording was plain, and no other mark."""
     marks = frozenset(["printed"] * part.has("phrased", "listed", "supposing", "first_time", "twice"))
-    return Part(**{"after": part.after, "lenient": part.lenient, "marks": marks} | said)
+    kept: dict[str, Any] = {"after": part.after, "lenient": part.lenient, "marks": marks}
+    return Part(**kept | said)
 
 
 def _negated(test: tuple[int, int, int]) -> tuple[int, int, int] | None:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import product, takewhile
+from typing import Any
 
 from sim.rules.effects import MAX_CLAUSES, STEP, EffectTerm, Term, Vocabulary
 from sim.rules.wording.english import MONEY, OPENERS, STOCK_EFFECTS, STOCK_TRIGGERS, Word, stem, words_of
@@ -134,7 +135,7 @@ class _Finder:
     def __init__(self, words: Sequence[Word], vocabulary: Vocabulary) -> None:
         self.words, self.vocabulary = words, vocabulary
         self.targets = self._targets()
-        beginning = defaultdict(list)
+        beginning: dict[int, list[Any]] = defaultdict(list)
         for (start, end), parts in self.targets.items():
             beginning[start] += [(end, part.target) for part in parts if part.target is not None and not part.lenient]
         self.matcher = Matcher(words, beginning)
@@ -156,7 +157,7 @@ class _Finder:
     def _phrased(self, matches: Matches, matcher: Matcher, patterns: Sequence[Pattern], part: Part) -> None:
         for pattern in patterns:
             for start, found in matcher.find(pattern):
-                aim = {} if found.target is None else {"target": found.target}
+                aim: dict[str, Any] = {} if found.target is None else {"target": found.target}
                 matches[start, found.end].add(replace(part, amount=found.amount, **aim).marked("phrased"))
 
     def _targets(self) -> Matches:

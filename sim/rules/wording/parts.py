@@ -1,6 +1,6 @@
 """What a part of a sentence says, on its way from words to an `Effect`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sim.rules.wording.patterns import Amount
@@ -45,7 +45,7 @@ class Part:
         return Part(**said)
 
     def marked(self, *marks: str) -> "Part":
-        return Part(**vars(self) | {"marks": self.marks.union(marks)})
+        return replace(self, marks=self.marks.union(marks))
 
     @property
     def key(self) -> str:

@@ -287,8 +287,9 @@ class _Term:
             "promoted": promoted,
             "self_play": stage.self_play,
         }
-        done = {"number": stage.number + 1, "games": self.games, "samples": self.samples, "curve": (*stage.curve, row)}
-        return replace(stage, candidate=candidate, champion=champion, self_play=self._outgrown(trial), **done)
+        done = replace(stage, number=stage.number + 1, games=self.games, samples=self.samples)
+        done = replace(done, curve=(*stage.curve, row), self_play=self._outgrown(trial))
+        return replace(done, candidate=candidate, champion=champion)
 
     def _outgrown(self, trial: Trial) -> bool:
         """Once the script is far behind, how to beat it says little about how to play well."""

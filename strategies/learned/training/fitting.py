@@ -140,7 +140,8 @@ class Student:
         _layer(True, table, examples.rows, samples, False, back)
         _layer(True, table, examples.rows, branches, True, branch_back)
         table[NO_ROW] = 0
-        table -= np.multiply.outer(self.frequency, table[ALWAYS])
+        if self.frequency is not None:
+            table -= np.multiply.outer(self.frequency, table[ALWAYS])
         return self.transposed @ table, of_heads
 
     def learn(self, examples: Examples, order: Array, rate: float, batch: int, averaging: float) -> None:

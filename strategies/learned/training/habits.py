@@ -50,7 +50,7 @@ def doubts_worth_having(notes: Array, caution: float, game: Game) -> Doubts:
     kept = np.zeros(len(gains), bool)
     kept[order] = (np.cumsum(gains[order]) - gains[order] < _GAIN_KEPT * gains.sum()) & (gains[order] > 0)
     return {
-        kind: tuple(tuple(game.kinds[other] for other in np.flatnonzero(others)) for others in ranks[1:])
+        kind: tuple(tuple(game.kinds[other] for other in np.flatnonzero(others).tolist()) for others in ranks[1:])
         for kind, ranks in zip(game.kinds, kept.reshape(shape), strict=True)
         if ranks.any()
     }

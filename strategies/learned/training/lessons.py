@@ -80,7 +80,8 @@ def practise(match: Match, settings: Mapping[str, float], most_notes: int) -> Pr
         raise PlayError(f"{game.title} failed in self-play. `bitbalance check` looks closer.") from None
     kept = (rows[: table["rows"]], samples[: table["samples"]], branches[: table["branches"]], notes[: table["notes"]])
     counts = {name: int(table[name]) for name in COUNTS}
-    return Practice(*(array.copy() for array in kept), views[: table["notes"]], counts)  # type: ignore[call-arg]
+    rows, samples, branches, notes = (array.copy() for array in kept)
+    return Practice(rows, samples, branches, notes, views[: table["notes"]], counts)
 
 
 def results(match: Match, games: int) -> Array:
@@ -89,4 +90,5 @@ def results(match: Match, games: int) -> Array:
     score = game.score_sign * rows["score"]
     allied = (rows["own_side"][:, :, None] == rows["own_side"][:, None, :]) | game.cooperative
     own, others = ((side * score[:, None, :]).sum(2) / np.maximum(side.sum(2), 1) for side in (allied, ~allied))
-    return np.rec.fromarrays([rows["strategy"] == 0, rows["win"], own - others, score], names="first,win,lead,score")
+    columns = [rows["strategy"] == 0, rows["win"], own - others, score]
+    return np.rec.fromarrays(columns, formats=["?", "f8", "f8", "f8"], names="first,win,lead,score")

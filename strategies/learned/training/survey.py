@@ -105,7 +105,7 @@ def _goes_round(tally: Array, probes: _Probes) -> bool:
     fewest = min(map(len, by_seat), default=0)
     if not fewest:
         return False
-    rates = sum(np.roll(own.mean(0), -seat) for seat, own in enumerate(by_seat)) / players
+    rates = np.sum([np.roll(own.mean(0), -seat) for seat, own in enumerate(by_seat)], axis=0) / players
     gap = rates.max() - rates.min()
     return bool(gap > 0.2 * rates.max() and gap > 5 * math.sqrt(rates.max() / (fewest * players)))
 

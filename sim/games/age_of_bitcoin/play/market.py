@@ -24,7 +24,7 @@ def move_price(state: State, rules: Rules, asset: int, steps: int) -> None:
 def move_global_trust(state: State, rules: Rules, steps: int) -> None:
     if steps > 0 or state.global_trust < rules.locked_from:
         state.global_trust = max(0, min(rules.global_trust_top, state.global_trust + steps))
-        state.trust_level = rules.trust_level_at[state.global_trust]
+        state.trust_level = int(rules.trust_level_at[state.global_trust])
 
 
 @kernel

@@ -56,7 +56,7 @@ def _cards(ruleset: RuleSet) -> Iterator[Problem]:
 def _tokens(ruleset: RuleSet) -> Iterator[Problem]:
     starting = Counter(ruleset.names("cards")[card] for card in cards_in(ruleset, START))
     for row in ruleset.tables["tokens"] if ruleset["first_collected"] == "token" else ():
-        if len(row["collected"]) != MIDDLE_ROWS or Counter(row["collected"]) - starting:
+        if len(row["collected"]) != MIDDLE_ROWS or Counter[str](row["collected"]) - starting:
             message = f"found {', '.join(row['collected'])}; allowed: {MIDDLE_ROWS} cards of the deck {START}."
             yield Problem(f"tokens.{row['name']}.collected", message)
 
