@@ -18,7 +18,7 @@ class Remedy:
     gaps: tuple[float, float] | None = None
     """The worst gap over the tables, before and after."""
     holds: bool = True
-    """Whether it helps at every table."""
+    """Whether the group is then shown to be fair at every table."""
 
 
 @dataclass(frozen=True, kw_only=True)

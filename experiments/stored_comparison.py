@@ -9,6 +9,7 @@ from experiments.planning.flags import Location
 from experiments.planning.options import unused_name
 from experiments.planning.shell import shell_line
 from experiments.statistics.columns import Columns
+from experiments.statistics.pooling import PanelTally
 from experiments.statistics.tally import Tally, cross_sums, observe
 from experiments.storage.parts import read_columns
 from experiments.storage.runs import StoredRun, runs_in
@@ -36,7 +37,8 @@ def compare_stored(baseline: Location, variants: Sequence[Any], tolerance: float
     runs = [side[count] for side in sides for count in counts]
     context = summarise(runs[: len(counts)], tolerance=tolerance).context
     arms = [[before[n].tally, *(_paired(before[n], after[n]) for after in afters)] for n in counts]
-    result = comparison(names, arms, [], context["tolerance"])
+    lone_tables = [[PanelTally({"": tally}) for tally in own] for own in arms]
+    result = comparison(names, lone_tables, [], context["tolerance"])
     result.changes = [
         {"variant": name, **row}
         for name, after in zip(names, afters, strict=True)

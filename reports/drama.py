@@ -1,10 +1,23 @@
 """Leaders, comebacks and margins as blocks, for the studies that show them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from experiments.analysis.drama import LAST, LEADER
-from experiments.storage.study import Row
-from reports.blocks import RATE_COLUMNS, Block, Chart, Headings, Section, Table, distinct, interval, range_column, where
+from experiments.analysis.watching import Unfolding
+from experiments.storage.study import Row, Study
+from reports.blocks import (
+    RATE_COLUMNS,
+    Block,
+    Chart,
+    Headings,
+    Section,
+    Table,
+    distinct,
+    if_several,
+    interval,
+    range_column,
+    where,
+)
 
 STANDINGS = {LEADER: "The leader", LAST: "The last player"}
 _MOST_LINES = 6
@@ -20,9 +33,20 @@ def margin_table(rows: Sequence[Row], first: Headings) -> Table:
     return Table("Winning margin", rows, first | columns, "The winner's score less the runner-up's. Ties are left out.")
 
 
-def drama_section(standings: Sequence[Row], margins: Sequence[Row], first: Headings) -> Section:
-    """For several rule sets, which each row's `label` names in a figure and the `first` columns in a table."""
-    blocks: list[Block] = []
+def drama_tables(unfoldings: Iterable[tuple[Row, Unfolding]]) -> dict[str, list[Row]]:
+    """Each comes with the columns that name its rule set."""
+    tables: dict[str, list[Row]] = {"standings": [], "margins": []}
+    for names, found in unfoldings:
+        tables["standings"] += [{**names, **row} for row in found.standings]
+        tables["margins"] += [{**names, **row} for row in found.margins]
+    return tables
+
+
+def drama_section(study: Study, keys: Sequence[str]) -> Section:
+    """For several rule sets, which the `keys` columns name."""
+    margins, blocks = study.tables.get("margins", []), list[Block]()
+    standings = [row | {"label": ", ".join(str(row[key]) for key in keys)} for row in study.tables.get("standings", ())]
+    first: Headings = {**if_several(margins or standings, "players"), **{key: key for key in keys}}
     rounds, halfway = [row for row in standings if row["round"]], where(standings, round=0)
     for count in distinct(rounds, "players"):
         for name, words in STANDINGS.items():

@@ -114,7 +114,7 @@ def _remedy_words(remedy: Remedy) -> str:
     words = "; ".join(map(change_words, remedy.changes)) + "."
     if remedy.gaps:
         words += f" In fresh games that takes the worst gap {from_to(*remedy.gaps)}."
-    return words + " It does not help every kind of player." * (not remedy.holds)
+    return words + " That helps, but is not shown to be enough." * (not remedy.holds)
 
 
 def verdict_table(study: Study) -> Table:

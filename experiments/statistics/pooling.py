@@ -7,8 +7,8 @@ from statistics import fmean
 from typing import Any
 
 from experiments.statistics.estimates import Estimate, z_for
-from experiments.statistics.rows import PanelRow, Spread, TableRateRow
-from experiments.statistics.tally import Tally, worst_gap
+from experiments.statistics.rows import GroupRateRow, PanelRow, Spread, TableRateRow
+from experiments.statistics.tally import GROUPS, Tally, worst_gap
 from experiments.statistics.verdicts import DEPENDS, TIED, Obstacle, verdict
 
 JUDGED = ("seat", "character", "team")
@@ -114,6 +114,11 @@ class PanelTally:
         for row in rows:
             row["fair"], row["verdict"] = self._judged(row["group"], row["name"], tolerance)
         return rows
+
+    def all_rows(self, tolerance: float) -> Sequence[GroupRateRow]:
+        """A lone table may seat several strategies, and so has their rows too."""
+        first, *others = self.tallies.values()
+        return self.rows(tolerance) if others else first.group_rows(GROUPS, tolerance)
 
     def table_rows(self, tolerance: float, groups: Sequence[str] = JUDGED) -> list[TableRateRow]:
         """Who finds what."""

@@ -9,7 +9,7 @@ from typing import Annotated, Any, TypedDict
 
 import tomli_w
 
-from experiments.analysis.gaps import gap_rows
+from experiments.analysis.gaps import gap_rows, worst_gap_rows
 from experiments.cards.denial import CARD
 from experiments.cards.prices import PriceRow, Pricing, patch_of, priced_cards
 from experiments.execution.workers import Workers
@@ -18,7 +18,6 @@ from experiments.panel.study import PanelStudy
 from experiments.panel.tables import Panel
 from experiments.planning.flags import Changes, Flag, games_flag
 from experiments.planning.options import assignments
-from experiments.planning.plan import Plan
 from experiments.result import Result
 from experiments.searches.patching.adapting import relearned, retraining_effort, retuned
 from experiments.searches.patching.bench import Bench, Values, at_counts, by_count, games_by_table
@@ -29,7 +28,7 @@ from experiments.searches.patching.mending import MENDING_UNITS, Mender, Mending
 from experiments.searches.tuning import characters_at
 from experiments.statistics.pooling import JUDGED
 from experiments.statistics.rows import GapRow, PanelRow
-from experiments.training.learners import retrained
+from experiments.training.learners import with_retrained
 from sim.rulefiles.draft import resolve_key
 from sim.support.errors import InputError, fold, pick
 from sim.support.formats import FORMAT_VERSION
@@ -155,10 +154,7 @@ class Balance(PanelStudy):
         decisions = MENDING_UNITS * self.games * quickest if self.games else _PRICING_DECISIONS * self.scale
         rates = measure_panel(workers, panel, plan, max(int(decisions / quickest / 500), 2), "Win rates", self.band)
 
-        def adapted(own: Plan) -> Plan:
-            players = {p.label: retrained(own, p, workers, effort) if p.learned else p for p in own.players}
-            return own.but(players=tuple(players[player.label] for player in own.players))
-
+        adapted = functools.partial(with_retrained, workers=workers, effort=effort)
         pricing = Pricing(workers, tables, self.band * next(iter(rates.tallies.values())).even)
         prices = pricing.price(decisions, adapted, self.max_changes) if panel.is_competent else []
         files = {PATCH_FILES[0]: self._patch_file(patch_of(prices))}
@@ -250,14 +246,10 @@ class Balance(PanelStudy):
 
 
 def _count_rows(mending: Mending, others: Sequence[Bench], tolerance: float) -> list[GapRow]:
-    """Of each player count and group, the row of the table that fares worst."""
     before, after = mending.tallies, mending.offers[0].tallies if mending.offers else mending.tallies
     for other in others if mending.offers else ():
         if patched := other.patched(mending.offers[0].values):
             trials = [(own, _OTHER_COUNT_UNITS, "other counts") for own in (other, patched)]
             was, now = other.tallies(trials, 2 * _OTHER_COUNT_UNITS, "Checking another player count")
             before, after = {**before, **was}, {**after, **now}
-    rows = [row for cell, tally in before.items() for row in gap_rows(tally, after[cell], tolerance)]
-    rows.sort(key=lambda row: (row["worse"], row["gap_after"]))
-    worst = {(row["players"], JUDGED.index(row["group"])): row for row in rows}
-    return [worst[place] for place in sorted(worst)]
+    return worst_gap_rows(row for cell, tally in before.items() for row in gap_rows(tally, after[cell], tolerance))

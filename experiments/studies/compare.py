@@ -6,21 +6,26 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from statistics import fmean
 from typing import Annotated, Any, TypedDict
 
-from experiments.analysis.gaps import gap_rows
+from experiments.analysis.gaps import gap_rows, worst_gap_rows
 from experiments.analysis.measuring import measure_paired
+from experiments.analysis.watching import Unfolding, unfolding
 from experiments.execution.workers import Workers
-from experiments.experiment import Experiment
+from experiments.panel.playing import games_at
+from experiments.panel.study import PanelStudy
 from experiments.planning.flags import Flag, games_flag
-from experiments.planning.options import Options, assignments, listed, typed, unused_name
+from experiments.planning.options import assignments, listed, typed, unused_name
 from experiments.planning.plan import Plan
 from experiments.result import Result
 from experiments.statistics.estimates import z_for
-from experiments.statistics.rows import Bounds, GapRow, VariantRateRow
-from experiments.statistics.tally import GROUPS, Tally, shortfall, worst_gap
+from experiments.statistics.pooling import PanelTally, pooled, spread
+from experiments.statistics.rows import Bounds, GapRow, Spread, VariantRateRow
+from experiments.statistics.tally import GROUPS, Tally, shortfall
 from experiments.storage.manifest import MANIFEST
 from experiments.studies.run import default_games
+from experiments.training.learners import with_retrained
 from sim.catalog import is_file
 from sim.rulefiles.loading import load_rules
 from sim.rulefiles.provenance import differences
@@ -38,7 +43,9 @@ _MEASURES = {
 }
 
 
-class Difference(Bounds):
+class Difference(Bounds, Spread):
+    """The mean over the tables, with the least and the most of their differences."""
+
     variant: str
     measure: str
     name: str
@@ -84,6 +91,8 @@ class CompareResult(Result):
     player_counts: list[VariantGapRow]
     changes: list[dict[str, str]] = field(default_factory=list)
     """`variant`, `change`, `key`, `before` and `after`."""
+    unfoldings: list[tuple[str, Unfolding]] = field(default_factory=list)
+    """For each side at each player count that was asked for."""
 
 
 def split_changes(text: str) -> dict[str, str]:
@@ -95,29 +104,30 @@ def split_changes(text: str) -> dict[str, str]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Compare(Experiment):
+class Compare(PanelStudy):
     """Show what a change does, on the same game numbers. GAME and the variants may also be stored runs.
 
     Example: bitbalance compare empire --variant characters.Robert.storage=3
     """
 
     kind = "compare"
+    panel_by_default = False
     games: Annotated[int | None, games_flag("Games for each side.  [default: 100000]")] = None
     variant: Annotated[Any, Flag("KEY=VALUE,..., a rule file or a game's .py. Repeat for more.", "CHANGES")] = field(
         default=(), kw_only=False
     )
 
     @functools.cached_property
-    def variants(self) -> dict[str, tuple[Options, RuleSet]]:
+    def variants(self) -> dict[str, tuple[PanelStudy, RuleSet]]:
         """For each, the options that name its game, and its rules."""
         if not listed(self.variant):
             raise InputError("compare needs at least one --variant: KEY=VALUE changes, a rule file or a game's file.")
-        variants: dict[str, tuple[Options, RuleSet]] = {}
+        variants: dict[str, tuple[PanelStudy, RuleSet]] = {}
         for variant in listed(self.variant):
             variants[unused_name(typed(variant), [BASELINE, *variants])] = self._variant(variant)
         return variants
 
-    def _variant(self, variant: Any) -> tuple[Options, RuleSet]:
+    def _variant(self, variant: Any) -> tuple[PanelStudy, RuleSet]:
         is_source = isinstance(variant, Mapping | os.PathLike) or (
             isinstance(variant, str) and ("=" not in variant or os.path.exists(variant))
         )
@@ -134,24 +144,36 @@ class Compare(Experiment):
         return [plan, *(options.plan_for(plan.count, ruleset) for options, ruleset in self.variants.values())]
 
     def all_plans(self) -> list[Plan]:
-        return [arm for plan in self.plans for arm in self._arms(plan)]
+        sides = [self, *(options for options, _ in self.variants.values())]
+        arms = (pair for plan in self.plans for pair in zip(sides, self._arms(plan), strict=True))
+        return [seated for side, arm in arms for seated in side.at_named_tables([arm])]
 
     def identity(self) -> dict[str, Any]:
         arms = zip(self.variants, self._arms(self.plans[0])[1:], strict=True)
         options = {name: arm.ruleset.identity() if arm.source == self.source else arm.key for name, arm in arms}
-        return super().identity() | {"options": options}
+        panel = {"panel": [os.fspath(spec) for spec in listed(self.panel)], "effort": self.depth}
+        return super().identity() | {"options": options} | (panel if self.panel else {})
 
     def perform(self, workers: Workers, folder: Path) -> CompareResult:
-        asked = [self._play(plan, workers, self.half_interval) for plan in self.plans]
+        seated = [self._tables_of(plan, workers) for plan in self.plans]
+        games = [self.cap_or(max(int(default_games(plan) * self.scale), 2)) for plan in self.plans]
+        asked = [_play(workers, *own, self.half_interval) for own in zip(seated, games, strict=True)]
         others = []
         for plan in self.other_counts() if self.players is None else ():
             try:
                 self._arms(plan)
             except InputError:
                 continue
-            others.append(self._play(plan, workers, None, max(asked[0][0].games // 4, 2)))
+            others.append(_play(workers, self._tables_of(plan, workers), max(_games(asked) // 4, 2), None))
         result = comparison(list(self.variants), asked, others, self.band)
-        result.precision_reached = shortfall([tally for arms in asked for tally in arms], self.half_interval)
+        tallies = [tally for arms in asked for arm in arms for tally in arm.tallies.values()]
+        result.precision_reached = shortfall(tallies, self.half_interval)
+        result.panel = self.seat_panel(workers).figures([], self.band)
+        result.unfoldings = [
+            (name, unfolding(workers, tables, arm.tallies))
+            for sides, arms in zip(seated, asked, strict=True)
+            for name, tables, arm in zip((BASELINE, *self.variants), sides, arms, strict=True)
+        ]
         for name, (options, rules) in self.variants.items():
             files = [Path(source).name for source in (self.source, options.source)]
             code = [{"change": "changed", "key": "the game's file", "before": files[0], "after": files[1]}]
@@ -160,13 +182,46 @@ class Compare(Experiment):
         result.context = self.context([arm for plan in self.plans for arm in reversed(self._arms(plan))])
         return result
 
-    def _play(self, plan: Plan, workers: Workers, precision: float | None, games: int = 0) -> list[Tally]:
-        games = games or self.cap_or(default_games(plan))
-        return measure_paired(workers, self._arms(plan), games, f"Comparing, {plan.count} players", precision)
+    def _tables_of(self, plan: Plan, workers: Workers) -> list[dict[str, Plan]]:
+        """For each side, the tables that all sides have. A panel's learned players first learn the side's rules."""
+        panels = [side.seat_panel(workers) for side in (self, *(options for options, _ in self.variants.values()))]
+        sides = [panel.at(arm) for panel, arm in zip(panels, self._arms(plan), strict=True)]
+        if not self.panel:
+            return [dict(zip(sides[0], side.values(), strict=True)) for side in sides]
+        shared = [table for table in sides[0] if all(table in side for side in sides)]
+        if not shared:
+            raise InputError("The versions' default panels share no table. Name the tables with --panel.")
+        return [{table: self._adapted(side[table], workers) for table in shared} for side in sides]
+
+    def _adapted(self, plan: Plan, workers: Workers) -> Plan:
+        """Trained once, at the first player count, for all counts."""
+        key = (plan.source, plan.ruleset.digest(), plan.players[0].label)
+        known = self.__dict__.setdefault("_adapted_players", {})
+        if key not in known:
+            known[key] = with_retrained(plan, workers, self.depth).players[0]
+        return plan.with_lone(known[key], known[key])
 
 
-Arms = Sequence[Tally]
-"""At one player count, the baseline's tally and then each variant's, with its cross sums."""
+Arms = Sequence[PanelTally]
+"""At one player count, the baseline's tallies and then each variant's, with its cross sums."""
+
+
+def _play(workers: Workers, sides: Sequence[Mapping[str, Plan]], games: int, precision: float | None) -> Arms:
+    by_table = {}
+    for table, plan in sides[0].items():
+        own = games_at(plan, games) if len(sides[0]) > 1 else games
+        what = f"Comparing, {plan.count} players: {table}"
+        by_table[table] = measure_paired(workers, [side[table] for side in sides], own, what, precision)
+    return [PanelTally({table: own[side] for table, own in by_table.items()}) for side in range(len(sides))]
+
+
+def _games(asked: Sequence[Arms]) -> int:
+    """Of each side at the first table."""
+    return next(iter(asked[0][0].tallies.values())).games
+
+
+def _pairs(baseline: PanelTally, variant: PanelTally) -> dict[str, tuple[Tally, Tally]]:
+    return {table: (tally, variant.tallies[table]) for table, tally in baseline.tallies.items()}
 
 
 def comparison(variants: Sequence[str], asked: Sequence[Arms], others: Sequence[Arms], band: float) -> CompareResult:
@@ -174,46 +229,57 @@ def comparison(variants: Sequence[str], asked: Sequence[Arms], others: Sequence[
     gaps: list[VariantGapRow] = [
         {"variant": name, **row}
         for arms in (*asked, *others)
-        for name, tally in zip(variants, arms[1:], strict=True)
-        for row in gap_rows(arms[0], tally, band)
+        for name, arm in zip(variants, arms[1:], strict=True)
+        for row in worst_gap_rows(row for pair in _pairs(arms[0], arm).values() for row in gap_rows(*pair, band))
     ]
-    played = [(name, tally) for arms in asked for name, tally in zip((BASELINE, *variants), arms, strict=True)]
+    played = [(name, arm) for arms in asked for name, arm in zip((BASELINE, *variants), arms, strict=True)]
     return CompareResult(
         variants=list(variants),
-        games=asked[0][0].games,
-        rates=[{"variant": name, **row} for name, tally in played for row in tally.group_rows(GROUPS, band)],
+        games=_games(asked),
+        rates=[{"variant": name, **row} for name, arm in played for row in arm.all_rows(band)],
         effects=[
-            _effect(arms[0], tally, name, len(variants), band)
+            _effect(arms[0], arm, name, len(variants), band)
             for arms in asked
-            for name, tally in zip(variants, arms[1:], strict=True)
+            for name, arm in zip(variants, arms[1:], strict=True)
         ],
         player_counts=sorted(gaps, key=lambda row: row["players"]),
-        obstacles=[replace(found, where=name) for name, tally in played for found in tally.obstacles(band)],
+        obstacles=[replace(found, where=name) for name, arm in played for found in arm.obstacles(band)],
     )
 
 
-def _effect(baseline: Tally, tally: Tally, variant: str, variants: int, band: float) -> Effect:
-    before, after, outliers = worst_gap(baseline, "character"), worst_gap(tally, "character"), None
-    if before and after and before[0] != after[0] and abs(after[1]) > band * tally.fair:
-        outliers = before, after
-    pairing = _pairing(baseline, tally, variant) if tally.names("cross") else None
-    return Effect(variant, tally.seats, list(_difference_rows(baseline, tally, variant, variants)), pairing, outliers)
+def _effect(baseline: PanelTally, arm: PanelTally, variant: str, variants: int, band: float) -> Effect:
+    pairs, outliers = _pairs(baseline, arm), None
+    before, after = baseline.worst_gap("character"), arm.worst_gap("character")
+    first = next(iter(pairs.values()))
+    if before and after and before[1] != after[1] and abs(after[2]) > band * first[1].fair:
+        outliers = before[1:], after[1:]
+    pairing = _pairing(*first, variant) if first[1].names("cross") else None
+    return Effect(variant, arm.seats, list(_difference_rows(pairs, variant, variants)), pairing, outliers)
 
 
-def _difference_rows(baseline: Tally, tally: Tally, variant: str, variants: int) -> Iterator[Difference]:
-    names = [(measure, name) for measure in _MEASURES for name in tally.shared_names(baseline, measure)]
-    # Where the players win together, a seat's rate is the success rate over again.
-    names = [(measure, name) for measure, name in names if not (measure == "seat" and tally.cooperative)]
+def _difference_rows(pairs: Mapping[str, tuple[Tally, Tally]], variant: str, variants: int) -> Iterator[Difference]:
+    baseline, tally = next(iter(pairs.values()))
+    names = [
+        (measure, name)
+        for measure in _MEASURES
+        for name in tally.shared_names(baseline, measure)
+        if all(name in after.shared_names(before, measure) for before, after in pairs.values())
+        # Where the players win together, a seat's rate is the success rate over again.
+        and not (measure == "seat" and tally.cooperative)
+    ]
     for measure, name in names:
-        difference = tally.difference(baseline, measure, name)
+        by_table = {table: after.difference(before, measure, name) for table, (before, after) in pairs.items()}
+        difference = pooled(by_table.values())
+        was, now = (fmean(pair[side].ratio(measure, name).value for pair in pairs.values()) for side in (0, 1))
         yield {
             "variant": variant,
             "measure": _MEASURES[measure],
             "name": name,
-            "before": baseline.ratio(measure, name).value,
-            "after": tally.ratio(measure, name).value,
+            "before": was,
+            "after": now,
             "difference": difference.value,
             **difference.bounds(),
+            **spread({table: own.value for table, own in by_table.items()}),
             "moved": abs(difference.value) > 1e-12 and difference.differs_from(0, z_for(len(names) * variants)),
             "players": tally.seats,
         }

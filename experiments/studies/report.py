@@ -19,6 +19,7 @@ from experiments.planning.flags import Flag, Words, games_flag
 from experiments.planning.options import assignments, listed
 from experiments.planning.plan import Plan
 from experiments.playlogs.study import LogStudy
+from experiments.remedies import with_remedies
 from experiments.result import Result
 from experiments.statistics.pooling import PanelTally
 from experiments.storage.runs import StoredRun, play_run
@@ -86,7 +87,7 @@ class Report(LogStudy):
             runs=summary,
             main_players=main.count,
             chapters=found,
-            issues=ranked(issue for chapter in found.values() for issue in chapter.issues),
+            issues=with_remedies(sitting, ranked(issue for chapter in found.values() for issue in chapter.issues)),
             panel=figures,
             obstacles=summary.obstacles,
             precision_reached=summary.precision_reached,

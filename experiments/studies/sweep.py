@@ -10,15 +10,18 @@ from pathlib import Path
 from typing import Annotated, Any, TypedDict
 
 from experiments.analysis.measuring import measure, measure_paired
+from experiments.analysis.watching import Unfolding, unfolding
 from experiments.execution.workers import Workers
-from experiments.experiment import Experiment
+from experiments.panel.playing import games_at
+from experiments.panel.study import PanelStudy
 from experiments.planning.flags import Changes, Flag, games_flag, whole_number
 from experiments.planning.options import assignments, unused_name
 from experiments.planning.plan import Plan
 from experiments.result import Result
 from experiments.statistics.estimates import z_for
+from experiments.statistics.pooling import PanelTally, pooled_rows
 from experiments.statistics.rows import GroupRateRow, MeanRow, SuccessRow
-from experiments.statistics.tally import GROUPS, Tally, shortfall, worst_gap
+from experiments.statistics.tally import GROUPS, Tally, shortfall
 from experiments.statistics.verdicts import Obstacle, overall
 from sim.rulefiles.defaults import changed
 from sim.rulefiles.draft import resolve_key
@@ -84,6 +87,7 @@ class Point:
     success: list[SuccessRow]
     """One row where the players win or lose together."""
     obstacles: list[Obstacle]
+    unfolding: Unfolding
 
 
 @dataclass(kw_only=True)
@@ -94,16 +98,18 @@ class SweepResult(Result):
     """The axes along which the games came out the same."""
     moved: list[str]
     """The groups in which some rate differs between points beyond chance."""
+    has_learners: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
-class Sweep(Experiment):
+class Sweep(PanelStudy):
     """Play a range of values and find the fair ones.
 
     Example: bitbalance sweep empire --vary characters.Carl.storage=1..5
     """
 
     kind = "sweep"
+    panel_by_default = False
     games: Annotated[int | None, games_flag("Games for each point.")] = None
     vary: Annotated[
         Changes, Flag("A setting, a cell, players or strategy.PARAM, over 1,2,5 or 1..10 or 0..100:25.", "KEY=VALUES")
@@ -119,6 +125,8 @@ class Sweep(Experiment):
             raise InputError(f"One key is given twice among {', '.join(given)}. Give it once, with all of its values.")
         if Axis(PLAYERS, PLAYERS) in axes and self.players is not None:
             raise InputError("The player counts come either from --players or from --vary players, not from both.")
+        if self.panel and any(axis.kind == PARAMETER for axis in axes):
+            raise InputError("A parameter belongs to one strategy, so vary it with --strategy, not with --panel.")
         if len(self.counts) > 1:
             axes[Axis(PLAYERS, PLAYERS)] = list(self.counts)
         if math.prod(map(len, axes.values())) > MAX_POINTS:
@@ -164,36 +172,49 @@ class Sweep(Experiment):
         return tuple(" ".join(map(str, value)) if isinstance(value, tuple) else value for value in values), plan
 
     def all_plans(self) -> list[Plan]:
-        return [plan for _, plan in self.grid]
+        return self.at_named_tables(plan for _, plan in self.grid)
 
     def perform(self, workers: Workers, folder: Path) -> SweepResult:
-        plans = self.all_plans()
-        games = self.cap_or(plans[0].games_within(_DEFAULT_DECISIONS / len(plans), 200, 50_000))
-        if self.precision:
-            tallies = [measure_paired(workers, [plan], games, "Sweeping", self.half_interval)[0] for plan in plans]
-        else:
-            tallies = measure(workers, plans, games, f"Sweeping {len(plans)} points")
-        played = {values: tally for (values, _), tally in zip(self.grid, tallies, strict=True)}
+        panel, plans = self.seat_panel(workers), [plan for _, plan in self.grid]
+        tables = {table.name: [table.at(plan) for plan in plans] for table in panel.tables}
+        by_table = {name: self._play(workers, own, len(tables)) for name, own in tables.items()}
+        points = []
+        for at, (values, plan) in enumerate(self.grid):
+            played = PanelTally({name: tallies[at] for name, tallies in by_table.items()})
+            points.append(self._point(values, played, unfolding(workers, panel.at(plan), played.tallies)))
+        grids = [dict(zip((values for values, _ in self.grid), own, strict=True)) for own in by_table.values()]
         return SweepResult(
             axes=list(self.axes),
-            points=[self._point(values, tally) for values, tally in played.items()],
-            idle_keys=[axis.key for index, axis in enumerate(self.axes) if _is_idle(index, played)],
-            moved=[group for group in GROUPS if _has_moved(group, tallies)],
-            precision_reached=shortfall(tallies, self.half_interval),
+            points=points,
+            idle_keys=[axis.key for at, axis in enumerate(self.axes) if all(_is_idle(at, own) for own in grids)],
+            moved=[group for group in GROUPS if any(_has_moved(group, own, len(tables)) for own in by_table.values())],
+            has_learners=any(player.learned for own in tables.values() for player in own[0].players),
+            precision_reached=shortfall(itertools.chain(*by_table.values()), self.half_interval),
+            panel=panel.figures([], self.band),
             context=self.context(plans),
         )
 
-    def _point(self, values: tuple[Any, ...], tally: Tally) -> Point:
-        rates, gaps = tally.group_rows(GROUPS, self.band), list[PointGap]()
+    def _play(self, workers: Workers, plans: Sequence[Plan], tables: int) -> list[Tally]:
+        decisions = _DEFAULT_DECISIONS * self.scale / len(plans) / tables
+        games = self.cap_or(plans[0].games_within(decisions, 200, int(50_000 * self.scale)))
+        games = games_at(plans[0], games) if tables > 1 else games
+        if self.precision:
+            return [measure_paired(workers, [plan], games, "Sweeping", self.half_interval)[0] for plan in plans]
+        return measure(workers, plans, games, f"Sweeping {len(plans)} points")
+
+    def _point(self, values: tuple[Any, ...], played: PanelTally, unfolded: Unfolding) -> Point:
+        rates, gaps = list(played.all_rows(self.band)), list[PointGap]()
         for group in GROUPS:
-            if worst := worst_gap(tally, group):
-                judged = overall(row["verdict"] for row in rates if row["group"] == group)
-                name, gap = worst
+            verdicts = [row["verdict"] for row in rates if row["group"] == group]
+            if verdicts and (worst := played.worst_gap(group)):
+                (_, name, gap), judged = worst, overall(verdicts)
                 gaps.append(
-                    PointGap(group=group, worst=name, gap=gap, verdict=judged, games=tally.games, players=tally.seats)
+                    PointGap(group=group, worst=name, gap=gap, verdict=judged, games=played.games, players=played.seats)
                 )
-        success = [tally.success_row()] if tally.cooperative else []
-        return Point(values, gaps, rates, tally.mean_rows(), success, tally.obstacles(self.band))
+        tallies = played.tallies.items()
+        success = pooled_rows({name: [own.success_row()] for name, own in tallies if own.cooperative}, (), "win_rate")
+        means = pooled_rows({name: own.mean_rows() for name, own in tallies}, ("per", "name"), "mean")
+        return Point(values, gaps, rates, means, success, played.obstacles(self.band), unfolded)
 
 
 def _is_idle(axis: int, played: Mapping[tuple[Any, ...], Tally]) -> bool:
@@ -204,10 +225,10 @@ def _is_idle(axis: int, played: Mapping[tuple[Any, ...], Tally]) -> bool:
     return is_alike and len(firsts) < len(played)
 
 
-def _has_moved(group: str, tallies: Sequence[Tally]) -> bool:
+def _has_moved(group: str, tallies: Sequence[Tally], tables: int) -> bool:
     """Whether someone's largest and smallest gaps differ by more than the extremes of so many points would."""
     names = {name for tally in tallies for name in tally.names(group)}
-    z = z_for(len(names) * math.comb(len(tallies), 2))
+    z = z_for(tables * len(names) * math.comb(len(tallies), 2))
     for name in names:
         own = [(tally.ratio(group, name), tally.fair_for(group)) for tally in tallies]
         gaps = sorted((ratio.value - fair, ratio.variance) for ratio, fair in own if ratio.bottom)

@@ -79,6 +79,11 @@ def retrained(plan: Plan, player: Player, workers: Workers, effort: str | float 
     return with_weights(player, kept_or_trained(plan.source, [plain.stored, warm.seconds], train))
 
 
+def with_retrained(plan: Plan, workers: Workers, effort: str | float) -> Plan:
+    adapted = {own.label: retrained(plan.dealt(), own, workers, effort) for own in plan.players if own.learned}
+    return plan.but(players=tuple(adapted.get(own.label, own) for own in plan.players)) if adapted else plan
+
+
 def untrained(plans: Iterable[Plan]) -> dict[FirstUse, Plan]:
     sources = ((net_of(player).source, plan) for plan in plans for player in plan.players if player.learned)
     return {source: plan for source, plan in sources if isinstance(source, FirstUse)}

@@ -13,9 +13,11 @@ from reports.blocks import (
     interval,
     named,
     plain,
+    range_column,
     signed_points,
     where,
 )
+from reports.drama import drama_section, drama_tables
 from reports.layouts import CHANGE_COLUMNS, groups_in, player_count_section, variant_charts
 from reports.words import percent, points, who, worse_words
 
@@ -29,6 +31,7 @@ def tell(result: CompareResult) -> Study:
         "pairing": rows_of(effect.pairing for effect in result.effects if effect.pairing),
         "player_counts": rows_of(result.player_counts),
         "changes": rows_of(result.changes),
+        **drama_tables(({"variant": name}, found) for name, found in result.unfoldings),
     }
     has_several_counts = len({effect.players for effect in result.effects}) > 1
     findings = [
@@ -46,6 +49,12 @@ def _new_outlier(effect: Effect) -> Iterator[str]:
         yield f"the character furthest from fair is now {after}, not {before}."
 
 
+def _over_tables(row: Difference) -> str:
+    if row["least"] == row["most"]:
+        return ""
+    return f" ({100 * row['least']:+.1f} to {100 * row['most']:+.1f} over the tables)"
+
+
 def _movement(rows: Sequence[Difference]) -> Iterator[str]:
     moved = [row for row in rows if row["moved"]]
     if not moved:
@@ -61,7 +70,7 @@ def _movement(rows: Sequence[Difference]) -> Iterator[str]:
         subject = f"the share of {row['name']} games" if group == "outcome" else f"{who(group, row['name'])}'s win rate"
         subject = "the success rate" if (group, row["name"]) == ("outcome", "success") else subject
         moves = f"{'rises' if row['difference'] > 0 else 'falls'} by {points(abs(row['difference']))}"
-        yield f"{subject} {moves}, from {percent(row['before'])} to {percent(row['after'])}."
+        yield f"{subject} {moves}, from {percent(row['before'])} to {percent(row['after'])}{_over_tables(row)}."
     if not any(row["measure"].endswith("win_rate") or row["name"] == "success" for row in rates):
         yield "no win rate moved beyond chance."
     if means:
@@ -81,6 +90,7 @@ def _before_and_after(study: Study, group: str, rates: Sequence[Row]) -> Section
         "After": lambda row: f"{100 * row['after']:.1f}% {row['verdict']:9}",
         "Difference": signed_points("difference"),
         "95% interval": interval(form="+.1f"),
+        **range_column(rows, form="+.1f"),
         "n": "n",
     }
     note = f"Differences are {'paired' if study.tables['pairing'] else 'between independent games'}, in points. "
@@ -106,6 +116,7 @@ def sections(study: Study) -> Iterator[Section]:
     moved = [row for row in rows if row["moved"] or row["name"] in ("decisions", "success")]
     every = Table("All measures", rows, means, in_terminal=False, folded=True)
     yield Section("Length and other measures", [Table("Length, and the measures that moved", moved, means), every])
+    yield drama_section(study, ["variant"])
     yield player_count_section(study)
     saved: Headings = {"Games a side": "games", "Unpaired, it would take": "unpaired_games"}
     saved["Saved"] = lambda row: (

@@ -17,21 +17,29 @@ from reports.blocks import (
     Table,
     fair_share,
     named,
+    range_column,
     signed_points,
     where,
 )
+from reports.drama import drama_section, drama_tables
 from reports.layouts import groups_in
 from reports.words import PLURALS, obstacle_words, points, rate_words, who
 from sim.support.errors import fold
 
 HEADING = "a sweep"
 # Columns and headings that the layout adds to the stored ones.
-_DRAWN = ("label", "size", "furthest from fair", "95% interval")
+_DRAWN = ("label", "size", "furthest from fair", "95% interval", "who", "after round", "range over tables")
 
 
 def tell(result: SweepResult) -> Study:
     parts: list[dict[str, Sequence[Mapping[str, Any]]]] = [
-        {"points": point.gaps, "rates": point.rates, "measures": point.measures, "success": point.success}
+        {
+            "points": point.gaps,
+            "rates": point.rates,
+            "measures": point.measures,
+            "success": point.success,
+            **drama_tables([({}, point.unfolding)]),
+        }
         for point in result.points
     ]
     ours = {fold(column) for part in parts for rows in part.values() for row in rows for column in (*row, *_DRAWN)}
@@ -64,6 +72,8 @@ def _findings(result: SweepResult) -> Iterator[str]:
     for group in GROUPS:
         if any(row["group"] == group for point in result.points for row in point.gaps):
             yield f"{PLURALS[group].capitalize()} {_fair_values(result, group)}."
+    if result.has_learners and any(axis.kind == RULE for axis in result.axes):
+        yield "The learned players were not retrained at each point. Try the value you choose with compare --panel."
 
 
 def _fair_values(result: SweepResult, group: str) -> str:
@@ -90,7 +100,8 @@ def sections(study: Study) -> Iterator[Section]:
     successes = [row | {"label": ""} for row in tables.get("success", ())]
     axes = {"x": keys[0], "value": "win_rate", "axes_names": (keys[0], "Success (%)")}
     curve = Chart("sweep_success", "How often the players win", "curves", successes if len(keys) == 1 else [], axes)
-    listed = Table("Success at each point", successes, {**{key: key for key in keys}, **RATE_COLUMNS})
+    rates_shown = {**RATE_COLUMNS, **range_column(successes)}
+    listed = Table("Success at each point", successes, {key: key for key in keys} | rates_shown)
     yield Section("Success", [curve, listed])
     for group, rates in groups_in(tables["rates"]):
         gaps, fairs = where(tables["points"], group=group), {round(fair_share([row]), 9) for row in rates}
@@ -119,3 +130,4 @@ def sections(study: Study) -> Iterator[Section]:
     rows = [row | {"label": ""} for row in where(tables["measures"], per="game", name="decisions") if len(keys) == 1]
     options = {"x": keys[0], "value": "mean", "axes_names": (keys[0], "Decisions in a game"), "scale": 1}
     yield Section("Length", [Chart("sweep_length", "Game length", "curves", rows, options)])
+    yield drama_section(study, keys)
