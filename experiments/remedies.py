@@ -26,6 +26,6 @@ def _remedy(sitting: Sitting, group: str, count: int, share: float) -> Remedy | 
     plan = next(plan for plan in study.plans if plan.count == count)
     decisions = _UNITS_FOR_EACH_GAME * study.games * plan.cost if study.games else sitting.decisions(share)
     found = suggest_patch(sitting.workers, sitting.panel, [plan], group, study.band, decisions)
-    return found and Remedy(
-        [dict(change) for change in found.changes], (found.gap_before, found.gap_after), found.holds
-    )
+    if not found:
+        return None
+    return Remedy([dict(change) for change in found.changes], (found.gap_before, found.gap_after), found.holds)

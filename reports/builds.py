@@ -4,10 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from experiments.choices.card_trials import InclusionRow
+from experiments.choices.shifting import Shift
 from experiments.choices.standings import ConfirmedRow
-from experiments.storage.study import Row
-from reports.blocks import Headings, Table, distinct, if_several, rate_table, where
+from experiments.storage.study import Row, Study
+from experiments.studies.compare import BASELINE
+from reports.blocks import Headings, Section, Table, distinct, if_several, interval, rate_table, share, where
 from reports.words import listing, percent
+
+_NOTABLE_SHIFT, _MOST_SHIFTS = 0.2, 6
 
 
 def list_words(lists: Sequence[Mapping[str, Any]], name: str) -> str:
@@ -44,3 +48,28 @@ def confirmed_table(rows: Sequence[Row]) -> Table:
     table = rate_table("Against the stock builds, by kind of player", rows, "Build")
     columns: Headings = {"Played by": "table", **table.columns}
     return Table(table.title, rows, columns)
+
+
+def shift_words(shift: Shift, variant: str) -> str:
+    before, after = ({r["card"]: r["share"] for r in shift.inclusion if r["variant"] == v} for v in (BASELINE, variant))
+    moves = {card: (before.get(card, 0), after.get(card, 0)) for card in before | after}
+    moved = [card for card, (was, now) in moves.items() if abs(now - was) >= _NOTABLE_SHIFT]
+    if not moved:
+        return f"no card's share in the mix of builds moves by {100 * _NOTABLE_SHIFT:.0f} points."
+    moved.sort(key=lambda card: -abs(moves[card][1] - moves[card][0]))
+    told = listing(f"{card} goes from {moves[card][0]:.0%} to {moves[card][1]:.0%}" for card in moved[:_MOST_SHIFTS])
+    return f"in the mix of builds, {told}."
+
+
+def shift_sections(study: Study) -> Iterator[Section]:
+    if mix := [row for row in study.tables.get("mix", ()) if row["share"]]:
+        columns: Headings = {"Rules": "variant", "Build": "name", "Share": share("share"), "95% interval": interval()}
+        cards = [row for row in study.tables["inclusion"] if row["share"]]
+        shares: Headings = {"Card": "card", "Rules": "variant", "Share": share("share")}
+        lists = [row | {"players": 0} for row in study.tables["lists"]]
+        blocks = [
+            Table("The mix that no build found can beat", mix, columns),
+            Table("Cards in the mix", sorted(cards, key=lambda row: row["card"]), shares, in_terminal=False),
+            lists_table(lists, distinct(mix, "name")),
+        ]
+        yield Section("Builds", list(blocks))

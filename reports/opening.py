@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from experiments.issues import FEWEST_GAMES, HEADLINES, Issue, Remedy
 from experiments.statistics.pooling import JUDGED
-from experiments.statistics.verdicts import DEPENDS, UNPROVEN, overall
+from experiments.statistics.verdicts import DEPENDS, OUTCLASSED, UNPROVEN, overall
 from experiments.storage.study import Row, Study
 from experiments.studies.report import ReportResult
 from reports.blocks import Headings, Table, distinct, where
@@ -26,9 +26,10 @@ _GROUP_VERDICTS = {
     "fair": "are fair",
     "unfair": "are uneven",
     DEPENDS: "depend on who plays",
+    OUTCLASSED: "are even, but beaten by a legal build,",
     "undecided": "need more games",
 }
-_BLEMISHES = ("tied", "dead", "unused")
+_BLEMISHES = ("tied", "dead", "unused", "untested")
 """They are worth mending, and yet favour nobody."""
 
 
@@ -54,6 +55,7 @@ def overall_verdict(result: ReportResult) -> str:
     if min(count.games for count in result.runs.counts) < FEWEST_GAMES * len(result.panel.tables):
         return "undecided"
     judged = overall(row["verdict"] for row in verdict_rows(result))
+    judged = "fair" if judged == OUTCLASSED else judged
     faults = [issue for issue in result.issues if issue.about not in _BLEMISHES and issue.verdict not in _BLEMISHES]
     if judged in ("fair", "undecided", DEPENDS) and any(issue.is_agreed for issue in faults):
         return "unfair"

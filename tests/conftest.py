@@ -27,3 +27,10 @@ def brief_training():
     from strategies.learned.training.efforts import EFFORTS
 
     EFFORTS.update(quick=0.3, standard=0.3, deep=0.3)
+
+
+@pytest.fixture
+def no_figures(monkeypatch):
+    """Drawing takes most of a small study's time."""
+    monkeypatch.setattr("reports.page.draw", lambda *_: None)
+    monkeypatch.setattr("reports.page.encode", lambda *_: b"")

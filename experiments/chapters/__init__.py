@@ -23,6 +23,8 @@ _REPORT_DECISIONS = 8e8
 @dataclass(kw_only=True)
 class Chapter:
     issues: list[Issue] = field(default_factory=list)
+    outclasses: bool = False
+    """Whether players could bring something far better than the cast, which is then not called fair."""
 
 
 @dataclass(frozen=True)

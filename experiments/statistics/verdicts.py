@@ -6,6 +6,8 @@ from dataclasses import dataclass
 CAPPED, TIED, MASKED = OBSTACLES = ("capped", "tied", "masked")
 UNFAIR = ("strong", "weak")
 DEPENDS, UNPROVEN = "depends", "unproven"
+OUTCLASSED = "outclassed"
+"""Of stock builds that are even among themselves, where a far better one is legal."""
 FIXED_SEATS, BOUND, SKILL = "fixed seats", "bound characters", "skill"
 _MOST = 0.5
 _LEAST_LUCK = 0.9
@@ -59,4 +61,4 @@ def overall(verdicts: Iterable[str]) -> str:
     found = set(verdicts)
     if found.intersection(UNFAIR):
         return "unfair"
-    return next((name for name in (UNPROVEN, DEPENDS, *OBSTACLES, "undecided") if name in found), "fair")
+    return next((name for name in (UNPROVEN, OUTCLASSED, DEPENDS, *OBSTACLES, "undecided") if name in found), "fair")

@@ -12,6 +12,9 @@ from typing import Annotated, Any, TypedDict
 from experiments.analysis.gaps import gap_rows, worst_gap_rows
 from experiments.analysis.measuring import measure_paired
 from experiments.analysis.watching import Unfolding, unfolding
+from experiments.choices.metagame import Effort
+from experiments.choices.players import searcher_of, space_of
+from experiments.choices.shifting import Shift, shift_of
 from experiments.execution.workers import Workers
 from experiments.panel.playing import games_at
 from experiments.panel.study import PanelStudy
@@ -93,6 +96,7 @@ class CompareResult(Result):
     """`variant`, `change`, `key`, `before` and `after`."""
     unfoldings: list[tuple[str, Unfolding]] = field(default_factory=list)
     """For each side at each player count that was asked for."""
+    shift: Shift | None = None
 
 
 def split_changes(text: str) -> dict[str, str]:
@@ -116,6 +120,17 @@ class Compare(PanelStudy):
     variant: Annotated[Any, Flag("KEY=VALUE,..., a rule file or a game's .py. Repeat for more.", "CHANGES")] = field(
         default=(), kw_only=False
     )
+
+    mix: Annotated[bool, Flag("Also search the builds on each side, and show how their mix moves.")] = False
+
+    def check(self) -> None:
+        super().check()
+        if self.mix and not self.definition.builds:
+            raise InputError(f"{self.definition.title} declares no builds, so it has no mix.")
+        if self.mix and len(self.counts) > 1:
+            raise InputError("--mix searches the builds at one player count.")
+        for arm in self._arms(self.plans[0]) if self.mix else ():
+            space_of(arm)
 
     @functools.cached_property
     def variants(self) -> dict[str, tuple[PanelStudy, RuleSet]]:
@@ -152,7 +167,7 @@ class Compare(PanelStudy):
         arms = zip(self.variants, self._arms(self.plans[0])[1:], strict=True)
         options = {name: arm.ruleset.identity() if arm.source == self.source else arm.key for name, arm in arms}
         panel = {"panel": [os.fspath(spec) for spec in listed(self.panel)], "effort": self.depth}
-        return super().identity() | {"options": options} | (panel if self.panel else {})
+        return super().identity() | {"options": options} | (panel if self.panel else {}) | {"mix": self.mix}
 
     def perform(self, workers: Workers, folder: Path) -> CompareResult:
         seated = [self._tables_of(plan, workers) for plan in self.plans]
@@ -174,6 +189,10 @@ class Compare(PanelStudy):
             for sides, arms in zip(seated, asked, strict=True)
             for name, tables, arm in zip((BASELINE, *self.variants), sides, arms, strict=True)
         ]
+        if self.mix:
+            table = searcher_of(self.seat_panel(workers), self.plans[0]).name
+            sides = {name: own[table] for name, own in zip((BASELINE, *self.variants), seated[0], strict=True)}
+            result.shift = shift_of(workers, sides, Effort.of(sides[BASELINE], self.scale, self.games), self.band)
         for name, (options, rules) in self.variants.items():
             files = [Path(source).name for source in (self.source, options.source)]
             code = [{"change": "changed", "key": "the game's file", "before": files[0], "after": files[1]}]

@@ -22,6 +22,7 @@ from experiments.playlogs.study import LogStudy
 from experiments.remedies import with_remedies
 from experiments.result import Result
 from experiments.statistics.pooling import PanelTally
+from experiments.statistics.verdicts import OUTCLASSED
 from experiments.storage.runs import StoredRun, play_run
 from experiments.studies.run import RunResult
 
@@ -72,10 +73,13 @@ class Report(LogStudy):
         sitting = replace(sitting, dealt=dealt)
         runs = [self._play(sitting, plan, plans) for plan in plans]
         sitting = replace(sitting, rates={plan.count: panel_tally(own) for plan, own in zip(plans, runs, strict=True)})
-        figures = panel.figures(sitting.rates.values(), self.band)
-        summary = summarise_panel(runs, figures.rows)
         looks = {name: importlib.import_module(f"{chapters.__name__}.{name}").look(sitting) for name in chapters.NAMES}
         found = {name: chapter for name, chapter in looks.items() if chapter}
+        figures = panel.figures(sitting.rates.values(), self.band)
+        for row in figures.rows if any(chapter.outclasses for chapter in found.values()) else ():
+            if (row["group"], row["verdict"]) == ("character", "fair"):
+                row["verdict"] = OUTCLASSED
+        summary = summarise_panel(runs, figures.rows)
         return ReportResult(
             effort=self.depth,
             date=datetime.date.today(),

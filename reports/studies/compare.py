@@ -1,6 +1,7 @@
 """`compare` in words and blocks: what moved."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 
 from experiments.storage.study import Row, Study, rows_of
 from experiments.studies.compare import CompareResult, Difference, Effect
@@ -17,6 +18,7 @@ from reports.blocks import (
     signed_points,
     where,
 )
+from reports.builds import shift_sections, shift_words
 from reports.drama import drama_section, drama_tables
 from reports.layouts import CHANGE_COLUMNS, groups_in, player_count_section, variant_charts
 from reports.words import percent, points, who, worse_words
@@ -40,6 +42,9 @@ def tell(result: CompareResult) -> Study:
         for words in (*_movement(effect.differences), *_new_outlier(effect))
     ]
     findings += [f"{row['variant']}: {worse_words(row)}" for row in result.player_counts if row["worse"]]
+    if result.shift:
+        tables |= asdict(result.shift)
+        findings[:0] = [f"{variant}: {shift_words(result.shift, variant)}" for variant in result.variants]
     return Study("compare", findings, {"games": result.games, "variants": result.variants}, tables)
 
 
@@ -117,6 +122,7 @@ def sections(study: Study) -> Iterator[Section]:
     every = Table("All measures", rows, means, in_terminal=False, folded=True)
     yield Section("Length and other measures", [Table("Length, and the measures that moved", moved, means), every])
     yield drama_section(study, ["variant"])
+    yield from shift_sections(study)
     yield player_count_section(study)
     saved: Headings = {"Games a side": "games", "Unpaired, it would take": "unpaired_games"}
     saved["Saved"] = lambda row: (

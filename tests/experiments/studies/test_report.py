@@ -11,12 +11,7 @@ from tests.support import HARVEST, edited_pig
 CAREFUL, CARELESS = "greedy", "greedy:care=0.8"
 PANEL = {"panel": [CAREFUL, CARELESS]}
 ROUTES = 'STRATEGIES.insert(0, Strategy("timid", "Holds early.", hold, Nerve, {"at": 4}))'
-
-
-@pytest.fixture(autouse=True)
-def no_figures(monkeypatch):
-    monkeypatch.setattr("reports.page.draw", lambda *_: None)
-    monkeypatch.setattr("reports.page.encode", lambda *_: b"")
+pytestmark = pytest.mark.usefixtures("no_figures")
 
 
 def first_screen(results):

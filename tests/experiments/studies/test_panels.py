@@ -1,0 +1,66 @@
+"""Studies on several tables, and the honesty of what they pool."""
+
+import numpy as np
+import pytest
+
+import bitbalance as bb
+from sim.support.errors import InputError
+from tests.support import HARVEST, ROOT
+
+pytestmark = pytest.mark.usefixtures("no_figures")
+CAREFUL, CARELESS = "greedy", "greedy:care=0.8"
+PANEL = {"panel": [CAREFUL, CARELESS]}
+GUILDS = ROOT / "examples" / "guilds"
+
+
+def test_compare_pools_the_tables_and_gives_their_range():
+    found = bb.compare(HARVEST, variant="characters.Ash.bonus=25", players=4, games=3000, **PANEL)
+    ash = found.differences.filter(name="Ash", measure="character_win_rate").row(0, named=True)
+    assert ash["moved"] and 0.15 < ash["least"] < ash["difference"] < ash["most"]
+    assert found.summary["panel_tables"] == [CAREFUL, CARELESS]
+    assert found.rates.filter(name="Ash")["verdict"].to_list()[1] == "strong"
+
+
+def test_compare_and_sweep_show_that_a_small_die_ends_comebacks():
+    bonuses = {f"characters.{name}.bonus": 10 * place for place, name in enumerate(("Ash", "Birch", "Cedar", "Elm"))}
+    compared = bb.compare(HARVEST, set=bonuses, variant="die=3", players=4, games=4000)
+    swept = bb.sweep(HARVEST, set=bonuses, vary={"die": [30, 3]}, games=4000, **PANEL)
+    for found in (compared, swept):
+        wide, narrow = found.standings.filter(name="leader", round=1)["win_rate"]
+        assert wide < 0.7 < 0.95 < narrow and found.margins.height == 2
+
+
+def test_a_parameter_is_not_swept_over_a_panel():
+    with pytest.raises(InputError, match="belongs to one strategy"):
+        bb.sweep(HARVEST, vary="strategy.care=0.5,0.6", **PANEL)
+
+
+def test_pooled_intervals_cover_the_truth():
+    # The characters are alike, so each wins a quarter at each point. 200 rows, of which 95% less 3 errors is 90.4%.
+    found = bb.sweep(HARVEST, vary={"die": range(20, 70)}, games=200, **PANEL).rates.filter(group="character")
+    assert found.height == 200 and 0.904 < np.mean((found["low"] < 0.25) & (found["high"] > 0.25)).item() < 0.996
+
+
+def test_stopping_settled_tables_early_keeps_the_verdicts_true():
+    reports = (bb.impact(HARVEST, players=2, effort="quick", games=20, seed=seed, **PANEL) for seed in range(20))
+    assert not {"strong", "weak", "depends"} & {
+        v for r in reports for v in r.panel.filter(group="character")["verdict"]
+    }
+
+
+def test_the_report_tries_its_change():
+    found = bb.report(HARVEST, set="characters.Birch.bonus=25", players=4, games=2000, **PANEL)
+    first = found.issues.row(0, named=True)
+    assert "characters.Birch.bonus=" in first["patch"] and "In fresh games" in first["change"]
+    after = bb.run(
+        HARVEST, set=dict(change.split("=") for change in ("characters.Birch.bonus=25", *first["patch"].split(",")))
+    )
+    assert after.by_character["win_rate"].max() < 0.33
+
+
+def test_a_card_that_is_far_too_cheap_is_priced():
+    options = {"strategy": str(GUILDS / "greedy.py"), "set": "cards.Palace.cost=3", "players": 2}
+    found = bb.balance(str(GUILDS / "guilds.py"), target="cards", games=100, **options)
+    first = found.prices.row(0, named=True)
+    assert (first["card"], first["verdict"]) == ("Palace", "too cheap") and first["low"] > 3
+    assert f'"cards.Palace.cost" = {round(first["fair_cost"])}' in (found.folder / "patch.toml").read_text()
