@@ -1,37 +1,22 @@
 """Compiles a plan's players in a second process while this one compiles the game. The two meet in the cache."""
 
-import contextlib
-import os
 import pickle
-import subprocess
 import sys
-import tempfile
 
 from experiments.execution.parcel import pack_plan, unpack_plan
 from experiments.planning.plan import Plan
 from sim.native.entry import is_compiled
 from sim.play.loop import loop_of
+from sim.support.processes import second_process
 
 
 def compile_side_by_side(plan: Plan) -> None:
     """Whatever the second process fails to compile, this one compiles later, and reports the fault."""
     loop = loop_of(plan.game)
     has_players_code = any(player.strategy.script or player.search or player.learned for player in plan.players)
-    if not has_players_code or is_compiled(loop.play, loop.arguments):
-        return
-    with tempfile.TemporaryFile() as parcel, contextlib.ExitStack() as stack:
-        pickle.dump(pack_plan(plan), parcel)
-        parcel.seek(0)
-        # It imports from where this process does, and not from the working folder.
-        environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-        quiet = subprocess.DEVNULL
-        command = [sys.executable, "-P", "-m", __name__]
-        second = stack.enter_context(
-            subprocess.Popen(command, stdin=parcel, stdout=quiet, stderr=quiet, env=environment)
-        )
-        stack.callback(second.kill)
-        plan.match.loop()
-        second.wait()
+    if has_players_code and not is_compiled(loop.play, loop.arguments):
+        with second_process(__name__, pickle.dumps(pack_plan(plan))):
+            plan.match.loop()
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +14,9 @@ from experiments.execution.journal import Journal
 from experiments.planning.plan import Plan
 from sim.support.waiting import result_of
 from strategies.learned.weights import Weights
+
+# Rules as constants save about a tenth of the time, and take up to ten seconds of a core to compile in.
+LONG_RUN_DECISIONS = 10**9
 
 
 @dataclass(frozen=True)
@@ -78,6 +82,11 @@ class Workers:
         """Games that an earlier command has played count too, so that a resumed result equals an unbroken one."""
         self.games_played += games
         self.progress.advance(games)
+
+    def expect(self, plan: Plan, games: int) -> None:
+        """Where so many games repay it, their rules are compiled in while the first of them are played."""
+        if isinstance(self.pool, Threads) and games * plan.cost >= LONG_RUN_DECISIONS:
+            threading.Thread(target=plan.match.fix_rules, daemon=True).start()
 
     def results(self, tasks: Iterable[Task], *, remember: bool = True) -> Generator[Any, None, None]:
         """Only a few tasks are ahead of the reader, so memory does not grow with the run."""

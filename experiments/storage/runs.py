@@ -103,6 +103,8 @@ def play_run(
     for path in damaged + halves:
         path.unlink()
 
+    if not precision:
+        workers.expect(plan, games - sum(part.count for part in parts))
     size = chunk_size(plan, games, precision)
     tally = Tally(layout, plan.count)
     workers.progress.begin(f"{plan.game.title}, {plan.count} players", None if precision else games)

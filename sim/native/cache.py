@@ -16,7 +16,7 @@ MAX_BYTES = 256 * 2**20
 _BLOCK_BYTES = 4096
 _CHECKSUM_BYTES = 32
 # The folder may be one that holds other things too.
-_OURS = re.compile(r"[0-9a-f]{32}\.(o|piece|checked)")
+_OURS = re.compile(r"[0-9a-f]{32}\.(o|bc|piece|checked)")
 
 
 def cache_folder() -> Path:

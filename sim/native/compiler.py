@@ -14,7 +14,6 @@ from dataclasses import dataclass, replace
 from types import FunctionType
 from typing import Any
 
-import llvmlite.binding as llvm
 import numba
 import numpy as np
 from numba.core import cgutils, codegen, compiler, config, errors, imputils, types
@@ -28,7 +27,7 @@ from sim.language.sizes import check_size
 from sim.native import members, pieces, primitives
 from sim.native.faults import with_inner
 from sim.native.guards import guests
-from sim.native.machine import Needs, checks_bounds, is_engine, is_users, target_machine
+from sim.native.machine import Needs, checks_bounds, is_engine, is_users, optimise
 from sim.native.pipelines import pipeline
 from sim.native.shortcuts import shortcuts
 from sim.support.errors import InputError
@@ -234,24 +233,22 @@ def _stack_bytes(module: Any) -> int:
 
 
 @global_compiler_lock
-def compile_entry(function: Callable[..., Any], arguments: tuple[Any, ...], reaches_users: bool) -> tuple[bytes, Needs]:
+def compile_entry(
+    function: Callable[..., Any], arguments: tuple[Any, ...], reaches_users: bool
+) -> tuple[bytes, bytes, Needs]:
+    """The optimised bitcode, the object file, and what that needs."""
     _override_environment()
     with shortcuts(lambda: next(reversed(_in_progress.values()))):
         entry = _lower_entry(function, tuple(map(_numba_type, arguments)), reaches_users)
     module = pieces.link(entry)
-    machine = target_machine()
-    options = llvm.create_pipeline_tuning_options(speed_level=3)
-    # The loops of a board game are too short for vector code to pay for its set-up.
-    options.loop_vectorization = options.loop_interleaving = False
-    builder = llvm.create_pass_builder(machine, options)
-    builder.getModulePassManager().run(module, builder)
+    machine = optimise(module)
     if any(variable.name.startswith("numba.dynamic") for variable in module.global_variables):
         raise InputError(f"{function.__name__} uses a global object that is too large to compile in.")
     outside = {f.name for f in module.functions if f.is_declaration and not f.name.startswith("llvm.")}
     needs = Needs.RUNTIME if outside - _C_LIBRARY else Needs(0)
     if reaches_users and _stack_bytes(module) > _SHALLOW_STACK_BYTES:
         needs |= Needs.DEEP_STACK
-    return machine.emit_object(module), needs
+    return module.as_bitcode(), machine.emit_object(module), needs
 
 
 def _explain(function: Callable[..., Any], error: Exception) -> str:

@@ -14,6 +14,7 @@ import llvmlite.binding as llvm
 import numpy as np
 
 from sim.native import cache
+from sim.native.constants import object_file_with
 from sim.native.digest import digest
 from sim.native.faults import IN_OUR_CODE, KernelFailed
 from sim.native.machine import ENTRY_SYMBOL, Needs, checks_bounds, target_machine
@@ -21,6 +22,7 @@ from sim.support.waiting import on_new_thread
 
 log = logging.getLogger("bitbalance")
 _DEEP_STACK_BYTES = 255 * 2**20  # the most that Windows allows
+_SLOTS, _ARRAY_WORDS = 2, 7  # see `_call`
 _lock = threading.RLock()
 _by_digest: dict[str, "Entry"] = {}
 
@@ -29,8 +31,9 @@ class Entry:
     # One entry point calls another by address, so if any needs a deep stack, all get one.
     _deep_stacks = False
 
-    def __init__(self, object_file: bytes, needs: Needs, is_guarded: bool) -> None:
-        self.is_guarded = is_guarded
+    def __init__(self, name: str, object_file: bytes, needs: Needs, is_guarded: bool) -> None:
+        self.name, self.needs, self.is_guarded = name, needs, is_guarded
+        self._specials: dict[bytes, Entry] = {}
         Entry._deep_stacks |= Needs.DEEP_STACK in needs
         if Needs.RUNTIME in needs:
             from numba.core.registry import cpu_target
@@ -41,6 +44,15 @@ class Entry:
         self._engine.add_object_file(llvm.ObjectFileRef.from_data(object_file))
         self._engine.finalize_object()
         self.address: int = self._engine.get_function_address(ENTRY_SYMBOL)
+
+    def specialise(self, arguments: tuple[Any, ...], place: int, record: bytes) -> None:
+        """Build a twin for `given`, with `record` as a constant for the argument in that place. Takes seconds."""
+        word = _SLOTS + sum(_ARRAY_WORDS if isinstance(argument, tuple) else 1 for argument in arguments[:place])
+        if object_file := object_file_with(self.name, word, record):
+            self._specials[record] = Entry(self.name, object_file, self.needs, self.is_guarded)
+
+    def given(self, record: bytes) -> "Entry":
+        return self._specials.get(record, self)
 
     def __call__(self, *arguments: Any) -> int:
         if Entry._deep_stacks:
@@ -70,7 +82,7 @@ def entry_point(function: Callable[..., Any], arguments: tuple[Any, ...], label:
     with _lock:
         name, reaches_users = _digest(function, arguments, checks_bounds())
         if not is_compiled(function, arguments):
-            _load(name, _compile(f"{name}.o", label, function, arguments, reaches_users), reaches_users)
+            _load(name, _compile(name, label, function, arguments, reaches_users), reaches_users)
         return _by_digest[name]
 
 
@@ -88,16 +100,17 @@ def _digest(function: Callable[..., Any], arguments: tuple[Any, ...], bounds_che
 
 
 def _load(name: str, stored: bytes, is_guarded: bool) -> None:
-    _by_digest[name] = Entry(stored[1:], Needs(stored[0]), is_guarded)
+    _by_digest[name] = Entry(name, stored[1:], Needs(stored[0]), is_guarded)
 
 
 def _compile(name: str, label: str, *entry: Any) -> bytes:
     log.info("Compiling %s (once; later runs reuse it)...", label)
     from sim.native.compiler import compile_entry
 
-    object_file, needs = compile_entry(*entry)
+    bitcode, object_file, needs = compile_entry(*entry)
     stored = bytes([needs]) + object_file
-    cache.keep(name, stored)
+    cache.keep(f"{name}.o", stored)
+    cache.keep(f"{name}.bc", bitcode)
     return stored
 
 

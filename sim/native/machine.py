@@ -44,3 +44,13 @@ def target_machine() -> Any:
     target = llvm.Target.from_triple(llvm.get_process_triple())
     reloc = "static" if target.name.startswith("x86") else "default"
     return target.create_target_machine(cpu, features, opt=3, reloc=reloc, codemodel="jitdefault", jit=True)
+
+
+def optimise(module: Any) -> Any:
+    """In place. Returns the machine that it was optimised for."""
+    machine, options = target_machine(), llvm.create_pipeline_tuning_options(speed_level=3)
+    # The loops of a board game are too short for vector code to pay for its set-up.
+    options.loop_vectorization = options.loop_interleaving = False
+    builder = llvm.create_pass_builder(machine, options)
+    builder.getModulePassManager().run(module, builder)
+    return machine

@@ -14,7 +14,7 @@ from sim.play.failures import explain_changed_rules, explain_failure
 from sim.play.loop import loop_of
 from sim.play.origin import resume_address
 from sim.play.picking import likings
-from sim.play.seated import Seated
+from sim.play.seated import Seated, script_arguments, script_entry
 from sim.support.waiting import off_main_thread
 
 # Each character is dealt this often to measure it, which gives its win rate to about a point.
@@ -52,6 +52,24 @@ class Match(Seated):
     def loop(self) -> Entry:
         loop = loop_of(self.game)
         return entry_point(loop.play, loop.arguments, self.game.title)
+
+    def fix_rules(self) -> None:
+        """Compile the rules into the loop and the scripts, for all later games. Any thread may play meanwhile."""
+        entries = {self.loop(): loop_of(self.game).arguments}
+        for strategy in (player.strategy for player in self.players if player.strategy.script):
+            entries[script_entry(self.game, strategy)] = script_arguments(self.game, strategy)
+        # A user's code might write to the rules, which is noticed only in a copy.
+        if not any(entry.is_guarded for entry in entries):
+            for entry, arguments in entries.items():
+                entry.specialise(arguments, arguments.index(self.game.rules), self.packed_rules.tobytes())
+
+    def _with_fixed_rules(self, loop: Entry) -> tuple[Entry, Array]:
+        """The loop and the entrants, with whatever `fix_rules` has finished."""
+        entrants, rules = self.compiled_entrants(), self.packed_rules.tobytes()
+        for player, entrant in zip(self.players, entrants, strict=True):
+            if player.strategy.script and not player.learned:
+                entrant["script"] = script_entry(self.game, player.strategy).given(rules).address
+        return loop.given(rules), entrants
 
     def weigh_characters(self) -> None:
         picking, seats = self.lineup.picking, len(self.players)
@@ -98,7 +116,8 @@ class Match(Seated):
         rules = (
             np.frombuffer(bytearray(pristine), self.packed_rules.dtype).reshape(()) if pristine else self.packed_rules
         )
-        given = (self.packed_lineup, self.compiled_entrants(), rules, np.ascontiguousarray(numbers, np.int64))
+        loop, entrants = self._with_fixed_rules(loop)
+        given = (self.packed_lineup, entrants, rules, np.ascontiguousarray(numbers, np.int64))
         work = (np.zeros(game.max_moves, np.int64), self.nodes())
         watching = (uses.ravel(), midgame.ravel(), moves_made)
         failure = None

@@ -33,10 +33,13 @@ def build_rules(game: Game, ruleset: RuleSet, players: int) -> GameRules:
     return rules
 
 
+def script_arguments(game: Game, strategy: Strategy) -> tuple[Any, ...]:
+    return (game.state, game.rules, ("i8",), strategy.params, Stream)
+
+
 def script_entry(game: Game, strategy: Strategy) -> Entry:
     assert strategy.script
-    arguments = (game.state, game.rules, ("i8",), strategy.params, Stream)
-    return entry_point(strategy.script, arguments, f"the strategy {strategy.name}")
+    return entry_point(strategy.script, script_arguments(game, strategy), f"the strategy {strategy.name}")
 
 
 class _Entrants(np.ndarray):
