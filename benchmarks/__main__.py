@@ -11,24 +11,25 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from benchmarks import probes
+from benchmarks import probes, release
 from benchmarks.probes import probe
 from benchmarks.timing import Comparison, in_turns, seconds
 
 COMMAND = str(Path(sys.executable).with_name("bitbalance"))
 # Game, options for `random`, and the targets for `random` and for the default strategy.
 GAMES = [
-    ("hackers", {"set": "mode=basic"}, 8, 3),
+    ("hackers", {"set": "mode=basic"}, 10, 3),
     ("empire", {}, 6, 2.5),
     ("mining-war", {}, 5, 2),
     ("age-of-bitcoin", {}, 4, 1.5),
-    ("skymines", {}, 2, 0.7),
+    ("skymines", {}, 4, 0.7),
+    (str(release.ROOT / "examples" / "guilds" / "guilds.py"), {}, 3, None),
 ]
 Row = tuple[str, str, str]
 
 
-def quietly(*words: str, cache: Path | None = None) -> str:
-    environment = os.environ | ({"BITBALANCE_CACHE": str(cache)} if cache else {})
+def quietly(*words: str, **variables: str) -> str:
+    environment = os.environ | variables
     with tempfile.TemporaryDirectory() as folder:
         return subprocess.run(words, cwd=folder, env=environment, capture_output=True, text=True, check=True).stderr
 
@@ -37,20 +38,27 @@ def games() -> None:
     print("| Game | Players | Games/s | Decisions/s | Baseline | Ratio | Target |\n|---|---|--:|--:|--:|--:|--:|")
     for game, for_random, *targets in GAMES:
         for options, target in zip((for_random | {"strategy": "random"}, {}), targets, strict=True):
+            if not target:
+                continue
             compared, length = probe(probes.decisions_against_baseline, game, **options)
             found = Comparison(*compared)
             players = ", ".join(f"`{value}`" for value in reversed(options.values())) or "default"
             rates = f"{found.ours / length:,.0f} | {found.ours / 1e6:.1f} M | {found.theirs / 1e6:.1f} M"
-            print(f"| `{game}` | {players} | {rates} | {found} | {target}× |", flush=True)
+            print(f"| `{Path(game).stem}` | {players} | {rates} | {found} | {target}× |", flush=True)
     print()
 
 
+def first_run_seconds(tree: Path, game: str) -> float:
+    with tempfile.TemporaryDirectory() as cache:
+        words = (sys.executable, "-m", "bitbalance", "run", game, "--games", "100")
+        return seconds(partial(quietly, *words, BITBALANCE_CACHE=cache, PYTHONPATH=str(tree)))
+
+
 def cold() -> None:
-    print("| Game | First run, compiling included |\n|---|--:|")
-    for game, *_ in GAMES:
-        with tempfile.TemporaryDirectory() as cache:
-            taken = seconds(partial(quietly, COMMAND, "run", game, "--games", "100", cache=Path(cache)))
-        print(f"| `{game}` | {taken:.0f} s |", flush=True)
+    print(f"| Game | First run, compiling included | At {release.COMMIT} | Ratio |\n|---|--:|--:|--:|")
+    for game, *_ in GAMES[:-1]:
+        ours, theirs = (first_run_seconds(tree, game) for tree in (release.ROOT, release.tree()))
+        print(f"| `{game}` | {ours:.1f} s | {theirs:.1f} s | {ours / theirs:.2f}× |", flush=True)
     print()
 
 
@@ -74,11 +82,16 @@ def memory() -> Iterator[Row]:
     probe(probes.peak_memory, "run", "hackers", games=10, **options)
     few, many = (probe(probes.peak_memory, "run", "hackers", games=n, **options) for n in (10**6, 10**7))
     yield "Peak memory, 10M games against 1M", f"{many / few:.2f}× ({many:.0f} to {few:.0f} MB)", "≤ 1.25×"
+    for command, option, size in (("train", "effort", 8), ("report", "games", 2000)):
+        probe(probes.peak_memory, command, "empire", players=4, cores=2, **{option: size / 10 if size < 10 else 200})
+        sized = ({option: size * times, "players": 4, "cores": 2} for times in (1, 10))
+        few, many = (probe(probes.peak_memory, command, "empire", **own) for own in sized)
+        yield f"`{command}`, at ten times the {option}", f"{many / few:.2f}× ({many:.0f} to {few:.0f} MB)", "≤ 1.25×"
 
 
 def start() -> Iterator[Row]:
     imports = partial(quietly, sys.executable, "-c", "import numba, polars")
-    for game, *_ in GAMES:
+    for game, *_ in GAMES[:-1]:
         run = partial(quietly, COMMAND, "run", game, "--games", "1000")
         run()
         found = in_turns(partial(seconds, run), partial(seconds, imports))

@@ -10,12 +10,12 @@ from sim.catalog import find_game
 from strategies.specs import default_spec
 
 GAMES = {"hackers": 100_000, "empire": 100_000, "mining-war": 40_000, "age-of-bitcoin": 20_000, "skymines": 20_000}
-_FRESH_SEED = 77_001  # nothing was tuned or chosen on it
+FRESH_SEED = 77_001  # nothing was tuned or chosen on it
 
 
-def alone_against(game: str, lone: str, field: str) -> str:
+def alone_against(game: str, lone: str, field: str, games: int | None = None) -> str:
     table = [lone, *[field] * (find_game(game).default_players - 1)]
-    rows = bitbalance.run(game, games=GAMES[game], strategy=table, seed=_FRESH_SEED, threads=1).by_strategy
+    rows = bitbalance.run(game, games=games or GAMES[game], strategy=table, seed=FRESH_SEED).by_strategy
     rate, low, high = rows["win_rate", "low", "high"].row(0)
     return f"{rate:.1%} ({low:.1%} to {high:.1%})"
 

@@ -57,7 +57,7 @@ def look(sitting: Sitting) -> Builds | None:
     answer = search_once(trials, stock_field(trials), space.stock, effort, band).answer
     if not answer.build:
         return None
-    confirmed = []
+    confirmed: list[ConfirmedRow] = []
     for table, seated in sitting.panel.at(plan).items():
         own, games = Trials(sitting.workers, seated, space, "confirming"), sitting.games(seated, 0.01, 4000)
         confirmed += confirmed_rows(own, table, {_NAME: answer.build}, games, band)

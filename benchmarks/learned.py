@@ -1,0 +1,97 @@
+"""Learned players: `python -m benchmarks.learned [wins|speed|scratch|search|vectors]... [GAME]...`."""
+
+import re
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import bitbalance
+from benchmarks import release
+from benchmarks.scripts import FRESH_SEED, GAMES, alone_against
+from benchmarks.timing import in_turns, seconds
+from sim.catalog import find_game
+from sim.play.match import Match
+from sim.rulefiles.defaults import default_rules
+from strategies.specs import default_spec, parse_spec
+
+EXAMPLES = release.ROOT / "examples"
+# The games, the release's search at its default budget, and the learned search that is set against it.
+SEARCHES = {
+    "age-of-bitcoin": (100, "search:script=learned,budget=24"),
+    "skymines": (60, "search:script=learned,budget=8"),
+}
+
+
+def wins(games: list[str]) -> None:
+    print(f"| Game | Fair | Among {release.COMMIT}'s best script | Among today's | Among each other script |")
+    print("|---|--:|---|---|---|")
+    for game in games:
+        best, *others = release.scripts(game).values()
+        rates = [alone_against(game, "learned", field, GAMES[game] // 2) for field in (best, default_spec(game))]
+        rest = ", ".join(alone_against(game, "learned", field, GAMES[game] // 10).split()[0] for field in others)
+        print(f"| `{game}` | {1 / find_game(game).default_players:.0%} | {' | '.join(rates)} | {rest} |", flush=True)
+
+
+def speed(games: list[str]) -> None:
+    print(f"| Game | A table of `learned`, games/s | Share of {release.COMMIT}'s script's |\n|---|--:|--:|")
+    for game in games:
+        ours = partial(release.games_per_second, release.ROOT, game, GAMES[game] // 10, "learned")
+        found = in_turns(ours, partial(release.games_per_second, release.tree(), game, GAMES[game] // 3), rounds=2)
+        print(f"| `{game}` | {found.ours:,.0f} | {found.ratio:.3f} |", flush=True)
+
+
+def scratch(_: list[str]) -> None:
+    from tests.solved import kuhn_loss, optimal_pig
+
+    print("| Game | Training from nothing | Result |\n|---|--:|---|")
+    kuhn = release.ROOT / "tests" / "toy" / "kuhn.py"
+    for path in (EXAMPLES / "guilds/guilds.py", EXAMPLES / "harbour/harbour.py", EXAMPLES / "pig.py", kuhn):
+        with tempfile.TemporaryDirectory() as folder:
+            game, out = str(path), Path(folder, "trained")
+            taken = seconds(partial(bitbalance.train, game, strategy="random", out=out))
+            file, found = str(out / "strategy.toml"), find_game(game)
+            if (greedy := path.with_name("greedy.toml")).exists():
+                result = f"{alone_against(game, file, str(greedy), 20_000)} among the tuned greedy script"
+            else:
+                rival = parse_spec(game, "random") if path == kuhn else optimal_pig()[0]
+                match = Match(found, default_rules(found), [parse_spec(game, file), rival], seed=FRESH_SEED)
+                rows = match.play(0, 200_000).players
+                result = f"{rows['win'][rows['strategy'] == 0].mean():.1%} against optimal play"
+                result = f"loses {kuhn_loss(match):.3f} chips a hand to a best response" if path == kuhn else result
+        print(f"| `{path.stem}` | {taken:.0f} s | {result} |", flush=True)
+
+
+def search(games: list[str]) -> None:
+    """Both sit at a table of the release's script. The time is the searcher's and its table's."""
+    print("| Game | Searcher | Wins | Seconds a game |\n|---|---|---|--:|")
+    for game in (game for game in games if game in SEARCHES):
+        (count, ours), field = SEARCHES[game], release.default_script(game)
+        for searcher in ("search", ours):
+            alone_against(game, searcher, field, 1)
+            rates: list[str] = []
+            taken = seconds(lambda: rates.append(alone_against(game, searcher, field, count)))  # noqa: B023
+            print(f"| `{game}` | `{searcher}` | {rates[0]} | {taken / count:.2f} |", flush=True)
+
+
+def vectors(_: list[str]) -> None:
+    import llvmlite.binding as llvm
+
+    from sim.native import cache
+    from sim.native.machine import target_machine
+    from strategies.learned.player import choose_entry
+
+    assembly = target_machine().emit_assembly(llvm.parse_bitcode(cache.recall(f"{choose_entry().name}.bc")))
+    for instruction in ("vpaddw", "vpsubw", "vpmaddwd"):
+        print(f"{instruction} on wide registers: {len(re.findall(instruction + r'.*%[yz]mm', assembly))}")
+
+
+def main(names: list[str]) -> None:
+    tables = (wins, speed, scratch, search, vectors)
+    for table in [table for table in tables if table.__name__ in names] or tables:
+        table([game for game in GAMES if game in names] or list(GAMES))
+        print()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

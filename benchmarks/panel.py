@@ -1,0 +1,73 @@
+"""The panel: `python -m benchmarks.panel [held_out|patch|reports|studies]...`."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+import bitbalance
+from benchmarks import release
+from benchmarks.scripts import FRESH_SEED, GAMES
+from benchmarks.timing import seconds
+
+SHORT = ("hackers", "empire", "mining-war")
+GUILDS = str(release.ROOT / "examples" / "guilds" / "guilds.py")
+
+
+def held_out() -> None:
+    """The rates at tables that had no say, against the panel's range widened by the tolerance."""
+    print("| Game | Left out | Rows within the range | Median range | `depends` |\n|---|---|--:|--:|--:|")
+    for game in GAMES:
+        panel = bitbalance.verdicts(game, effort="standard").rows
+        new = bitbalance.train(game, from_scratch=True, effort="quick", seed=3, games=100)
+        tables = {"a new learner": (str(new.folder / "strategy.toml"), GAMES[game] // 5)}
+        tables |= {"`search`": ("search:budget=32", 3000)} if game in SHORT else {}
+        for name, (strategy, games) in tables.items():
+            found = bitbalance.run(game, strategy=strategy, games=games, seed=FRESH_SEED).summary
+            rates = {(group, r["name"]): r["win_rate"] for group in ("seat", "character") for r in found[f"by_{group}"]}
+            within = sum(
+                abs(rates[row["group"], row["name"]] - (row["least"] + row["most"]) / 2)
+                <= (row["most"] - row["least"]) / 2 + found["tolerance"] * row["fair"]
+                for row in panel
+            )
+            width, depends = (
+                median(r["most"] - r["least"] for r in panel),
+                sum(r["verdict"] == "depends" for r in panel),
+            )
+            print(f"| `{game}` | {name} | {within} of {len(panel)} | {100 * width:.1f} | {depends} |", flush=True)
+
+
+def patch() -> None:
+    found = bitbalance.balance("empire", players=4)
+    print(*found.findings, found.table_gaps, sep="\n")
+
+
+def reports() -> None:
+    for game in ("empire", GUILDS):
+        for effort in ("quick", "standard"):
+            bitbalance.report(game, effort=effort, games=200)
+            taken = seconds(partial(bitbalance.report, game, effort=effort))
+            print(f"report {Path(game).stem} --effort {effort}: {taken:.0f} s", flush=True)
+
+
+def studies() -> None:
+    """One table, in today's tree and in the release's."""
+    for words in (
+        "balance age-of-bitcoin --strategy balanced",
+        "sensitivity empire --strategy balanced --search-games 0",
+    ):
+        for name, tree in (("today", release.ROOT), (release.COMMIT, release.tree())):
+            with tempfile.TemporaryDirectory() as folder:
+                run = partial(subprocess.run, cwd=folder, env=os.environ | {"PYTHONPATH": str(tree)}, check=True)
+                command = [sys.executable, "-m", "bitbalance", *words.split()]
+                run([*command[:3], "run", command[4], "--games", "10"], capture_output=True)
+                print(f"{words}, {name}: {seconds(partial(run, command)):.0f} s", flush=True)
+
+
+if __name__ == "__main__":
+    parts = (held_out, patch, reports, studies)
+    for part in [part for part in parts if part.__name__ in sys.argv] or parts:
+        part()
