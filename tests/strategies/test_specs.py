@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 import bitbalance
-from experiments.planning.options import Options
 from sim.catalog import find_game, game_names
 from sim.rulefiles.defaults import default_rules
 from sim.support.errors import InputError
@@ -93,18 +92,8 @@ def test_a_script_may_print_but_only_check_shows_it(tmp_path, capfd):
     assert "at stake: 0" in capfd.readouterr().out
 
 
-def test_ctrl_c_stops_a_script_that_never_returns(tmp_path):
-    (tmp_path / "stuck.py").write_text(
-        "def choose(state, rules, moves, params, stream):\n"
-        "    while rules.goal == 77:\n"
-        "        stream.counter += 1\n"
-        "    return 0\n"
-    )
-    (plan,) = Options(game=PIG, strategy=str(tmp_path / "stuck.py")).plans
-    plan.admit()
-    process = command(
-        "run", PIG, "--set", "goal=77", "--strategy", "stuck.py", "--out", "out", cwd=tmp_path, wait=False
-    )
+def test_ctrl_c_stops_a_game_in_the_middle(tmp_path):
+    process = command("run", "hackers", "--strategy", "search:budget=100000", "--out", "out", cwd=tmp_path, wait=False)
     try:
         while not (tmp_path / "out").exists() and process.poll() is None:
             time.sleep(0.05)

@@ -44,5 +44,5 @@ def report(options: Options) -> Iterator[Any]:
 
 
 def suggest(options: Options) -> Iterator[Any]:
-    results = bitbalance.balance(**options)
+    results = bitbalance.balance(**options, effort="quick")
     yield {"changes": results.summary["patch"], "words": results.findings[:1]}

@@ -96,6 +96,7 @@ def test_a_report_is_cancelled_resumed_and_found_again_after_a_restart(visit, tm
         assert studio.stop() == 0
         expect(page.get_by_role("alert")).to_contain_text("The studio has stopped")
 
+        page.close()
         studio.start()
         assert studio.ask("yours/rules")["changes"][0]["how"] == "10 → 40"
         page = visit(studio, "#yours/results")

@@ -48,7 +48,7 @@ def test_a_strategy_file_is_not_merged_with_its_namesake(tmp_path, name):
     path = tmp_path / "mine.toml"
     path.write_text(f'name = "{name}"\nstrategy = "hold"\nparams.at = 2\n')
     ladder = bitbalance.ladder(PIG, strategy=path, budgets=0, games=20, set="goal=20")
-    assert ladder.ratings.height == 3 and set(ladder.ladder["n"]) == {20}
+    assert ladder.ladder["name"].n_unique() == 3 and set(ladder.ladder["n"]) == {20}
     assert bitbalance.run(PIG, strategy=[path, "hold"], games=2).by_strategy.height == 2
 
 

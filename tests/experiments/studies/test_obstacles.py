@@ -96,7 +96,7 @@ def test_balance_leaves_a_fair_game_alone_however_noisy_its_first_look(seed):
 
 
 def test_balanced_needs_the_whole_interval():
-    summary = bitbalance.balance(HARVEST, games=5000, precision=2).summary
+    summary = bitbalance.balance(HARVEST, games=5000, precision=2, strategy="greedy").summary
     assert summary["gap_after"] < 0.02 and (summary["balanced"], summary["verdict"]) == (False, "undecided")
 
 

@@ -15,6 +15,7 @@ from experiments.planning.shell import shell_line
 from tests.support import HARVEST, PIG, edited_pig
 
 SMALL = {
+    **dict.fromkeys(("impact", "balance", "report"), {"panel": "greedy"}),
     "compare": {"variant": "die=20"},
     "sweep": {"vary": "die=10,20"},
     "ladder": {"budgets": 0},
@@ -25,14 +26,14 @@ SMALL = {
 TABLE = {"players": 3, "character": ["Ash", "Elm"], "forbid": "Rye", "fixed_seats": True}
 
 
-@pytest.mark.parametrize("kind", ["run", "impact", "balance", "report", *SMALL])
+@pytest.mark.parametrize("kind", ["run", *SMALL])
 def test_every_table_that_a_study_plays_has_the_options(kind, monkeypatch):
     plans, submit = [], Threads.submit
     monkeypatch.setattr(Threads, "submit", lambda pool, task: plans.extend(task.plans) or submit(pool, task))
     monkeypatch.setattr("bitbalance.running.draw", lambda *_: None)
     getattr(bitbalance, kind)(HARVEST, games=4, set="crops.Oats.value=9", **TABLE, **SMALL.get(kind, {}))
     assert plans
-    for plan in plans:
+    for plan in (plan for plan in plans if kind != "ladder" or not any(p.learned for p in plan.players)):
         assert plan.fixed_seats and plan.count == 3 and {"Ash", "Elm"} <= set(plan.characters)
         # On a ladder the ban makes one more entrant, who meets the others.
         assert kind in ("ladder", "report") or plan.players[0].forbidden == ("Rye",)

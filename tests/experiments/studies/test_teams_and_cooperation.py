@@ -109,9 +109,10 @@ def test_a_report_tells_of_success_or_teams_and_not_again_of_their_seats(togethe
 
 
 def test_a_patch_does_not_level_the_characters_by_making_the_game_a_sure_win(together):
-    found = bitbalance.balance(together, games=500, players=2, set={"giant": 3}, adjust={"need": "0..6"})
+    options = {"games": 500, "players": 2, "set": {"giant": 3}, "strategy": "keeper"}
+    found = bitbalance.balance(together, adjust={"need": "0..6"}, **options)
     assert not found.summary["balanced"]
-    found = bitbalance.balance(together, games=500, players=2, set={"giant": 3}, adjust={"*": "0..6"})
+    found = bitbalance.balance(together, adjust={"*": "0..6"}, **options)
     assert found.summary["balanced"]
     assert found.patch.select("key", "after").rows() == [("giant", 0)]
     assert any("The success rate is 4" in finding for finding in found.findings)

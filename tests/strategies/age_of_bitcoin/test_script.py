@@ -60,7 +60,7 @@ def test_no_route_beats_the_fair_share_at_a_table_of_the_shipped_default(name):
 
 def test_each_route_makes_the_most_of_its_own_move(routes):
     uses = np.array([routes.kind_uses[routes.players["strategy"] == route].mean(axis=0) for route in range(4)])
-    own = [Kind.BUY_BITCOIN, Kind.BUY_GOLD, Kind.BUY_INVESTMENT, Kind.BUY_MACHINE]
+    own = [Kind.BUY_BITCOIN, Kind.GOLD_TRUST, Kind.BUY_INVESTMENT, Kind.BUY_MACHINE]
     assert uses[:, own].argmax(axis=0).tolist() == [0, 1, 2, 3]
 
 
@@ -141,7 +141,7 @@ def test_each_reason_to_stay_makes_a_small_loss_better_than_resting(reason):
         table.me.held[GOLD] = 3
         table.near_crash(GOLD)
 
-    others = {name: 0 for name in REASONS_TO_STAY if name != reason}
+    others = {name: 0 for name in REASONS_TO_STAY if name != reason} | {"early_wish": 3}
     moves = [Kind.BUY_MACHINE, Kind.REST]
     assert choices_with_and_without(reason, arrange, *moves, **others) == moves
 
@@ -165,7 +165,7 @@ def test_tokens_are_bought_before_cards():
 
 
 def test_just_enough_gold_is_sold_to_pay_for_a_fine_card():
-    tables = [seated(("balanced", {"saving": weight}), {"investments.Mall.points": 20}) for weight in (0.3, 0)]
+    tables = [seated(("balanced", {"saving": weight, "early_wish": 3})) for weight in (1, 0)]
     for table in tables:
         table.me.cash, table.me.held[GOLD], table.state.gold_price = 0, 3, 7
         table.me.trust[GOLD] = 6

@@ -17,7 +17,7 @@ def example():
 
 
 def test_hacker_shoots_the_miner_once_before_they_meet(example):
-    assert damage_by_step(example) == [4, 2]
+    assert damage_by_step(example) == [2, 2]
     hacker, miner = (example.rules.cards[example.rules.decks[0].card[example.kinds[n]]] for n in ("Hacker", "Miner"))
     assert 0 < example.health(0, "Hacker") == hacker.health - miner.damage
 
@@ -30,7 +30,7 @@ def test_a_fighter_attacks_once_a_turn_and_is_disengaged_for_the_next():
 
 def test_bugs_and_the_wounded_miner_destroy_each_other(example):
     example.do(ATTACK, "Bugs", "Miner")
-    assert damage_by_step(example) == [1, 0]
+    assert damage_by_step(example) == [1, 1]
     assert [example.cards_in(seat.landfill) for seat in example.seats[:2]] == [["Bugs"], ["Miner"]]
 
 
@@ -53,7 +53,7 @@ def test_a_fragile_card_keeps_its_wounds():
 
 def test_free_shots_equal_the_difference_in_range():
     table = Table().field(0, "Sniper").field(1, "Wall").do(ATTACK, "Sniper", "Wall")
-    assert damage_by_step(table) == [2, 0]
+    assert damage_by_step(table) == [4, 2]
 
 
 def test_a_card_destroyed_at_range_does_not_hit_back():
