@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: tunings demo test lint benchmark minimum playthroughs learned
+.PHONY: demo test lint playthroughs tunings learned picture minimum benchmark
 
 # Every demo gets a folder of its own under runs/.
 demo: $(VENV)/.has-base
@@ -12,7 +12,7 @@ test: $(VENV)/.has-dev
 	$(BIN)/pytest -n auto --dist loadgroup
 
 playthroughs: $(VENV)/.has-dev
-	$(BIN)/python -m tests.playthroughs picture
+	$(BIN)/python -m tests.playthroughs
 
 # Tunes each default script again, from the values in its code: strategies/<game>/tuned/<script>.toml.
 TUNED = hackers empire mining-war age-of-bitcoin skymines

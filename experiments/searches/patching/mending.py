@@ -11,7 +11,7 @@ from experiments.searches.patching.search import SEARCH_UNITS, PatchSearch, Tria
 from experiments.statistics.verdicts import DEPENDS
 
 _BEFORE_UNITS, _AFTER_UNITS, _RUNNER_UP_UNITS = 16, 24, 12
-_LEAST_GAIN = 0.5
+_LEAST_GAIN = 0.7
 """Of the best patch's, for another to be worth offering."""
 MENDING_UNITS = _BEFORE_UNITS + SEARCH_UNITS + _AFTER_UNITS
 """About what one patch takes, from first to last."""
