@@ -151,7 +151,8 @@ class Pricing:
         if len(values) < 4:
             return 0.0, 2 * self.band
         lower, middle, upper = np.quantile(values, (0.25, 0.5, 0.75)).tolist()
-        return max(middle, 0.0), max(2 * self.band, 1.5 * (upper - lower))
+        # Shunning a card loses at most the fair share, so a wider fence could hold anything.
+        return max(middle, 0.0), min(max(2 * self.band, 1.5 * (upper - lower)), 6 * self.band)
 
     def _excess(self, card: Priced, z: float) -> float:
         """How far its edge surely lies outside the usual ones: above is positive."""
@@ -190,9 +191,9 @@ class Pricing:
         if len(costs) < 2:
             return card.cost, *card.bounds
         values, errors = np.array([[card.edge(cost).value, card.edge(cost).error] for cost in costs]).T
-        middle = self._usual(card)[0]
+        middle, reach = self._usual(card)
         curves = values + errors * self.chance.standard_normal((_DRAWS, len(costs)))
-        aims = middle + self.band * self.chance.uniform(-1, 1, _DRAWS)
+        aims = middle + reach * self.chance.uniform(-1, 1, _DRAWS)
         draws = [_crossing(costs, curve, errors, aim) for curve, aim in zip(curves, aims, strict=True)]
         best, low, high = np.clip(
             [_crossing(costs, values, errors, middle), *np.quantile(draws, (0.025, 0.975))], *card.bounds

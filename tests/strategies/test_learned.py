@@ -65,6 +65,7 @@ def test_a_strong_move_that_the_script_never_makes_is_found(tmp_path):
         tmp_path,
         ("    return 2\n", "    moves[2] = 2\n    return 3\n"),
         ("max_moves=2", "max_moves=3"),
+        ("    would_win =", "    if len(moves) < 3:\n        return moves[0]\n    would_win ="),
         ('("roll", "hold")', '("roll", "hold", "pinch")'),
         ("+= state.at_stake\n", "+= state.at_stake + 12 * (move == 2)\n"),
     )

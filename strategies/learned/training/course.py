@@ -32,7 +32,9 @@ _STUDY_RATIO = 5
 _TRIAL_SHARE, _VALUE_SHARE = 0.12, 0.06
 _CURIOSITY, _EXPLORING, _CAUTION = 0.3, 0.3, 0.1
 """In units of a rollout's noise."""
-_MIXING = 0.05
+_MIXING, _STEADY_MIXING = 0.05, 0.004
+_QUICK_RATE, _DAMPING, _LEAK = 0.015, 0.15, 0.3
+"""A patient player's fit must keep up with its play, and leaning towards that fit damps the circles."""
 _JOBS = 4
 _PROBES, _PROBE_BYTES = 6000, 60_000_000
 _LONGEST = 20_000
@@ -181,6 +183,10 @@ class _Term:
         """Enough chance in its play that a bluff is not given away, at a cost that hardly shows."""
         return round(_MIXING / max(self.stage.choices, 1), 6) if self.stage.self_play else 0.0
 
+    def _patience(self) -> float:
+        """Where play is mixed, best answers chase each other in circles, unless the player moves in small steps."""
+        return max(self._mixing() / _STEADY_MIXING, 1.0)
+
     def _exploring(self, weights: Weights) -> Weights:
         if not self.stage.self_play or not self.stage.noise:
             return weights
@@ -190,19 +196,22 @@ class _Term:
 
     def _fit(self, student: Student, found: Sequence[Practice], window: list[Examples], progress: float) -> None:
         """Each new sample is fitted once, and as many recent ones again."""
-        window[:] = [*window[1 - _WINDOW :], joined(found)]
+        is_patient = self._patience() > 1
+        window[:] = [*window[1 - _WINDOW :] * (not is_patient), joined(found)]
         examples, new = joined(window), len(window[-1].samples)
         if not new:
             return
         again = student.random.integers(len(examples.samples), size=int(_REUSE * new))
         order = student.random.permutation(np.concatenate([np.arange(new) + len(examples.samples) - new, again]))
         batch = int(np.clip(student.layout.row_count / 8, 256, 1024))
-        rate = _RATE + (_LAST_RATE - _RATE) * progress
-        student.learn(examples, order, rate, batch, averaging=min(1.0, batch / len(order) / 3))
+        rate = _QUICK_RATE if is_patient else _RATE + (_LAST_RATE - _RATE) * progress
+        student.leak = _LEAK * is_patient
+        student.learn(examples, order, rate, batch, averaging=min(1.0, batch / len(order) / 3 / self._patience()))
         self.samples += new
 
     def _learn(self) -> Weights:
-        student, rounds = self._student(), _ROUNDS
+        student = self._student()
+        rounds = _ROUNDS * math.ceil(self._patience() / 3)
         window: list[Examples] = []
         work, weights = self.work * (1 - _TRIAL_SHARE), student.weights()
         if not self.stage.candidate.heads.any() and not self.stage.self_play:
@@ -211,7 +220,7 @@ class _Term:
             for _ in range(rounds // 2):
                 found = self._practise(Purpose.VALUE, weights, 2 * value_work / rounds, study_ratio=1.0)
                 self._fit(student, found, [], 0.0)
-                weights = student.weights(averaged=False)
+                weights = student.weights(latest=1.0)
             work -= value_work
         for number in range(rounds):
             stage = self.stage
@@ -220,7 +229,7 @@ class _Term:
             self._measure(found)
             self._fit(student, found, window, (stage.number + number / rounds) / self.course.effort.stages)
             self.stage = replace(self.stage, noise=round(math.sqrt(student.errors[MOVE]), 6))
-            weights = student.weights()
+            weights = student.weights(_DAMPING * (self._patience() > 1))
         return weights
 
     def _candidates(self, weights: Weights) -> list[Weights]:

@@ -17,7 +17,7 @@ from strategies.learned.weights import Weights
 
 VALUE, MOVE = 0, 1
 _FLOOR, _MOMENTUM, _HEAD_RATE, _FIRST_SPREAD = 1.0, 0.9, 0.3, 0.5
-_VALUE_WEIGHT = 0.3
+_VALUE_WEIGHT, _DEEPEST = 0.3, 2.0
 
 
 @dataclass(frozen=True)
@@ -77,6 +77,8 @@ class Student:
         self.parts = _Adam(np.zeros((self.basis.shape[1], WIDTH), np.float32), _FLOOR)
         self.heads = _Adam(start.heads.astype(np.float32) / HEAD_UNIT, 0.0)
         self.bias = start.habits.value_bias
+        self.leak = 0.0
+        """How far a move's gradient can wake a silent unit. Where moves are worth the same, all would fall silent."""
         self.frequency: Array | None = None
         self.errors = np.zeros(2)
         """Mean squares, of the value and of a move's score, on what was fitted last."""
@@ -117,12 +119,13 @@ class Student:
         value_error = np.einsum("ij,j->i", active, heads[VALUE]) + self.bias - samples["outcome"]
         error = np.einsum("ij,j->i", branch_active, heads[MOVE]) - branches["outcome"]
         error -= (np.bincount(owner, error, len(samples)) / np.maximum(counts, 1))[owner]
-        return owner, branches, active, branch_active, value_error.astype(np.float32), error.astype(np.float32)
+        return owner, branches, active, branch_sums, value_error.astype(np.float32), error.astype(np.float32)
 
     def gradients(self, examples: Examples, samples: Array) -> tuple[Array, Array]:
         """Of the parts and of the heads."""
         table, heads = self._table(self.parts.values), self.heads.values
-        owner, branches, active, branch_active, value_error, error = self.forward(table, heads, examples, samples)
+        owner, branches, active, branch_sums, value_error, error = self.forward(table, heads, examples, samples)
+        branch_active = np.maximum(branch_sums, 0)
         pairs = max(len(owner) - np.count_nonzero(samples["branches"]), 1)
         squares = np.array([np.mean(value_error**2), np.sum(error**2) / pairs])
         self.errors = np.where(self.errors > 0, self.errors + 0.05 * (squares - self.errors), squares)
@@ -132,7 +135,11 @@ class Student:
         error *= 1 / (np.sqrt(self.errors[MOVE]) + 1e-4) / (np.linalg.norm(heads[MOVE]) + 1e-4)
         of_heads = np.stack([np.einsum("i,ij->j", value_error, active), np.einsum("i,ij->j", error, branch_active)])
         back = (active > 0) * np.multiply.outer(value_error, heads[VALUE])
-        branch_back = (branch_active > 0) * np.multiply.outer(error, heads[MOVE])
+        wanted = np.multiply.outer(error, heads[MOVE])
+        branch_back = (branch_active > 0) * wanted
+        if self.leak:
+            # A unit that is far from waking is pushed no further, or it would drift without end.
+            branch_back += self.leak * ((branch_sums <= 0) & ((branch_sums > -_DEEPEST) | (wanted < 0))) * wanted
         if len(owner):
             firsts = np.flatnonzero(np.diff(owner, prepend=-1))
             back[owner[firsts]] += np.add.reduceat(branch_back, firsts)
@@ -155,8 +162,9 @@ class Student:
             self.parts.step(of_parts, rate, averaging)
             self.heads.step(of_heads, rate * _HEAD_RATE, averaging)
 
-    def weights(self, averaged: bool = True) -> Weights:
-        parts, heads = (one.mean if averaged else one.values for one in (self.parts, self.heads))
+    def weights(self, latest: float = 0.0) -> Weights:
+        """The running mean, blended with this share of the latest step's."""
+        parts, heads = ((1 - latest) * one.mean + latest * one.values for one in (self.parts, self.heads))
         rows, heads = (np.clip(np.rint(v), -32000, 32000) for v in (self._table(parts) * ROW_UNIT, heads * HEAD_UNIT))
         habits = replace(self.start.habits, value_bias=round(self.bias, 5))
         return Weights(self.start.game, self.layout, habits, rows.astype(np.int16), heads.astype(np.int16))

@@ -1,6 +1,5 @@
 """Studies on several tables, and the honesty of what they pool."""
 
-import numpy as np
 import pytest
 
 import bitbalance as bb
@@ -38,7 +37,7 @@ def test_a_parameter_is_not_swept_over_a_panel():
 def test_pooled_intervals_cover_the_truth():
     # The characters are alike, so each wins a quarter at each point. 200 rows, of which 95% less 3 errors is 90.4%.
     found = bb.sweep(HARVEST, vary={"die": range(20, 70)}, games=200, **PANEL).rates.filter(group="character")
-    assert found.height == 200 and 0.904 < np.mean((found["low"] < 0.25) & (found["high"] > 0.25)).item() < 0.996
+    assert found.height == 200 and 0.904 < ((found["low"] < 0.25) & (found["high"] > 0.25)).mean() < 0.996
 
 
 def test_stopping_settled_tables_early_keeps_the_verdicts_true():
