@@ -50,9 +50,11 @@ def watch(workers: Workers, plan: Plan, games: int) -> tuple[Tally, dict[str, in
 
 def unfolding(workers: Workers, tables: Mapping[str, Plan], played: Mapping[str, Tally]) -> Unfolding:
     """From the first tenth of the games that each table has played."""
-    tallies = {}
+    tallies, counted = {}, workers.games_played
     for table, plan in tables.items():
         games = played[table].games
         watched = min(max(int(games * _WATCHED_SHARE), _FEWEST_WATCHED), _MOST_WATCHED, games)
         tallies[table], _ = watch(workers, plan, watched)
+    # They are the same games again.
+    workers.games_played = counted
     return Unfolding(standing_rows(tallies), margin_rows(tallies))

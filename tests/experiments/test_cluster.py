@@ -84,6 +84,7 @@ def test_a_run_that_loses_a_worker_equals_the_plain_run(cluster, tmp_path):
 def test_losing_the_last_worker_is_said_and_late_workers_get_work(cluster, monkeypatch):
     address, workers, _, start = cluster
     task = Task(play_part, tuple(Options(game=PIG).plans), (0, 10), 10)
+    monkeypatch.setattr(clusters, "_SECONDS_BETWEEN_LOOKS", 0.02)
     with contextlib.closing(clusters.Cluster(address)) as pool:
         for worker in workers:
             worker.kill()
@@ -91,9 +92,10 @@ def test_losing_the_last_worker_is_said_and_late_workers_get_work(cluster, monke
             patch.setattr(clusters, "_SECONDS_WITHOUT_WORKERS", 0.1)
             pool.result(pool.submit(task))
         monkeypatch.setattr(clusters, "_SECONDS_WITHOUT_WORKERS", 120)
-        monkeypatch.setattr(clusters, "_SECONDS_BETWEEN_LOOKS", 0.1)
         start("worker", "--nthreads", "3", "--no-nanny")
         assert pool.result(pool.submit(task))[0] == play_part(task.plans, 0, 10)[0]
+        time.sleep(0.02)
+        pool.result(pool.submit(task))
         assert pool.size == 3
 
 

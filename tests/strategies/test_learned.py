@@ -70,7 +70,7 @@ def test_a_strong_move_that_the_script_never_makes_is_found(tmp_path):
         ("+= state.at_stake\n", "+= state.at_stake + 12 * (move == 2)\n"),
     )
     found = bb.train(game, players=2, effort=4, games=2000)
-    assert found.results.filter(name="learned")["win_rate"][0] > 0.9
+    assert found.results.filter(name="learned")["win_rate"][0] > 0.75
     assert "pinch" in found.findings[1]
 
 

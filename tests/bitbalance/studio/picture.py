@@ -1,5 +1,6 @@
 """Takes the README's picture of the studio: `make picture`."""
 
+import re
 import tempfile
 from pathlib import Path
 
@@ -17,7 +18,7 @@ def main():
         page.get_by_label("Robert storage").fill("3")
         page.keyboard.press("Enter")
         page.wait_for_selector(".shown:not(.stale) td.was")
-        page.get_by_text("Panel: ").wait_for()
+        page.get_by_text(re.compile("^Panel: ")).wait_for()
         page.screenshot(path=ROOT / "docs" / "figures" / "studio.png", animations="disabled")
 
 

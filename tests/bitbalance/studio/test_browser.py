@@ -57,7 +57,7 @@ def test_an_edit_moves_the_rates_and_the_panel_follows(studio, visit, tmp_path):
 
     press(page, "Suggest a patch")
     press(page, "Try it")
-    expect(page.locator(".changes li").first).not_to_contain_text("10 → 40")
+    expect(page.locator(".changes li", has_text="10 → 40")).to_have_count(0)
     expect(page.get_by_role("button", name="Suggest a patch")).to_be_visible()
     page.keyboard.press("Control+z")
     expect(other.get_by_label("Ash bonus")).to_have_value("40")

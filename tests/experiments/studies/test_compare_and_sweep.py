@@ -2,6 +2,7 @@ import polars as pl
 import pytest
 
 import bitbalance
+from experiments.analysis.measuring import tally_chunk
 from experiments.execution.workers import Threads
 from experiments.studies.compare import split_changes
 from experiments.studies.sweep import expand
@@ -45,7 +46,7 @@ def test_a_resumed_study_plays_only_what_it_lacks(tmp_path, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         bitbalance.sweep(HARVEST, out=tmp_path, **options)
     assert bitbalance.sweep(HARVEST, out=tmp_path, resume=True, **options).rates.equals(unbroken.rates)
-    assert len(submitted) == 6 + 8
+    assert sum(task.function is tally_chunk for task in submitted) == 6 + 8
 
 
 @pytest.mark.parametrize(

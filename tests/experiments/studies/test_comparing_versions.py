@@ -40,7 +40,7 @@ def stored(tmp_path_factory):
 def test_stored_runs_of_one_seed_compare_as_if_played_together(stored):
     found = bitbalance.compare(stored / "usual", stored / "changed")
     played = first_seat(bitbalance.compare(PIG, "goal=90", games=4000, players=2))
-    assert first_seat(found) == pytest.approx(played | {"variant": "changed"})
+    assert first_seat(found) == pytest.approx(played | {"variant": "changed", "least_at": "", "most_at": ""})
     assert found.changes.select("key", "before", "after").rows() == [("goal", "100", "90")]
 
 

@@ -29,11 +29,17 @@ TABLE = {"players": 3, "character": ["Ash", "Elm"], "forbid": "Rye", "fixed_seat
 @pytest.mark.parametrize("kind", ["run", *SMALL])
 def test_every_table_that_a_study_plays_has_the_options(kind, monkeypatch):
     plans, submit = [], Threads.submit
-    monkeypatch.setattr(Threads, "submit", lambda pool, task: plans.extend(task.plans) or submit(pool, task))
+
+    def note(pool, task):
+        # Training counts no games, and learns the game as it is dealt.
+        plans.extend(task.plans if task.games else ())
+        return submit(pool, task)
+
+    monkeypatch.setattr(Threads, "submit", note)
     monkeypatch.setattr("bitbalance.running.draw", lambda *_: None)
     getattr(bitbalance, kind)(HARVEST, games=4, set="crops.Oats.value=9", **TABLE, **SMALL.get(kind, {}))
     assert plans
-    for plan in (plan for plan in plans if kind != "ladder" or not any(p.learned for p in plan.players)):
+    for plan in plans:
         assert plan.fixed_seats and plan.count == 3 and {"Ash", "Elm"} <= set(plan.characters)
         # On a ladder the ban makes one more entrant, who meets the others.
         assert kind in ("ladder", "report") or plan.players[0].forbidden == ("Rye",)

@@ -1,5 +1,6 @@
 """Studies on several tables, and the honesty of what they pool."""
 
+import polars as pl
 import pytest
 
 import bitbalance as bb
@@ -35,8 +36,9 @@ def test_a_parameter_is_not_swept_over_a_panel():
 
 
 def test_pooled_intervals_cover_the_truth():
-    # The characters are alike, so each wins a quarter at each point. 200 rows, of which 95% less 3 errors is 90.4%.
-    found = bb.sweep(HARVEST, vary={"die": range(20, 70)}, games=200, **PANEL).rates.filter(group="character")
+    # The characters are alike, so each wins a quarter under each seed. 200 rows, of which 95% less 3 errors is 90.4%.
+    sweeps = (bb.sweep(HARVEST, vary={"die": [20, 21]}, games=200, seed=seed, **PANEL) for seed in range(50))
+    found = pl.concat(sweep.rates.filter(group="character", die=20) for sweep in sweeps)
     assert found.height == 200 and 0.904 < ((found["low"] < 0.25) & (found["high"] > 0.25)).mean() < 0.996
 
 
@@ -60,6 +62,6 @@ def test_the_report_tries_its_change():
 def test_a_card_that_is_far_too_cheap_is_priced():
     options = {"strategy": str(GUILDS / "greedy.py"), "set": "cards.Palace.cost=3", "players": 2}
     found = bb.balance(str(GUILDS / "guilds.py"), target="cards", games=100, **options)
-    first = found.prices.row(0, named=True)
-    assert (first["card"], first["verdict"]) == ("Palace", "too cheap") and first["low"] > 3
-    assert f'"cards.Palace.cost" = {round(first["fair_cost"])}' in (found.folder / "patch.toml").read_text()
+    (palace,) = found.prices.filter(verdict="too cheap").to_dicts()
+    assert palace["card"] == "Palace" and palace["low"] > 3
+    assert f'"cards.Palace.cost" = {round(palace["fair_cost"])}' in (found.folder / "patch.toml").read_text()
