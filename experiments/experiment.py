@@ -1,7 +1,6 @@
 """What every command that plays has in common: check, claim a folder, play, store."""
 
 import contextlib
-import logging
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
@@ -27,7 +26,6 @@ from sim.rulefiles.provenance import notice
 from sim.support.paths import without_paths
 from sim.support.played import note_played
 
-log = logging.getLogger("bitbalance")
 PRECISION_CAP = 10_000_000
 
 
@@ -118,8 +116,6 @@ class Experiment(Options):
         check_free(folder, self.stored_identity(), self.resume)
         for file in {file for plan in self.all_plans() for file in plan.files if file}:
             note_played(file)
-        for caveat in self.caveats():
-            log.warning("%s", caveat)
         if not self.scheduler and min(self.threads or 2, cores()) > 1:
             compile_side_by_side(self.plans[0])
         for plan in self.plans:

@@ -164,7 +164,7 @@ class Pricing:
         return int(np.clip(card.cost + round(steps * max(card.cost / 4, 1)), *card.bounds))
 
     def price(self, decisions: float, adapted: Callable[[Plan], Plan], most_changes: int) -> list[PriceRow]:
-        """`adapted` gives a table once its players have learned its rules. The mispriced cards come first."""
+        """`adapted` gives a table once its players have learned its rules. Cheap cards come first, then dear ones."""
         self._try([(card, card.cost) for card in self.cards], decisions * _SURVEY_SHARE, "Weighing each card")
         taken = [card for card in self.cards if card.reach]
         sides = [(card, cost) for card in taken for cost in {self._near(card, -1), self._near(card, 1)} - {card.cost}]
@@ -183,7 +183,8 @@ class Pricing:
         self._try(closer, decisions * _WALK_SHARE / 2, "Closing in")
         rows = {card: self._row(card, card in suspects) for card in self.cards}
         self._confirm({c: row for c, row in rows.items() if is_mispriced(row)}, decisions * _CONFIRMING_SHARE, adapted)
-        return sorted(rows.values(), key=lambda row: (not is_mispriced(row), -abs(row["edge"] - row["usual_edge"])))
+        furthest = sorted(rows.values(), key=lambda row: -abs(row["edge"] - row["usual_edge"]))
+        return sorted(furthest, key=lambda row: (row["verdict"] != TOO_CHEAP, row["verdict"] != TOO_DEAR))
 
     def _fair_costs(self, card: Priced) -> tuple[float, float, float]:
         """The best guess and its interval, from redrawn curves that fall with the cost."""

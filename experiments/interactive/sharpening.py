@@ -12,6 +12,7 @@ from experiments.statistics.columns import layout_of
 from experiments.statistics.rows import GroupRateRow, SuccessRow
 from experiments.statistics.tally import GROUPS, Tally
 from experiments.training.learners import retrained, train_first_uses
+from sim.rulefiles.defaults import plays_as
 
 _MOST_GAMES = 1_000_000
 _FIRST_STEP, _LARGEST_STEP = 1 / 64, 1 / 4
@@ -41,7 +42,7 @@ def sharpening_rates(options: Options, progress: Progress, adapt: str | float | 
         if adapt:
             players = (retrained(plan.dealt(), p, workers, adapt) if p.learned else p for p in plan.players)
             plan = plan.but(players=tuple(players))
-        has_adapted = all(player.learned and player.tuned_on == plan.ruleset.digest() for player in plan.players)
+        has_adapted = all(p.learned and plays_as(plan.game, plan.ruleset, p.tuned_on) for p in plan.players)
         tally = Tally(layout_of(plan), plan.count)
         tasks = (Task(tally_chunk, (plan,), (*step, False), step[1]) for step in _growing_steps(plan, games))
         progress.begin("Playing", None)

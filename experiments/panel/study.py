@@ -16,7 +16,7 @@ from experiments.planning.plan import Plan
 from experiments.training.learners import learners, retrained
 from sim.catalog import is_file
 from sim.interface.strategy import Player
-from sim.rulefiles.defaults import default_rules
+from sim.rulefiles.defaults import default_rules, plays_as
 from sim.support.errors import InputError, fold, pick, quote
 from strategies.catalog import RANDOM, default_player, strategies_of, untuned_player
 from strategies.learned.choice import LEARNED, NOVICE, SKILLS, with_skill
@@ -126,7 +126,7 @@ class PanelStudy(Experiment):
     def _learners(self, workers: Workers) -> list[Player]:
         """Two that have learned these very rules independently. A quick effort trains only one."""
         plan = self.main_plan.dealt()
-        are_shipped = not is_file(self.source) and plan.ruleset.digest() == default_rules(plan.game).digest()
+        are_shipped = not is_file(self.source) and plays_as(plan.game, plan.ruleset, default_rules(plan.game).digest())
         found = learners(plan, workers, 2 if are_shipped or self.depth != "quick" else 1, self.training)
         # The seed of the games has no say in who plays them, so that a cached player serves every seed.
         return [retrained(plan.but(seed=seed), player, workers, self.training) for seed, player in enumerate(found)]

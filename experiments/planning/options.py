@@ -29,6 +29,7 @@ from experiments.planning.shell import shell_line
 from sim.catalog import find_game, is_file
 from sim.interface.game import Game
 from sim.interface.strategy import Player
+from sim.rulefiles.defaults import plays_as
 from sim.rulefiles.loading import flatten, load_rules
 from sim.rules.columns import clean
 from sim.rules.ruleset import RuleSet
@@ -222,11 +223,11 @@ class Options:
             yield f"The {plan.count} seats were filled from the strategies in turn: {table}."
 
     def _untuned_caveats(self) -> Iterator[str]:
-        digest, specs = self.ruleset.digest(), {parse_spec(self.source, spec).label: spec for spec in self.specs()}
+        specs = {parse_spec(self.source, spec).label: spec for spec in self.specs()}
         # A sweep's varied player has the tuning of the one that it is varied from.
         tuned = {(p.strategy, p.tuned_on): p for plan in reversed(list(self.all_plans())) for p in plan.players}
         for player in tuned.values():
-            if player.tuned_on in (None, digest):
+            if player.tuned_on is None or plays_as(self.definition, self.ruleset, player.tuned_on):
                 continue
             if player.learned:
                 command = self.suggestion("train", strategy=specs.get(player.label, "learned"))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from experiments.execution.workers import Task, Workers
 from experiments.planning.plan import Plan
 from sim.interface.strategy import Player
-from sim.rulefiles.defaults import default_rules
+from sim.rulefiles.defaults import default_rules, plays_as
 from strategies.learned.choice import net_of, with_skill, with_weights
 from strategies.learned.shelf import FirstUse, kept_or_trained
 from strategies.learned.training import lessons
@@ -61,7 +61,7 @@ def retrained(plan: Plan, player: Player, workers: Workers, effort: str | float 
 
     It is never worse there than before. The same call gives the same player, from the cache if it is there.
     """
-    if player.tuned_on == plan.ruleset.digest():
+    if plays_as(plan.game, plan.ruleset, player.tuned_on):
         return player
     warm, start = (
         effort_of(effort).warm(),

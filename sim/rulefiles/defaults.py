@@ -64,6 +64,14 @@ def _read_data(draft: Draft, game: Game) -> None:
         raise RuleError(draft.faults)
 
 
+def plays_as(game: Game, ruleset: RuleSet, digest: str | None) -> bool:
+    """Whether a player made for the rules with this digest is at home. The game's own may have been reworded."""
+    if digest == ruleset.digest():
+        return True
+    own = default_rules(game)
+    return digest == own.digest() and own.meanings() == ruleset.meanings()
+
+
 def changed(ruleset: RuleSet, changes: Mapping[str, Any]) -> RuleSet:
     """`changes` maps settings and cells (`table.row.column`) to new values."""
     if not changes:

@@ -135,6 +135,16 @@ class RuleSet:
             self.memo["digest"] = hashlib.sha256(json.dumps(values).encode()).hexdigest()[:16]
         return self.memo["digest"]
 
+    def meanings(self) -> dict[str, Any]:
+        """The values that decide play, with each ability in our words."""
+        values = self.values()
+        for name, table in self.declared_tables.items():
+            for column in (column for column in table.columns if isinstance(column, Words)):
+                for row in self.tables[name]:
+                    values[f"{name}.{table.row_name(row)}.{column.name}"] = self.understood(name, row, column.name)
+        skipped = self._before_play()
+        return {key: value for key, value in values.items() if key not in skipped}
+
     def identity(self) -> str:
         """Equal only where all values are."""
         return " ".join([self.digest(), *(str(self[name]) for name in self._before_play())])

@@ -176,3 +176,11 @@ def test_a_tuning_for_other_rules_is_stored_and_shown(tmp_path, monkeypatch, kin
 def test_a_table_that_shrank_to_its_strategies_says_so():
     (caveat,) = bitbalance.run(HARVEST, strategy=["greedy", "random"], games=5).caveats
     assert "2 players" in caveat and "usual number is 4" in caveat
+
+
+def test_an_ability_in_other_words_is_not_other_rules():
+    reworded, changed = (
+        bitbalance.run("mining-war", games=2, set={"cards.Cryptographer.ability": f"When played, draw {cards}."})
+        for cards in ("a card", "two cards")
+    )
+    assert not reworded.caveats and "tuned on other rules" in changed.caveats[0]

@@ -61,7 +61,7 @@ def test_the_report_tries_its_change():
 
 def test_a_card_that_is_far_too_cheap_is_priced():
     options = {"strategy": str(GUILDS / "greedy.py"), "set": "cards.Palace.cost=3", "players": 2}
-    found = bb.balance(str(GUILDS / "guilds.py"), target="cards", games=100, **options)
-    (palace,) = found.prices.filter(verdict="too cheap").to_dicts()
-    assert palace["card"] == "Palace" and palace["low"] > 3
+    found = bb.balance(str(GUILDS / "guilds.py"), target="cards", games=500, **options)
+    palace = found.prices.row(0, named=True)
+    assert (palace["card"], palace["verdict"]) == ("Palace", "too cheap") and palace["low"] > 3
     assert f'"cards.Palace.cost" = {round(palace["fair_cost"])}' in (found.folder / "patch.toml").read_text()
