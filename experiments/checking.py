@@ -13,6 +13,7 @@ from sim.rulefiles.listing import ability_rows, guide_grid, settings_grid, table
 from sim.rulefiles.provenance import differences, notice, with_source
 from sim.rules.ruleset import RuleError
 from sim.rules.schema import STAND_IN, UNMODELLED
+from sim.support.counting import counted
 from sim.support.errors import InputError, PlayError
 from strategies import search
 from strategies.catalog import default_player, strategies_of
@@ -52,10 +53,12 @@ def check(options: Options) -> Study:
             found = examine(plan.match, games)
         except PlayError as error:
             found = [str(error)]
-        problems += [f"{plan.count} players: {problem}" for problem in found]
+        problems += [f"{counted(plan.count, 'player')}: {problem}" for problem in found]
         if not found and not plan.searches:
             capped = plan.match.play(0, _COMPILED_GAMES).games["capped"].mean()
-            study.findings += [f"With {plan.count} players, {capped:.1%} of games hit the cap."] * int(capped > 0.01)
+            study.findings += [f"With {counted(plan.count, 'player')}, {capped:.1%} of games hit the cap."] * int(
+                capped > 0.01
+            )
     if problems:
         raise RuleError(problems)
     study.findings.insert(
@@ -65,7 +68,7 @@ def check(options: Options) -> Study:
         try:
             replace(options, strategy=(), character=(), forbid=()).plan_for(count, ruleset)
         except InputError as error:
-            study.findings.append(f"These rules cannot be played with {count} players: {error}")
+            study.findings.append(f"These rules cannot be played with {counted(count, 'player')}: {error}")
     for name, source in (("stand_ins", STAND_IN), ("unmodelled", UNMODELLED)):
         keys = dict.fromkeys(key for count in options.counts for key in with_source(game, ruleset, count, source))
         study.tables[name] = [{"key": key} for key in keys]

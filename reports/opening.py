@@ -9,7 +9,8 @@ from experiments.storage.study import Row, Study
 from experiments.studies.report import ReportResult
 from reports.blocks import Headings, Table, distinct, where
 from reports.chapters import told
-from reports.words import PLURALS, change_words, counted, from_to, listing
+from reports.words import PLURALS, change_words, from_to, listing
+from sim.support.counting import counted
 
 SURE, LIKELY, MIXED, UNSURE = "sure", "likely", "mixed", "unsure"
 _VERDICTS = {

@@ -6,8 +6,9 @@ from experiments.cards.prices import NO_EFFECT, PriceRow, is_mispriced
 from experiments.storage.study import Row
 from reports.blocks import Chart, Headings, Section, Table, interval, signed_points
 from reports.layouts import MOST_BARS
-from reports.words import counted, points
+from reports.words import points
 from sim.sheets.tidy import some
+from sim.support.counting import counted
 
 
 def findings(rows: Sequence[PriceRow]) -> Iterator[str]:

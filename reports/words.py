@@ -9,6 +9,7 @@ from experiments.statistics.rows import GapRow, Rate
 from experiments.statistics.verdicts import BOUND, CAPPED, FIXED_SEATS, TIED, Obstacle
 from sim.rulefiles.draft import split_key
 from sim.sheets.tidy import some
+from sim.support.counting import counted
 
 PLURALS = {"seat": "seats", "strategy": "strategies", "character": "characters", "team": "teams"}
 
@@ -19,10 +20,6 @@ def percent(rate: float) -> str:
 
 def points(difference: float, sign: str = "") -> str:
     return f"{100 * difference:{sign}.1f} points"
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def listing(items: Iterable[object], last: str = "and") -> str:
@@ -93,6 +90,6 @@ def limits_of(result: Result) -> Iterator[str]:
     for obstacle in least.values():
         places = [o.where for o in result.obstacles if o.where and least[o.players, o.verdict, o.cause] is obstacle]
         where = f" ({some(places, 3)})" * bool(places)
-        yield f"With {obstacle.players} players{where}, {obstacle_words(obstacle)}"
+        yield f"With {counted(obstacle.players, 'player')}{where}, {obstacle_words(obstacle)}"
     if result.precision_reached:
         yield f"The cap on games came first: rates are known to {100 * result.precision_reached:.2f} points."

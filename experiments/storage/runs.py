@@ -17,6 +17,7 @@ from experiments.storage.manifest import MANIFEST, read_manifest, write_manifest
 from experiments.storage.parts import Part, encode, find_parts, read_columns, write_part
 from experiments.storage.weights import store_weights
 from sim.rulefiles.provenance import notice
+from sim.support.counting import counted
 from sim.support.errors import InputError
 from sim.support.paths import without_paths
 
@@ -113,7 +114,7 @@ def play_run(
         workers.expect(plan, games - sum(part.count for part in parts))
     size = chunk_size(plan, games, precision)
     tally = Tally(layout, plan.count)
-    workers.progress.begin(f"{plan.game.title}, {plan.count} players", None if precision else games)
+    workers.progress.begin(f"{plan.game.title}, {counted(plan.count, 'player')}", None if precision else games)
     tasks = (Task(play_part, (plan,), step, step[1]) for step in _steps(parts, games, size) if type(step) is tuple)
     played = workers.results(tasks, remember=False)
     for step in _steps(parts, games, size):

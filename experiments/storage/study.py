@@ -6,6 +6,8 @@ from typing import Any
 
 import polars as pl
 
+from sim.support.counting import counted
+
 Row = dict[str, Any]
 
 
@@ -27,7 +29,7 @@ def merged(studies: Sequence[Study], counts: Sequence[int]) -> Study:
     """One study from one for each player count. Every row says which count it is for."""
     whole = Study(studies[0].kind)
     for study, count in zip(studies, counts, strict=True):
-        prefix = f"{count} players: " if len(studies) > 1 else ""
+        prefix = f"{counted(count, 'player')}: " if len(studies) > 1 else ""
         whole.findings += [prefix + finding for finding in study.findings]
         whole.files |= study.files
         whole.context |= study.context

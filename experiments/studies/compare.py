@@ -33,6 +33,7 @@ from sim.catalog import is_file
 from sim.rulefiles.loading import load_rules
 from sim.rulefiles.provenance import differences
 from sim.rules.ruleset import RuleSet
+from sim.support.counting import counted
 from sim.support.errors import InputError
 from sim.support.files import user_path
 
@@ -229,7 +230,7 @@ def _play(workers: Workers, sides: Sequence[Mapping[str, Plan]], games: int, pre
     by_table = {}
     for table, plan in sides[0].items():
         own = games_at(plan, games) if len(sides[0]) > 1 else games
-        what = f"Comparing, {plan.count} players: {table}"
+        what = f"Comparing, {counted(plan.count, 'player')}: {table}"
         by_table[table] = measure_paired(workers, [side[table] for side in sides], own, what, precision)
     return [PanelTally({table: own[side] for table, own in by_table.items()}) for side in range(len(sides))]
 

@@ -7,8 +7,9 @@ from experiments.storage.study import Study, rows_of
 from reports.blocks import Section, distinct
 from reports.builds import confirmed_table, list_words, lists_table
 from reports.chapters import Told, told
-from reports.words import counted, interval_words, listing, percent, plain_names
+from reports.words import interval_words, listing, percent, plain_names
 from sim.sheets.tidy import some
+from sim.support.counting import counted
 
 ORDER = 20
 _MOST_NAMES = 8

@@ -7,7 +7,8 @@ from experiments.storage.study import Study
 from reports.blocks import Section
 from reports.chapters import Told, told
 from reports.studies import impact
-from reports.words import counted, listing, points
+from reports.words import listing, points
+from sim.support.counting import counted
 
 ORDER = 30
 _MOST_NAMED = 5

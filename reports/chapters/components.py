@@ -7,6 +7,7 @@ from experiments.chapters.components import Components
 from experiments.storage.study import Row, Study
 from reports.blocks import Cell, Headings, Section, Table, plain, where
 from reports.words import percent
+from sim.support.counting import counted
 
 ORDER = 80
 
@@ -61,6 +62,7 @@ def sections(study: Study) -> Iterator[Section]:
     for kind, columns in measured.items():
         rows, title = where(tables.get("components", ()), kind=kind), f"The {kind}s, as played"
         own: Headings = {kind.capitalize(): lambda row: row["name"] + " †" * (row["source"] == "stand-in")}
-        note = f"Figures are for {count} players." + " † Stand-in values." * bool(where(rows, source="stand-in"))
+        note = f"Figures are for {counted(count, 'player')}."
+        note += " † Stand-in values." * bool(where(rows, source="stand-in"))
         echo: Headings = {"Played as": "understood"} if any(row["understood"] for row in rows) else {}
         yield Section(title, [Table(title, rows, {**own, "What it says": "text", **echo, **columns}, note)])

@@ -9,6 +9,7 @@ from reports.chapters import Told, told
 from reports.panel import range_words
 from reports.studies import run
 from reports.words import interval_words, percent
+from sim.support.counting import counted
 
 ORDER = 60
 _ENDINGS = {"tie": "tied", "capped": "unfinished"}
@@ -23,7 +24,7 @@ def tell(chapter: Endings) -> Study:
 def _unwon(issue: Unwon) -> Told:
     is_tie, rate = issue.about == "tied", issue.rate
     return Told(
-        f"With {issue.players} players, many games {'end in a tie' if is_tie else 'never finish'}.",
+        f"With {counted(issue.players, 'player')}, many games {'end in a tie' if is_tie else 'never finish'}.",
         f"{percent(rate['win_rate'])} of games" + f", {range_words(rate)}" * (issue.tables > 1),
         "Add a tie-break." if is_tie else "Add a rule that brings the game to an end, such as a last round.",
         interval_words(rate),
@@ -33,7 +34,7 @@ def _unwon(issue: Unwon) -> Told:
 def sections(study: Study) -> Iterator[Section]:
     section = run.length_section(study)
     rows = [
-        row | {"label": f"{row['players']} players, {_ENDINGS[row['name']]}"}
+        row | {"label": f"{counted(row['players'], 'player')}, {_ENDINGS[row['name']]}"}
         for row in study.tables.get("endings", ())
         if row["share"]
     ]

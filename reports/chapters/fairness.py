@@ -10,6 +10,7 @@ from reports.chapters import Told, told
 from reports.panel import range_words, who_finds_what
 from reports.studies import run
 from reports.words import interval_words, listing, percent, who
+from sim.support.counting import counted
 
 ORDER = 10
 
@@ -22,7 +23,7 @@ def tell(chapter: Fairness) -> Study:
 def _unfair(issue: Unfair) -> Told:
     row, counts = issue.worst, f"{listing(issue.counts, 'or')} player{'s' * (issue.counts != [1])}"
     name, is_strong = who(row["group"], row["name"]), gap_of(row) > 0
-    fair = f"with {row['players']} players, where {percent(row['fair'])} is fair"
+    fair = f"with {counted(row['players'], 'player')}, where {percent(row['fair'])} is fair"
     if row["verdict"] == DEPENDS:
         finding = f"{name} is too {'strong' if is_strong else 'weak'} for some kinds of player, with {counts}."
         if issue.is_both:

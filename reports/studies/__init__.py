@@ -13,7 +13,8 @@ from experiments.result import ByCount, Result
 from experiments.storage.study import Study, merged
 from reports import listings, panel
 from reports.blocks import Chart, Section
-from reports.words import counted, limits_of, plain_names
+from reports.words import limits_of, plain_names
+from sim.support.counting import counted
 from sim.support.errors import pick
 
 
@@ -71,4 +72,4 @@ def setup_line(study: Study) -> str:
         return ""
     counts = ", ".join(map(str, context["player_counts"]))
     played = counted(context["games_played"], "game")
-    return f"{played}, {counts} players, played by {_players(study)}; seed {context['seed']}."
+    return f"{played}, {counts} player{'s' * (counts != '1')}, played by {_players(study)}; seed {context['seed']}."

@@ -16,6 +16,7 @@ from reports.layouts import groups_in, player_count_section, variant_charts
 from reports.panel import range_words
 from reports.words import PLURALS, from_to, percent, points, who, worse_words
 from sim.rulefiles.draft import split_key
+from sim.support.counting import counted
 
 HEADING = "a balance patch"
 
@@ -101,7 +102,7 @@ def _is_panel(result: BalanceResult) -> bool:
 
 def _harm_words(harm: Harm, is_panel: bool) -> str:
     row = harm.row
-    where_at = f"with {row.players} players" + f" and {row.table}" * is_panel
+    where_at = f"with {counted(row.players, 'player')}" + f" and {row.table}" * is_panel
     if row.group == LENGTH:
         return f"{where_at}, a game takes {harm.after:.0f} decisions (was {harm.before:.0f})"
     subject = {TIES: "the share of ties is", SUCCESS: "the success rate is"}.get(row.group)

@@ -22,6 +22,7 @@ from reports.builds import shift_sections, shift_words
 from reports.drama import drama_section, drama_tables
 from reports.layouts import CHANGE_COLUMNS, groups_in, player_count_section, variant_charts
 from reports.words import percent, points, who, worse_words
+from sim.support.counting import counted
 
 HEADING = "what the change does"
 
@@ -37,7 +38,7 @@ def tell(result: CompareResult) -> Study:
     }
     has_several_counts = len({effect.players for effect in result.effects}) > 1
     findings = [
-        f"{effect.players} players: " * has_several_counts + f"{effect.variant}: {words}"
+        f"{counted(effect.players, 'player')}: " * has_several_counts + f"{effect.variant}: {words}"
         for effect in result.effects
         for words in (*_movement(effect.differences), *_new_outlier(effect))
     ]

@@ -25,6 +25,7 @@ from reports.blocks import (
 from reports.layouts import MOST_BARS, POINTS_AXIS
 from reports.words import percent, plain_names, points
 from sim.sheets.tidy import some
+from sim.support.counting import counted
 
 HEADING = "what each card is worth"
 _LISTS = {
@@ -88,7 +89,8 @@ def sections(study: Study) -> Iterator[Section]:
                 row | {"label": row["name"]} for row in where(rows, players=count, kind=kind) if row["low"] is not None
             ]
             shown = own if len(own) <= MOST_BARS else own[: MOST_BARS - 8] + own[-8:]
-            title = f"What each {kind} is worth, {count} players" + " (top and bottom)" * (len(shown) < len(own))
+            title = f"What each {kind} is worth, {counted(count, 'player')}"
+            title += " (top and bottom)" * (len(shown) < len(own))
             options = {"value": "worth", "axis": POINTS_AXIS, "line": 0, "band": study.context["tolerance"] / count}
             blocks.append(Chart(f"impact_{kind}_{count}", title, "intervals", shown, options))
     columns: Headings = {

@@ -23,8 +23,9 @@ from reports.blocks import (
     where,
 )
 from reports.builds import broken_words, confirmation_words, confirmed_table, list_words, lists_table
-from reports.words import counted, listing, percent, points, rate_words
+from reports.words import listing, percent, points, rate_words
 from sim.sheets.tidy import some
+from sim.support.counting import counted
 
 HEADING = "choices before play"
 _MOST_NAMES = 12

@@ -7,7 +7,8 @@ from experiments.playlogs.study import Comparison
 from experiments.storage.study import Row, Study, rows_of
 from experiments.studies.playtests import PlaytestsResult
 from reports.blocks import RATE_COLUMNS, Block, Chart, Headings, Section, Table, interval, named, range_column, share
-from reports.words import counted, listing, percent, rate_words, who
+from reports.words import listing, percent, rate_words, who
+from sim.support.counting import counted
 
 HEADING = "real games beside the panel"
 

@@ -9,7 +9,7 @@ from reports import opening
 from reports.blocks import Block, Section, Story, Table
 from reports.chapters import chapter_modules
 from reports.studies import run
-from reports.words import counted
+from sim.support.counting import counted
 
 HEADING = "balance report"
 

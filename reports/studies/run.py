@@ -25,6 +25,7 @@ from reports.blocks import (
 )
 from reports.drafts import draft_findings, draft_section
 from reports.words import percent, rate_words, who
+from sim.support.counting import counted
 
 HEADING = "win rates"
 _VERDICTS = (
@@ -99,13 +100,17 @@ def _main(study: Study, table: str) -> list[Row]:
 
 def _rates(study: Study, group: str) -> list[Block]:
     rows: list[Row] = [row | {"group": group} for row in study.tables.get(f"by_{group}", ())]
+    rows = [row for row in rows if group != "seat" or row["players"] > 1]
     counts, blocks = distinct(rows, "players"), list[Block]()
     if len(distinct(rows, "name")) < 2:
         return blocks
     if group != "seat":
         rows.sort(key=lambda row: (row["players"], -row["win_rate"]))
     for count in counts:
-        name, title = f"by_{group}" + f"_{count}" * (len(counts) > 1), f"Win rate by {group}, {count} players"
+        name, title = (
+            f"by_{group}" + f"_{count}" * (len(counts) > 1),
+            f"Win rate by {group}, {counted(count, 'player')}",
+        )
         blocks.append(rate_chart(name, title, where(rows, players=count), study.context["tolerance"]))
     table = rate_table(f"Win rate by {group}", rows, group.capitalize(), folded=len(counts) > 1)
     if study.kind == "run" and group != "strategy":
@@ -119,7 +124,7 @@ def _grid(name: str, title: str, rows: Sequence[Row], across: str, value: str, c
     options = {"x": across, "y": "name", "value": value, "centre": centre, "axes_names": ("", "")}
     columns = {"Character": "name", across.capitalize(): across, **RATE_COLUMNS, **(_AHEAD if value == "ahead" else {})}
     table = Table(f"{title}: the figures", rows, columns, in_terminal=False, folded=True)
-    return [Chart(name, f"{title} (%), {rows[0]['players']} players", "heat", rows, options), table]
+    return [Chart(name, f"{title} (%), {counted(rows[0]['players'], 'player')}", "heat", rows, options), table]
 
 
 def _characters(study: Study) -> Iterator[Section]:
@@ -199,7 +204,7 @@ def _setups(study: Study) -> Section:
 
 def length_section(study: Study) -> Section:
     outcomes, measures = study.tables["outcomes"], study.tables["measures"]
-    lengths = [row | {"label": f"{row['players']} players"} for row in study.tables.get("lengths", ())]
+    lengths = [row | {"label": f"{counted(row['players'], 'player')}"} for row in study.tables.get("lengths", ())]
     options = {"value": "decisions", "weight": "games", "axis": "Decisions in a game"}
     means: Headings = {"Measure": "name", "Mean": "mean", "95% interval": interval(1, ".4g")}
     ends = {"Players": "players", "Games": "games", "Ties": "ties", "Capped": "capped"}

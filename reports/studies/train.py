@@ -7,6 +7,7 @@ from experiments.storage.study import Study, rows_of
 from experiments.studies.train import TrainResult
 from reports.blocks import RATE_COLUMNS, Chart, Headings, Section, Story, Table, fair_share, if_several, share
 from reports.words import listing, percent, rate_words
+from sim.support.counting import counted
 
 HEADING = "a learned player"
 
@@ -24,7 +25,7 @@ def _findings(result: TrainResult) -> Iterator[str]:
             setting = "Alone, on fresh games"
         else:
             company = "together" if result.cooperative else f"at a table of {result.field}"
-            setting = f"With {new['players']} players, on fresh games {company}"
+            setting = f"With {counted(new['players'], 'player')}, on fresh games {company}"
         start = f"; {result.start}, its start, won {rate_words(old)}" * (result.warm or result.cooperative)
         fair = f"; the fair share is {percent(new['fair'])}" * (not result.cooperative)
         yield f"{setting}, the learned player wins {rate_words(new)}{start}{fair}."
