@@ -1,3 +1,17 @@
-from bitbalance.cli import main
+"""The `bitbalance` program."""
 
-main(prog_name="bitbalance")
+import atexit
+import gc
+
+
+def start() -> None:
+    # What the imports make lives to the end. Looking for garbage in it would be a third of a short command's time.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
+    from bitbalance.cli import main
+
+    main(prog_name="bitbalance")
+
+
+if __name__ == "__main__":
+    start()
