@@ -21,6 +21,7 @@ _KERNELS = {
     "apply": ("state", "rules", "move"),
     "finish": ("state", "rules", "game_row", "player_rows"),
     "redeal": ("state", "rules", "seat", "stream"),
+    "forgo_redeal": ("state",),
     "standing": ("state", "rules", "seat"),
     "move_kind": ("state", "rules", "move"),
     "move_card": ("state", "rules", "move"),
@@ -141,6 +142,7 @@ def _guarded(game: Game) -> Game:
             raise PlayError("team_of gave an undeclared team; it must return a position in teams")
         return team
 
+    vars(guarded_redeal)["__wrapped__"] = redeal
     return replace(
         game,
         team_of=guarded_team,

@@ -171,6 +171,11 @@ def _nothing_hidden(state: Any, rules: Any, seat: int, stream: Stream) -> None:
 
 
 @kernel
+def _nothing_to_spare(state: Any) -> None:
+    """Most games keep nothing just for their redeal."""
+
+
+@kernel
 def _level_standing(state: Any, rules: Any, seat: int) -> float:
     return 0.0
 
@@ -236,6 +241,7 @@ class Game:
     apply: Callable[[Any, Any, int], None]
     finish: Callable[[Any, Any, Any, Any], None]
     redeal: Callable[[Any, Any, int, Stream], None] = _nothing_hidden
+    forgo_redeal: Callable[[Any], None] = _nothing_to_spare
     standing: Callable[[Any, Any, int], float] = _level_standing
     move_kind: Callable[[Any, Any, int], int] = _one_kind
     move_card: Callable[[Any, Any, int], int] = _no_card

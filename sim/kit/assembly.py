@@ -90,6 +90,7 @@ def kit_game(
         "traits": partial(studies.traits, layout),
         "knobs": partial(studies.knobs, layout),
         "redeal": hiding.redeal_of(layout, moves, redeal),
+        "forgo_redeal": hiding.forgo_redeal,
         "hidden": (*hidden, *members.pop("hidden", ())),
         "hidden_at_times": (*hidden_at_times, *members.pop("hidden_at_times", ())),
         "view": lambda state, rules, seat: (hiding.view(layout, state, seat), own_view(state, rules, seat)),

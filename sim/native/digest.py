@@ -48,6 +48,13 @@ def users_code_in(*parts: Any) -> list[CodeType]:
     return walk.users_code
 
 
+@functools.cache
+def reaches(caller: Any, callee: Any) -> bool:
+    walk = _Walk()
+    walk.add(caller, ())
+    return id(callee) in walk.numbers
+
+
 class _Walk:
     def __init__(self) -> None:
         self.seen_in_order: list[Any] = []

@@ -1,6 +1,7 @@
 """What the compiler, the cache and the loader must agree on."""
 
 import enum
+import functools
 import os
 from collections.abc import Callable
 from typing import Any
@@ -46,11 +47,21 @@ def target_machine() -> Any:
     return target.create_target_machine(cpu, features, opt=3, reloc=reloc, codemodel="jitdefault", jit=True)
 
 
+@functools.cache
+def _prefer_selects() -> None:
+    """A game's conditions turn on chance, so a branch is often mispredicted where a conditional move cannot be."""
+    llvm.set_option("", "-phi-node-folding-threshold=6")
+    llvm.set_option("", "-two-entry-phi-node-folding-threshold=12")
+    if llvm.get_process_triple().startswith("x86"):
+        llvm.set_option("", "-x86-cmov-converter=false")
+
+
 def optimise(module: Any) -> Any:
     """In place. Returns the machine that it was optimised for."""
+    _prefer_selects()
     machine, options = target_machine(), llvm.create_pipeline_tuning_options(speed_level=3)
-    # The loops of a board game are too short for vector code to pay for its set-up.
-    options.loop_vectorization = options.loop_interleaving = False
+    # The loops of a board game are too short for vector code or unrolling to pay for the branches that set them up.
+    options.loop_vectorization = options.loop_interleaving = options.loop_unrolling = False
     builder = llvm.create_pass_builder(machine, options)
     builder.getModulePassManager().run(module, builder)
     return machine

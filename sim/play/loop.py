@@ -43,6 +43,7 @@ class Lineup(Record):
     seed: Int64
     fixed_seats: bool
     tied: bool  # each entrant keeps the character listed in the same place
+    never_redealt: bool
     forced_count: Int8
     forced: Annotated[Array, "i2", (MAX_PLAYERS,)]
     pool_size: Int16
@@ -173,7 +174,7 @@ def loop_of(game: Game) -> Loop:
     setup, legal, apply, finish = game.setup, game.legal, game.apply, game.finish
     standing, move_kind, move_card = game.standing, game.move_kind, game.move_card
     new_state, max_decisions, sign = game.state, game.max_decisions, game.score_sign
-    team_of, cooperative = game.team_of, bool(game.cooperative)
+    team_of, cooperative, forgo_redeal = game.team_of, bool(game.cooperative), game.forgo_redeal
     note_round = round_noter(game)
 
     @kernel
@@ -298,6 +299,8 @@ def loop_of(game: Game) -> Loop:
             if lineup.resumes:
                 call_at(resume, state, rules, origin[0], lineup, numbers[index])
             else:
+                if lineup.never_redealt:
+                    forgo_redeal(state)
                 setup(state, rules, seating.character)
             standings.stride, standings.count = 1, 0
             clear_record(rounds)

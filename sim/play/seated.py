@@ -2,6 +2,7 @@
 
 import copy
 import functools
+import inspect
 from collections.abc import Sequence
 from typing import Any, Self
 
@@ -11,6 +12,7 @@ from sim.interface.game import MAX_CARDS, MAX_CHARACTERS, MAX_KINDS, NO_CHARACTE
 from sim.interface.strategy import Node, Player, Strategy
 from sim.language.records import Array, dtype_of, pack
 from sim.language.streams import Stream
+from sim.native.digest import reaches
 from sim.native.entry import Entry, entry_point
 from sim.play.loop import Entrant, Lineup
 from sim.play.origin import Origin
@@ -113,9 +115,17 @@ class Seated:
         self.origin: Origin | None = None
         self.lineup = self._lineup(characters)
         self.lineup.seed, self.lineup.fixed_seats, self.lineup.tied = seed, fixed_seats, tied
+        self.lineup.never_redealt = self.game.forgo_redeal is not Game.forgo_redeal and not any(
+            map(self._redeals, players)
+        )
         self.packed_lineup = pack(self.lineup)
         bannable = [*self.game.kinds, *self.cards]
         self._bans = [[pick(name, bannable, "kind of move or card") for name in p.forbidden] for p in self.players]
+
+    def _redeals(self, player: Player) -> bool:
+        return bool(
+            player.search or player.learned or reaches(player.strategy.script, inspect.unwrap(self.game.redeal))
+        )
 
     def _lineup(self, characters: Sequence[str]) -> Lineup:
         names = list(self.cast.names)

@@ -11,6 +11,7 @@ from sim.kit.parts.knowledge import LANE, eyes_of, label
 from sim.kit.parts.pieces import Dice, Track
 from sim.kit.parts.piles import ROW, Cards, SeenBy
 from sim.kit.writing import written
+from sim.language.kernels import kernel
 
 
 def _secret(layout: Layout, kind: type) -> list[Any]:
@@ -42,6 +43,11 @@ def redeal_of(layout: Layout, moves: Moves, own: Any) -> Any:
     names = {"before": piles.before_redeal, "after": piles.after_redeal, "deal_again": knowledge.deal_again}
     names |= {"roll_unseen": pieces.roll_unseen, "eyes_of": eyes_of, "own": own, "reseal": moves.reseal()}
     return written("redeal(state, rules, viewer, stream)", lines, **names)
+
+
+@kernel
+def forgo_redeal(state: Any) -> None:
+    state._ledger.is_idle = True
 
 
 class Sight:

@@ -37,6 +37,7 @@ class Ledger(Record):
 
     size: Int16
     everyone: Int64
+    is_idle: bool  # nobody will ask for a redeal, so the faces and labels are not kept
     has_groups: bool  # most games never need one
     spare: Annotated[Array, "i8", (MAX_SEATS,)]  # by seat, a mask of labels that are known to be unused
     faces: Annotated[Array, "i2", (1,)]
@@ -75,6 +76,8 @@ def _labelled(word: int) -> int:
 
 @kernel
 def exchange(ledger: Any, first: int, second: int) -> None:
+    if ledger.is_idle:
+        return
     ledger.faces[first], ledger.faces[second] = ledger.faces[second], ledger.faces[first]
     ledger.pools[first], ledger.pools[second] = ledger.pools[second], ledger.pools[first]
     ledger.groups[first], ledger.groups[second] = ledger.groups[second], ledger.groups[first]
@@ -159,7 +162,8 @@ def _grouped(ledger: Any, tokens: Array) -> int:
 @kernel
 def count_out(ledger: Any, tokens: Array) -> None:
     """Every seat works out what it can about a pile in no order."""
-    _deduce(ledger, tokens, ledger.everyone & ~_grouped(ledger, tokens))
+    if not ledger.is_idle:
+        _deduce(ledger, tokens, ledger.everyone & ~_grouped(ledger, tokens))
 
 
 @kernel
@@ -175,7 +179,7 @@ def _with_several_pools(ledger: Any, tokens: Array) -> int:
 @kernel
 def mix(ledger: Any, tokens: Array, eyes: int) -> bool:
     """These seats lose track of which of the tokens is which. Returns whether all are now alike to every seat."""
-    if len(tokens) < 2:
+    if ledger.is_idle or len(tokens) < 2:
         return True
     grouped = _grouped(ledger, tokens)
     pooled, uneven = _survey(ledger.pools, tokens)
@@ -261,7 +265,7 @@ def see_each(ledger: Any, tokens: Array, eyes: int) -> None:
     if ledger.has_groups:
         for token in tokens:
             see(ledger, token, eyes)
-    else:
+    elif not ledger.is_idle:
         for token in tokens:
             ledger.pools[token] &= ~(eyes * _LABEL)
 
@@ -269,6 +273,8 @@ def see_each(ledger: Any, tokens: Array, eyes: int) -> None:
 @kernel
 def see_one_of(ledger: Any, tokens: Array, shown: int, eyes: int) -> None:
     """These seats see a card, but not which of the tokens it was."""
+    if ledger.is_idle:
+        return
     grouped = _grouped(ledger, tokens) & eyes
     for lane in bits(grouped):
         _join(ledger, tokens, lane)
@@ -281,6 +287,8 @@ def see_one_of(ledger: Any, tokens: Array, shown: int, eyes: int) -> None:
 @kernel
 def see_all(ledger: Any, tokens: Array, eyes: int) -> None:
     """These seats see all the cards, in no order."""
+    if ledger.is_idle:
+        return
     if ledger.has_groups or _with_several_pools(ledger, tokens) & eyes:
         for last in range(len(tokens) - 1, -1, -1):
             see_one_of(ledger, tokens[: last + 1], tokens[last], eyes)
@@ -322,6 +330,8 @@ def _deal_within(ledger: Any, words: Array, lane: int, stream: Stream) -> None:
 @kernel
 def deal_again(ledger: Any, seat: int, stream: Stream) -> None:
     """Deal one of the worlds that the seat cannot tell from this one."""
+    if ledger.is_idle:
+        raise PlayError("a redeal was asked for in a game that kept no record for one")
     _deal_within(ledger, ledger.groups, LANE * seat, stream)
     _deal_within(ledger, ledger.pools, LANE * seat, stream)
     ledger.has_groups = _labels_in_use(ledger.groups, ledger.size, LANE * seat) != 0

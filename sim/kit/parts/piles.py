@@ -250,7 +250,7 @@ def _shuffle_unseen_by(ledger: Any, pile: Any, eyes: int) -> None:
     cards, tokens = pile._cards[: pile.size], pile._tokens[: pile.size]
     if knowledge.mix(ledger, tokens, eyes):
         streams.shuffle(pile._chance, cards, len(cards))
-        for place in range(len(cards)):
+        for place in range(0 if ledger.is_idle else len(cards)):
             ledger.faces[tokens[place]] = pile._table << ROW_BITS | cards[place]
     else:
         for last in range(len(cards) - 1, 0, -1):

@@ -1,7 +1,10 @@
+import shutil
+
 import pytest
 
 from sim.catalog import find_game
 from sim.checks.contract import check_contract
+from sim.language.records import pack
 from sim.play.match import Match
 from sim.play.playthrough import Playthrough
 from sim.play.telling import tell
@@ -48,3 +51,26 @@ def test_a_replay_tells_each_move_and_what_it_changed():
     after = lines[next(number for number, line in enumerate(lines) if line.startswith("Seat 1: Buy ")) :]
     assert after[1].startswith("    Seat 1 now: coins ")
     assert after[2].startswith("    Table now: market + ")
+
+
+@pytest.mark.parametrize("name", MOST_LINES)
+def test_a_table_that_never_redeals_plays_the_same_games(name):
+    match = table(name, "random", "greedy.py", "random")
+    assert match.lineup.never_redealt
+    spared = match.play(0, 300)
+    match.lineup.never_redealt = False
+    match.packed_lineup = pack(match.lineup)
+    kept = match.play(0, 300)
+    assert (spared.games == kept.games).all() and (spared.players == kept.players).all()
+
+
+def test_a_script_that_redeals_gets_the_record_that_it_needs(tmp_path):
+    folder = shutil.copytree(ROOT / "examples" / "guilds", tmp_path / "guilds")
+    (folder / "guesser.py").write_text(
+        "from guilds import GAME\nimport bitbalance as bb\n\nredeal = GAME.redeal\n\n\n"
+        "@bb.kernel\ndef choose(state, rules, moves, params, stream):\n"
+        "    redeal(state, rules, state.active, stream)\n    return moves[0]\n"
+    )
+    game = find_game(source := str(folder / "guilds.py"))
+    for spec in (str(folder / "guesser.py"), "search"):
+        assert not Match(game, default_rules(game), [parse_spec(source, spec)] * 2).lineup.never_redealt
