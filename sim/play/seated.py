@@ -115,17 +115,15 @@ class Seated:
         self.origin: Origin | None = None
         self.lineup = self._lineup(characters)
         self.lineup.seed, self.lineup.fixed_seats, self.lineup.tied = seed, fixed_seats, tied
-        self.lineup.never_redealt = self.game.forgo_redeal is not Game.forgo_redeal and not any(
-            map(self._redeals, players)
-        )
+        self.lineup.never_redealt = not any(map(self._may_redeal, players))
         self.packed_lineup = pack(self.lineup)
         bannable = [*self.game.kinds, *self.cards]
         self._bans = [[pick(name, bannable, "kind of move or card") for name in p.forbidden] for p in self.players]
 
-    def _redeals(self, player: Player) -> bool:
-        return bool(
-            player.search or player.learned or reaches(player.strategy.script, inspect.unwrap(self.game.redeal))
-        )
+    def _may_redeal(self, player: Player) -> bool:
+        if player.search or player.learned or self.game.forgo_redeal is Game.forgo_redeal:
+            return True
+        return reaches(player.strategy.script, inspect.unwrap(self.game.redeal))
 
     def _lineup(self, characters: Sequence[str]) -> Lineup:
         names = list(self.cast.names)
