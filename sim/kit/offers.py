@@ -6,7 +6,7 @@ bits, and for each kind of move a mask of the small numbers that have been offer
 
 from typing import Any
 
-from sim.language.kernels import kernel
+from sim.language.kernels import kept_apart, kernel
 from sim.language.records import Array
 from sim.support.errors import PlayError
 
@@ -29,6 +29,7 @@ class Offers:
             if place - repeat == most:
                 raise PlayError("legal offered more moves than max_moves; raise it, or split the choice into several")
 
+        @kept_apart
         @kernel
         def add(moves: Array, move: int) -> None:
             word, bit = hashes + move % _FILTER_BITS // _WORD, move % _FILTER_BITS % _WORD

@@ -19,6 +19,12 @@ def kernel(function: F) -> F:
     return function
 
 
+def kept_apart(function: F) -> F:
+    """Never inline this kernel, so that its caller stays small enough to be inlined itself."""
+    function.__dict__["is_kept_apart"] = True
+    return function
+
+
 def primitive(function: F) -> F:
     """Mark a Python function whose compiled twin is written by hand in `sim.native.primitives`."""
     function.__dict__["is_primitive"] = True

@@ -83,6 +83,8 @@ def _piece(function: Callable[..., Any], arguments: tuple[Any, ...], returns: An
         return piece
     lowered = _lower(function, arguments, returns, mode)
     module, symbol = lowered.library._final_module, lowered.fndesc.llvm_func_name
+    if hasattr(function, "is_kept_apart"):
+        module.get_function(symbol).add_function_attribute("noinline")
     return pieces.keep(name, lowered.signature.return_type, module, symbol, lowered.library.callees)
 
 
