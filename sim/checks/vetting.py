@@ -142,7 +142,7 @@ def _guarded(game: Game) -> Game:
             raise PlayError("team_of gave an undeclared team; it must return a position in teams")
         return team
 
-    vars(guarded_redeal)["__wrapped__"] = redeal
+    vars(guarded_redeal)["unguarded"] = redeal
     return replace(
         game,
         team_of=guarded_team,

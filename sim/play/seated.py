@@ -2,7 +2,6 @@
 
 import copy
 import functools
-import inspect
 from collections.abc import Sequence
 from typing import Any, Self
 
@@ -123,7 +122,7 @@ class Seated:
     def _may_redeal(self, player: Player) -> bool:
         if player.search or player.learned or self.game.forgo_redeal is Game.forgo_redeal:
             return True
-        return reaches(player.strategy.script, inspect.unwrap(self.game.redeal))
+        return reaches(player.strategy.script, getattr(self.game.redeal, "unguarded", self.game.redeal))
 
     def _lineup(self, characters: Sequence[str]) -> Lineup:
         names = list(self.cast.names)
