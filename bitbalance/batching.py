@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from bitbalance.results import Results
-from bitbalance.running import draw, execute_in, stored_study
+from bitbalance.running import draw, execute_in, stored_study, warn_of_caveats
 from experiments.batch import find_batch_file, folder_for, read_batch
 from experiments.experiment import Experiment
 from experiments.storage.folder import holds_work, locked, other_work
@@ -53,6 +53,7 @@ def _played(name: str, experiment: Experiment, folder: Path) -> Row:
     own, is_done = folder / row["folder"], row["status"] == _TO_DO["done"]
     if not is_done:
         log.info("Experiment %s", name)
+        warn_of_caveats(experiment)
         execute_in(replace(experiment, out=own, resume=True), own)
     # A run leaves its page for later.
     needs_page = not (own / PAGE).exists() or (experiment.kind == "run" and not is_done)

@@ -63,17 +63,22 @@ def _into_folder(out: Any, stem: str, work: Callable[[Path], Study]) -> Results:
             shutil.rmtree(folder)
 
 
-def execute_in(experiment: Experiment, folder: Path, *, will_be_printed: bool = False) -> Study:
-    for caveat in () if will_be_printed else experiment.caveats():
+def warn_of_caveats(experiment: Experiment) -> None:
+    for caveat in experiment.caveats():
         log.warning("%s", caveat)
+
+
+def execute_in(experiment: Experiment, folder: Path) -> Study:
     with meter() as progress:
         return experiment.execute(folder, progress, Reporter(tell, draw))
 
 
 def execute(experiment: Experiment) -> Results:
     stem = f"{Path(experiment.source).stem}-{experiment.kind}"
-    is_command = default_parent.get() is not None
-    return _into_folder(experiment.out, stem, lambda folder: execute_in(experiment, folder, will_be_printed=is_command))
+    # A command prints them with its result.
+    if default_parent.get() is None:
+        warn_of_caveats(experiment)
+    return _into_folder(experiment.out, stem, lambda folder: execute_in(experiment, folder))
 
 
 def keep(study: Study, out: Any) -> Results:

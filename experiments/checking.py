@@ -56,9 +56,8 @@ def check(options: Options) -> Study:
         problems += [f"{counted(plan.count, 'player')}: {problem}" for problem in found]
         if not found and not plan.searches:
             capped = plan.match.play(0, _COMPILED_GAMES).games["capped"].mean()
-            study.findings += [f"With {counted(plan.count, 'player')}, {capped:.1%} of games hit the cap."] * int(
-                capped > 0.01
-            )
+            if capped > 0.01:
+                study.findings.append(f"With {counted(plan.count, 'player')}, {capped:.1%} of games hit the cap.")
     if problems:
         raise RuleError(problems)
     study.findings.insert(

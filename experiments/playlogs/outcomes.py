@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from experiments.playlogs.plays import Person, Play
 from sim.interface.game import Game
+from sim.support.counting import counted
 from sim.support.errors import fold
 
 _DUMMIES = re.compile(r"(the )?(dummy|automa|bot|ai|npc|game|board)( player)?( ?[0-9])?")
@@ -40,7 +41,7 @@ def outcome_of(play: Play, game: Game, casts: Mapping[int, Sequence[str]]) -> Ou
         play.left_out: play.left_out,
         "no players": not people,
         "played against a dummy": len(people) < len(play.people) and not is_together,
-        f"{len(people)} player{'s' * (len(people) != 1)}": len(people) not in casts,
+        counted(len(people), "player"): len(people) not in casts,
         "played in teams": play.in_teams and not (game.teams or is_together),
     }
     if reason := next((reason for reason, holds in faults.items() if holds), ""):

@@ -107,10 +107,8 @@ def _rates(study: Study, group: str) -> list[Block]:
     if group != "seat":
         rows.sort(key=lambda row: (row["players"], -row["win_rate"]))
     for count in counts:
-        name, title = (
-            f"by_{group}" + f"_{count}" * (len(counts) > 1),
-            f"Win rate by {group}, {counted(count, 'player')}",
-        )
+        name = f"by_{group}" + f"_{count}" * (len(counts) > 1)
+        title = f"Win rate by {group}, {counted(count, 'player')}"
         blocks.append(rate_chart(name, title, where(rows, players=count), study.context["tolerance"]))
     table = rate_table(f"Win rate by {group}", rows, group.capitalize(), folded=len(counts) > 1)
     if study.kind == "run" and group != "strategy":
@@ -204,7 +202,7 @@ def _setups(study: Study) -> Section:
 
 def length_section(study: Study) -> Section:
     outcomes, measures = study.tables["outcomes"], study.tables["measures"]
-    lengths = [row | {"label": f"{counted(row['players'], 'player')}"} for row in study.tables.get("lengths", ())]
+    lengths = [row | {"label": counted(row["players"], "player")} for row in study.tables.get("lengths", ())]
     options = {"value": "decisions", "weight": "games", "axis": "Decisions in a game"}
     means: Headings = {"Measure": "name", "Mean": "mean", "95% interval": interval(1, ".4g")}
     ends = {"Players": "players", "Games": "games", "Ties": "ties", "Capped": "capped"}

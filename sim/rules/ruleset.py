@@ -130,24 +130,25 @@ class RuleSet:
     def digest(self) -> str:
         """Of the values that decide play once the characters are seated."""
         if "digest" not in self.memo:
-            skipped = self._before_play()
-            values = {key: value for key, value in self.values().items() if key not in skipped}
-            self.memo["digest"] = hashlib.sha256(json.dumps(values).encode()).hexdigest()[:16]
+            self.memo["digest"] = hashlib.sha256(json.dumps(self._values_in_play()).encode()).hexdigest()[:16]
         return self.memo["digest"]
 
     def meanings(self) -> dict[str, Any]:
         """The values that decide play, with each ability in our words."""
-        values = self.values()
+        values = self._values_in_play()
         for name, table in self.declared_tables.items():
             for column in (column for column in table.columns if isinstance(column, Words)):
                 for row in self.tables[name]:
                     values[f"{name}.{table.row_name(row)}.{column.name}"] = self.understood(name, row, column.name)
-        skipped = self._before_play()
-        return {key: value for key, value in values.items() if key not in skipped}
+        return values
 
     def identity(self) -> str:
         """Equal only where all values are."""
         return " ".join([self.digest(), *(str(self[name]) for name in self._before_play())])
+
+    def _values_in_play(self) -> dict[str, Any]:
+        skipped = self._before_play()
+        return {key: value for key, value in self.values().items() if key not in skipped}
 
     def _before_play(self) -> list[str]:
         return [name for name, declared in self.declared_settings.items() if declared.before_play]
