@@ -16,6 +16,7 @@ from reports.blocks import (
     where,
 )
 from reports.words import who
+from sim.support.counting import counted
 
 MOST_BARS = 24
 POINTS_AXIS = "Points of win rate"
@@ -31,7 +32,9 @@ def groups_in(rows: Sequence[Row]) -> Iterator[tuple[str, list[Row]]]:
 
 def variant_charts(group: str, rows: Sequence[Row], tolerance: float) -> list[Block]:
     return [
-        rate_chart(f"{group}_{n}", f"Win rate by {group}, {n} players", where(rows, players=n), tolerance, "variant")
+        rate_chart(
+            f"{group}_{n}", f"Win rate by {group}, {counted(n, 'player')}", where(rows, players=n), tolerance, "variant"
+        )
         for n in distinct(rows, "players")
     ]
 

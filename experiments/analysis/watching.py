@@ -35,12 +35,12 @@ def drama_chunk(plans: Sequence[Plan], first: int, count: int) -> dict[str, Any]
 
 
 def watch(workers: Workers, plan: Plan, games: int) -> tuple[Tally, dict[str, int]]:
-    """The tally, and the numbers of the games that are worth telling."""
+    """The tally, and the numbers of the games that are worth telling. They were played before, so they do not count."""
     tally = Tally(layout_of(plan), plan.count)
     notable: dict[str, list[float]] = {}
-    workers.progress.begin("Watching games unfold", games)
+    workers.progress.begin("Watching games unfold", None)
     steps = ranges(0, games, min(max(plan.chunk_size // 4, 1), _MOST_GAMES_IN_A_CHUNK))
-    for result in workers.results(Task(drama_chunk, (plan,), step, step[1]) for step in steps):
+    for result in workers.results(Task(drama_chunk, (plan,), step, 0) for step in steps):
         tally.add(result["sums"])
         notable |= {name: max(found, notable.get(name, found)) for name, found in result["games"].items()}
     if not notable["biggest upset"][0] or tally.cooperative:
@@ -50,11 +50,9 @@ def watch(workers: Workers, plan: Plan, games: int) -> tuple[Tally, dict[str, in
 
 def unfolding(workers: Workers, tables: Mapping[str, Plan], played: Mapping[str, Tally]) -> Unfolding:
     """From the first tenth of the games that each table has played."""
-    tallies, counted = {}, workers.games_played
+    tallies = {}
     for table, plan in tables.items():
         games = played[table].games
         watched = min(max(int(games * _WATCHED_SHARE), _FEWEST_WATCHED), _MOST_WATCHED, games)
         tallies[table], _ = watch(workers, plan, watched)
-    # They are the same games again.
-    workers.games_played = counted
     return Unfolding(standing_rows(tallies), margin_rows(tallies))

@@ -19,6 +19,7 @@ from experiments.training.learners import course_for
 from experiments.training.opinions import OverruleRow, UseRow, overrules, uses
 from sim.catalog import is_file
 from sim.interface.strategy import Player
+from sim.rulefiles.defaults import plays_as
 from sim.support.errors import InputError
 from strategies.files import strategy_file
 from strategies.learned.choice import LEARNED, with_skill, with_weights
@@ -68,7 +69,7 @@ class Train(Experiment):
         if self.strategy or self.from_scratch or is_file(self.source) or not shipped_file(self.source, 1).exists():
             return named
         shipped = learned_player(self.source)
-        return named if shipped.tuned_on == self.ruleset.digest() else shipped
+        return named if plays_as(self.definition, self.ruleset, shipped.tuned_on) else shipped
 
     @functools.cached_property
     def fields(self) -> list[Plan]:

@@ -135,13 +135,15 @@ def _build_sections(study: Study) -> Iterator[Section]:
     for count in counts:
         rows, suffix = where(builds, players=count), f"_{count}" * (len(counts) > 1)
         drawn = [row | {"label": row["name"]} for row in sorted(rows, key=lambda row: -row["win_rate"])]
-        fair, title = rows[0]["fair"], f"Win rate against the stock builds, {count} players"
+        fair, title = rows[0]["fair"], f"Win rate against the stock builds, {counted(count, 'player')}"
         options = {"value": "win_rate", "axis": "Win rate (%)", "line": fair, "band": fair * study.context["tolerance"]}
         blocks.append(Chart(f"builds{suffix}", title, "intervals", drawn, options))
         place = distinct(rows, "name").index
         grid = sorted(where(study.tables["matchups"], players=count), key=lambda row: place(row["name"]))
         options = {"x": "opponent", "y": "name", "value": "win_rate", "centre": fair, "axes_names": ("", "")}
-        duels.append(Chart(f"matchups{suffix}", f"Row against column (%), {count} players", "heat", grid, options))
+        duels.append(
+            Chart(f"matchups{suffix}", f"Row against column (%), {counted(count, 'player')}", "heat", grid, options)
+        )
     columns: Headings = {"Build": "name", "Share": share("share"), "Against stock": share("win_rate")}
     columns |= {"95% interval": interval(), "Against the mix": share("against_mix"), "Verdict": "verdict"}
     blocks.append(Table("The mix", builds, if_several(builds, "players") | columns | {"Like": _like}))
@@ -185,7 +187,9 @@ def _route_sections(study: Study) -> Iterator[Section]:
         options = {"x": "takers", "value": "win_rate", "axes_names": names, "shading": "95% interval"}
         options |= {"line": fair, "band": fair * study.context["tolerance"]}
         blocks.append(
-            Chart(f"routes_{count}", f"Routes by how many take them, {count} players", "curves", own, options)
+            Chart(
+                f"routes_{count}", f"Routes by how many take them, {counted(count, 'player')}", "curves", own, options
+            )
         )
     columns: Headings = {"Players": "players", "Route": "name", "Takers": "takers", **RATE_COLUMNS}
     rivalled = [row for row in rows if row["takers"] < row["players"]]

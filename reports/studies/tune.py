@@ -16,6 +16,7 @@ from reports.blocks import (
 )
 from reports.layouts import parameter_table
 from reports.words import percent, rate_words
+from sim.support.counting import counted
 
 HEADING = "a tuned strategy"
 
@@ -41,14 +42,14 @@ def _findings(result: TuneResult) -> Iterator[str]:
         best = max(result.challengers, key=lambda row: row["win_rate"] * row["players"])
         yield (
             f"At a table of the tuned {result.strategy}, the best of the other scripts is {best['name']}: "
-            f"with {best['players']} players it wins {rate_words(best)}."
+            f"with {counted(best['players'], 'player')} it wins {rate_words(best)}."
         )
 
 
 def sections(study: Study) -> Iterator[Section]:
     rows = study.tables["results"]
     blocks: list[Block] = [
-        rate_chart(f"tuning_{count}", f"On fresh games, {count} players", where(rows, players=count), 0)
+        rate_chart(f"tuning_{count}", f"On fresh games, {counted(count, 'player')}", where(rows, players=count), 0)
         for count in distinct(rows, "players")
     ]
     table = Table("On fresh games", rows, {**if_several(rows, "players"), "Values": "name", **RATE_COLUMNS})
