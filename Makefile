@@ -23,11 +23,12 @@ tunings: $(VENV)/.has-base
 	done
 
 # Trains the shipped learned players again: strategies/<game>/learned/<seed>.npz.
-LEARNED = hackers/400 empire/400 mining-war/300 age-of-bitcoin/120 skymines/200
+LEARNED = hackers/400 empire/900 mining-war/300 age-of-bitcoin/480 skymines/200
 learned: $(VENV)/.has-base
 	set -e; for pair in $(LEARNED); do for seed in 1 2; do \
 	  game=$${pair%/*}; out=runs/learned-$$game-$$seed; rm -rf $$out; \
-	  $(BIN)/bitbalance train $$game --from-scratch --effort $${pair#*/} --seed $$seed --out $$out; \
+	  against=$$(test $$game != empire || echo --against builder); \
+	  $(BIN)/bitbalance train $$game --from-scratch --effort $${pair#*/} --seed $$seed $$against --out $$out; \
 	  cp $$out/weights.npz strategies/$$(echo $$game | tr - _)/learned/$$seed.npz; \
 	done; done
 

@@ -1,6 +1,7 @@
 """`train`: a player that has learned the game by self-play."""
 
 import functools
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,7 +9,8 @@ from typing import Annotated, Any
 
 from experiments.execution.workers import Workers
 from experiments.experiment import Experiment
-from experiments.planning.flags import Flag, games_flag
+from experiments.planning.flags import Flag, Words, games_flag
+from experiments.planning.options import listed
 from experiments.planning.plan import Plan
 from experiments.result import Result
 from experiments.searches.tuning import LONE, Arena
@@ -62,6 +64,12 @@ class Train(Experiment):
     games: Annotated[int | None, games_flag("Games on which the result is measured.")] = None
     effort: Annotated[str, Flag("quick, standard, deep, or seconds of one core.", "EFFORT")] = DEFAULT_EFFORT
     from_scratch: Annotated[bool, Flag("Leave out the shipped weights, even if the rules are changed.")] = False
+    against: Annotated[Words, Flag("A further script or learned player to practise against. Repeatable.", "SPEC")] = ()
+
+    @functools.cached_property
+    def rivals(self) -> list[Player]:
+        players = self.told_apart([os.fspath(spec) for spec in listed(self.against)]).values()
+        return [replace(player, label=f"rival {player.label}") for player in players]
 
     @functools.cached_property
     def start(self) -> Player:
@@ -80,10 +88,10 @@ class Train(Experiment):
         return [plan.with_lone(self.start, field) for plan in plans]
 
     def all_plans(self) -> list[Plan]:
-        return self.fields
+        return self.fields + [self.fields[0].with_lone(self.start, rival) for rival in self.rivals]
 
     def identity(self) -> dict[str, Any]:
-        return super().identity() | {"start": player_to_json(self.start)}
+        return super().identity() | {"start": player_to_json(self.start), "rivals": [*map(player_to_json, self.rivals)]}
 
     def _untuned_caveats(self) -> Iterator[str]:
         """Learning these rules is what the user is doing."""
@@ -96,6 +104,12 @@ class Train(Experiment):
             raise InputError("train starts from one --strategy: a script, random or a learned player.")
         if self.start.forbidden or self.character or self.fixed_seats:
             raise InputError("train learns every move, character and seat. Leave out what narrows them.")
+        if any(
+            one.search or one.forbidden or one.wanted or not (one.strategy.script or one.learned) for one in self.rivals
+        ):
+            raise InputError("--against takes a script or a learned player, with no search and no forbidden moves.")
+        if self.rivals and self.fields[0].game.is_cooperative(self.fields[0].count):
+            raise InputError("--against needs opponents, and here all play together.")
         if self.from_scratch and self.start.learned:
             raise InputError(f"--from-scratch would drop the weights of {self.start.label}. Name a script, or none.")
 
@@ -108,7 +122,8 @@ class Train(Experiment):
         plan, effort = self.fields[0], effort_of(self.effort)
         counts = self.counts if self.players is not None else self.definition.players
         counts = playable_counts(plan.game, plan.ruleset, self.start, counts)
-        course = course_for(plan, self.start, workers, effort.warm() if self.start.learned else effort, counts)
+        effort = effort.warm() if self.start.learned else effort
+        course = course_for(plan, self.start, workers, effort, counts, self.rivals)
         stage = read_stage(folder) or course.start()
         stages = course.after(stage)
         for number in range(stage.number, course.effort.stages):

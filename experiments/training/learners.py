@@ -40,13 +40,20 @@ class _OnWorkers:
         return found
 
 
-def course_for(plan: Plan, player: Player, workers: Workers, effort: Effort, counts: Sequence[int] = ()) -> "Course":
+def course_for(
+    plan: Plan,
+    player: Player,
+    workers: Workers,
+    effort: Effort,
+    counts: Sequence[int] = (),
+    rivals: Sequence[Player] = (),
+) -> "Course":
     """On the plan's rules and from its seed, mostly at its player count and a little at the other `counts`."""
     # The fit needs SciPy, which a mere run should not wait for.
     from strategies.learned.training.course import Course
 
     plain = replace(player, search=None, forbidden=(), wanted=())
-    return Course(plan.match, plain, counts, effort, plan.seed, _OnWorkers(plan, workers))
+    return Course(plan.match, plain, counts, effort, plan.seed, _OnWorkers(plan, workers), rivals)
 
 
 def learners(plan: Plan, workers: Workers, count: int = 2, effort: str | float = DEFAULT_EFFORT) -> list[Player]:

@@ -1,5 +1,7 @@
 """Learned players, against games that are solved."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from pettingzoo.test import api_test
@@ -9,7 +11,10 @@ from sim.catalog import find_game
 from sim.play.match import Match
 from sim.rulefiles.defaults import default_rules
 from sim.support.errors import InputError
-from strategies.learned.weights import read_weights
+from strategies.learned.compiled.practice import Purpose
+from strategies.learned.player import Learned
+from strategies.learned.training.lessons import practise
+from strategies.learned.weights import Habits, blank_weights, read_weights
 from strategies.specs import parse_spec
 from tests.solved import kuhn_loss, optimal_pig
 from tests.support import PIG, ROOT, edited_pig, win_rates
@@ -58,6 +63,21 @@ def test_less_skill_wins_less(pig):
 def test_training_with_one_seed_repeats():
     first, second = (bb.train(PIG, effort=1, games=10, threads=threads) for threads in (1, 2))
     assert (first.folder / "weights.npz").read_bytes() == (second.folder / "weights.npz").read_bytes()
+
+
+def test_a_rival_takes_all_seats_but_one_in_practice():
+    learner = replace(parse_spec(PIG, "hold"), learned=Learned(blank_weights("pig", Habits())))
+    lesson = {"purpose": Purpose.REVIEW, "work": 10**7, "longest": 2000, "script_share": 1.0}
+    alone, with_timid = (practise(seated(PIG, learner, other), lesson, 100).counts for other in (learner, "hold:at=2"))
+    # A rival who holds after every roll has short turns.
+    assert with_timid["all_choices"] / with_timid["all_turns"] < 0.8 * alone["all_choices"] / alone["all_turns"]
+
+
+def test_training_against_a_rival_gives_another_player_and_refuses_search():
+    plain, sparred = (bb.train(PIG, players=2, effort=1, games=10, against=own) for own in ((), "hold:at=10"))
+    assert (plain.folder / "weights.npz").read_bytes() != (sparred.folder / "weights.npz").read_bytes()
+    with pytest.raises(InputError, match="--against takes a script"):
+        bb.train(PIG, against="search")
 
 
 def test_a_strong_move_that_the_script_never_makes_is_found(tmp_path):

@@ -10,10 +10,11 @@ from typing import Annotated, Any
 import numpy as np
 
 from sim.interface.game import GameState
-from sim.language.kernels import copy_record, has, kernel
+from sim.language.kernels import call_at, copy_record, has, kernel
 from sim.language.records import Array, Int8, Int16, Int64, Record
 from sim.language.streams import Stream, below, fork, start, uniform
 from strategies.learned.compiled.choosing import (
+    SCRIPT_WORK,
     STEP_WORK,
     choose,
     list_options,
@@ -109,6 +110,8 @@ class Table(Record):
     rules: Address
     chairs: Address  # by character + 1, a parameter block apart
     chair_size: Int64
+    rival: Address  # another player's script, which then takes all seats but one; 0 is none
+    rival_params: Address  # laid out as the chairs
     state: Address
     history: Address  # the state at each choice
     moves: Address
@@ -117,6 +120,7 @@ class Table(Record):
     result: Result
     luck: Stream
     scripted: Int64  # seats, as bits
+    rivals: Int64  # likewise
     choices: Int64
     rows: Int64
     samples: Int64
@@ -132,8 +136,13 @@ class Table(Record):
 
 
 @kernel
+def _chair_offset(table: Table, seat: int) -> int:
+    return table.chair_size * (table.deal.seating.character[seat] + 1)
+
+
+@kernel
 def _chair(table: Table, seat: int) -> Chair:
-    return record_at(Chair, table.chairs + table.chair_size * (table.deal.seating.character[seat] + 1))
+    return record_at(Chair, table.chairs + _chair_offset(table, seat))
 
 
 @kernel
@@ -170,6 +179,10 @@ def _next_choice(table: Table, lesson: Lesson) -> int:
 @kernel
 def _pick(table: Table, count: int, stream: Stream) -> int:
     seat, moves = record_at(GameState, table.state).active, array_at(np.int64, table.moves, count)
+    if has(table.rivals, seat):
+        _desk(table).work += SCRIPT_WORK
+        params = table.rival_params + _chair_offset(table, seat)
+        return call_at(table.rival, table.state, table.rules, moves, params, stream)
     if not has(table.scripted, seat):
         return choose(table.state, table.rules, moves, _chair(table, seat), stream)
     if _desk(table).script:
@@ -190,6 +203,7 @@ def _play(table: Table, lesson: Lesson, choices: Any) -> None:
     table.scripted = table.choices = 0
     for seat in range(wiring.players):
         table.scripted |= (uniform(table.luck) < lesson.script_share) << seat
+    table.rivals = ~(1 << below(table.luck, wiring.players)) if table.rival else 0
     last = -1
     while table.choices < lesson.longest:
         count = _next_choice(table, lesson)
@@ -375,6 +389,8 @@ def practise(lesson: Lesson, table: Table, choices: Any, rows: Array, samples: A
                 return 0
             index = (index + _SCATTER) % table.choices
             choice = choices[index]
+            if has(table.rivals, choice.seat):
+                continue
             if lesson.purpose == Purpose.PROBE:
                 _probe(table, index, choice, notes)
             elif lesson.purpose == Purpose.REVIEW:
@@ -386,7 +402,7 @@ def practise(lesson: Lesson, table: Table, choices: Any, rows: Array, samples: A
                 _study(table, lesson, choices, index, sample, rows, branches)
             if lesson.purpose == Purpose.VALUE or (lesson.purpose == Purpose.STUDY and below(table.luck, 2)):
                 # Any seat's view, so that the value serves whoever is to move.
-                seat = below(table.luck, wiring.players) if below(table.luck, 2) else choice.seat
+                seat = below(table.luck, wiring.players) if below(table.luck, 2) and not table.rival else choice.seat
                 other = index if seat != choice.seat else _next_turn(table, choices, index, seat)
                 other = other if other < table.choices else index
                 look(_chair(table, seat), _past(table, other), table.rules, seat, 0)

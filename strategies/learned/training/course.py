@@ -40,6 +40,8 @@ _PROBES, _PROBE_BYTES = 6000, 60_000_000
 _LONGEST = 20_000
 _SCRIPT_SHARE = 0.125
 _LEAST_STUDY_WORK = 25_000
+_RIVAL_GAP = 4
+"""Rounds from one job at a rival's table to the next. With more of them, it learns to exploit the rival instead."""
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,8 @@ class Course:
     effort: Effort
     seed: int
     run: Runner = field(compare=False)
+    rivals: Sequence[Player] = ()
+    """Other players to practise against, so that it does not learn one opponent."""
 
     def start(self) -> Stage:
         has_script = self.player.strategy.script is not None
@@ -149,7 +153,11 @@ class _Term:
             **more,
         }
         player, arguments = self._seated(weights), (lesson, notes // len(counts))
-        return self._run([Job(practise, (player,) * count, self._seed(), arguments) for count in counts])
+        tables = [(player,) * count for count in counts]
+        visit, wait = divmod(self.turn, _RIVAL_GAP)
+        if (rivals := self.course.rivals) and not wait and purpose != Purpose.PROBE:
+            tables[0] = (player, *(rivals[visit % len(rivals)],) * (counts[0] - 1))
+        return self._run([Job(practise, table, self._seed(), arguments) for table in tables])
 
     def _measure(self, found: Sequence[Practice]) -> None:
         counts = found[0].counts
@@ -254,9 +262,9 @@ class _Term:
         ]
 
     def _try(self, candidates: Sequence[Weights]) -> tuple[list[Trial], Trial]:
-        """Each candidate and then the champion, alone at the script's table, and in self-play at the champion's."""
+        """Each candidate and then the champion, alone among the script, the champion (in self-play) and each rival."""
         stage, champion = self.stage, self._seated(self.stage.champion)
-        fields = [self._script()] * self.has_script + [champion] * stage.self_play
+        fields = [self._script()] * self.has_script + [champion] * stage.self_play + [*self.course.rivals]
         entrants = [*map(self._seated, candidates), champion]
         cost = sum(self._game_work(self.players if one.learned else 1) for one in fields) * len(entrants) * _JOBS
         games = int(np.clip(self.work * _TRIAL_SHARE / cost, 50, 25_000))
@@ -269,6 +277,8 @@ class _Term:
         own = np.array([played[played["first"]] for played in self._run(jobs)]).reshape(len(entrants), -1)
         worths = candidates[0].habits
         gains = worths.win_worth * own["win"] + worths.point_worth * own["lead"]
+        if rivals := len(self.course.rivals):
+            gains = _at_the_hardest(gains.reshape(len(entrants), len(fields), -1), rivals)
         gains -= gains[-1]
         shown = games * (_JOBS - 1)
         trials = [_trial(wins[:shown], gain) for wins, gain in zip(own["win"], gains, strict=True)]
@@ -307,6 +317,12 @@ class _Term:
 
     def _fair(self) -> float:
         return 1 / (len(self.game.team_names) or self.players)
+
+
+def _at_the_hardest(rewards: Array, rivals: int) -> Array:
+    """By entrant, field and game. A rout of one field must not make up for a loss at another."""
+    by_field = np.concatenate([rewards[:, :-rivals].mean(1, keepdims=True), rewards[:, -rivals:]], 1)
+    return by_field[np.arange(len(by_field)), by_field.mean(2).argmin(1)]
 
 
 def _trial(wins: Array, gains: Array) -> Trial:

@@ -56,7 +56,7 @@ def practice_entry() -> Entry:
 
 
 def practise(match: Match, settings: Mapping[str, float], most_notes: int) -> Practice:
-    """`settings` holds the fields of a `Lesson`. The first player's net plays every seat."""
+    """`settings` holds the fields of a `Lesson`. The first player takes every seat, unless the last is another."""
     game, geometry, entrants = match.game, geometry_of(match.game.state), match.compiled_entrants()
     lesson, table = np.zeros((), dtype_of(Lesson)), np.zeros((), dtype_of(Table))
     for name, value in {**settings, "seed": match.lineup.seed}.items():
@@ -70,6 +70,8 @@ def practise(match: Match, settings: Mapping[str, float], most_notes: int) -> Pr
     chairs = entrants[0]["params"]
     table["rules"], table["deal"]["lineup"] = match.packed_rules.ctypes.data, match.packed_lineup.ctypes.data
     table["chairs"], table["chair_size"] = chairs.ctypes.data, chairs.itemsize
+    if match.players[-1].label != match.players[0].label:
+        table["rival"], table["rival_params"] = entrants[-1]["script"], entrants[-1]["params"].ctypes.data
     table["state"], table["history"] = states[0].ctypes.data, states[1].ctypes.data
     table["moves"], table["views"] = moves.ctypes.data, views.ctypes.data
     try:
