@@ -12,7 +12,7 @@ from sim.language.streams import Stream
 from sim.native.entry import Entry, entry_point
 from sim.play.seated import Seated
 from strategies.learned.compiled import choosing
-from strategies.learned.compiled.desk import SCORE_UNIT, Chair, Desk, Option
+from strategies.learned.compiled.desk import SCORE_UNIT, Chair, Change, Desk, Option
 from strategies.learned.inputs import Layout, Vocabulary, carried, geometry_of, words_of
 from strategies.learned.weights import Doubts, Weights
 from strategies.learned.wiring import aligned, wired
@@ -49,10 +49,10 @@ class Learned:
         wiring, habits = wired(layout, game, players), weights.habits
         positions = aligned((2 + MAX_PLAYERS, geometry_of(game.state).size), np.uint8)
         options, moves = np.zeros(game.max_moves, dtype_of(Option)), np.zeros(game.max_moves, np.int64)
-        desk = np.zeros((), dtype_of(Desk))
+        desk, changes = np.zeros((), dtype_of(Desk)), np.zeros(wiring.record["watch_count"], dtype_of(Change))
         desk["wiring"], desk["table"], desk["script"] = wiring.record.ctypes.data, table.ctypes.data, entrant["script"]
         desk["before"], desk["after"], desk["seen"] = (positions[place].ctypes.data for place in range(3))
-        desk["options"], desk["spare_moves"] = options.ctypes.data, moves.ctypes.data
+        desk["options"], desk["spare_moves"], desk["changes"] = (own.ctypes.data for own in (options, moves, changes))
         desk["value_head"], desk["move_head"] = weights.heads
         desk["win_worth"], desk["point_worth"], desk["follow"] = habits.win_worth, habits.point_worth, habits.follow
         desk["value_bias"], desk["caution"] = round(habits.value_bias * SCORE_UNIT), round(habits.caution * SCORE_UNIT)
@@ -66,7 +66,7 @@ class Learned:
         entrant["script"] = choose_entry().address
         if entrant["search"]:
             entrant["judge"] = judge_entry().address
-        return Installed(desk, options, (table, wiring, positions, moves, params))
+        return Installed(desk, options, (table, wiring, positions, moves, changes, params))
 
 
 def choose_entry() -> Entry:

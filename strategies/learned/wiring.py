@@ -8,7 +8,7 @@ import numpy as np
 from sim.interface.game import Game
 from sim.language.records import Array, dtype_of
 from sim.support.errors import InputError
-from strategies.learned.compiled.desk import MAX_CODES, MAX_ROWS, Slot, Style, Wiring
+from strategies.learned.compiled.desk import MAX_CODES, MAX_ROWS, Slot, Style, Watch, Wiring
 from strategies.learned.compiled.referee import referee_of
 from strategies.learned.compiled.vectors import BLOCK
 from strategies.learned.inputs import CARD, CODE, INSTEAD, KIND, RANK, Input, Layout, Leaf, geometry_of
@@ -35,10 +35,9 @@ def _signed(bits: int) -> int:
 
 
 def _slot(leaf: Leaf, offset: int, one: Input, first_row: int) -> tuple[int, ...]:
-    size = leaf.dtype.itemsize
-    bits = min(8 * size, one.count) if one.style == Style.MASK else 8 * size
+    bits = min(8 * leaf.dtype.itemsize, one.count) if one.style == Style.MASK else 8 * leaf.dtype.itemsize
     sign = 1 << bits - 1 if leaf.dtype.kind == "i" else 0
-    masks = map(_signed, ((1 << size) - 1 << offset % BLOCK, (1 << bits) - 1, sign))
+    masks = map(_signed, ((1 << bits) - 1, sign))
     usual_row = first_row + one.usual if one.usual >= 0 else -1
     return (*masks, one.low, offset, first_row, one.count - 1, usual_row, one.shift, one.style)
 
@@ -68,6 +67,16 @@ def _move_rows(layout: Layout, name: str, low: int, rows: Array) -> None:
         rows[:] = np.where((places >= 0) & (places < one.count), first_row + places, 0)
 
 
+def _watches(watched: Array, is_last: Array) -> Array:
+    """For the blocks that hold a slot. Most of a state is room for more seats and cards than are in play."""
+    last, other = (np.packbits(watched & own, axis=-1, bitorder="little").view("<i8") for own in (is_last, ~is_last))
+    blocks = np.flatnonzero(last.any(axis=(0, 1)))
+    watches = np.zeros((*last.shape[:2], len(blocks)), dtype_of(Watch))
+    watches["last_bytes"], watches["other_bytes"] = last[..., blocks], other[..., blocks]
+    watches["offset"] = blocks * BLOCK
+    return watches
+
+
 @functools.lru_cache(maxsize=64)
 def wired(layout: Layout, game: Game, players: int) -> Wired:
     geometry, by_seat = geometry_of(game.state), [_found(layout, game, seat, players) for seat in range(players)]
@@ -76,6 +85,7 @@ def wired(layout: Layout, game: Game, players: int) -> Wired:
     slots = np.zeros((players, len(offsets)), dtype_of(Slot))
     slot_at = np.zeros(geometry.size, np.int16)
     watched = np.zeros((len(game.kinds) + 1, players, geometry.size), bool)
+    is_last = np.zeros(geometry.size, bool)
     watches = {kind: place + 1 for place, kind in enumerate(game.kinds)}
     for seat, found in enumerate(by_seat):
         rows = sum(one.count if one.style == Style.MASK else 1 for _, one, _ in found.values())
@@ -86,13 +96,14 @@ def wired(layout: Layout, game: Game, players: int) -> Wired:
                 leaf, one, first_row = found[offset]
                 stretch = slice(offset, offset + leaf.dtype.itemsize)
                 slots[seat, index], slot_at[stretch] = _slot(leaf, offset, one, first_row), index
-                watched[:, seat, stretch] = True
+                watched[:, seat, stretch] = is_last[stretch.stop - 1] = True
                 for kind in one.lucky:
                     if kind in watches:
                         watched[watches[kind], seat, stretch] = False
-    held = (slots, slot_at, np.packbits(watched, axis=-1, bitorder="little"))
+    held = (slots, slot_at, _watches(watched, is_last))
     record = np.zeros((), dtype_of(Wiring))
-    record["slots"], record["slot_at"], record["watched"] = (array.ctypes.data for array in held)
+    record["slots"], record["slot_at"], record["watches"] = (array.ctypes.data for array in held)
+    record["watch_count"] = held[-1].shape[-1]
     record["referee"], record["slot_count"] = referee_of(game).address, len(offsets)
     record["state_size"], record["extras_at"] = geometry.state_size, geometry.extras_at
     record["blocks"], record["players"], record["max_moves"] = geometry.size // BLOCK, players, game.max_moves

@@ -31,7 +31,6 @@ class Style(IntEnum):
 class Slot(Record):
     """One number of a position, and the rows of the net that its values choose from."""
 
-    bytes: Int64  # those of its block that it takes up
     mask: Int64
     sign: Int64  # the sign bit, or 0
     low: Int64
@@ -41,6 +40,19 @@ class Slot(Record):
     usual_row: Int16
     shift: Int8
     style: Int8
+
+
+class Watch(Record):
+    """The slots in one block of a position, with a bit for each byte."""
+
+    last_bytes: Int64
+    other_bytes: Int64
+    offset: Int64
+
+
+class Change(Record):
+    slots: Int64  # a bit at the last byte of each that differs
+    offset: Int64
 
 
 class Extras(Record):
@@ -68,7 +80,8 @@ class Wiring(Record):
     referee: Address
     slots: Address  # for each seat, `slot_count` of them
     slot_at: Address  # by byte
-    watched: Address  # for a position and then each kind of move, for each seat: the bytes of each block that count
+    watches: Address  # for a position and then each kind of move, for each seat, `watch_count` of them
+    watch_count: Int64
     slot_count: Int64
     state_size: Int64
     extras_at: Int64
@@ -109,6 +122,8 @@ class Desk(Record):
     work: Int64  # about nanoseconds, but counted and so the same on every machine
     primed: Annotated[Array, "i1", (MAX_PLAYERS,)]
     sums: Annotated[Array, "i2", (MAX_PLAYERS, WIDTH)]
+    changes: Address  # room for each watch
+    changed_slots: Annotated[Array, "i2", (MAX_ROWS,)]
     gained: Annotated[Array, "i2", (MAX_ROWS,)]
     lost: Annotated[Array, "i2", (MAX_ROWS,)]
 

@@ -2,17 +2,19 @@
 
 import numpy as np
 
-from sim.language.kernels import kernel, lowest_bit
+from sim.language.kernels import bit_count, kernel, lowest_bit
 from sim.language.records import Array
 from strategies.learned.compiled.desk import (
     ALWAYS,
     FLOAT_STEPS,
     NO_ROW,
     Chair,
+    Change,
     Desk,
     Extras,
     Slot,
     Style,
+    Watch,
     Wiring,
     ask,
 )
@@ -21,6 +23,7 @@ from strategies.learned.compiled.referee import Ask
 from strategies.learned.compiled.vectors import BLOCK, add_rows, changed_bytes
 
 LARGEST_FLOAT = 1e12
+_AT_ONCE, _TOP_BIT = 4, -(2**63)
 
 
 @kernel
@@ -51,7 +54,7 @@ def list_rows(wiring: Wiring, position: int, seat: int, rows: Array) -> int:
             while bits:
                 rows[count] = slot.first_row + lowest_bit(bits)
                 count += 1
-                bits &= bits - 1
+                bits &= _wrapping_sum(bits, -1)
         else:
             rows[count] = _row_of(slot, position, seat, wiring.players)
             count += rows[count] != slot.usual_row
@@ -59,32 +62,62 @@ def list_rows(wiring: Wiring, position: int, seat: int, rows: Array) -> int:
 
 
 @kernel
+def _wrapping_sum(one: int, other: int) -> int:
+    """The compiler assumes that a signed sum does not overflow, and these masks use the top bit."""
+    return int(np.int64(np.uint64(one) + np.uint64(other)))
+
+
+@kernel
+def _touched_slots(changed: int, watch: Watch) -> int:
+    """A changed byte carries through its slot's other bytes into the last, which stops it."""
+    return (_wrapping_sum(changed & watch.other_bytes, watch.other_bytes) | changed) & watch.last_bytes
+
+
+@kernel
+def _find_changed_slots(desk: Desk, old: int, new: int, watches_at: int) -> int:
+    """Fill the desk's `changed_slots`. Each step writes first and counts after, so that no branch waits on the data."""
+    wiring = record_at(Wiring, desk.wiring)
+    watches = array_at(Watch, wiring.watches, watches_at + wiring.watch_count)
+    changes, slot_at = (
+        array_at(Change, desk.changes, wiring.watch_count),
+        array_at(np.int16, wiring.slot_at, wiring.blocks * BLOCK),
+    )
+    blocks = count = 0
+    for place in range(watches_at, len(watches)):
+        watch, change = watches[place], changes[blocks]
+        change.slots = touched = _touched_slots(changed_bytes(old + watch.offset, new + watch.offset), watch)
+        change.offset = watch.offset
+        blocks += touched != 0
+    for place in range(blocks):
+        left, offset = changes[place].slots, changes[place].offset
+        while left:
+            written, count = count, count + min(bit_count(left), _AT_ONCE)
+            for step in range(_AT_ONCE):
+                desk.changed_slots[written + step] = slot_at[offset + (lowest_bit(left | _TOP_BIT))]
+                left &= _wrapping_sum(left, -1)
+    return count
+
+
+@kernel
 def list_changes(desk: Desk, old: int, new: int, seat: int, watch: int) -> int:
     """Fill the desk's `gained` and `lost` with the rows by which two positions differ."""
     wiring = record_at(Wiring, desk.wiring)
-    blocks, players = wiring.blocks, wiring.players
-    slots = array_at(Slot, wiring.slots, players * wiring.slot_count)[seat * wiring.slot_count :]
-    slot_at = array_at(np.int16, wiring.slot_at, blocks * BLOCK)
-    watched = array_at(np.int64, wiring.watched + 8 * blocks * (watch * players + seat), blocks)
-    count = 0
-    for block in range(blocks):
-        changed = changed_bytes(old + block * BLOCK, new + block * BLOCK) & watched[block]
-        while changed:
-            slot = slots[slot_at[block * BLOCK + lowest_bit(changed)]]
-            changed &= ~slot.bytes
-            if slot.style == Style.MASK:
-                now = _bits_of(slot, new)
-                flipped = now ^ _bits_of(slot, old)
-                while flipped:
-                    row, is_set = slot.first_row + lowest_bit(flipped), now >> lowest_bit(flipped) & 1
-                    desk.gained[count], desk.lost[count] = (row, NO_ROW) if is_set else (NO_ROW, row)
-                    count += 1
-                    flipped &= flipped - 1
-            else:
-                desk.gained[count] = _row_of(slot, new, seat, players)
-                desk.lost[count] = _row_of(slot, old, seat, players)
+    players, count = wiring.players, 0
+    slots, first = array_at(Slot, wiring.slots, players * wiring.slot_count), seat * wiring.slot_count
+    for place in range(_find_changed_slots(desk, old, new, (watch * players + seat) * wiring.watch_count)):
+        slot = slots[first + desk.changed_slots[place]]
+        if slot.style == Style.MASK:
+            now = _bits_of(slot, new)
+            flipped = now ^ _bits_of(slot, old)
+            while flipped:
+                row, is_set = slot.first_row + lowest_bit(flipped), now >> lowest_bit(flipped) & 1
+                desk.gained[count], desk.lost[count] = (row, NO_ROW) if is_set else (NO_ROW, row)
                 count += 1
-    desk.work += 6 * blocks + 14 * count
+                flipped &= _wrapping_sum(flipped, -1)
+        else:
+            desk.gained[count], desk.lost[count] = _row_of(slot, new, seat, players), _row_of(slot, old, seat, players)
+            count += 1
+    desk.work += 6 * wiring.blocks + 14 * count
     return count
 
 
