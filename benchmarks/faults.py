@@ -8,6 +8,7 @@ import sys
 import tomllib
 from pathlib import Path
 from typing import Any
+from unittest.mock import Mock, patch
 
 import bitbalance
 from benchmarks.release import ROOT
@@ -17,6 +18,7 @@ from sim.support.files import write_whole
 from strategies.specs import default_spec
 
 CASES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+_REMEDIES, _DRAW, _ENCODE = "experiments.studies.report.with_remedies", "reports.page.draw", "reports.page.encode"
 Finding = tuple[str, str, str]
 
 
@@ -34,7 +36,9 @@ def findings(folder: Path, label: str, case: dict[str, Any], players: str) -> li
     if not kept.exists():
         options = {"strategy": script_of(game)} if players == "script" else {}
         options |= {"set": case.get("set", {}), "seed": case.get("seed", 0), "effort": "quick"}
-        report = bitbalance.report(location(game), players=find_game(location(game)).default_players, **options)
+        # Neither the remedies nor the figures have a say in what is found.
+        with patch(_REMEDIES, lambda _, issues: issues), patch(_DRAW, Mock()), patch(_ENCODE, lambda *_: b""):
+            report = bitbalance.report(location(game), players=find_game(location(game)).default_players, **options)
         write_whole(
             kept, json.dumps([[row[k] for k in ("about", "name", "verdict")] for row in report.summary["issues"]])
         )
@@ -71,15 +75,29 @@ def detection(folder: Path, players: str) -> None:
     print(f"{players}: {named} of {len(CASES['faults'])} named; {alarms} alarms in {len(CASES['controls'])} controls")
 
 
+def gap(case: dict[str, Any], changes: dict[str, Any]) -> float:
+    """In tolerances: a row's gap from fair, or what a card or a pair is worth to its users."""
+    game, about, names = location(case["game"]), case["about"], case["names"]
+    player = case.get("seen_by") or script_of(case["game"])
+    options = {"strategy": player, "set": changes, "games": 6000}
+    fair = 1 / find_game(game).default_players
+    if about == "route":
+        options["strategy"] = [names[0], *[player] * (round(1 / fair) - 1)]
+    if about in ("card", "pair"):
+        found = bitbalance.impact(game, **options | {"games": None, "effort": "quick", "pairs": about == "pair"})
+        rows = found.summary["pairs" if about == "pair" else "impact"]
+        own = (row for row in rows if {row.get(key) for key in ("name", "first", "second")} >= set(names))
+        return next((row.get("synergy", row.get("worth")) for row in own), 0) / fair / found.summary["tolerance"]
+    found = bitbalance.run(game, **options).summary
+    rows = found["by_strategy" if about == "route" else f"by_{about}"]
+    return (next(row["win_rate"] for row in rows if row["name"] == names[0]) / fair - 1) / found["tolerance"]
+
+
 def sizes() -> None:
-    """In tolerances, under the game's script, for the faults of a character or a seat."""
+    """Under the game's script, or the player that is named `seen_by`."""
     for label, case in CASES["faults"].items():
-        if case["about"] in ("character", "seat"):
-            options = {"strategy": script_of(case["game"]), "games": 8000}
-            runs = [bitbalance.run(location(case["game"]), set=own, **options) for own in ({}, case["set"])]
-            rows = [run.tables[f"by_{case['about']}"].filter(name=case["names"][0]).row(0, named=True) for run in runs]
-            gaps = [(row["win_rate"] / row["fair"] - 1) / runs[0].summary["tolerance"] for row in rows]
-            print(f"{label}: from {gaps[0]:+.1f} to {gaps[1]:+.1f}", flush=True)
+        if case["names"]:
+            print(f"{label}: from {gap(case, {}):+.1f} to {gap(case, case['set']):+.1f}", flush=True)
 
 
 def main(players: str = "panel", folder: str = "runs/faults") -> None:

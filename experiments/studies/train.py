@@ -62,7 +62,7 @@ class Train(Experiment):
 
     kind = "train"
     games: Annotated[int | None, games_flag("Games on which the result is measured.")] = None
-    effort: Annotated[str, Flag("quick, standard, deep, or seconds of one core.", "EFFORT")] = DEFAULT_EFFORT
+    effort: Annotated[str, Flag("quick, standard, deep, or a number: standard is 160.", "EFFORT")] = DEFAULT_EFFORT
     from_scratch: Annotated[bool, Flag("Leave out the shipped weights, even if the rules are changed.")] = False
     against: Annotated[Words, Flag("A further script or learned player to practise against. Repeatable.", "SPEC")] = ()
 

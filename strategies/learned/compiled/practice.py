@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from sim.interface.game import GameState
+from sim.interface.game import MAX_KINDS, GameState
 from sim.language.kernels import call_at, copy_record, has, kernel
 from sim.language.records import Array, Int8, Int16, Int64, Record
 from sim.language.streams import Stream, below, fork, start, uniform
@@ -34,6 +34,7 @@ MAX_BRANCHES = 3
 VIEWS_IN_PROBE = 4
 # A prime beyond any game's length, so that stepping by it visits each choice once.
 _SCATTER = 1_000_003
+_USUAL_SHARE = 0.1
 _FIT_WORK, _FIT_WORK_PER_ROW = 5000, 20
 
 
@@ -58,6 +59,7 @@ class Lesson(Record):
     looks: Int64
     repeats: Int64
     memory: float  # the lambda of TD(lambda), for each turn
+    evens_kinds: bool  # study each kind of move about as often, however often it is made
     curiosity: float  # a move that seems this much worse than the best is tried a third as often
 
 
@@ -133,6 +135,8 @@ class Table(Record):
     play_work: Int64
     rollout_work: Int64
     rollouts: Int64
+    kinds_seen: Annotated[Array, "i8", (MAX_KINDS,)]
+    choices_seen: Int64
 
 
 @kernel
@@ -347,6 +351,15 @@ def _study(table: Table, lesson: Lesson, choices: Any, index: int, sample: Sampl
 
 
 @kernel
+def _is_routine(table: Table, index: int, choice: Choice) -> bool:
+    """By lot. Where most choices only lay out a hand, they would crowd out the few that decide the game."""
+    kind = ask(_wiring(table), Ask.KIND, _past(table, index), table.rules, choice.move, 0)
+    table.kinds_seen[kind] += 1
+    table.choices_seen += 1
+    return uniform(table.luck) * table.kinds_seen[kind] > _USUAL_SHARE * table.choices_seen
+
+
+@kernel
 def _note(table: Table, index: int, option: Any, notes: Any) -> None:
     note = notes[table.notes]
     note.move, note.score, note.kind, note.rank = option.move, option.score, option.kind, option.rank
@@ -389,7 +402,7 @@ def practise(lesson: Lesson, table: Table, choices: Any, rows: Array, samples: A
                 return 0
             index = (index + _SCATTER) % table.choices
             choice = choices[index]
-            if has(table.rivals, choice.seat):
+            if has(table.rivals, choice.seat) or (lesson.evens_kinds and _is_routine(table, index, choice)):
                 continue
             if lesson.purpose == Purpose.PROBE:
                 _probe(table, index, choice, notes)

@@ -25,6 +25,9 @@ from strategies.learned.weights import Habits, Weights, blank_weights
 _FOLLOW = 3
 _STRIDE, _LOOKS = 0.1, 2
 """A rollout looks at the value twice, a tenth of a game apart."""
+_LONE_STRIDE, _LONE_MEMORY = 0.05, 0.8
+"""In a long game with no script it looks once, and sooner: there many quiet labels beat a few true ones."""
+_USUAL_CHOICES, _MOST_STRETCH = 40, 3
 _RATE, _LAST_RATE = 0.01, 0.0025
 _ROUNDS, _WINDOW, _REUSE = 16, 8, 1
 """Rounds of play and fitting in a stage; how many are remembered; old samples fitted for each new one."""
@@ -107,11 +110,18 @@ class _Term:
 
     def __init__(self, course: Course, stage: Stage) -> None:
         self.course, self.stage, self.game = course, stage, course.match.game
-        self.players, self.work = len(course.match.players), 1e9 * course.effort.seconds / course.effort.stages
+        self.players = len(course.match.players)
         self.has_script = course.player.strategy.script is not None
         self.other_counts = [count for count in course.other_counts if count != self.players]
         self.draws = self.turn = 0
         self.games, self.samples = stage.games, stage.samples
+
+    @property
+    def work(self) -> float:
+        """A long game with neither a script nor weights to start from has more to learn."""
+        is_from_nothing, effort = not (self.has_script or self.course.player.learned), self.course.effort
+        stretch = min(max(self.stage.choices / _USUAL_CHOICES, 1), _MOST_STRETCH) if is_from_nothing else 1
+        return 1e9 * effort.seconds / effort.stages * stretch
 
     def _seed(self) -> int:
         self.draws += 1
@@ -150,9 +160,12 @@ class _Term:
             "repeats": 1,
             "memory": stride / (stride + 1),
             "curiosity": _CURIOSITY * (stage.noise or 1.0),
-            **more,
         }
-        player, arguments = self._seated(weights), (lesson, notes // len(counts))
+        if not self.has_script and stage.choices > _USUAL_CHOICES:
+            stride = max(1, round(_LONE_STRIDE * stage.turns))
+            lesson |= {"stride": stride, "looks": 1, "memory": max(lesson["memory"], _LONE_MEMORY)}
+            lesson["evens_kinds"] = purpose == Purpose.STUDY
+        player, arguments = self._seated(weights), (lesson | more, notes // len(counts))
         tables = [(player,) * count for count in counts]
         visit, wait = divmod(self.turn, _RIVAL_GAP)
         if (rivals := self.course.rivals) and not wait and purpose != Purpose.PROBE:

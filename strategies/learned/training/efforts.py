@@ -16,7 +16,7 @@ from sim.support.errors import InputError, pick
 @dataclass(frozen=True)
 class Effort:
     seconds: float
-    """Of one core, roughly."""
+    """Of one core, at most: a quick machine takes half as long."""
 
     @property
     def stages(self) -> int:
@@ -52,7 +52,7 @@ def effort_of(given: str | float) -> Effort:
     except ValueError:
         seconds = EFFORTS[pick(str(given), EFFORTS, "effort")]
     if not _LEAST <= seconds <= _MOST:
-        raise InputError(f"effort: found {given}; allowed: {', '.join(EFFORTS)}, or {_LEAST} to {_MOST:,.0f} seconds.")
+        raise InputError(f"effort: found {given}; allowed: {', '.join(EFFORTS)}, or {_LEAST} to {_MOST:,.0f}.")
     return Effort(seconds)
 
 
