@@ -78,7 +78,7 @@ def detection(folder: Path, players: str) -> None:
 def gap(case: dict[str, Any], changes: dict[str, Any]) -> float:
     """In tolerances: a row's gap from fair, or what a card or a pair is worth to its users."""
     game, about, names = location(case["game"]), case["about"], case["names"]
-    player = case.get("seen_by") or script_of(case["game"])
+    player = script_of(case["game"])
     options = {"strategy": player, "set": changes, "games": 6000}
     fair = 1 / find_game(game).default_players
     if about == "route":
@@ -94,7 +94,7 @@ def gap(case: dict[str, Any], changes: dict[str, Any]) -> float:
 
 
 def sizes() -> None:
-    """Under the game's script, or the player that is named `seen_by`."""
+    """Under the game's script, which by design does not see the fault of a move that scripts miss."""
     for label, case in CASES["faults"].items():
         if case["names"]:
             print(f"{label}: from {gap(case, {}):+.1f} to {gap(case, case['set']):+.1f}", flush=True)
