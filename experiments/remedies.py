@@ -8,7 +8,7 @@ from experiments.issues import HEADLINES, Issue, Remedy
 from experiments.searches.patching.suggesting import suggest_patch
 from experiments.statistics.pooling import JUDGED
 
-_SHARE, _UNITS_FOR_EACH_GAME = 0.5, 100
+_SHARE, _UNITS_FOR_EACH_GAME = 0.35, 100
 
 
 def with_remedies(sitting: Sitting, issues: Sequence[Issue]) -> list[Issue]:

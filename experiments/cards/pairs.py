@@ -9,6 +9,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from experiments.execution.workers import Task, Workers, ranges
+from experiments.panel.tables import first_quick
 from experiments.planning.plan import Plan
 from experiments.statistics.estimates import Ratio, moments, z_for
 from experiments.statistics.pooling import by_precision
@@ -103,7 +104,7 @@ def _trial(workers: Workers, plan: Plan, pair: tuple[str, str], is_eager: bool, 
 def find_pairs(workers: Workers, tables: Mapping[str, Plan], decisions: float, band: float) -> list[PairRow]:
     """`band` is the tolerance as a rate. The surest synergy comes first."""
     plans = [plan for plan in tables.values() if not plan.searches] or list(tables.values())
-    quickest = min(plans, key=lambda plan: plan.cost)
+    quickest = tables[first_quick(tables)]
     suspects = _suspects(workers, quickest, max(int(decisions * _SCREENING_SHARE / quickest.cost), 2))
     rows = []
     for pair, share in suspects.items():

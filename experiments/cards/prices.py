@@ -14,6 +14,7 @@ from scipy.optimize import isotonic_regression
 
 from experiments.cards.lookup import cost_column, rows_named
 from experiments.execution.workers import Task, Workers, ranges
+from experiments.panel.tables import first_quick
 from experiments.planning.plan import Plan
 from experiments.statistics.estimates import Estimate, Ratio, moments, z_for
 from experiments.statistics.pooling import by_precision
@@ -90,7 +91,7 @@ class Pricing:
     """The tolerance as a rate."""
 
     def __post_init__(self) -> None:
-        self.plan = min(self.tables.values(), key=lambda plan: plan.cost)
+        self.plan = self.tables[first_quick(self.tables)]
         self.cards, self.chance = priced_cards(self.plan), np.random.default_rng(self.plan.seed)
 
     def _rules(self, values: Mapping[str, int]) -> RuleSet | None:
@@ -104,7 +105,7 @@ class Pricing:
         self, trials: Sequence[tuple[Priced, RuleSet]], tables: Sequence[Plan], decisions: float, what: str
     ) -> list[list[tuple[Estimate, Ratio]]]:
         """For each trial, the gain and the takers at each table that has enough of those."""
-        quickest, owners = min(tables, key=lambda plan: plan.cost), []
+        quickest, owners = tables[list(self.tables).index(first_quick(self.tables))], []
         shares = [
             _FIRST_TABLE_SHARE if plan is quickest else (1 - _FIRST_TABLE_SHARE) / (len(tables) - 1) for plan in tables
         ]

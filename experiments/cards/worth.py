@@ -11,6 +11,7 @@ import numpy as np
 
 from experiments.cards.denial import CARD, TRAIT, Item, denial_tasks
 from experiments.execution.workers import Workers
+from experiments.panel.tables import first_quick
 from experiments.planning.plan import Plan
 from experiments.statistics.columns import layout_of
 from experiments.statistics.estimates import Estimate, Ratio, z_for
@@ -63,9 +64,10 @@ class Weighing:
     _may_be_overpowered: set[tuple[str, str]] = field(default_factory=set)
 
     def weigh(self, decisions: float) -> list[ImpactRow]:
-        """The quickest table screens every item, and the others look at those that it leaves most in doubt."""
-        quickest, *others = sorted(self.tables, key=lambda table: self.tables[table].cost)
-        self._play(quickest, self.items, decisions * (_FIRST_TABLE_SHARE if others else 1))
+        """A quick table screens every item, and the others look at those that it leaves most in doubt."""
+        screening = first_quick(self.tables)
+        others = [table for table in self.tables if table != screening]
+        self._play(screening, self.items, decisions * (_FIRST_TABLE_SHARE if others else 1))
         for table in others:
             own = decisions * (1 - _FIRST_TABLE_SHARE) / len(others)
             if room := int(own / self.tables[table].cost / 2 / _FEWEST_GAMES_AT_A_DEAR_TABLE):
@@ -163,6 +165,8 @@ class Weighing:
                 worth, judged = Estimate(0.0, 0.0), "dead"
             elif not naive.bottom and naive.games >= _GAMES_TO_CALL_UNUSED:
                 judged = "unused"
+            elif judged == "dead" and any(own.interval(z)[0] > band for own in by_table[item].values()):
+                judged = "useful"
             elif judged != OVERPOWERED and any(own.interval(z)[0] > limit for own in by_table[item].values()):
                 judged = DEPENDS
             elif judged != OVERPOWERED and naive.bottom and worth.interval(2)[1] > limit:

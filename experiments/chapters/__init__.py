@@ -17,7 +17,7 @@ from experiments.planning.plan import Plan
 from experiments.statistics.pooling import PanelTally
 
 NAMES = tuple(module.name for module in pkgutil.iter_modules(__path__))
-_REPORT_DECISIONS = 8e8
+_REPORT_DECISIONS = 6.5e8
 
 
 @dataclass(kw_only=True)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from experiments.choices.space import Space
 from experiments.execution.workers import Workers
-from experiments.panel.tables import NAMED, Panel, Table
+from experiments.panel.tables import NAMED, Panel, Table, first_quick
 from experiments.planning.plan import Plan
 from experiments.training.learners import learners
 from sim.interface.builds import Builds
@@ -33,7 +33,7 @@ def space_of(plan: Plan) -> Space:
 
 def searcher_of(panel: Panel, plan: Plan) -> Table:
     """The first that the user named; otherwise the quickest, since all have passed the audition."""
-    return panel.tables[0] if panel.chosen == NAMED else min(panel.tables, key=lambda table: table.at(plan).cost)
+    return panel.tables[0 if panel.chosen == NAMED else panel.names.index(first_quick(panel.at(plan)))]
 
 
 def with_second_kind(panel: Panel, plan: Plan, workers: Workers) -> list[Table]:

@@ -1,6 +1,6 @@
 """Who sits at the panel's tables, and who was left out."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from experiments.planning.options import denied
@@ -33,6 +33,12 @@ class Table:
             player = replace(player, by_character=by_character)
         plan = plan.with_lone(denied(player, self.bans), player)
         return plan.reseeded(f"table {self.name}") if self.place else plan
+
+
+def first_quick(tables: Mapping[str, Plan]) -> str:
+    """For screening. The better players come first, and the very quickest may be so by leaving moves out."""
+    least = min(plan.cost for plan in tables.values())
+    return next(name for name, plan in tables.items() if plan.cost <= 2 * least)
 
 
 class AuditionRow(Rate):

@@ -7,6 +7,7 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from experiments.planning.version import code_version
@@ -28,7 +29,8 @@ from strategies.learned.weights import Weights
 from strategies.specs import player_from_json, player_to_json
 
 _PROBE_GAMES = 8
-_LEARNED_COST = 8
+_LEARNED_COST, _UNGUIDED_COST = 8, 12
+"""Of a decision, against a script's. With no script to rank them, a learned player weighs every move."""
 _DECISIONS_PER_CHUNK = 6e6
 _CHUNK_SIZES = [digit * 10**power for power in range(5) for digit in (1, 2, 5)]
 
@@ -109,11 +111,15 @@ class Plan:
     @functools.cached_property
     def cost(self) -> float:
         """Decisions applied for each game, rollouts included. Counted, not timed, so the same on every machine."""
-        scripts = self.but(players=tuple(replace(player, search=None, learned=None) for player in self.players), seed=0)
-        length = max(float(scripts.match.play(0, _PROBE_GAMES).games["decisions"].mean()), 1.0)
+        # A script's games are about as long as its learner's, but random ones are not.
+        plain = (replace(p, search=None, learned=None if p.strategy.script else p.learned) for p in self.players)
+        probed = self.but(players=tuple(plain), seed=0).match.play(0, _PROBE_GAMES)
+        length = max(float(probed.games["decisions"].mean()), 1.0)
         searches = [player.search.values for player in self.players if player.search]
         rollouts = sum(values["budget"] * min(values["horizon"] or length, length / 2) for values in searches)
-        slowness = 1 + (_LEARNED_COST - 1) * sum(bool(player.learned) for player in self.players) / self.count
+        slowness = fmean(
+            (_LEARNED_COST if p.strategy.script else _UNGUIDED_COST) if p.learned else 1 for p in self.players
+        )
         return length * (1 + rollouts / self.count) * slowness
 
     @property

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
+import numpy as np
+
 from experiments.statistics.estimates import Estimate, z_for
 from experiments.statistics.rows import GroupRateRow, PanelRow, Spread, TableRateRow
 from experiments.statistics.tally import GROUPS, Tally, worst_gap
@@ -22,11 +24,21 @@ def pooled(estimates: Iterable[Estimate]) -> Estimate:
 
 
 def by_precision(estimates: Iterable[Estimate]) -> Estimate:
-    """For a card, of which a slow table gets few games: the mean in which each table counts by what it knows."""
-    known = [(one.value, max(one.error, 1e-9) ** -2) for one in estimates if math.isfinite(one.error)]
-    if not (weight := sum(own for _, own in known)):
+    """For a card, of which a slow table gets few games: the mean in which each table counts by what it knows.
+
+    The more the tables truly differ, the more alike they count (DerSimonian and Laird's weights). Otherwise players who
+    never use a card, and so measure it exactly, would outvote the rest.
+    """
+    known = [(one.value, max(one.error, 1e-9) ** 2) for one in estimates if math.isfinite(one.error)]
+    if not known:
         return Estimate(0.0, math.inf)
-    return Estimate(sum(value * own for value, own in known) / weight, weight**-0.5)
+    values, variances = np.array(known).T
+    weights = 1 / variances
+    excess = weights @ (values - np.average(values, weights=weights)) ** 2 - (len(known) - 1)
+    if excess > 0 and (scale := weights.sum() - weights @ weights / weights.sum()) > 0:
+        weights = 1 / (variances + excess / scale)
+    weights /= weights.sum()
+    return Estimate(float(weights @ values), math.sqrt(weights**2 @ variances))
 
 
 def pooled_interval(values: Sequence[float], intervals: Sequence[tuple[float, float]]) -> tuple[float, float]:
