@@ -1,4 +1,4 @@
-"""The panel: `python -m benchmarks.panel [held_out|patch|reports|studies]...`."""
+"""The panel: `python -m benchmarks.panel [held_out|patch|reports|studies|control]...`."""
 
 import os
 import subprocess
@@ -8,10 +8,15 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
+import numpy as np
+
 import bitbalance
 from benchmarks import release
 from benchmarks.scripts import FRESH_SEED, GAMES
 from benchmarks.timing import seconds
+from experiments.planning.options import Options
+from sim.play.playthrough import Playthrough
+from strategies.learned.appraisal import Appraiser
 
 SHORT = ("hackers", "empire", "mining-war")
 GUILDS = str(release.ROOT / "examples" / "guilds" / "guilds.py")
@@ -67,7 +72,24 @@ def studies() -> None:
                 print(f"{words}, {name}: {seconds(partial(run, command)):.0f} s", flush=True)
 
 
+def control(games: int = 2000) -> None:
+    """How much of a win's variance the learned value of the deal takes away, beyond the seat and the character."""
+    for game in GAMES:
+        (plan,) = Options(game=game, strategy="learned", seed=FRESH_SEED).plans
+        appraiser, values = Appraiser(plan.match, plan.players[0]), []
+        for number in range(games):
+            play = Playthrough(plan.match, number)
+            values += [appraiser.value(play.state, s, int(play.seating.character[s])) for s in range(plan.count)]
+        rows, own = plan.match.play(0, games).players, np.reshape(values, (games, plan.count))
+        characters = rows["character"].reshape(-1, 1)
+        known = np.hstack([np.tile(np.eye(plan.count), (games, 1)), characters == np.unique(characters)])
+        with_value = np.column_stack([known, (own - own.mean(1, keepdims=True)).ravel()])
+        wins = rows["win"].ravel()
+        before, after = (np.var(wins - fit @ np.linalg.lstsq(fit, wins)[0]) for fit in (known, with_value))
+        print(f"{game}: {1 - after / before:.1%}", flush=True)
+
+
 if __name__ == "__main__":
-    parts = (held_out, patch, reports, studies)
+    parts = (held_out, patch, reports, studies, control)
     for part in [part for part in parts if part.__name__ in sys.argv] or parts:
         part()

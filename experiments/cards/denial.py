@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from experiments.cards.lookup import copies_in_a_game, rows_named
+from experiments.cards.lookup import copies_in_a_game, cost_column, rows_named
 from experiments.execution.workers import Task, ranges
 from experiments.planning.plan import Plan
 from experiments.searches.tuning import characters_at
@@ -36,6 +36,7 @@ class Item:
     table: str = ""
     """Its peers are those of its kind in this table."""
     copies: float = 0
+    cost: int | None = None
 
     @property
     def id(self) -> str:
@@ -57,7 +58,8 @@ def items_of(plan: Plan) -> list[Item]:
     for card in plan.game.cards(plan.ruleset):
         table, row = rows.get(card.name, ("", {}))
         blank, copies = _blanked(plan, card.blank, card.name), copies_in_a_game(plan, card.name, row)
-        items.append(Item(CARD, card.name, blank, table=table, copies=copies))
+        cost = row[column.name] if table and (column := cost_column(plan, table)) else None
+        items.append(Item(CARD, card.name, blank, table=table, copies=copies, cost=cost))
     in_play, labels = characters_at(plan), labels_of(layout_of(plan), "players")
     for trait in plan.game.traits(plan.ruleset):
         if trait.label in (in_play if trait.column == "character" else labels[trait.column]):

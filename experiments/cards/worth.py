@@ -10,6 +10,7 @@ from typing import NotRequired
 import numpy as np
 
 from experiments.cards.denial import CARD, TRAIT, Item, denial_tasks
+from experiments.cards.fences import Peer, fence_of
 from experiments.execution.workers import Workers
 from experiments.panel.tables import first_quick
 from experiments.planning.plan import Plan
@@ -147,10 +148,10 @@ class Weighing:
         by_table = {i: {t: _worth(own.ratio("worth", i.id)) for t, own in self.tallies.items()} for i in self.items}
         worths = {item: by_precision(by_table[item].values()) for item in self.items}
         shares = {item: self._share_of_a_copy(item) for item in self.items}
-        peers: dict[tuple[str, str | None], list[float]] = defaultdict(list)
+        peers: dict[tuple[str, str], list[Peer]] = defaultdict(list)
         for item, worth in worths.items():
-            peers[item.kind, item.table] += [worth.value * shares[item]] * (worth.error < 0.1)
-        fences = {group: _fence(values) for group, values in peers.items()}
+            peers[item.kind, item.table] += [Peer(worth.value * shares[item], item.cost)] * (worth.error < 0.1)
+        fences = {group: fence_of(own) for group, own in peers.items()}
         rows, obstacle = list[ImpactRow](), self.obstacle
         self._may_be_overpowered = set()
         for item, worth in worths.items():
@@ -158,7 +159,7 @@ class Weighing:
             use_rate = naive.bottom / naive.games / plan.count
             # What nearly everyone uses all the time, as a starting card, is what the game is made of.
             is_staple = use_rate > _STAPLE_SHARE and self._total("uses", item).value > _STAPLE_USES
-            limit = math.inf if is_staple else max(fences[item.kind, item.table] / shares[item], 2 * band)
+            limit = math.inf if is_staple else max(fences[item.kind, item.table](item.cost) / shares[item], 2 * band)
             judged = _verdict(worth.interval(z), band, limit, obstacle)
             if item.blank and item.blank.digest() == plan.ruleset.digest():
                 # It is its own blank.
@@ -189,14 +190,6 @@ class Weighing:
                 }
             )
         return rows
-
-
-def _fence(peers: Sequence[float]) -> float:
-    """Far above its peers: past the upper fence of their box plot, and half as much again as their upper quartile."""
-    if len(peers) < 4:
-        return math.inf
-    lower, upper = np.quantile(peers, (0.25, 0.75)).tolist()
-    return max(upper + 1.5 * (upper - lower), 1.5 * upper)
 
 
 def _verdict(interval: tuple[float, float], band: float, limit: float, obstacle: Obstacle | None) -> str:

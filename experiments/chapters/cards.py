@@ -75,15 +75,20 @@ def _issues(sitting: Sitting, impact: ImpactResult) -> Iterator[Issue]:
             pair=pair,
         )
     for idle in ("dead", "unused"):
-        if own := [row for row in cards if row["verdict"] == idle and row["games"] >= _GAMES_TO_CALL_IDLE]:
-            names = [row["name"] for row in own]
+        # A card that is its own blank needs no games to show it.
+        games = {
+            row["name"]: sitting.rates[count].games if row["low"] == row["high"] == 0 else row["games"]
+            for row in cards
+            if row["verdict"] == idle
+        }
+        if names := [name for name, own in games.items() if own >= _GAMES_TO_CALL_IDLE]:
             yield IdleCards(
                 about="card",
                 name=", ".join(names),
                 verdict=idle,
                 players=count,
                 severity=0.03,
-                games=min(row["games"] for row in own),
+                games=min(games[name] for name in names),
                 tables=tables,
                 command=command,
                 names=names,

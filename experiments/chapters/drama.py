@@ -17,8 +17,10 @@ from experiments.planning.plan import Plan
 from sim.play.telling import tell
 
 _MOST_LINES = 3000
-_RUNAWAY = 0.6
-"""Of the way from an even chance to a sure win: the halfway leader wins 80% of duels, or 70% at a table of four."""
+_NATURAL_POWER = 0.415
+"""Where points come independently, the halfway leader wins the fair share to about this power: 75% of duels."""
+_RUNAWAY = 0.2
+"""Of the way from there to a sure win: 80% of duels, or 65% at a table of four."""
 
 
 class Example(TypedDict):
@@ -49,7 +51,7 @@ def look(sitting: Sitting) -> Drama:
         examples = examples or [_example(plan, name, number) for name, number in notable.items()]
     rows, issues = standing_rows(tallies), list[Issue]()
     for row in rows:
-        limit = row["fair"] + _RUNAWAY * (1 - row["fair"])
+        limit = _RUNAWAY + (1 - _RUNAWAY) * row["fair"] ** _NATURAL_POWER
         if (row["name"], row["round"]) == (LEADER, 0) and row["low"] > limit:
             issues.append(
                 Runaway(

@@ -5,7 +5,8 @@ from scipy.stats import binom
 from experiments.analysis.measuring import tally_chunk
 from experiments.planning.options import Options
 from experiments.statistics.columns import layout_of
-from experiments.statistics.estimates import Ratio, moments, z_for
+from experiments.statistics.estimates import Estimate, Ratio, moments, z_for
+from experiments.statistics.pooling import by_precision
 from experiments.statistics.ratings import cycles, equilibrium, ratings
 from experiments.statistics.tally import Tally
 from experiments.statistics.verdicts import verdict
@@ -81,3 +82,13 @@ def test_ten_to_one_is_400_rating_points_and_dominates():
     pairs = pairs_of({("a", "b"): 10 / 11})
     assert ratings(pairs, "ab", 2) == pytest.approx({"a": 400, "b": 0}, abs=1)
     assert equilibrium(pairs, "ab") == {"a": 1, "b": 0}
+
+
+def test_a_table_that_measures_no_effect_exactly_does_not_outvote_the_others():
+    pooled = by_precision([Estimate(0.0, 0.0001), Estimate(0.06, 0.004), Estimate(0.06, 0.004)])
+    assert pooled.value == pytest.approx(0.04, abs=0.001)
+
+
+def test_tables_that_agree_count_by_what_they_know():
+    pooled = by_precision([Estimate(0.05, 0.01), Estimate(0.06, 0.03)])
+    assert (pooled.value, pooled.error) == pytest.approx((0.051, (1e4 + 1e4 / 9) ** -0.5))
