@@ -23,7 +23,7 @@ def with_remedies(sitting: Sitting, issues: Sequence[Issue]) -> list[Issue]:
 
 def _remedy(sitting: Sitting, group: str, count: int, share: float) -> Remedy | None:
     study = sitting.study
-    plan = next(plan for plan in study.plans if plan.count == count)
+    plan = next(plan for plan in [*study.plans, *study.other_counts()] if plan.count == count)
     decisions = _UNITS_FOR_EACH_GAME * study.games * plan.cost if study.games else sitting.decisions(share)
     found = suggest_patch(sitting.workers, sitting.panel, [plan], group, study.band, decisions)
     if not found:

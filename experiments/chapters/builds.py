@@ -62,11 +62,11 @@ def look(sitting: Sitting) -> Builds | None:
         own, games = Trials(sitting.workers, seated, space, "confirming"), sitting.games(seated, 0.01, 4000)
         confirmed += confirmed_rows(own, table, {_NAME: answer.build}, games, band)
     searched, best = next(row for row in confirmed if row["table"] == searcher.name), {answer.build: 1.0}
-    games = max(effort.rate_games // 3, 2)
-    without = rates_without(trials, best, space.stock, answer.values, games) if searched["verdict"] == "strong" else {}
+    is_strong = searched["verdict"] == "strong"
+    without = rates_without(trials, best, space.stock, answer.values, effort, band) if is_strong else {}
     inclusion = list(inclusion_rows(trials, best, [], answer.tried, without, {}, band))
     chapter = Builds(confirmed=confirmed, cards=list_rows(answer.build, _NAME), inclusion=inclusion)
-    chapter.issues, chapter.outclasses = list(_issues(sitting, chapter, searched)), searched["verdict"] == "strong"
+    chapter.issues, chapter.outclasses = list(_issues(sitting, chapter, searched)), is_strong
     return chapter
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from experiments.choices.space import Build
+from experiments.choices.space import Build, Space
 from experiments.choices.trials import Field, Trials
 from experiments.statistics.estimates import Ratio
 from sim.language.records import Array
@@ -36,8 +36,8 @@ class Answer:
 
 
 class _Search:
-    def __init__(self, trials: Trials, field: Field) -> None:
-        self.trials, self.field, self.space, self.random = trials, field, trials.space, trials.random
+    def __init__(self, trials: Trials, field: Field, space: Space) -> None:
+        self.trials, self.field, self.space, self.random = trials, field, space, trials.random
         self.record: dict[Build, Array] = {}
         """The wins and games of each build, and the generation in which it last played."""
         self.generation = 0
@@ -87,9 +87,9 @@ class _Search:
         return [build for build in found if build and build not in self.record]
 
 
-def best_answer(trials: Trials, field: Field, known: Sequence[Build], games: int) -> Answer:
+def best_answer(trials: Trials, field: Field, known: Sequence[Build], games: int, space: Space | None = None) -> Answer:
     """A build that is not among the `known`, from which the search starts. It takes about this many games."""
-    search, cards = _Search(trials, field), trials.space.cards
+    search, cards = _Search(trials, field, space or trials.space), trials.space.cards
     search.play(known, games * _SCREENING / 4)
     starts, order = search.ranked[:2], search.random.permutation(len(cards)).tolist()
     # A card that no build holds comes first, in case the games run out.

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import TypedDict
 
-from experiments.choices.answering import best_of
+from experiments.choices.answering import best_answer, best_of
+from experiments.choices.metagame import Effort
 from experiments.choices.space import Build
 from experiments.choices.trials import Field, Trials
 from experiments.statistics.estimates import Ratio, z_for
@@ -13,7 +14,7 @@ BROKEN, PLAYED, PLAYABLE, UNPLAYED, UNTESTED = "broken", "played", "playable", "
 # A card is broken where the best build found without it falls this many tolerances short of fair.
 _BROKEN_TOLERANCES = 3
 _STAPLE = 0.5
-_REPLACEMENTS = 3
+_REPLACEMENTS, _FULL_SEARCHES = 3, 3
 _MOST_TAKEN_IN = 200
 
 
@@ -36,9 +37,14 @@ def shares_of(mix: Field) -> dict[str, float]:
     return {card: min(sum(share for build, share in mix.items() if card in build.counts), 1.0) for card in cards}
 
 
-def rates_without(trials: Trials, mix: Field, known: Sequence[Build], values: Array, games: int) -> dict[str, Ratio]:
-    """A card that every legal build must hold has none."""
-    space, leader = trials.space, max(mix, key=mix.__getitem__)
+def rates_without(
+    trials: Trials, mix: Field, known: Sequence[Build], values: Array, effort: Effort, tolerance: float
+) -> dict[str, Ratio]:
+    """A card that every legal build must hold has none.
+
+    A build can lean on a card that other builds do well without, so each suspect gets a whole search that bans it.
+    """
+    space, leader, games = trials.space, max(mix, key=mix.__getitem__), max(effort.rate_games // 3, 2)
     best: dict[str, Build] = {}
     for card in (card for card, share in shares_of(mix).items() if share > _STAPLE):
         guesses = (
@@ -48,7 +54,15 @@ def rates_without(trials: Trials, mix: Field, known: Sequence[Build], values: Ar
         lacking = [build for build in known if card not in build.counts and (build in mix or not build.stock)]
         if build := best_of(trials, list(dict.fromkeys(filter(None, [*swapped, *lacking]))), mix, games):
             best[card] = build
-    return _played(best, trials.against(list(best.values()), mix, games))
+    rates = _played(best, trials.against(list(best.values()), mix, games))
+    suspects = broken_cards(rates, trials.fair, tolerance)
+    for card in suspects:
+        starts = list(dict.fromkeys([best[card], *(build for build in known if card not in build.counts)]))
+        search_games = effort.search_games * min(_FULL_SEARCHES, len(suspects)) // len(suspects)
+        found = best_answer(trials, mix, starts, search_games, space.without(card)).build
+        if build := best_of(trials, list(filter(None, [best[card], found])), mix, games):
+            rates |= _played([card], trials.against([build], mix, games))
+    return rates
 
 
 def rates_with(trials: Trials, mix: Field, cards: Sequence[str], values: Array, games: int) -> dict[str, Ratio]:

@@ -1,5 +1,6 @@
 """The legal builds of a rule set, and the best of them near a given one."""
 
+import copy
 import functools
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -58,6 +59,12 @@ class Space:
                 yield from ((weights - limit.least, 0, np.inf), (weights - limit.most, -np.inf, 0))
             else:
                 yield weights, limit.least, limit.most
+
+    def without(self, card: str) -> "Space":
+        """For a search that never takes the card in."""
+        narrowed = copy.copy(self)
+        narrowed.caps = self.caps * [name != card for name in self.cards]
+        return narrowed
 
     def vector(self, build: Build) -> Array:
         return np.array([build.counts.get(card, 0) for card in self.cards])

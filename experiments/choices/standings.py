@@ -175,7 +175,7 @@ def _inclusion(
     trials, values, games = table.trials, searches[-1].answer.values, max(effort.rate_games // 3, 2)
     trials.workers.progress.begin("Trying the best builds with and without each card", None)
     absent = [card for card in trials.space.cards if not any(card in build.counts for build in (*viable, *mix))]
-    without = rates_without(trials, mix, table.builds, values, games)
+    without = rates_without(trials, mix, table.builds, values, effort, tolerance)
     taken_in = rates_with(trials, mix, absent, values, games)
     tried = {card for search in searches for card in search.answer.tried}
     rows = inclusion_rows(trials, mix, viable, tried, without, taken_in, tolerance)

@@ -5,7 +5,7 @@ import pytest
 
 import bitbalance as bb
 from sim.support.errors import InputError
-from tests.support import HARVEST, ROOT
+from tests.support import HARVEST, PIG, ROOT
 
 pytestmark = pytest.mark.usefixtures("no_figures")
 CAREFUL, CARELESS = "greedy", "greedy:care=0.8"
@@ -57,6 +57,12 @@ def test_the_report_tries_its_change():
         HARVEST, set=dict(change.split("=") for change in ("characters.Birch.bonus=25", *first["patch"].split(",")))
     )
     assert after.by_character["win_rate"].max() < 0.33
+
+
+def test_the_report_tries_a_change_at_a_player_count_that_is_not_the_usual_one():
+    found = bb.report(PIG, strategy="hold", games=6000)
+    first = found.issues.row(0, named=True)
+    assert first["about"] == "seat" and first["players"] > 2
 
 
 def test_a_card_that_is_far_too_cheap_is_priced():
