@@ -13,6 +13,7 @@ from sim.support.counting import counted
 
 ORDER = 60
 _ENDINGS = {"tie": "tied", "capped": "unfinished"}
+_MANY = 0.1
 
 
 def tell(chapter: Endings) -> Study:
@@ -23,8 +24,9 @@ def tell(chapter: Endings) -> Study:
 @told.register
 def _unwon(issue: Unwon) -> Told:
     is_tie, rate = issue.about == "tied", issue.rate
+    what = "end in a tie" if is_tie else "never finish"
     return Told(
-        f"With {counted(issue.players, 'player')}, many games {'end in a tie' if is_tie else 'never finish'}.",
+        f"With {counted(issue.players, 'player')}, {'many' if rate['win_rate'] > _MANY else 'some'} games {what}.",
         f"{percent(rate['win_rate'])} of games" + f", {range_words(rate)}" * (issue.tables > 1),
         "Add a tie-break." if is_tie else "Add a rule that brings the game to an end, such as a last round.",
         interval_words(rate),

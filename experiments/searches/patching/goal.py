@@ -132,12 +132,16 @@ class Goal:
             return -furthest, furthest, 0.2
         fair, worst = self._fair_for(row), gap_of(tally, row.group)
         band = fair * self.tolerance
+        # Evening out one group lets the others' edges show more. A table may go halfway to the panel's worst.
+        peers = (own for (_, count), own in self.before.items() if count == row.players)
+        allowed = (worst + max(gap_of(own, row.group) for own in peers)) / 2
         if is_target:
             most = max(worst, AIM * band)
         elif abs(tally.ratio(row.group, row.name).value - fair) <= band:
-            most = band
+            # Beside a row that is far out, the others trade places with any change. None may become as bad.
+            most = max(band, (band + allowed) / 2) if worst > band else band
         else:
-            most = worst + hidden / 5
+            most = allowed + hidden / 5
         return _log_odds(fair - most), _log_odds(fair + most), self.tolerance / max(1 - fair, 0.1)
 
     def gaps(self, values: Array) -> Array:
