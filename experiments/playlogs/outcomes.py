@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from experiments.playlogs.plays import Person, Play
 from sim.interface.game import Game
+from sim.sheets.grid import narrow
 from sim.support.counting import counted
 from sim.support.errors import fold
 
@@ -83,9 +84,9 @@ def _winners(play: Play, people: Sequence[Person], game: Game) -> list[bool]:
 
 
 def _among(names: Sequence[str], person: Person) -> str | None:
-    known = {fold(name): name for name in names}
-    for text in (person.role, person.colour, person.team):
-        parts = [text] if fold(text) in known else re.split(r"[／/,;]", text)
+    known = {fold(narrow(name)): name for name in names}
+    for text in map(narrow, (person.role, person.colour, person.team)):
+        parts = [text] if fold(text) in known else re.split(r"[/,;]|\.$", text)
         if len(found := {known[fold(part)] for part in parts if fold(part) in known}) == 1:
             return found.pop()
     return None

@@ -4,7 +4,7 @@ import datetime
 import re
 from dataclasses import dataclass, field
 
-from sim.sheets.grid import clean
+from sim.sheets.grid import clean, narrow
 
 MAX_BYTES = 50_000_000
 UNFINISHED, IGNORED = "unfinished", "marked as not counting"
@@ -48,7 +48,9 @@ class Play:
 
 def score_of(raw: object) -> float | None:
     """A number or a sum such as `12+30-5`. Free text is no score."""
-    text = clean(raw).replace(" ", "")
+    text = narrow(clean(raw)).replace(" ", "")
+    if re.fullmatch(r"[+-]?[0-9](?:[.,][0-9]+)?[eE][+-]?[0-9]{1,2}", text):
+        raw = float(text.replace(",", "."))
     if isinstance(raw, float) and text:
         return raw if abs(raw) < 1e15 else None
     if not re.fullmatch(rf"[+-]?{_NUMBER}(?:[+-]{_NUMBER}){{0,99}}", text):
@@ -58,7 +60,7 @@ def score_of(raw: object) -> float | None:
 
 def place_of(raw: object) -> int | None:
     """`2`, `2nd`, `second` or `Seat 2`."""
-    text = clean(raw).casefold()
+    text = narrow(clean(raw)).casefold()
     if text in _ORDINALS:
         return _ORDINALS.index(text) + 1
     found = re.fullmatch(r"(?:seat|#)? ?([0-9]{1,2})(?:[.,]0*|st|nd|rd|th)?", text)
@@ -67,7 +69,7 @@ def place_of(raw: object) -> int | None:
 
 def minutes_of(raw: object, unit: float = 1) -> float | None:
     """`45`, `45 min`, `1.5 h`, `1h30` or `1:30`. 0 is unknown. `unit` is the minutes of a bare 1."""
-    text = clean(raw).casefold().replace(",", ".").lstrip("~ ")
+    text = narrow(clean(raw)).casefold().replace(",", ".").lstrip("~ ")
     number = r"([0-9]{1,5}(?:\.[0-9]+)?)"
     if isinstance(raw, datetime.timedelta):
         text = "{}:{:02}".format(*divmod(round(raw.total_seconds() / 60), 60))

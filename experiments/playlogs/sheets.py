@@ -125,6 +125,10 @@ class LogSheet(LogCells):
             is_in_hours = re.search(r"\b(hours?|hrs?|h)\b", fold(self.header.cells[self.columns["minutes", ""]]))
             play.minutes = minutes_of(self.cell(first("minutes"), "minutes"), 60 if is_in_hours else 1)
             play.remarks += ["its length cannot be read"] * (play.minutes is None and text("minutes") != "0")
+        for field, reader in (("score", score_of), ("seat", place_of)):
+            cells = ((line, field, slot) for line in lines for slot in ("", *self.slots))
+            if any(self.text(*cell) and reader(self.cell(*cell)) is None for cell in cells):
+                play.remarks.append(f"a {field} cannot be read")
         if self.flag(first("unfinished"), "unfinished") or (
             text("finished") and not self.flag(first("finished"), "finished")
         ):

@@ -2,13 +2,12 @@
 
 import datetime
 import re
-import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from sim.rules.effects import Vocabulary
-from sim.sheets.grid import Unreadable, clean
+from sim.sheets.grid import Unreadable, clean, narrow
 from sim.support.errors import InputError, did_you_mean, fold, quote
 
 MAX_TEXT = 500
@@ -20,11 +19,6 @@ CHECKS = ("✓", "✔", "☑", "✅", "√", "•", "●", "○")
 CROSS = "x"
 _YES = ("yes", "y", "true", "on", "1", "1.0", "wahr", "vrai", CROSS, *CHECKS)
 _NO = ("no", "n", "false", "off", "0", "0.0", "falsch", "faux", "☐")
-
-
-def _narrow(text: str) -> str:
-    """An East Asian keyboard types full-width digits and letters."""
-    return re.sub("[\uff01-\uff5e]", lambda found: unicodedata.normalize("NFKC", found[0]), text)
 
 
 @dataclass(frozen=True)
@@ -95,7 +89,7 @@ class Number(Column):
         return value
 
     def _read(self, text: str) -> float:
-        text = _narrow(text)
+        text = narrow(text)
         if _EXPONENT.fullmatch(text):
             return float(text.replace(",", "."))
         found = _NUMBER.fullmatch(text)
@@ -156,7 +150,7 @@ class Flag(Column):
 
     @staticmethod
     def mark(raw: object) -> str:
-        return _narrow(clean(raw)).casefold().removesuffix("\N{VARIATION SELECTOR-16}")
+        return narrow(clean(raw)).casefold().removesuffix("\N{VARIATION SELECTOR-16}")
 
     def says_nothing(self, text: str) -> bool:
         return False
@@ -186,7 +180,7 @@ class Choice(Column):
         text = super().convert(text)
         for same in (str.casefold, fold):
             for choice in self.choices:
-                if same(_narrow(choice)) == same(_narrow(text)):
+                if same(narrow(choice)) == same(narrow(text)):
                     return choice
         raise InputError(f"found {quote(text)}. {did_you_mean(text, self.choices)}")
 

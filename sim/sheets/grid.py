@@ -1,6 +1,7 @@
 """The cells of one sheet, from a file or a frame, and where each of them is."""
 
 import math
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -19,6 +20,11 @@ def clean(raw: object) -> str:
     if isinstance(raw, list | tuple):
         return ", ".join(map(clean, raw))
     return " ".join(unicodedata.normalize("NFC", str(raw)).translate(_LOOK_ALIKES).split())
+
+
+def narrow(text: str) -> str:
+    """An East Asian keyboard types full-width digits and letters."""
+    return re.sub("[\uff01-\uff5e]", lambda found: unicodedata.normalize("NFKC", found[0]), text)
 
 
 def address(line: int, position: int) -> str:

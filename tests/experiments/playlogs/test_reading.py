@@ -43,6 +43,7 @@ def separated(rows, separator=","):
     [
         separated(BY_PLAYER),
         separated(BY_PLAYER, ";").upper(),
+        separated(BY_PLAYER).replace("2,Carl,12", "２,Ｃａｒｌ,１２").replace("Zoe,14", "Zoe.,1.4E+01"),
         separated(BY_PLAYER, "\t").encode("utf-16"),
         separated([["Our playtests, spring"], [], *BY_PLAYER[:3], [""] * 8, BY_PLAYER[0], *BY_PLAYER[3:]], ";"),
         separated([*BY_PLAYER, ["Total", "", "", "", "", 44, "", 150]]).replace("2026-03-04", "4/3/26"),
@@ -152,6 +153,11 @@ def test_boardgamegeeks_pages_and_csv_count_each_play_once(tmp_path):
 def test_a_broken_export_gets_a_message(name, content, tmp_path):
     with pytest.raises(InputError):
         read(tmp_path, content, name=name)
+
+
+def test_a_score_or_a_seat_that_cannot_be_read_is_named(tmp_path):
+    log = read(tmp_path, separated(BY_PLAYER).replace("Carl,12", "Carl,about 12").replace("1,Robert", "north,Robert"))
+    assert log.remarks[-2:] == ["0log.csv, row 2: a score cannot be read.", "0log.csv, row 4: a seat cannot be read."]
 
 
 def test_scores_and_lengths_as_people_type_them():
