@@ -27,7 +27,7 @@ _GROUP_VERDICTS = {
     "fair": "are fair",
     "unfair": "are uneven",
     DEPENDS: "depend on who plays",
-    OUTCLASSED: "are even, but beaten by a legal build,",
+    OUTCLASSED: "are beaten by a legal build",
     "undecided": "need more games",
 }
 _BLEMISHES = ("tied", "dead", "unused", "untested")
