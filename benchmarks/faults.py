@@ -1,11 +1,13 @@
 """Whether `report` names the faults of `faults.toml`: `python -m benchmarks.faults [panel|script|sizes] [FOLDER]`.
 
-Each report is kept in the folder, so the benchmark goes on where it stopped.
+The reports are quick ones. A miss is tried again at the standard effort, and an alarm is checked against the clean
+game's report at that effort. Each is kept in the folder, so the benchmark goes on where it stopped.
 """
 
 import json
 import sys
 import tomllib
+from collections import Counter
 from pathlib import Path
 from typing import Any
 from unittest.mock import Mock, patch
@@ -30,12 +32,12 @@ def script_of(game: str) -> str:
     return str((ROOT / game).with_name("greedy.toml")) if is_file(game) else default_spec(game)
 
 
-def findings(folder: Path, label: str, case: dict[str, Any], players: str) -> list[Finding]:
+def findings(folder: Path, label: str, case: dict[str, Any], players: str, effort: str) -> list[Finding]:
     """What each is about, its name and its verdict, in the report's order."""
-    kept, game = folder / players / f"{label}.json", case["game"]
+    kept, game = folder / players / effort / f"{label}.json", case["game"]
     if not kept.exists():
         options = {"strategy": script_of(game)} if players == "script" else {}
-        options |= {"set": case.get("set", {}), "seed": case.get("seed", 0), "effort": "quick"}
+        options |= {"set": case.get("set", {}), "seed": case.get("seed", 0), "effort": effort}
         # Neither the remedies nor the figures have a say in what is found.
         with patch(_REMEDIES, lambda _, issues: issues), patch(_DRAW, Mock()), patch(_ENCODE, lambda *_: b""):
             report = bitbalance.report(location(game), players=find_game(location(game)).default_players, **options)
@@ -45,16 +47,20 @@ def findings(folder: Path, label: str, case: dict[str, Any], players: str) -> li
     return [(about, name, verdict) for about, name, verdict in json.loads(kept.read_text())]
 
 
-def new_findings(folder: Path, label: str, case: dict[str, Any], players: str) -> list[Finding]:
+def beyond_clean(found: list[Finding], folder: Path, game: str, players: str, effort: str) -> list[Finding]:
     """A finding that lists several cards counts for those that the clean game's report did not list so."""
-    clean = findings(folder, Path(case["game"]).stem, {"game": case["game"]}, players)
+    clean = findings(folder, Path(game).stem, {"game": game}, players, effort)
     known = {(about, name, verdict) for about, names, verdict in clean for name in names.split(", ")}
-    found = [
+    return [
         (about, ", ".join(new), verdict)
-        for about, names, verdict in findings(folder, label, case, players)
+        for about, names, verdict in found
         if (new := [name for name in names.split(", ") if (about, name, verdict) not in known])
     ]
-    return found[:HEADLINES]
+
+
+def new_findings(folder: Path, label: str, case: dict[str, Any], players: str, effort: str) -> list[Finding]:
+    found = findings(folder, label, case, players, effort)
+    return beyond_clean(found, folder, case["game"], players, effort)[:HEADLINES]
 
 
 def is_named(case: dict[str, Any], found: Finding) -> bool:
@@ -62,17 +68,22 @@ def is_named(case: dict[str, Any], found: Finding) -> bool:
 
 
 def detection(folder: Path, players: str) -> None:
-    named = alarms = 0
+    named, alarms, unconfirmed = Counter[str](), 0, 0
     for label, case in CASES["faults"].items():
-        found = new_findings(folder, label, case, players)
-        named += (is_found := any(is_named(case, one) for one in found))
-        print(f"{label}: {'named' if is_found else 'MISSED'} {found}", flush=True)
+        for effort in ("quick", "standard"):
+            found = new_findings(folder, label, case, players, effort)
+            named[effort] += (is_found := any(is_named(case, one) for one in found))
+            print(f"{label}, {effort}: {'named' if is_found else 'MISSED'} {found}", flush=True)
+            if is_found:
+                break
     for label, case in CASES["controls"].items():
         # A row on the edge of the band may be decided under one seed only. An alarm is a fault called for sure.
-        found = [one for one in new_findings(folder, label, case, players) if one[2] != "depends"]
-        alarms += bool(found)
-        print(f"{label}: {'ALARM' if found else 'quiet'} {found}", flush=True)
-    print(f"{players}: {named} of {len(CASES['faults'])} named; {alarms} alarms in {len(CASES['controls'])} controls")
+        found = [one for one in new_findings(folder, label, case, players, "quick") if one[2] != "depends"]
+        left = found and beyond_clean(found, folder, case["game"], players, "standard")
+        alarms, unconfirmed = alarms + bool(found), unconfirmed + bool(left)
+        print(f"{label}: {'ALARM' if found else 'quiet'} {found}, unconfirmed {left}", flush=True)
+    print(f"{players}: {named['quick']} of {len(CASES['faults'])} named, and {named['standard']} more at standard")
+    print(f"{alarms} alarms in {len(CASES['controls'])} controls, of which {unconfirmed} unconfirmed")
 
 
 def gap(case: dict[str, Any], changes: dict[str, Any]) -> float:
