@@ -1,6 +1,7 @@
 """Games played with an eye on the standings, which costs more than playing them."""
 
-from collections.abc import Mapping, Sequence
+import itertools
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +13,7 @@ from experiments.planning.plan import Plan
 from experiments.statistics.columns import columns_of, layout_of
 from experiments.statistics.tally import Tally, observe, sums_of
 
+_STAGE = "Watching games unfold"
 _MOST_GAMES_IN_A_CHUNK = 2000
 _WATCHED_SHARE, _FEWEST_WATCHED, _MOST_WATCHED = 0.1, 200, 20_000
 
@@ -34,13 +36,16 @@ def drama_chunk(plans: Sequence[Plan], first: int, count: int) -> dict[str, Any]
     return {"sums": sums_of(terms), "games": {"typical": [-first, first + typical], **found}}
 
 
-def watch(workers: Workers, plan: Plan, games: int) -> tuple[Tally, dict[str, int]]:
-    """The tally, and the numbers of the games that are worth telling. They were played before, so they do not count."""
+def _tasks(plan: Plan, games: int) -> list[Task]:
+    """The games were played before, so they do not count."""
+    steps = ranges(0, games, min(max(plan.chunk_size // 4, 1), _MOST_GAMES_IN_A_CHUNK))
+    return [Task(drama_chunk, (plan,), step, 0) for step in steps]
+
+
+def _tally(plan: Plan, results: Iterable[dict[str, Any]]) -> tuple[Tally, dict[str, int]]:
     tally = Tally(layout_of(plan), plan.count)
     notable: dict[str, list[float]] = {}
-    workers.progress.begin("Watching games unfold", None)
-    steps = ranges(0, games, min(max(plan.chunk_size // 4, 1), _MOST_GAMES_IN_A_CHUNK))
-    for result in workers.results(Task(drama_chunk, (plan,), step, 0) for step in steps):
+    for result in results:
         tally.add(result["sums"])
         notable |= {name: max(found, notable.get(name, found)) for name, found in result["games"].items()}
     if not notable["biggest upset"][0] or tally.cooperative:
@@ -48,11 +53,21 @@ def watch(workers: Workers, plan: Plan, games: int) -> tuple[Tally, dict[str, in
     return tally, {name: int(found[1]) for name, found in notable.items()}
 
 
-def unfolding(workers: Workers, tables: Mapping[str, Plan], played: Mapping[str, Tally]) -> Unfolding:
-    """From the first tenth of the games that each table has played."""
-    tallies = {}
-    for table, plan in tables.items():
-        games = played[table].games
-        watched = min(max(int(games * _WATCHED_SHARE), _FEWEST_WATCHED), _MOST_WATCHED, games)
-        tallies[table], _ = watch(workers, plan, watched)
-    return Unfolding(standing_rows(tallies), margin_rows(tallies))
+def watch(workers: Workers, plan: Plan, games: int) -> tuple[Tally, dict[str, int]]:
+    """The tally, and the numbers of the games that are worth telling."""
+    workers.progress.begin(_STAGE, None)
+    return _tally(plan, workers.results(_tasks(plan, games)))
+
+
+def _watched(games: int) -> int:
+    return min(max(int(games * _WATCHED_SHARE), _FEWEST_WATCHED), _MOST_WATCHED, games)
+
+
+def unfoldings(workers: Workers, arms: Sequence[tuple[Mapping[str, Plan], Mapping[str, Tally]]]) -> Iterator[Unfolding]:
+    """From the first of the games that each arm's tables have played. One queue for all keeps every worker busy."""
+    tasks = [{name: _tasks(plans[name], _watched(played[name].games)) for name in plans} for plans, played in arms]
+    workers.progress.begin(_STAGE, None)
+    results = workers.results(task for arm in tasks for own in arm.values() for task in own)
+    for (plans, _), arm in zip(arms, tasks, strict=True):
+        tallies = {name: _tally(plans[name], itertools.islice(results, len(own)))[0] for name, own in arm.items()}
+        yield Unfolding(standing_rows(tallies), margin_rows(tallies))

@@ -11,7 +11,7 @@ from typing import Annotated, Any, TypedDict
 
 from experiments.analysis.gaps import gap_rows, worst_gap_rows
 from experiments.analysis.measuring import measure_paired
-from experiments.analysis.watching import Unfolding, unfolding
+from experiments.analysis.watching import Unfolding, unfoldings
 from experiments.choices.metagame import Effort
 from experiments.choices.players import searcher_of, space_of
 from experiments.choices.shifting import Shift, shift_of
@@ -185,11 +185,13 @@ class Compare(PanelStudy):
         tallies = [tally for arms in asked for arm in arms for tally in arm.tallies.values()]
         result.precision_reached = shortfall(tallies, self.half_interval)
         result.panel = self.seat_panel(workers).figures([], self.band)
-        result.unfoldings = [
-            (name, unfolding(workers, tables, arm.tallies))
+        watched = [
+            (tables, arm.tallies)
             for sides, arms in zip(seated, asked, strict=True)
-            for name, tables, arm in zip((BASELINE, *self.variants), sides, arms, strict=True)
+            for tables, arm in zip(sides, arms, strict=True)
         ]
+        names = (BASELINE, *self.variants) * len(asked)
+        result.unfoldings = list(zip(names, unfoldings(workers, watched), strict=True))
         if self.mix:
             table = searcher_of(self.seat_panel(workers), self.plans[0]).name
             sides = {name: own[table] for name, own in zip((BASELINE, *self.variants), seated[0], strict=True)}

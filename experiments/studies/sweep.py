@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Annotated, Any, TypedDict
 
 from experiments.analysis.measuring import measure, measure_paired
-from experiments.analysis.watching import Unfolding, unfolding
+from experiments.analysis.watching import Unfolding, unfoldings
 from experiments.execution.workers import Workers
 from experiments.panel.playing import games_at
 from experiments.panel.study import PanelStudy
@@ -178,10 +178,14 @@ class Sweep(PanelStudy):
         panel, plans = self.seat_panel(workers), [plan for _, plan in self.grid]
         tables = {table.name: [table.at(plan) for plan in plans] for table in panel.tables}
         by_table = {name: self._play(workers, own, len(tables)) for name, own in tables.items()}
-        points = []
-        for at, (values, plan) in enumerate(self.grid):
-            played = PanelTally({name: tallies[at] for name, tallies in by_table.items()})
-            points.append(self._point(values, played, unfolding(workers, panel.at(plan), played.tallies)))
+        arms = [
+            ({name: own[at] for name, own in tables.items()}, {name: own[at] for name, own in by_table.items()})
+            for at in range(len(plans))
+        ]
+        points = [
+            self._point(values, PanelTally(played), unfolded)
+            for (values, _), (_, played), unfolded in zip(self.grid, arms, unfoldings(workers, arms), strict=True)
+        ]
         grids = [dict(zip((values for values, _ in self.grid), own, strict=True)) for own in by_table.values()]
         return SweepResult(
             axes=list(self.axes),
