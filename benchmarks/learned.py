@@ -16,11 +16,12 @@ from sim.rulefiles.defaults import default_rules
 from strategies.specs import default_spec, parse_spec
 
 EXAMPLES = release.ROOT / "examples"
-# The games, the release's search at its default budget, and the learned search that is set against it.
+# The learned searches that are set against the script's search at its default budget.
 SEARCHES = {
-    "age-of-bitcoin": (100, "search:script=learned,budget=24"),
-    "skymines": (60, "search:script=learned,budget=8"),
+    "age-of-bitcoin": ("search:script=learned,budget=32,horizon=30,width=3", "search:script=learned,budget=64"),
+    "skymines": ("search:script=learned,budget=8", "search:script=learned"),
 }
+SEARCHED_GAMES = 200
 
 
 def wins(games: list[str]) -> None:
@@ -63,11 +64,11 @@ def scratch(_: list[str]) -> None:
 
 
 def search(games: list[str]) -> None:
-    """Both sit at a table of the release's script. The time is the searcher's and its table's."""
+    """Each sits at a table of the release's script, which none of them assumes. The time is the searcher's and its table's."""
     print("| Game | Searcher | Wins | Seconds a game |\n|---|---|---|--:|")
     for game in (game for game in games if game in SEARCHES):
-        (count, ours), field = SEARCHES[game], release.default_script(game)
-        for searcher in ("search", ours):
+        count, field = SEARCHED_GAMES, release.default_script(game)
+        for searcher in ("search", *SEARCHES[game]):
             alone_against(game, searcher, field, 1)
             rates: list[str] = []
             taken = seconds(lambda: rates.append(alone_against(game, searcher, field, count)))  # noqa: B023

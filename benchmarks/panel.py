@@ -62,7 +62,7 @@ def studies() -> None:
     """One table, in today's tree and in the release's."""
     for words in (
         "balance age-of-bitcoin --strategy balanced",
-        "sensitivity empire --strategy balanced --search-games 0",
+        "sensitivity age-of-bitcoin --strategy balanced --search-games 0",
     ):
         for name, tree in (("today", release.ROOT), (release.COMMIT, release.tree())):
             with tempfile.TemporaryDirectory() as folder:

@@ -19,8 +19,10 @@ from sim.play.loop import Entrant, loop_of
 from strategies.learned.compiled.desk import SCORE_UNIT
 
 ABOUT = "Looks ahead by Monte Carlo tree search over redeals, with a script to rank moves and play on."
-LEARNED_HORIZON = 60
-"""The default with a learned player, whose value judges a position far better than the standings do."""
+_LEARNED_HORIZON = 60
+"""A learned value judges a position far better than the standings do."""
+_LEARNED_CAUTION = 2.0
+"""A learned player's move is seldom wrong, so more of what seems to beat it is luck."""
 _MAX_DEPTH = 64
 _OTHER_MOVE_PRIOR = 0.25
 
@@ -278,6 +280,11 @@ def _search_of(game: Game) -> Any:
 
 def search_defaults(game: Game) -> dict[str, float]:
     return {name: game.search.get(name, declared.default) for name, declared in params_of(SearchParams).items()}
+
+
+def learned_defaults(game: Game) -> dict[str, float]:
+    horizon = game.search.get("learned_horizon", game.search.get("horizon", _LEARNED_HORIZON))
+    return {"horizon": horizon, "caution": game.search.get("caution", _LEARNED_CAUTION)}
 
 
 def make_search(game: Game, values: Mapping[str, float]) -> Search:

@@ -20,7 +20,7 @@ from strategies.learned.player import Learned
 from strategies.learned.shelf import first_use, shipped_file
 from strategies.learned.training.efforts import DEFAULT_EFFORT, effort_of
 from strategies.learned.weights import Weights, read_weights
-from strategies.search import LEARNED_HORIZON, make_search
+from strategies.search import learned_defaults, make_search
 
 SEARCH = "search"
 
@@ -85,7 +85,7 @@ def learned_player(game: str, number: int = 1, effort: str | float = DEFAULT_EFF
 def _searcher(player: Player, game: str, values: Mapping[str, float]) -> Player:
     found = find_game(game)
     if player.learned:
-        values = {"horizon": found.search.get("horizon", LEARNED_HORIZON), **values}
+        values = {**learned_defaults(found), **values}
     return replace(player, search=make_search(found, values))
 
 

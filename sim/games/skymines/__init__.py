@@ -16,5 +16,5 @@ GAME = assembly.assemble(
     # Out of reach: at most 12 rounds of 4 players with 77 turns each, and a turn has under 500 decisions.
     max_decisions=2_000_000,
     # Whole rollouts are long here, but judge far better than standings, and a few are enough.
-    search={"budget": 24},
+    search={"budget": 24, "learned_horizon": 150},
 )
