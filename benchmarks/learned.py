@@ -64,7 +64,7 @@ def scratch(_: list[str]) -> None:
 
 
 def search(games: list[str]) -> None:
-    """Each sits at a table of the release's script, which none of them assumes. The time is the searcher's and its table's."""
+    """Each sits at a table of the release's script, which none of them assumes. The time is the whole table's."""
     print("| Game | Searcher | Wins | Seconds a game |\n|---|---|---|--:|")
     for game in (game for game in games if game in SEARCHES):
         count, field = SEARCHED_GAMES, release.default_script(game)
