@@ -101,6 +101,11 @@ def _trial(workers: Workers, plan: Plan, pair: tuple[str, str], is_eager: bool, 
     return {name: Ratio(*np.sum([part[name] for part in parts], axis=0).tolist()) for name in parts[0]}
 
 
+def breaking_synergy(first: float, second: float, band: float) -> float:
+    """It must outweigh the cards alone, and leave a gain: two bad cards that do less harm together are not broken."""
+    return max(1.5 * band - min(first + second, 0), max(first, 0) + max(second, 0))
+
+
 def find_pairs(workers: Workers, tables: Mapping[str, Plan], decisions: float, band: float) -> list[PairRow]:
     """`band` is the tolerance as a rate. The surest synergy comes first."""
     plans = [plan for plan in tables.values() if not plan.searches] or list(tables.values())
@@ -115,7 +120,7 @@ def find_pairs(workers: Workers, tables: Mapping[str, Plan], decisions: float, b
             for name in ("synergy", "first", "second")
         )
         low, high = synergy.interval(z_for(len(suspects)))
-        limit = max(1.5 * band, max(first.value, 0) + max(second.value, 0))
+        limit = breaking_synergy(first.value, second.value, band)
         rows.append(
             PairRow(
                 first=pair[0],
