@@ -67,12 +67,12 @@ def search(games: list[str]) -> None:
     """Each sits at a table of the release's script, which none of them assumes. The time is the whole table's."""
     print("| Game | Searcher | Wins | Seconds a game |\n|---|---|---|--:|")
     for game in (game for game in games if game in SEARCHES):
-        count, field = SEARCHED_GAMES, release.default_script(game)
+        field = release.default_script(game)
         for searcher in ("search", *SEARCHES[game]):
             alone_against(game, searcher, field, 1)
             rates: list[str] = []
-            taken = seconds(lambda: rates.append(alone_against(game, searcher, field, count)))  # noqa: B023
-            print(f"| `{game}` | `{searcher}` | {rates[0]} | {taken / count:.2f} |", flush=True)
+            taken = seconds(lambda: rates.append(alone_against(game, searcher, field, SEARCHED_GAMES)))  # noqa: B023
+            print(f"| `{game}` | `{searcher}` | {rates[0]} | {taken / SEARCHED_GAMES:.2f} |", flush=True)
 
 
 def vectors(_: list[str]) -> None:

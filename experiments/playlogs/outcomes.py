@@ -47,7 +47,7 @@ def outcome_of(play: Play, game: Game, casts: Mapping[int, Sequence[str]]) -> Ou
     }
     if reason := next((reason for reason, holds in faults.items() if holds), ""):
         raise LeftOut(reason)
-    teams = _all_or_none([_among(game.team_names, person) for person in people])
+    teams = _all_or_none(game.team_names, people)
     if is_together:
         if all(person.won is None for person in people):
             raise LeftOut("no result")
@@ -56,7 +56,7 @@ def outcome_of(play: Play, game: Game, casts: Mapping[int, Sequence[str]]) -> Ou
         won = _winners(play, people, game)
         sides = {team for team, has_won in zip(teams, won, strict=True) if has_won}
         wins = [has_won / (len(sides) if game.teams else sum(won)) for has_won in won]
-    characters = _all_or_none([_among(casts[len(people)], person) for person in people])
+    characters = _all_or_none(casts[len(people)], people)
     scores, names = [person.score for person in people], [person.name for person in people]
     return Outcome(wins, _seats(people), characters, teams, scores, names, play.minutes)
 
@@ -83,8 +83,7 @@ def _winners(play: Play, people: Sequence[Person], game: Game) -> list[bool]:
     raise LeftOut("a tie that does not say between whom" if play.is_tie else "no winner")
 
 
-def _among(names: Sequence[str], person: Person) -> str | None:
-    known = {fold(narrow(name)): name for name in names}
+def _among(known: Mapping[str, str], person: Person) -> str | None:
     for text in map(narrow, (person.role, person.colour, person.team)):
         parts = [text] if fold(text) in known else re.split(r"[/,;]|\.$", text)
         if len(found := {known[fold(part)] for part in parts if fold(part) in known}) == 1:
@@ -92,8 +91,10 @@ def _among(names: Sequence[str], person: Person) -> str | None:
     return None
 
 
-def _all_or_none(found: list[str | None]) -> list[str | None]:
+def _all_or_none(names: Sequence[str], people: Sequence[Person]) -> list[str | None]:
     """A log that names only the winner's character would make every character win."""
+    known = {fold(narrow(name)): name for name in names}
+    found = [_among(known, person) for person in people]
     return found if all(found) else [None] * len(found)
 
 
