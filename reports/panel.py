@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from experiments.players.panel.challenging import CHALLENGER
 from experiments.players.panel.old_players import BEATEN_WORDS
-from experiments.players.panel.tables import Gain, Incompetence, PanelChoice, PanelFigures
+from experiments.players.panel.tables import CHALLENGER, Gain, Incompetence, PanelChoice, PanelFigures
 from experiments.storage.study import Row, Study, rows_of
 from reports.blocks import RATE_COLUMNS, Block, Cell, Headings, Section, TableBlock, distinct, if_several, named, where
 from reports.words import listing, percent, plain_names, rate_words
@@ -71,7 +70,7 @@ def _challenger_name(row: Mapping[str, Any]) -> str:
 
 def _challenge_caveats(panel: PanelFigures) -> Iterator[str]:
     """Yields why nothing is called fair or dead, if the challengers have not shown that the players miss little."""
-    if panel.is_proven or not panel.challenges:
+    if panel.is_proven or panel.chosen != PanelChoice.DEFAULT:
         return
     withheld = "So the findings hold for learned players, and nothing is called fair or dead."
     gains = {row["gain"]: row for row in sorted(panel.challenges, key=lambda row: row["win_rate"])}
@@ -80,10 +79,10 @@ def _challenge_caveats(panel: PanelFigures) -> Iterator[str]:
         yield f"There is better play than was learned: {_challenger_name(row)} {evidence}. {withheld}"
     elif Gain.WORSE in gains:
         yield f"The challenger's search plays worse here, so it cannot rule out far better play. {withheld}"
-    elif Gain.UNKNOWN in gains:
-        yield f"The challengers played too few games to rule out far better play; a higher --effort may. {withheld}"
+    elif Gain.UNKNOWN in gains or all(row["name"] != CHALLENGER for row in panel.challenges):
+        yield f"This effort is too low to rule out far better play; a higher --effort may. {withheld}"
     else:
-        yield f"The win rates change when every player looks further ahead. {withheld}"
+        yield f"The win rates may change when every player looks further ahead. {withheld}"
 
 
 def range_words(row: Mapping[str, Any]) -> str:
@@ -122,9 +121,12 @@ def section(study: Study) -> Section:
 
     intro = f"Each table seats one kind of player in every seat: {listing(names)}."
     # That random play is beaten goes without saying.
-    left_out = [row["name"] for row in where(screening, beaten=True) if row["name"] not in (*names, _RANDOM)]
-    if left_out:
-        intro += f" Left out, as clearly beaten: {listing(left_out)}."
+    left_out = [row for row in where(screening, beaten=True) if row["name"] not in (*names, _RANDOM)]
+    if beaten := [row["name"] for row in left_out if not row.get("misplays")]:
+        intro += f" Left out, as clearly beaten: {listing(beaten)}."
+    for row in left_out:
+        if row.get("misplays"):
+            intro += f" Left out, since it plays {row['misplays']} far worse than the learned players: {row['name']}."
     return Section("Who played", blocks, plain_names(intro))
 
 

@@ -9,6 +9,10 @@ from experiments.planning.plan import Plan
 from sim.interface.game import Outcome
 from sim.language.records import Array
 
+_PROBE_GAMES = 200
+_DECIDED_SHARE = 0.9  # A score decides a game if the best score wins at least this share of its games.
+_FEWEST_DIFFERENT_SCORES = 4  # With fewer, a score only marks the winner, and a point would decide every game.
+
 
 def scores_chunk(plans: Sequence[Plan], first: int, count: int) -> dict[str, Any]:
     """Plays a chunk, and returns what `ScoreSamples` keeps of it."""
@@ -47,3 +51,16 @@ class ScoreSamples:
     def is_capped(self) -> Array:
         """By game."""
         return np.array(self._columns["capped"], bool)
+
+
+def score_decides(plan: Plan) -> bool:
+    """Returns whether the score varies, and either is all that counts or mostly picks the winner."""
+    rows = plan.match.play(0, _PROBE_GAMES).players
+    scores = plan.game.score_sign * rows["score"]
+    if len(np.unique(scores)) < _FEWEST_DIFFERENT_SCORES:
+        return False
+    if plan.game.is_cooperative(plan.count):
+        return True
+    scores = np.where(rows["out"], -np.inf, scores)
+    is_best = scores == scores.max(axis=1, keepdims=True)
+    return bool((is_best | (rows["win"] == 0)).all(axis=1).mean() >= _DECIDED_SHARE)

@@ -17,8 +17,6 @@ from experiments.statistics.estimates import Z95, Ratio, moments, z_for
 from experiments.statistics.pooling import PanelTally
 from experiments.statistics.rows import Bounds, GroupRateRow
 
-# A table of challengers with fewer games than this could not show that a rate moves.
-_FEWEST_GAMES = 100
 # These give a rate to a point or two, which is enough for a curve.
 _MOST_GAMES = 8000
 # The success rates for which a target score is given.
@@ -95,8 +93,7 @@ def _tables_by_level(context: ReportContext) -> Iterator[tuple[Level, list[Panel
 
 def _games(context: ReportContext, level: Level, table: PanelTable) -> int:
     allowance = allowances.CHALLENGERS_TABLE if level == Level.LOOKAHEAD else allowances.WEAKER_TABLE
-    games = context.budget(allowance, _MOST_GAMES).games(table.at(context.plan))
-    return max(games, min(_FEWEST_GAMES, context.planner.options.games or _FEWEST_GAMES))
+    return context.budget(allowance, _MOST_GAMES).games(table.at(context.plan))
 
 
 def _play_level(context: ReportContext, level: Level, table: PanelTable) -> PanelTally:

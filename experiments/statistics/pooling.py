@@ -40,8 +40,11 @@ def is_learner(table: str) -> bool:
     return table.partition(":number=")[0] == LEARNED
 
 
-def margin_for_learners(by_table: Mapping[str, Estimate]) -> float:
-    """Return what the spread between the learners adds to a 95% interval of their mean, by Student's t."""
+def margin_for_learners(by_table: Mapping[str, Estimate], count: int | None = None) -> float:
+    """Return what the spread between the learners adds to a 95% interval of their mean, by Student's t.
+
+    With a `count`, it is what the same spread would add among so many learners.
+    """
     learners = [one for table, one in by_table.items() if is_learner(table) and math.isfinite(one.error)]
     if len(learners) < 2:
         return 0.0
@@ -49,7 +52,8 @@ def margin_for_learners(by_table: Mapping[str, Estimate]) -> float:
 
     values, variances = np.array([(one.value, one.error**2) for one in learners]).T
     between = max(values.var(ddof=1) - variances.mean(), 0.0)
-    return float(stdtrit(len(learners) - 1, NormalDist().cdf(Z95))) * math.sqrt(between / len(learners))
+    count = count or len(learners)
+    return float(stdtrit(count - 1, NormalDist().cdf(Z95))) * math.sqrt(between / count)
 
 
 def pooled(by_table: Mapping[str, Estimate]) -> Estimate:
@@ -159,8 +163,15 @@ def _common_conclusion(conclusions: Iterable[str]) -> str:
 
 def zones(tally: Tally, group: str, name: str, tolerance: float, z: float) -> frozenset[Verdict]:
     """Return which of weak, fair and strong this table's games leave possible, at the critical value `z`."""
-    low, high = tally.judged_interval(group, name, z)
-    fair = tally.fair_for(group)
+    return _zones_of_kind({"": tally}, group, name, tolerance, z)
+
+
+def _zones_of_kind(
+    tallies: Mapping[str, Tally], group: str, name: str, tolerance: float, z: float
+) -> frozenset[Verdict]:
+    """Return `zones` for the mean over the tables of one kind of player."""
+    low, high = _interval_of_mean_rate(tallies, group, name, z)
+    fair = fmean(tally.fair_for(group) for tally in tallies.values())
     floor, ceiling = fair * (1 - tolerance), fair * (1 + tolerance)
     possible = set()
     if low < floor:
@@ -169,8 +180,8 @@ def zones(tally: Tally, group: str, name: str, tolerance: float, z: float) -> fr
         possible.add(Verdict.STRONG)
     if high >= floor and low <= ceiling:
         possible.add(Verdict.FAIR)
-        obstacle = tally.obstacle(group, tolerance)
-        if obstacle and obstacle.rules_out_fair:
+        obstacles = (tally.obstacle(group, tolerance) for tally in tallies.values())
+        if any(obstacle and obstacle.rules_out_fair for obstacle in obstacles):
             # Its rates would be even whatever the truth.
             return _ZONES
     return frozenset(possible)
@@ -228,7 +239,7 @@ class PanelTally:
         ]
 
     def _fair_share_and_verdict(self, group: str, name: str, tolerance: float) -> tuple[float, Verdict]:
-        """Return the fair share, and the verdict on the tables' mean rate unless the tables contradict it."""
+        """Return the fair share, and the verdict on the tables' mean rate unless a kind of player contradicts it."""
         by_table = {table: tally for table, tally in self.voting.items() if name in tally.names(group)}
         tallies = list(by_table.values())
         comparisons = len(self.names(group)) * max(tally.looks for tally in tallies)
@@ -237,14 +248,27 @@ class PanelTally:
         obstacles = (tally.obstacle(group, tolerance) for tally in tallies)
         of_the_mean = verdict(low, high, fair, tolerance, next(filter(None, obstacles), None))
 
-        z_at_a_table = z_for(comparisons * len(tallies))
-        possible_at_all = _ZONES.intersection(*(zones(t, group, name, tolerance, z_at_a_table) for t in tallies))
+        kinds = _kinds_of_player(by_table)
+        z_for_a_kind = z_for(comparisons * len(kinds))
+        possible_at_all = _ZONES.intersection(
+            *(_zones_of_kind(kind, group, name, tolerance, z_for_a_kind) for kind in kinds)
+        )
         ruled_out_at_some = _ZONES - possible_at_all
         if of_the_mean == Verdict.REPEATS:
             return fair, of_the_mean
         if not possible_at_all or of_the_mean in ruled_out_at_some:
             return fair, Verdict.DEPENDS
         return fair, of_the_mean
+
+    def would_settle(self, tolerance: float, learners: int) -> bool:
+        """Return whether only the learners' spread leaves a rate inside the band, and would not among so many."""
+        for row in self.rows(tolerance):
+            group, name = row["group"], row["name"]
+            by_table = {table: tally.ratio(group, name).mean for table, tally in self.voting.items()}
+            beyond_the_band = abs(row["win_rate"] - row["fair"]) - tolerance * row["fair"]
+            if margin_for_learners(by_table, learners) < beyond_the_band < margin_for_learners(by_table):
+                return True
+        return False
 
     def worst_gap(self, group: str) -> tuple[str, str, float] | None:
         """Return the table and the name that are furthest from the fair share, and by how much."""
@@ -263,6 +287,13 @@ class PanelTally:
             for table, tally in self.voting.items()
             for obstacle in tally.obstacles(tolerance)
         ]
+
+
+def _kinds_of_player(tallies: Mapping[str, Tally]) -> list[dict[str, Tally]]:
+    """Return the tables of each kind of player. The learners are one kind, since only chance sets them apart."""
+    learners = {table: tally for table, tally in tallies.items() if is_learner(table)}
+    others = [{table: tally} for table, tally in tallies.items() if table not in learners]
+    return [learners, *others] if learners else others
 
 
 def _interval_of_mean_rate(tallies: Mapping[str, Tally], group: str, name: str, z: float) -> tuple[float, float]:

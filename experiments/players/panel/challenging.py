@@ -6,23 +6,25 @@ One challenger searches. Others try what the table neglects, and the best of tho
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from experiments.execution.measuring import Budget
 from experiments.execution.workers import Workers
 from experiments.planning.plan import Plan
 from experiments.players.panel.screening import rates_against
-from experiments.players.panel.tables import ChallengeRow, Gain
+from experiments.players.panel.tables import CHALLENGER, ChallengeRow, Gain
 from sim.interface.strategy import Player
+from strategies.catalog import RANDOM, untuned_player
 from strategies.learned.choice import net_of
 from strategies.search import with_search
 
-CHALLENGER = "lookahead"
 # A challenger gains much if it wins so many tolerances more than its fair share: 62% of duels, or 31% of four.
 MUCH_IN_TOLERANCES = 3
 # The searcher is the first of these whose games the work pays for.
 _SEARCH_BUDGETS = (128, 64, 32, 16)
 # For a player who looks ahead by itself, these go two moves and one move deeper.
 _LOOKAHEAD_BUDGETS = (16, 4)
-# A rollout ends in the learned value after so many decisions.
+# A rollout ends in the learned value after so many decisions, unless the game says how far it must go.
 _HORIZON = 10
 # With so many games, a challenger that gains nothing is usually shown to gain little.
 _GAMES_WANTED = 400
@@ -30,6 +32,8 @@ _FEWEST_GAMES = 40
 _MOST_GAMES = 2000
 # The searcher gets this share of the work. The rest is halved between finding the best neglected thing and trying it.
 _SEARCH_SHARE = 0.7
+# A searcher whose gain is still open may play again, on this many times the games.
+_SECOND_LOOK_MULTIPLE = 4
 # So many games show what a table uses.
 _WATCHED_GAMES = 200
 # A card or a kind of move is neglected if fewer than this share of the players use it in a game.
@@ -40,24 +44,34 @@ _MOST_TRIALS = 40
 COPIES_TRIED = (1, 2)
 
 
-def searcher_within(plan: Plan, player: Player, field: Player | None, decisions: float) -> Player:
-    """Returns the learned player with the strongest search that the work pays for.
+def searcher_within(plan: Plan, player: Player, field: Player | None, decisions: float) -> Player | None:
+    """Returns the learned player with the strongest search that the work pays for, or None if it pays for none.
 
     It is to sit among `field`, or among its like if that is None.
     """
+    horizon = int(plan.game.search.get("learned_horizon", _HORIZON))
     for budget in _LOOKAHEAD_BUDGETS if net_of(player).looks_ahead else _SEARCH_BUDGETS:
-        searcher = replace(with_search(plan.game, player, budget, _HORIZON), label=CHALLENGER)
-        if plan.with_lone(searcher, field or searcher).cost * _GAMES_WANTED <= decisions:
+        searcher = replace(with_search(plan.game, player, budget, horizon), label=CHALLENGER)
+        games = decisions / plan.with_lone(searcher, field or searcher).cost
+        if games >= _GAMES_WANTED:
             break
-    return searcher
+    return searcher if games >= _FEWEST_GAMES else None
 
 
-def challenge(workers: Workers, plan: Plan, learner: Player, tolerance: float, decisions: float) -> list[ChallengeRow]:
-    """Returns how each challenger does at the learner's table, for about so much work."""
+def challenge(
+    workers: Workers, plan: Plan, learner: Player, tolerance: float, decisions: float, *, looks_twice: bool
+) -> list[ChallengeRow]:
+    """Returns how each challenger does at the learner's table, for about so much work unless it `looks_twice`."""
     is_cooperative = plan.game.is_cooperative(plan.count)
     searcher = searcher_within(plan, learner, None if is_cooperative else learner, _SEARCH_SHARE * decisions)
     budget = Budget(decisions, _FEWEST_GAMES, _MOST_GAMES)
-    rows = [challenge_row(workers, plan, searcher, learner, tolerance, budget.share(_SEARCH_SHARE))]
+    rows = []
+    if searcher:
+        row = challenge_row(workers, plan, searcher, learner, tolerance, budget.share(_SEARCH_SHARE))
+        if looks_twice and row["n"] < _MOST_GAMES and row["low"] < _much(row["fair"], tolerance) < row["high"]:
+            more = budget.share(_SEARCH_SHARE * _SECOND_LOOK_MULTIPLE)
+            row = challenge_row(workers, plan.reseeded("second look"), searcher, learner, tolerance, more)
+        rows.append(row)
     trials = list(_steered_to_the_neglected(plan.with_lone(learner, learner)))
     if trials:
         half = budget.share((1 - _SEARCH_SHARE) / 2)
@@ -94,7 +108,7 @@ def challenge_row(
     rate = measured.rates[challenger.label].rate()
     if challenger.label == CHALLENGER and rate["high"] < measured.fair * (1 - tolerance):
         gain = Gain.WORSE
-    elif rate["high"] <= measured.fair * (1 + MUCH_IN_TOLERANCES * tolerance):
+    elif rate["high"] <= _much(measured.fair, tolerance):
         gain = Gain.LITTLE
     elif rate["low"] > measured.fair:
         gain = Gain.MUCH
@@ -104,11 +118,25 @@ def challenge_row(
     return {**rate, **row}  # type: ignore[typeddict-item]
 
 
+def _much(fair: float, tolerance: float) -> float:
+    """Returns the win rate above which a challenger gains much."""
+    return fair * (1 + MUCH_IN_TOLERANCES * tolerance)
+
+
+def kinds_in_use(plan: Plan) -> list[str]:
+    """Returns the kinds of move that are ever made under these rules, by the plan's players or at random."""
+    random = untuned_player(RANDOM)
+    tables = (plan, plan.with_lone(random, random))
+    uses = sum(table.match.play(0, _WATCHED_GAMES, watch=True).kind_uses.sum(axis=(0, 1)) for table in tables)
+    return [kind for number, kind in enumerate(plan.game.kinds) if np.take(uses, number)]
+
+
 def _steered_to_the_neglected(table: Plan) -> Iterator[Player]:
     """Yields the table's player steered to each kind of move and each card that few at the table use."""
     player, chunk = table.players[-1], table.match.play(0, _WATCHED_GAMES, watch=True)
     kind_shares, card_shares = ((uses > 0).mean(axis=(0, 1)) for uses in (chunk.kind_uses, chunk.card_uses))
-    kinds = [kind for kind, share in zip(table.game.kinds, kind_shares, strict=True) if share < _NEGLECTED_SHARE]
+    share_of_kind = dict(zip(table.game.kinds, kind_shares, strict=True))
+    kinds = [kind for kind in kinds_in_use(table) if share_of_kind[kind] < _NEGLECTED_SHARE]
     rarest_first = sorted(zip(card_shares, table.match.cards, strict=True))
     cards = [card for share, card in rarest_first if share < _NEGLECTED_SHARE]
     trials = [steered(player, kind, times) for kind in kinds for times in (0, 1)] + steered_to_cards(player, cards)

@@ -3,8 +3,10 @@
 Each candidate plays alone at a table of the strongest. So does `random`, as a yardstick for how much skill matters.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 import numpy as np
 
@@ -12,9 +14,9 @@ from experiments.execution.measuring import Arm, ArraySums, chunk_size, measure
 from experiments.execution.tallies import tally_plans
 from experiments.execution.workers import Workers, ranges
 from experiments.planning.plan import Plan
-from experiments.players.lone import alone, lone_rate
+from experiments.players.lone import alone, characters_at, lone_rate
 from experiments.players.panel.tables import ScreeningRow
-from experiments.statistics.estimates import Ratio, moments, z_for
+from experiments.statistics.estimates import Estimate, Ratio, moments, z_for
 from experiments.statistics.tally import Sums
 from sim.interface.strategy import Player
 from strategies.catalog import RANDOM, untuned_player
@@ -100,9 +102,43 @@ def screen_candidates(workers: Workers, plan: Plan, candidates: Sequence[Player]
                 "fair": measured.fair,
                 "players": plan.count,
                 "beaten": high < _pass_mark(name, measured),
+                "misplays": "",
             }
         )
     return rows
+
+
+def misplayed_character(
+    workers: Workers, plan: Plan, script: Player, learner: Player, tolerance: float, games: int
+) -> str:
+    """Returns a character with which the script falls much further behind the learner than usual, or "".
+
+    A table of that script would misjudge the character, and so all who play against it.
+    """
+    plan = plan.with_lone(script, learner).but(fixed_seats=False, tied=False).reseeded("misplayed characters")
+    arm = Arm(by_character_chunk, (plan,), ranges(0, games, chunk_size(plan, games)), ArraySums())
+    (total,) = measure(workers, [arm], _PROGRESS_MESSAGE, games)
+    rates = {name: Ratio(*sums.tolist()).mean for name, sums in total.sums.items()}
+    shortfalls = {}
+    for name in characters_at(plan):
+        own, learned = rates[f"script {name}"], rates[f"learner {name}"]
+        shortfalls[name] = Estimate(learned.value - own.value, math.hypot(learned.error, own.error))
+    usual = max(fmean(shortfall.value for shortfall in shortfalls.values()), 0)
+    name, worst = max(shortfalls.items(), key=lambda item: item[1].value)
+    low, _ = worst.interval(z_for(len(shortfalls)))
+    return name if low > usual and worst.value - usual > tolerance / plan.count else ""
+
+
+def by_character_chunk(plans: Sequence[Plan], first: int, count: int) -> Sums:
+    """Returns the sums of each character's win rate, for the plan's first player and for the others."""
+    (plan,) = plans
+    rows = plan.match.play(first, count).players
+    sums = {}
+    for number, name in enumerate(plan.match.cast.names):
+        for who, is_theirs in (("script", rows["strategy"] == 0), ("learner", rows["strategy"] != 0)):
+            holds = is_theirs & (rows["character"] == number)
+            sums[f"{who} {name}"] = moments(((rows["win"] * holds).sum(axis=1), holds.sum(axis=1).astype(float)))
+    return sums
 
 
 def beaten_names(rows: Sequence[ScreeningRow]) -> set[str]:

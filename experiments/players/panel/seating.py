@@ -5,12 +5,15 @@ from dataclasses import replace
 
 from experiments.execution.measuring import Budget
 from experiments.execution.workers import Workers
+from experiments.players.lone import characters_at
 from experiments.players.panel.challenging import challenge, searcher_within
 from experiments.players.panel.old_players import BEATEN_WORDS, beaten_old_players
 from experiments.players.panel.planner import PanelOptions, PanelPlanner
-from experiments.players.panel.screening import beaten_names, rates_against, screen_candidates
-from experiments.players.panel.tables import Gain, Incompetence, Level, Panel, PanelChoice, PanelTable
+from experiments.players.panel.playing import measure_panel
+from experiments.players.panel.screening import beaten_names, misplayed_character, rates_against, screen_candidates
+from experiments.players.panel.tables import Gain, Incompetence, Level, Panel, PanelChoice, PanelTable, ScreeningRow
 from experiments.players.training.learners import learners, retrained, slowness_of_learner, trained_on
+from sim.catalog import is_file
 from sim.interface.strategy import Player
 from sim.support.errors import InputError
 from strategies.catalog import RANDOM, untuned_player
@@ -19,13 +22,22 @@ from strategies.specs import SEARCH, parse_spec
 
 # Two learners can agree by chance, and their spread says next to nothing of a third's.
 LEARNERS = 3
+# Where their spread alone leaves a rate open, a second sample brings them to this number, as in Stein's procedure.
+_MOST_LEARNERS = 6
+# The work for each learner's table in the pilot that decides on that.
+_PILOT_BUDGET = Budget(decisions=2e7, fewest_games=200, most_games=4000)
+# The work at the standard effort for finding the characters that the scripts misplay, all scripts together.
+_MISPLAY_DECISIONS = 6e7
+# These show a shortfall of two tolerances with one of four characters.
+_MOST_MISPLAY_GAMES = 12_000
 # The games for each candidate at the standard effort. They give a win rate to about two points.
 _SCREENING_GAMES = 2000
 # The rollouts for each move of plain search.
 _SEARCH_ROLLOUTS = 32
 # The work of the challengers at the standard effort.
 _CHALLENGE_DECISIONS = 1e8
-_EFFORTS_THAT_TRAIN_ON = ("standard", "deep")
+# These efforts go on where the first results leave something open.
+_THOROUGH_EFFORTS = ("standard", "deep")
 # The work for asking whether plain search beats the best candidate. Only a wide gap matters, and few games show one.
 _PROBE_BUDGET = Budget(decisions=1e8, fewest_games=30, most_games=400)
 # That test is strict, since a false alarm withholds every verdict.
@@ -79,9 +91,12 @@ def _default_panel(planner: PanelPlanner[PanelOptions], workers: Workers) -> Pan
 
     Learned players who have not learned the game train on once, unless the effort is quick.
     """
-    learned = _learned_players(planner, workers)
+    learned = _learned_players(planner, workers, LEARNERS)
+    is_thorough = planner.training in _THOROUGH_EFFORTS
+    if is_thorough and _needs_more_learners(planner, workers, learned):
+        learned = _learned_players(planner, workers, _MOST_LEARNERS)
     panel = _screened_panel(planner, workers, learned)
-    if not panel.is_competent and planner.training in _EFFORTS_THAT_TRAIN_ON:
+    if not panel.is_competent and is_thorough:
         plan = planner.main_plan.dealt()
         learned = [trained_on(plan.but(seed=seed), one, workers, planner.training) for seed, one in enumerate(learned)]
         panel = _screened_panel(planner, workers, learned)
@@ -92,20 +107,47 @@ def _default_panel(planner: PanelPlanner[PanelOptions], workers: Workers) -> Pan
         return panel
     best = next(table.player for table in panel.tables if table.player and table.player.learned)
     plan, decisions = planner.main_plan, _CHALLENGE_DECISIONS * planner.work_scale / panel.slowness
-    panel = replace(panel, challenges=challenge(workers, plan, best, planner.band, decisions))
-    if any(row["gain"] == Gain.WORSE for row in panel.challenges):
-        return panel
+    panel = replace(panel, challenges=challenge(workers, plan, best, planner.band, decisions, looks_twice=is_thorough))
     searcher = searcher_within(plan, best, None, decisions)
+    if not searcher or any(row["gain"] == Gain.WORSE for row in panel.challenges):
+        return panel
     (searching_table,) = planner.tables_of([searcher], first_place=len(panel.tables) + len(panel.other_levels))
     return replace(panel, other_levels={**panel.other_levels, Level.LOOKAHEAD: searching_table})
+
+
+def _needs_more_learners(planner: PanelPlanner[PanelOptions], workers: Workers, learned: Sequence[Player]) -> bool:
+    """Returns whether more learners would show a rate to be unfair. A built-in game has only those that it ships."""
+    if not is_file(planner.source) or planner.options.games:
+        return False
+    plan, panel = planner.main_plan.reseeded("more learners"), Panel(planner.tables_of(learned))
+    pilot = measure_panel(workers, panel, plan, _PILOT_BUDGET.games(panel.tables[0].at(plan)), "Choosing the panel")
+    return pilot.would_settle(planner.band, _MOST_LEARNERS)
+
+
+def _mark_misplaying_scripts(
+    planner: PanelPlanner[PanelOptions], workers: Workers, screening: Sequence[ScreeningRow], learner: Player
+) -> None:
+    """Counts a script as beaten if it misplays a character, however well it does with the others."""
+    plan, scripts = planner.main_plan.dealt(), {script.label: script for script in planner.scripts}
+    if len(characters_at(plan)) < 2 or plan.game.is_cooperative(plan.count):
+        return
+    rows = [row for row in screening if row["name"] in scripts and not row["beaten"]]
+    for row in rows:
+        script, most_games = scripts[row["name"]], planner.options.games or _MOST_MISPLAY_GAMES
+        budget = Budget(_MISPLAY_DECISIONS * planner.work_scale / len(rows), 2, most_games)
+        games = budget.games(plan.with_lone(script, learner))
+        row["misplays"] = misplayed_character(workers, plan, script, learner, planner.band, games)
+        row["beaten"] = bool(row["misplays"])
 
 
 def _screened_panel(planner: PanelPlanner[PanelOptions], workers: Workers, learned: Sequence[Player]) -> Panel:
     """Returns the panel of these learned players and the scripts that are not beaten, with the best player first."""
     candidates = {player.label: player for player in (*learned, *planner.scripts)}
     screening = screen_candidates(workers, planner.main_plan, list(candidates.values()), _screening_games(planner))
-    beaten = beaten_names(screening)
     best = candidates[screening[0]["field"]]
+    if best.learned:
+        _mark_misplaying_scripts(planner, workers, screening, best)
+    beaten = beaten_names(screening)
 
     others = [one for one in candidates.values() if one is not best and (one.learned or one.label not in beaten)]
     players = [best, *others]
@@ -134,10 +176,10 @@ def _screened_panel(planner: PanelPlanner[PanelOptions], workers: Workers, learn
     )
 
 
-def _learned_players(planner: PanelPlanner[PanelOptions], workers: Workers) -> list[Player]:
+def _learned_players(planner: PanelPlanner[PanelOptions], workers: Workers, count: int) -> list[Player]:
     """Returns players that have learned these very rules independently."""
     plan, effort = planner.main_plan.dealt(), planner.training
-    players = learners(plan, workers, LEARNERS, effort)
+    players = learners(plan, workers, count, effort)
     # The seed of the games has no say in who plays them, so that a cached player serves every seed.
     return [retrained(plan.but(seed=seed), player, workers, effort) for seed, player in enumerate(players)]
 

@@ -12,6 +12,9 @@ from experiments.statistics.verdicts import StoredEnum, Verdict
 from sim.interface.strategy import Player
 from sim.support.errors import pick
 
+CHALLENGER = "lookahead"
+"""The label of the challenger who searches."""
+
 # A table counts as quick if a game there costs at most this many times as much as at the quickest.
 _QUICK_COST_RATIO = 2
 
@@ -116,6 +119,8 @@ class ScreeningRow(Rate):
     players: int
     beaten: bool
     """Whether it is clearly too weak to sit on the default panel."""
+    misplays: str
+    """The character that keeps a script off that panel, since it plays that one far worse than the others."""
 
 
 class SkillRow(GroupRateRow):
@@ -181,8 +186,9 @@ class Panel:
         """
         if self.chosen is not PanelChoice.DEFAULT:
             return True
-        gains_little = bool(self.challenges) and all(row["gain"] == Gain.LITTLE for row in self.challenges)
-        return self.is_competent and gains_little and not self.has_moving_rate
+        has_searched = any(row["name"] == CHALLENGER for row in self.challenges)
+        gains_little = all(row["gain"] == Gain.LITTLE for row in self.challenges)
+        return self.is_competent and has_searched and gains_little and not self.has_moving_rate
 
     @property
     def names(self) -> list[str]:

@@ -11,34 +11,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from experiments.execution.measuring import Arm, measure
-from experiments.execution.scores import ScoreSamples, scores_chunk
+from experiments.execution.scores import ScoreSamples, score_decides, scores_chunk
 from experiments.execution.workers import ranges
-from experiments.planning.plan import Plan
 from experiments.studies.balance.budget import HANDICAP_SHARE
 from experiments.studies.balance.evaluation import TablePlans
 from sim.language.records import Array
 from sim.rules.handicaps import handicap_name, handicaps_of
 
 HANDICAPPED_GROUPS = ("seat", "character")
-_PROBE_GAMES = 200
-_DECIDED_SHARE = 0.9  # A score decides a game if the best score wins at least this share of its games.
-_FEWEST_DIFFERENT_SCORES = 4  # With fewer, a score only marks the winner, and a point would decide every game.
 _PASSES = 2
 _MOST_GAMES = 20_000  # At each table, since the scores are held in memory.
 _STEPS = [sign * 2**power for power in range(11) for sign in (1, -1)]  # In points. Large ones cross a plateau.
-
-
-def score_decides(plan: Plan) -> bool:
-    """Returns whether the score varies, and either is all that counts or mostly picks the winner."""
-    rows = plan.match.play(0, _PROBE_GAMES).players
-    scores = plan.game.score_sign * rows["score"]
-    if len(np.unique(scores)) < _FEWEST_DIFFERENT_SCORES:
-        return False
-    if plan.game.is_cooperative(plan.count):
-        return True
-    scores = np.where(rows["out"], -np.inf, scores)
-    is_best = scores == scores.max(axis=1, keepdims=True)
-    return bool((is_best | (rows["win"] == 0)).all(axis=1).mean() >= _DECIDED_SHARE)
 
 
 @dataclass(frozen=True)

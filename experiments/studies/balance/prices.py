@@ -13,6 +13,7 @@ from typing import Literal, TypedDict
 
 import numpy as np
 
+from experiments.execution.scores import score_decides
 from experiments.execution.workers import Workers
 from experiments.planning.plan import Plan
 from experiments.planning.purpose import Purpose
@@ -28,7 +29,6 @@ from experiments.studies.balance.card_edges import (
     priced_cards,
     rules_with,
 )
-from experiments.studies.balance.handicaps import score_decides
 from experiments.studies.impact.steering import CardGain
 
 _ROUNDS = 3  # One finds the worst outlier, one confirms it and finds the others, and one confirms those.

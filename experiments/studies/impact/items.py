@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from experiments.planning.plan import Plan
 from experiments.players.lone import characters_at
+from experiments.players.panel.challenging import kinds_in_use
 from experiments.statistics.columns import labels_of, layout_of
 from experiments.statistics.verdicts import StoredEnum
 from experiments.studies.impact.lookup import (
@@ -61,7 +62,7 @@ class Item:
 def items_of(plan: Plan) -> list[Item]:
     """Returns the cards and traits that are in play, or the kinds of move if the game has neither."""
     items = [*_cards(plan), *_traits(plan)]
-    return items or [Item(ItemKind.MOVE, kind, None) for kind in plan.game.kinds]
+    return items or [Item(ItemKind.MOVE, kind, None) for kind in kinds_in_use(plan)]
 
 
 def _cards(plan: Plan) -> Iterator[Item]:

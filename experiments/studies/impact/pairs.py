@@ -5,6 +5,7 @@ a two-by-two factorial experiment on fresh deals, in which one player is denied 
 """
 
 import itertools
+import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -12,6 +13,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from experiments.execution.measuring import Arm, ArraySums, measure
+from experiments.execution.scores import score_decides
 from experiments.execution.workers import Workers, ranges
 from experiments.planning.plan import Plan
 from experiments.players.panel.tables import first_quick
@@ -22,7 +24,7 @@ from experiments.statistics.regression import ridge
 from experiments.statistics.rows import Bounds
 from experiments.statistics.tally import Sums
 from experiments.statistics.verdicts import PairVerdict
-from experiments.studies.impact.denial import at_seats, forbidding, lone_seats, outcomes_when_denied, replay_chunks
+from experiments.studies.impact.denial import at_seats, forbidding, lone_seats, outcomes_of, replay_chunks
 from experiments.studies.impact.worth import FEWEST_HOLDERS
 
 # The share of the work that goes to screening. The experiments have the rest.
@@ -43,10 +45,8 @@ _LEAST_SUSPICION = 2.0
 _MOST_SUSPECTS = 6
 # Where a smaller share of players use both cards, the experiment's player takes them at every chance.
 _RARE_SHARE = 0.1
-# A deal of the experiment is played once, and up to this many times again.
-_MOST_REPLAYS = 3
-# About how many games that comes to on average, since a card that was not used needs no replay.
-_GAMES_PER_DEAL = 2.5
+# A deal of the experiment is played with both cards, with either, and with neither.
+_GAMES_PER_DEAL = 4
 # A broken pair leaves its holder a gain of at least this many bands.
 _LEAST_GAIN_IN_BANDS = 1.5
 # A pair that is not shown to be broken is fine once its synergy is surely below this multiple of the breaking one.
@@ -84,6 +84,7 @@ class _Effects:
     first: Ratio
     second: Ratio
     synergy: Ratio
+    synergy_in_points: Ratio
 
 
 def find_pairs(
@@ -94,25 +95,30 @@ def find_pairs(
     `band` is the tolerance as a win rate. A card that is `left_out` is in no pair.
     """
     quickest = tables[first_quick(tables)]
-    suspects = _screen(workers, quickest, max(int(decisions * _SCREENING_SHARE / quickest.cost), 2), left_out)
+    # Points are far less noisy than wins, but serve only where they decide the game.
+    in_points = score_decides(quickest)
+    games = max(int(decisions * _SCREENING_SHARE / quickest.cost), 2)
+    suspects = _screen(workers, quickest, games, left_out, in_points)
     # Players who search are too slow for the games that an interaction needs, unless there are no others.
     plans = [plan for plan in tables.values() if not plan.searches] or list(tables.values())
-    rows = []
+    effects = {}
     for suspect in suspects:
         allowance = decisions * (1 - _SCREENING_SHARE) / len(suspects) / len(plans) / _GAMES_PER_DEAL
-        by_table = [_experiment(workers, plan, suspect, max(int(allowance / plan.cost), 2)) for plan in plans]
-        rows.append(_pair_row(suspect, by_table, band, z_for(len(suspects))))
+        effects[suspect] = [_experiment(workers, plan, suspect, max(int(allowance / plan.cost), 2)) for plan in plans]
+    z = z_for(len(suspects))
+    outlier = _outlier_in_points(effects, z) if in_points else None
+    rows = [_pair_row(suspect, by_table, band, z, suspect is outlier) for suspect, by_table in effects.items()]
     return sorted(rows, key=lambda row: (row["verdict"] != PairVerdict.BROKEN, row["low"] is None, -(row["low"] or 0)))
 
 
-def _screen(workers: Workers, plan: Plan, games: int, left_out: Collection[str]) -> list[_Suspect]:
+def _screen(workers: Workers, plan: Plan, games: int, left_out: Collection[str], in_points: bool) -> list[_Suspect]:
     """Returns the pairs whose interaction has the highest score statistic in ordinary games."""
     plan = plan.reseeded("screening pairs")
     cards = _most_used_cards(plan, min(games, _PILOT_GAMES))
     if len(cards) < 2:
         return []
     chunks = ranges(0, games, max(plan.chunk_size // _SCREENING_CHUNK_DIVISOR, _FEWEST_GAMES_IN_A_FIT))
-    arm = Arm(screening_chunk, (plan,), chunks, ArraySums(), (cards,))
+    arm = Arm(screening_chunk, (plan,), chunks, ArraySums(), (cards, in_points))
     (total,) = measure(workers, [arm], "Screening pairs of cards", games)
     # The 1 keeps a pair that was hardly ever seen from scoring high.
     scores = total.sums["excess"] / np.sqrt(total.sums["variance"] + 1)
@@ -131,16 +137,19 @@ def _most_used_cards(plan: Plan, games: int) -> list[int]:
     return shortlist(range(len(use_rates)), use_rates, _MOST_CARDS, above=0)
 
 
-def screening_chunk(plans: Sequence[Plan], first: int, count: int, cards: Sequence[int]) -> dict[str, list[float]]:
+def screening_chunk(
+    plans: Sequence[Plan], first: int, count: int, cards: Sequence[int], in_points: bool
+) -> dict[str, list[float]]:
     """Plays a chunk, and returns three sums with an entry for each pair of cards.
 
-    Wins are regressed on single cards, seats and characters. `excess` sums the residuals against the product of the
-    pair's centred indicators of use, and `variance` is its variance. `both` counts the players of both cards, per seat.
+    Wins, or points, are regressed on single cards, seats and characters. `excess` sums the residuals against the
+    product of the pair's centred indicators of use, and `variance` is its variance. `both` counts the players of both
+    cards, per seat.
     """
     (plan,) = plans
     chunk = plan.match.play(first, count, watch=True)
     # From here on, a row is one player in one game.
-    wins = chunk.players["win"].ravel()
+    results = outcomes_of(plan, chunk)[:, :, int(in_points)].ravel()
     uses = chunk.card_uses[:, :, cards].reshape(count * plan.count, -1).astype(float)
     used = (uses > 0).astype(float)
     seat_indicators = np.tile(np.eye(plan.count), (count, 1))
@@ -151,7 +160,7 @@ def screening_chunk(plans: Sequence[Plan], first: int, count: int, cards: Sequen
     design = np.hstack([used, uses, seat_indicators, character_indicators, squared_total])
     centred = used - used.mean(axis=0)
     with threadpool_limits(1):
-        residuals = wins - design @ ridge(design, wins, np.eye(design.shape[1])).mean
+        residuals = results - design @ ridge(design, results, np.eye(design.shape[1])).mean
         sums = {
             "excess": centred.T * residuals @ centred,
             "variance": (centred**2).T * residuals**2 @ centred**2,
@@ -167,31 +176,44 @@ def _experiment(workers: Workers, plan: Plan, suspect: _Suspect, games: int) -> 
     player = replace(plan.players[0], wanted=suspect.cards if suspect.use_rate < _RARE_SHARE else ())
     bans: list[list[str]] = [[], [second], [first], [first, second]]
     plans = tuple(plan.with_lone(forbidding(player, banned)) for banned in bans)
-    arm = Arm(experiment_chunk, plans, replay_chunks(plan, 0, games, _MOST_REPLAYS), ArraySums(), (suspect.cards,))
+    arm = Arm(experiment_chunk, plans, replay_chunks(plan, 0, games, _GAMES_PER_DEAL), ArraySums(), (suspect.cards,))
     (total,) = measure(workers, [arm], f"Trying {first} with {second}", games)
     return _Effects(**{effect: Ratio(*sums.tolist()) for effect, sums in total.sums.items()})
 
 
 def experiment_chunk(plans: Sequence[Plan], first: int, count: int, pair: Sequence[str]) -> Sums:
     """Returns the sums of `_Effects`. The plans deny the lone player neither card, the second, the first, and both."""
-    free, without_second, without_first, without_both = plans
-    chunk = free.match.play(first, count, watch=True)
-    seats = lone_seats(chunk)
-    uses = at_seats(chunk.card_uses, seats)
-    used_first, used_second = (uses[:, free.match.cards.index(card)] > 0 for card in pair)
-
-    both = at_seats(chunk.players["win"], seats)
-    first_only = outcomes_when_denied(without_second, chunk, seats, used_second)[:, 0]
-    second_only = outcomes_when_denied(without_first, chunk, seats, used_first)[:, 0]
-    neither = outcomes_when_denied(without_both, chunk, seats, used_first | used_second)[:, 0]
+    outcomes, used = [], []
+    for plan in plans:
+        chunk = plan.match.play(first, count, watch=True)
+        seats = lone_seats(chunk)
+        outcomes.append(at_seats(outcomes_of(plan, chunk), seats))
+        used.append(at_seats(chunk.card_uses, seats)[:, [plan.match.cards.index(card) for card in pair]] > 0)
+    both, first_only, second_only, neither = outcomes
+    wins, points = (both - first_only - second_only + neither).T.copy()
+    used_both = used[0].all(axis=1).astype(float)
     return {
-        "synergy": moments((both - first_only - second_only + neither, (used_first & used_second).astype(float))),
-        "first": moments((first_only - neither, used_first.astype(float))),
-        "second": moments((second_only - neither, used_second.astype(float))),
+        "synergy": moments((wins, used_both)),
+        "synergy_in_points": moments((points, used_both)),
+        "first": moments(((first_only - neither)[:, 0].copy(), used[1][:, 0].astype(float))),
+        "second": moments(((second_only - neither)[:, 0].copy(), used[2][:, 1].astype(float))),
     }
 
 
-def _pair_row(suspect: _Suspect, by_table: Sequence[_Effects], band: float, z: float) -> PairRow:
+def _outlier_in_points(effects: Mapping[_Suspect, Sequence[_Effects]], z: float) -> _Suspect | None:
+    """Returns the pair that surely gains points, and surely more than any other suspect, if there is one."""
+    intervals = {
+        suspect: _pooled([one.synergy_in_points for one in by_table]).interval(z)
+        for suspect, by_table in effects.items()
+    }
+    for suspect, (low, _) in intervals.items():
+        others = [high for other, (_, high) in intervals.items() if other is not suspect and math.isfinite(high)]
+        if low > max([0, *others]):
+            return suspect
+    return None
+
+
+def _pair_row(suspect: _Suspect, by_table: Sequence[_Effects], band: float, z: float, is_outlier: bool) -> PairRow:
     """Returns a pair's effects, pooled over the tables, with its verdict."""
     first = _pooled([effects.first for effects in by_table])
     second = _pooled([effects.second for effects in by_table])
@@ -204,7 +226,7 @@ def _pair_row(suspect: _Suspect, by_table: Sequence[_Effects], band: float, z: f
         together=first.value + second.value + synergy.value,
         synergy=synergy.value,
         **synergy.bounds(),
-        verdict=_pair_verdict(*synergy.interval(z), breaking_synergy(first.value, second.value, band)),
+        verdict=_pair_verdict(*synergy.interval(z), breaking_synergy(first.value, second.value, band, is_outlier)),
         n=int(sum(effects.synergy.bottom for effects in by_table)),
         games=int(sum(effects.synergy.games for effects in by_table)),
     )
@@ -215,12 +237,16 @@ def _pooled(by_table: Sequence[Ratio]) -> Estimate:
     return by_precision(effect.mean for effect in by_table if effect.bottom >= FEWEST_HOLDERS)
 
 
-def breaking_synergy(first: float, second: float, band: float) -> float:
+def breaking_synergy(first: float, second: float, band: float, is_outlier: bool = False) -> float:
     """Returns the synergy above which two cards with these worths are broken together.
 
-    It must outweigh the cards alone, and leave a gain: two bad cards that do less harm together are not broken.
+    It must leave a gain, since two bad cards that do less harm together are not broken. Two good cards gain some wins
+    from each other merely because wins curve with the lead, and many games are built on combinations. So the synergy
+    must also outweigh the cards alone, unless the pair is an outlier among the pairs in points, which simply add up.
     """
     leaves_a_gain = _LEAST_GAIN_IN_BANDS * band - min(first + second, 0)
+    if is_outlier:
+        return leaves_a_gain
     outweighs_the_cards = max(first, 0) + max(second, 0)
     return max(leaves_a_gain, outweighs_the_cards)
 

@@ -12,8 +12,8 @@ from experiments.execution.measuring import Budget
 from experiments.execution.workers import Threads, Workers
 from experiments.planning.options import Options
 from experiments.planning.planner import Planner
-from experiments.players.panel.challenging import CHALLENGER, challenge_row
-from experiments.players.panel.tables import Panel, PanelChoice
+from experiments.players.panel.challenging import challenge_row
+from experiments.players.panel.tables import CHALLENGER, Panel, PanelChoice
 from sim.support.errors import InputError
 from strategies.catalog import RANDOM, untuned_player
 from tests.support import HARVEST, PIG
@@ -80,7 +80,7 @@ def test_the_report_tries_a_change_at_a_player_count_that_is_not_the_usual_one()
     ],
 )
 def test_the_default_panel_calls_a_rate_fair_only_if_no_challenger_gains_much(gains, has_moving_rate, verdict):
-    challenges = [{"gain": gain} for gain in gains]
+    challenges = [{"name": name, "gain": gain} for name, gain in zip((CHALLENGER, "steered"), gains, strict=False)]
     panel = Panel([], PanelChoice.DEFAULT, challenges=challenges, has_moving_rate=has_moving_rate)
     tally = Mock(rows=lambda _: [{"verdict": "fair"}, {"verdict": "strong"}])
     assert [row["verdict"] for row in panel.rows(tally, 0.08)] == [verdict, "strong"]
