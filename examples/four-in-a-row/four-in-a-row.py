@@ -36,4 +36,4 @@ def score(state: State, rules: Rules, player: Player) -> int:
     return 1 if player.has_won else 0
 
 
-GAME = bb.kit_game("Four in a row", State, Rules, flow=play, score=score, players=range(2, 3))
+GAME = bb.kit_game("Four in a row", State, Rules, flow=play, score=score, players=range(2, 3), unshown=["has_won"])

@@ -70,4 +70,4 @@ def score(state: State, rules: Rules, player: Player) -> int:
     return 1 if player.has_won else 0
 
 
-GAME = bb.kit_game("Hex", State, Rules, flow=play, score=score, players=range(2, 3))
+GAME = bb.kit_game("Hex", State, Rules, flow=play, score=score, players=range(2, 3), unshown=["has_won"])

@@ -111,6 +111,7 @@ def guess(state: State, rules: Rules, seat: bb.SeatNumber, card: Card) -> None:
 
 @bb.effect("name a hand")
 def name_a_hand(state: State, rules: Rules, player: Player, amount: int) -> None:
+    """Name a card other than the Porter. If the chosen rival holds it, they are out."""
     player.do_one_of(
         guess.of(
             state.rivals_of(player),
@@ -123,6 +124,7 @@ def name_a_hand(state: State, rules: Rules, player: Player, amount: int) -> None
 
 @bb.effect("spy on a hand")
 def spy(state: State, rules: Rules, player: Player, amount: int) -> None:
+    """Look at a rival's card."""
     seat = player.choose("Spy on {seat}", state.rivals_of(player), where=is_exposed, kind="spy")
     if seat != bb.NO_CARD:
         state.show(state.seats[seat].hand, player.seat)
@@ -130,6 +132,7 @@ def spy(state: State, rules: Rules, player: Player, amount: int) -> None:
 
 @bb.effect("duel a rival")
 def duel(state: State, rules: Rules, player: Player, amount: int) -> None:
+    """Compare cards with a rival in secret. The lower rank is out."""
     seat = player.choose("Duel {seat}", state.rivals_of(player), where=is_exposed)
     if seat == bb.NO_CARD:
         return
@@ -145,6 +148,7 @@ def duel(state: State, rules: Rules, player: Player, amount: int) -> None:
 
 @bb.effect("take shelter")
 def take_shelter(state: State, rules: Rules, player: Player, amount: int) -> None:
+    """No rival's card can be aimed at you until your next turn."""
     player.sheltered = True
 
 
@@ -169,6 +173,7 @@ def replace_a_hand(state: State, rules: Rules, player: Player, amount: int) -> N
 
 @bb.effect("trade hands")
 def trade_hands(state: State, rules: Rules, player: Player, amount: int) -> None:
+    """Swap cards with a rival."""
     seat = player.choose("Trade with {seat}", state.rivals_of(player), where=is_exposed, kind="trade")
     if seat != bb.NO_CARD:
         state.swap(player.hand, state.seats[seat].hand)

@@ -81,4 +81,6 @@ def score(state: State, rules: Rules, player: Player) -> int:
     return 1 if player.has_won else 0
 
 
-GAME = bb.kit_game("Liars dice", State, Rules, flow=play, score=score, players=range(2, 3))
+GAME = bb.kit_game(
+    "Liars dice", State, Rules, flow=play, score=score, players=range(2, 3), unshown=["highest_bids", "has_won"]
+)

@@ -11,7 +11,7 @@ TURNS = 4
 
 class Tile(bb.Row):
     max_cards = MOST_TILES
-    north: Side = bb.column("Its north side, before it is turned")
+    north: Side = bb.column("Its north side")
     east: Side = bb.column("Its east side")
     south: Side = bb.column("Its south side")
     west: Side = bb.column("Its west side")

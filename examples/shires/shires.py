@@ -12,8 +12,10 @@ class Card(bb.Row):
     kind: Kind = bb.column("Its type")
     cost: int = bb.column("Coins to buy it", high=12)
     points: int = bb.column("Points at the end", low=-5, high=20, benefit=True)
-    pile_for_two: int = bb.column("Supply with two players (curses: per opponent)", high=60, fixed=True)
-    pile_for_more: int = bb.column("Supply with three or four (curses: per opponent)", high=60, fixed=True)
+    pile_for_two: int = bb.column("Supply with two players (curses: per opponent)", high=60, fixed=True, printed=False)
+    pile_for_more: int = bb.column(
+        "Supply with three or four (curses: per opponent)", high=60, fixed=True, printed=False
+    )
     starting_copies: int = bb.column("Copies in each starting deck", high=10, fixed=True)
     blocks: bool = bb.column("In hand, it stops attacks", benefit=True)
     ability: bb.Ability = bb.column("What it does when played")
@@ -184,7 +186,16 @@ def tiebreak(state: State, rules: Rules, player: Player) -> int:
 
 
 GAME = bb.kit_game(
-    "Shires", State, Rules, setup, flow=play, score=score, players=range(2, 5), tiebreak=tiebreak, default_players=2
+    "Shires",
+    State,
+    Rules,
+    setup,
+    flow=play,
+    score=score,
+    unshown=["turns"],
+    players=range(2, 5),
+    tiebreak=tiebreak,
+    default_players=2,
 )
 
 

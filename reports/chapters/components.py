@@ -1,46 +1,31 @@
 """The report's tables of characters and cards: what each one says, beside what was measured of it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from experiments.report.chapters.components import ComponentsChapter
 from experiments.storage.study import Row, Study
-from reports.blocks import Cell, Headings, Section, TableBlock, plain, share, where
+from reports.blocks import Cell, Headings, Section, TableBlock, share, where
+from sim.interface.faces import SEPARATOR
 from sim.support.counting import counted
 
 ORDER = 80
-_SEPARATOR = " · "
 _STAND_IN = "stand-in"
 
 
 def tell(chapter: ComponentsChapter) -> Study:
-    """Returns the table of components, with each one's cells joined into a line of text."""
+    """Returns the table of components."""
     rows: list[Row] = [
         {
             "kind": row["kind"],
             "name": row["name"],
             "source": row["source"],
-            "text": _cells_text(row["cells"]),
-            "understood": _SEPARATOR.join(row["understood"]),
+            "text": row["text"],
+            "copies": row["copies"],
+            "understood": SEPARATOR.join(row["understood"]),
         }
         for row in chapter.rows
     ]
     return Study("report", tables={"components": rows})
-
-
-def _cells_text(cells: Mapping[str, object]) -> str:
-    """Returns a component's cells as one line. Those that are empty, no or 0 are left out, except for a cost of 0."""
-    parts = []
-    for column, value in cells.items():
-        name = column.replace("_", " ")
-        if isinstance(value, list | tuple):
-            value = " ".join(map(plain, value))
-        if value is True:
-            parts.append(name)
-        elif isinstance(value, str) and " " in value:
-            parts.append(f"{name}: {value}")
-        elif value or (value == 0 and column == "cost"):
-            parts.append(f"{name} {plain(value)}")
-    return _SEPARATOR.join(parts)
 
 
 def sections(study: Study) -> Iterator[Section]:
@@ -55,6 +40,8 @@ def _section(study: Study, kind: str, measured_columns: Headings) -> Section:
     """Returns the table of one kind of component."""
     rows = where(study.tables.get("components", ()), kind=kind)
     columns: Headings = {kind.capitalize(): _marked_name, "What it says": "text"}
+    if any(row.get("copies") for row in rows):
+        columns["Copies"] = "copies"
     if any(row["understood"] for row in rows):
         columns["Played as"] = "understood"
     note = f"Figures are for {counted(study.facts['main_players'], 'player')}."

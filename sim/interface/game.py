@@ -271,6 +271,8 @@ class Game:
 
     label: Callable[[Any, Any, RuleSet, int], str] | None = None
     prompt: Callable[[Any, Any, RuleSet], str] | None = None
+    explain: Callable[[Any, Any, RuleSet, int], str] | None = None
+    begins_turn: Callable[[Event], bool] | None = None
     scene: Callable[[Any, Any, RuleSet, int], Scene] | None = None
     move_spots: Callable[[Any, Any, RuleSet, int], Sequence[Spot]] = _none
     narrate: Callable[[Step], Iterable[str]] | None = None

@@ -1,11 +1,17 @@
 """What one seat sees of a game, in the terms of a person at the table. Seats count from 0."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sim.support.errors import InputError
 
 _SHAPES = ("square", "hex", "track", "map")
+
+
+def with_copies(name: str, copies: int) -> str:
+    """Returns a card's name, as "Penny x7" if there are several."""
+    return name if copies == 1 else f"{name} x{copies}"
 
 
 @dataclass(frozen=True)
@@ -30,7 +36,11 @@ class Zone:
     owner: int | None = None
 
     def __str__(self) -> str:
-        parts = [str(card) for card in self.cards]
+        parts = []
+        for name, run in itertools.groupby(map(str, self.cards)):
+            copies = len(list(run))
+            # A run of like cards is counted. Dice and bare numbers read better one by one.
+            parts += [with_copies(name, copies)] if name[:1].isalpha() else [name] * copies
         if self.unseen > 0:
             parts.append(f"{self.unseen} unseen")
         return ", ".join(parts) or "empty"

@@ -1,7 +1,7 @@
 """Puts a kit game together."""
 
 import inspect
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from sim.kit.course import course_of
 from sim.kit.derived import board_views, hiding, narration, results, scenes, studies, witnessing
 from sim.kit.layout import lay_out, setup_of
 from sim.kit.moves import kind_from, move_kind
+from sim.kit.parts.happenings import begins_turn
 from sim.kit.parts.knowledge import MAX_SEATS
 from sim.kit.parts.state import KitState
 from sim.kit.rows import CHARACTERS, build_rules, lists_in, settings_of, tables_in, tables_of
@@ -48,12 +49,14 @@ def kit_game(
     max_moves: int = 200,
     max_depth: int = 16,
     piles: Mapping[str, str] | None = None,
+    unshown: Sequence[str] = (),
     **members: Any,
 ) -> Game:
     """Returns the `Game` that `flow` plays, or else the one of `setup`, `legal` and the moves.
 
     Its moves, effects and counters are in the file that holds `flow` or `legal`, and its tables lie beside that file.
     `piles` gives the piles that card text moves cards between, by role, where their fields have unusual names.
+    `unshown` names the fields that only the code needs, which scenes and replays leave out.
     `members` are any further members of `Game`. `finish`, `redeal`, `hidden`, `hidden_at_times`, `view`, `audit` and
     `problems` add to the derived ones; the others replace them.
     """
@@ -67,7 +70,7 @@ def kit_game(
     for function in functions:
         _check_marks(function)
 
-    layout = lay_out(state, rules, players[-1])
+    layout = lay_out(state, rules, players[-1], unshown)
     declared = [kind_from(function, layout) for function in functions if hasattr(function, "declared")]
     words = Words(layout, [f for f in functions if hasattr(f, "effect") or hasattr(f, "counter")], piles or {})
     course = course_of(layout, declared, words.use, setup, legal, flow, max_moves=max_moves, max_depth=max_depth)
@@ -102,6 +105,7 @@ def kit_game(
         "move_spends": course.move_spends,
         "label": moves.label,
         "prompt": course.wording.prompt,
+        "begins_turn": begins_turn,
         "move_spots": partial(board_views.move_spots, layout, moves),
         "narrate": partial(narration.narrate, layout, moves, course.apply),
         "witness": witnessing.Witness(layout, moves, own_secrets, course.wording.declines_in_secret),

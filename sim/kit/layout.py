@@ -1,7 +1,7 @@
 """Finds the components that a state declares, and sizes its seats and its ledger."""
 
 import typing
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
@@ -110,6 +110,12 @@ class Layout:
     sites: tuple[Site, ...]
     """The declared fields, apart from the boards."""
     boards: tuple[BoardSite, ...]
+    unshown: tuple[str, ...] = ()
+    """The names of the fields that only the code needs."""
+
+    def shows(self, site: Site) -> bool:
+        """Returns whether scenes and replays show a field. One whose name begins with an underscore is private."""
+        return site.name not in self.unshown and not any(name.startswith("_") for name in site.name.split("."))
 
     def board_of(self, hint: type[Cell]) -> BoardSite:
         """Returns the board whose cells a move's field of this type names."""
@@ -131,7 +137,7 @@ class Layout:
         return names[0]
 
 
-def lay_out(state: Any, rules: Any, most_players: int) -> Layout:
+def lay_out(state: Any, rules: Any, most_players: int, unshown: Sequence[str] = ()) -> Layout:
     if not (isinstance(state, type) and issubclass(state, KitState)):
         raise TypeError("the state must be a subclass of KitState")
     if not (seats := marker(hints_of(state)["seats"], Seats)) or seats.player is Seat:
@@ -141,7 +147,10 @@ def lay_out(state: Any, rules: Any, most_players: int) -> Layout:
     sites = (*_sites(state, KitState, (), False), *_sites(seats.player, Seat, (), True))
     boards = tuple(_board_at(site, rules) for site in sites if site.holds(Board))
     others = tuple(_with_defaults(site) for site in sites if not site.holds(Board))
-    layout = Layout(state, rules, seats.player, tables_in(rules), others, boards)
+    names = [site.name for site in others]
+    if isinstance(unshown, str) or not set(unshown) <= set(names):
+        raise TypeError(f"unshown= takes a list of fields; found {unshown!r}; allowed: {', '.join(names)}")
+    layout = Layout(state, rules, seats.player, tables_in(rules), others, boards, tuple(unshown))
     for board in boards:
         holder = seats.player if board.owned else state
         holder.__annotations__ = holder.__annotations__ | {board.name: board.record(most_players)}

@@ -3,7 +3,7 @@
 import functools
 import typing
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Annotated, Any
 
@@ -58,6 +58,7 @@ class Cell:
     fixed: bool = False
     table: str | None = None
     triggers: type[IntEnum] | None = None
+    printed: bool = True
 
 
 def column(
@@ -70,9 +71,10 @@ def column(
     fixed: bool = False,
     table: str | None = None,
     triggers: type[IntEnum] | None = None,
+    printed: bool = True,
 ) -> Any:
     """Describes a field of a `Row`."""
-    return Cell(about, low, high, blank, benefit, fixed, table, triggers)
+    return Cell(about, low, high, blank, benefit, fixed, table, triggers, printed)
 
 
 @dataclass(frozen=True)
@@ -173,7 +175,10 @@ def _column(row: type[Row], name: str, cell: Cell, vocabulary_for: VocabularyFor
 
 def tables_of(rules: type, vocabulary_for: VocabularyFor) -> Iterator[Table]:
     for name, row in tables_in(rules).items():
-        columns = [_column(row, column, cell, vocabulary_for) for column, cell in cells_of(row).items()]
+        columns = [
+            replace(_column(row, column, cell, vocabulary_for), printed=cell.printed)
+            for column, cell in cells_of(row).items()
+        ]
         for each in columns:
             if isinstance(each, Reference) and each.table not in tables_in(rules):
                 raise TypeError(f"{row.__name__}.{each.name} names the table {each.table!r}, which the rules lack")

@@ -3,8 +3,9 @@
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
-from sim.interface.scene import BoardView, CellView, LinkView, PieceView, SpotView
+from sim.interface.scene import BoardView, CellView, LinkView, PieceView, Spot, SpotView
 from sim.support.counting import counted
 
 EMPTY = "empty"
@@ -43,6 +44,30 @@ def contents_in_words(spot: SpotView) -> str:
 def spot_in_words(spot: SpotView) -> str:
     """Returns a spot's label, with its contents in brackets."""
     return f"{spot.label} ({contents_in_words(spot)})"
+
+
+def changed_spots(before: BoardView | None, after: BoardView) -> dict[Spot, str]:
+    """Returns the cells and links whose contents differ, each with what lies there now. An owner is named if new."""
+    old, new = spots_of(before) if before else {}, spots_of(after)
+    changed = {}
+    for spot in new | old:
+        nothing = SpotView(label=spot.label)
+        was, now = old.get(spot, nothing), new.get(spot, nothing)
+        if was == now or contents_in_words(was) == contents_in_words(now):
+            continue
+        if was.owner == now.owner:
+            changed[spot] = spot_in_words(replace(now, owner=None))
+        elif now.owner is None and not is_empty(now):
+            changed[spot] = f"{spot.label} (no owner, {contents_in_words(now)})"
+        else:
+            changed[spot] = spot_in_words(now)
+    return changed
+
+
+def spots_of(board: BoardView) -> dict[Spot, SpotView]:
+    """Returns a board's cells and links, as moves name them."""
+    views: list[SpotView] = [*board.cells, *board.links]
+    return {Spot(board.name, view.label, isinstance(view, LinkView), board.owner): view for view in views}
 
 
 def _piece_in_words(piece: PieceView) -> str:

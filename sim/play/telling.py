@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from sim.interface.game import NO_CHARACTER, Step
-from sim.play.board_text import board_lines, board_title
+from sim.play.board_text import board_lines, board_title, changed_spots
 from sim.play.boards import boards_of
 from sim.play.labels import label_of
 from sim.play.playthrough import Playthrough
@@ -37,7 +37,9 @@ def tell_to_end(play: Playthrough, moves: Sequence[int] | None = None, *, number
         before = play.state.clone()
         move = play.choose() if moves is None else int(next(given, -1))
         play.apply(move)
-        for line in narration(play, before, move):
+        lines = list(narration(play, before, move))
+        # What the move did to the boards comes first, since the rest may run on into the next turn.
+        for line in (*lines[:1], *boards.changes_by(before, move), *lines[1:]):
             boards.lines_since += 1
             yield f"[{play.decisions}] {line}" if numbered else line
         if play.running and play.state.active != before.active:
@@ -53,8 +55,25 @@ class _BoardTeller:
         self._play = play
         self._shown: dict[str, list[str]] = {}
         self._next_move = 0
+        self._boards = boards_of(play)
+        """As they stood after the last move."""
         self.lines_since = 0
         """How many lines of narration have followed the last showing."""
+
+    def changes_by(self, before: Any, move: int) -> list[str]:
+        """Returns a line for each board on which the move just made has changed more than the spots that it names."""
+        if not self._boards:
+            return []
+        play, old = self._play, {(board.name, board.owner): board for board in self._boards}
+        self._boards = boards_of(play)
+        named = set(play.game.move_spots(before, play.rules, play.match.ruleset, move))
+        lines = []
+        for board in self._boards:
+            changed = changed_spots(old.get((board.name, board.owner)), board)
+            if not changed.keys() <= named:
+                where = f"the {board.name}" if board.owner is None else board_title(board)
+                lines.append(f"  On {where}: {', '.join(changed.values())}.")
+        return lines
 
     def changed(self) -> list[str]:
         """Returns the boards that have changed."""

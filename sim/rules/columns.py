@@ -3,7 +3,7 @@
 import datetime
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from sim.rules.effects import Vocabulary
@@ -28,6 +28,8 @@ class Column:
     name: str
     about: str
     blank: Any = None
+    printed: bool = field(default=True, kw_only=True)
+    """Whether it is part of a card's text. One that only sets the game up is not."""
 
     @property
     def allowed(self) -> str:

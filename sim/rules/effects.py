@@ -69,6 +69,8 @@ class EffectTerm(Term):
     """It is a number or a track that each player has, so that it can be stolen or given."""
     bookkeeping: bool = False
     """It is a number that the game keeps for itself, such as the turns taken. Only the plain form can change it."""
+    is_key_word: bool = False
+    """Its name does not say what it does, so a card's text adds `about`."""
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """What a game's rule set is made of: its settings and the shapes of its tables."""
 
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -99,6 +99,8 @@ class Table:
     """If not, the rows are put in one order as they load, so that no tie is broken by how a sheet is sorted."""
     max_rows_advice: str = ""
     """A sentence that tells the game's author where to allow more rows."""
+    wording: Callable[[Any, dict[str, Any]], Iterable[str]] | None = None
+    """Given the rule set and a row, yields the statements of its card. Without it, the columns describe the cells."""
 
     @property
     def by_name(self) -> dict[str, Column]:

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from sim.interface.scene import BoardView, Gauge, Scene, SpotView, Zone
-from sim.play.board_text import board_title, contents_in_words, is_empty, spot_in_words
+from sim.interface.scene import Gauge, Scene, Zone
+from sim.play.board_text import board_title, changed_spots
 from sim.stepping.fields import UNKNOWN
 
 # A longer value, such as a board, is not printed a second time beside its successor.
@@ -35,28 +35,8 @@ def changes(before: Scene, after: Scene, *, by_card: bool) -> Iterator[str]:
             yield f"{_name(zone)} {'; '.join(moved)}"
     old_boards = {(board.name, board.owner): board for board in before.boards}
     for board in after.boards:
-        if spots := list(_changed_spots(old_boards.get((board.name, board.owner)), board)):
-            yield f"{board_title(board)}: {', '.join(spots)}"
-
-
-def _changed_spots(before: BoardView | None, after: BoardView) -> Iterator[str]:
-    """Yields the cells and links whose contents differ, each with what lies there now. An owner is named if new."""
-    old, new = _spots_of(before) if before else {}, _spots_of(after)
-    for kind, label in new | old:
-        nothing = SpotView(label=label)
-        was, now = old.get((kind, label), nothing), new.get((kind, label), nothing)
-        if contents_in_words(was) == contents_in_words(now):
-            continue
-        if was.owner == now.owner:
-            yield spot_in_words(replace(now, owner=None))
-        elif now.owner is None and not is_empty(now):
-            yield f"{label} (no owner, {contents_in_words(now)})"
-        else:
-            yield spot_in_words(now)
-
-
-def _spots_of(board: BoardView) -> dict[tuple[type, str], SpotView]:
-    return {(type(spot), spot.label): spot for spot in (*board.cells, *board.links)}
+        if spots := changed_spots(old_boards.get((board.name, board.owner)), board):
+            yield f"{board_title(board)}: {', '.join(spots.values())}"
 
 
 def _name(part: Zone | Gauge) -> str:

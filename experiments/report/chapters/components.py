@@ -9,6 +9,10 @@ from experiments.players.lone import characters_at
 from experiments.report.chapters import Chapter
 from experiments.report.context import ReportContext
 from experiments.studies.impact.lookup import rows_named
+from sim.interface.faces import row_in_words
+from sim.rules.ruleset import Row
+from sim.rules.schema import Table
+from sim.support.names import spoken
 
 ComponentKind = Literal["character", "card"]
 
@@ -20,7 +24,10 @@ class ComponentRow(TypedDict):
     name: str
     source: str
     """Where its values come from, such as `stand-in`."""
-    cells: dict[str, object]
+    text: str
+    """What it says, in words."""
+    copies: str
+    """How many there are, as "7", or as "0, starting copies 7". Empty where its table does not count them."""
     understood: list[str]
     """Each of its abilities as it was read, put back into words."""
 
@@ -44,7 +51,22 @@ def _component_rows(plan: Plan, kind: ComponentKind, names: Iterable[str]) -> It
     """Yields a row for each of these names that the rule set's tables hold."""
     ruleset = plan.ruleset
     for name, (table, row) in rows_named(plan, set(names)).items():
-        cells = {column.name: row[column.name] for column in ruleset.declared_tables[table].value_columns}
-        readings = [ruleset.understood(table, row, column) for column in cells]
-        understood = [reading for reading in readings if reading]
-        yield ComponentRow(kind=kind, name=name, source=row["source"], cells=cells, understood=understood)
+        declared = ruleset.declared_tables[table]
+        readings = [ruleset.understood(table, row, column.name) for column in declared.value_columns]
+        yield ComponentRow(
+            kind=kind,
+            name=name,
+            source=row["source"],
+            text=row_in_words(ruleset, table, row),
+            copies=_copies(declared, row),
+            understood=[reading for reading in readings if reading],
+        )
+
+
+def _copies(table: Table, row: Row) -> str:
+    """Returns a row's count of copies, and after it any further count that is not 0, by its column's name."""
+    if not table.count_columns:
+        return ""
+    main, *further = table.count_columns
+    named = [f"{spoken(column.name)} {row[column.name]}" for column in further if row[column.name]]
+    return ", ".join([str(row[main.name]), *named])

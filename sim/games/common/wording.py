@@ -94,8 +94,8 @@ class Wording(string.Formatter):
     def nth(self, place: int) -> int:
         return place + 1
 
-    def face(self, table: str, row: int, note: str = "", *, without: Sequence[str] = ()) -> Face:
-        return replace(face_of(self.ruleset, table, row, without), note=note)
+    def face(self, table: str, row: int, note: str = "") -> Face:
+        return replace(face_of(self.ruleset, table, row), note=note)
 
     def get_value(self, key: int | str, args: Sequence[Any], kwargs: Mapping[str, Any]) -> Any:
         return args[key] if isinstance(key, int) else kwargs[key] if key in kwargs else getattr(self, key)

@@ -64,7 +64,7 @@ class Narration(Wording):
     def side(self, seat: int, player: Seat, is_own: bool) -> Entries:
         tally, known = self.state.tallies[seat], self._cards(player.hand if is_own else player.shown)
         entries = {
-            "character": [self.face("characters", tally.character, without=("in_pool",))],
+            "character": [self.face("characters", tally.character)],
             "skills": ", ".join(f"{name} {level}" for name, level in zip(SKILL_NAMES, player.skills, strict=True)),
             "Bitcoins": player.bitcoins,
             "Moon Tokens": tally.tokens if self.rules.to_the_moon else None,

@@ -8,6 +8,7 @@ from sim.games.hackers.moves import Action, action_of, card_of, second_of
 from sim.games.hackers.play.redeal import sees_hand
 from sim.games.hackers.ruleset.building import printed_cards
 from sim.games.hackers.state import ANY_CARD, MASTER, NO_SKILL, Phase, Seat, State
+from sim.interface.faces import SEPARATOR, face_of
 from sim.interface.scene import Face
 from sim.language.kernels import bits
 
@@ -58,8 +59,9 @@ class Narration(Wording):
             return Face(printed.name, "Meets any requirement, and clears the pile")
         value, way = (f"{printed.number}+", "right") if printed.sign > 0 else (f"{printed.number}-", "left")
         text = f"The player {printed.number} to the {way} must play {self._need(card)}"
-        ability = f"; {self.ruleset.tables['coded'][coded]['ability']}" if coded >= 0 else ""
-        return Face(printed.name if value in printed.name else f"{printed.name} {value}", text + ability)
+        if coded >= 0:
+            text += SEPARATOR + face_of(self.ruleset, "coded", coded, without=("face",)).text
+        return Face(printed.name if value in printed.name else f"{printed.name} {value}", text)
 
     def _need(self, top: int) -> str:
         card = self.rules.cards[top]
@@ -89,7 +91,7 @@ class Narration(Wording):
         return {
             "access cards": f"{player.access} of {self.rules.access_to_win}",
             "cards to draw for malicious code": player.attack or None,
-            "skill": [self.face("characters", player.skill, without=("min_players",))] if has_skill else None,
+            "skill": [self.face("characters", player.skill)] if has_skill else None,
             "skills offered": offered if is_own and is_drafting else None,
             "hand": self._hand(player) if self.sees_cards_of(seat) else unseen(player.size),
         }

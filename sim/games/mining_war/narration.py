@@ -8,7 +8,7 @@ from sim.games.common.wording import Entries, Wording, unseen
 from sim.games.mining_war.components import Speed
 from sim.games.mining_war.moves import Action, action_of, seat_of, slot_of, source_of, target_of
 from sim.games.mining_war.play.piles import card_of
-from sim.games.mining_war.ruleset.tables import FIGHTER, deck_lists, held_cards
+from sim.games.mining_war.ruleset.tables import deck_lists, held_cards
 from sim.games.mining_war.ruleset.vocabulary import Target, What
 from sim.games.mining_war.state import (
     FIGHTERS,
@@ -76,10 +76,9 @@ class Narration(Wording):
         if number < FIRST_BONUS_CARD:
             return Face(_BASE_CARDS[number], note=note)
         if number < FIRST_TABLE_CARD:
-            return self.face("bonuses", number - FIRST_BONUS_CARD, note, without=("chosen",))
+            return self.face("bonuses", number - FIRST_BONUS_CARD, note)
         row = held_cards(self.ruleset)[number - FIRST_TABLE_CARD]
-        without = () if row["type"] == FIGHTER else ("range", "speed")
-        return self.face("cards", self.ruleset.tables["cards"].index(row), note, without=without)
+        return self.face("cards", self.ruleset.tables["cards"].index(row), note)
 
     def held(self, kind: int, player: Seat | None = None) -> Face:
         return self.card(self.rules.decks[(player or self.player).deck].card[kind])

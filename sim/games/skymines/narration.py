@@ -98,7 +98,7 @@ class Narration(Wording):
         return f"{cost} energy" + (f", ousting {COMPANY_NAMES[owner]}" if owner != NOTHING else "")
 
     def _cards(self, cards: Iterable[int], note: str = "") -> list[Face]:
-        return [self.face("cards", card, note, without=("deck",)) for card in cards if card != NOTHING]
+        return [self.face("cards", card, note) for card in cards if card != NOTHING]
 
     def _plan(self, plan: int, note: str) -> Face:
         token = plan - len(self.ruleset.tables["plans"])

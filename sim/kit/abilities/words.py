@@ -244,6 +244,7 @@ class Words:
                 deferred=word.function is not None and is_deferred(word.function, bool(flow_of(word.function))),
                 personal=word.personal,
                 bookkeeping=word.bookkeeping,
+                is_key_word=bool(word.function and word.function.__doc__),
             )
             for code, word in enumerate(self.effects)
         ]

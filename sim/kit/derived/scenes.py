@@ -43,7 +43,7 @@ def scene(
     for player in state.seats if CHARACTERS in layout.tables else ():
         if player.character >= 0:
             zones.append(Zone("character", [face_of(ruleset, CHARACTERS, player.character)], owner=player.seat))
-    for site in layout.sites:
+    for site in filter(layout.shows, layout.sites):
         if any(f"{site.field}.".startswith(f"{field}.") or field.startswith(f"{site.field}.") for field in without):
             continue
         for name, owner, it in site.instances(state):

@@ -85,7 +85,7 @@ class Loops:
         if call.args or call.keywords or not is_call_of(call, "take_turns"):
             raise self.rewriting.refusal(call, "write `state.rivals_of(player)` or `state.take_turns()`.")
         to_come = f"{self.scope.name_of(runtime.skip_those_not_in)}({STATE}, {seats})"
-        begin = code(line, f"{seats} = {to_come}\n{STATE}.active = {self.scope.name_of(first_of)}({seats})")
+        begin = code(line, f"{seats} = {to_come}\n{self.scope.name_of(runtime.begin_turn)}({STATE}, {seats})")
         return Loop(code(line, f"{seats} = {STATE}._seats_in_turn()"), expression(line, to_come), begin + advance)
 
     def _next_seat(self, seats: str, player: str) -> str:

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import Annotated, Any
 
 from sim.interface.game import NO_CARD
+from sim.kit.parts.happenings import Happening
 from sim.kit.parts.state import first_of, rest_of
-from sim.language.kernels import kernel
+from sim.language.kernels import announce, kernel
 from sim.language.records import Array, Int16, Int64, Record
 from sim.language.writing import shaped
 from sim.support.errors import PlayError
@@ -81,6 +82,13 @@ def items_of(capacity: int) -> Any:
 @kernel
 def come_to_choice(state: Any, seat: int) -> None:
     """Does nothing. It marks the point before a choice's options are looked for, where a position can be arranged."""
+
+
+@kernel
+def begin_turn(state: Any, seats: int) -> None:
+    """Makes the first of these seats the active one."""
+    state.active = first_of(seats)
+    announce(Happening.TURN)
 
 
 @kernel

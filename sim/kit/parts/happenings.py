@@ -2,6 +2,8 @@
 
 from enum import IntEnum
 
+from sim.language.kernels import Event
+
 
 class Happening(IntEnum):
     """The first item of a component's announcement. The comments name the further items."""
@@ -10,3 +12,9 @@ class Happening(IntEnum):
     ADDING = 1  # the card, the pile, and the number of copies
     SWAPPED = 2  # the two piles
     ROLLING = 3
+    TURN = 4  # a seat's turn begins
+
+
+def begins_turn(event: Event) -> bool:
+    """Returns whether an announcement says that a seat's turn begins."""
+    return bool(event) and event[0] is Happening.TURN

@@ -8,10 +8,11 @@ from sim.kit.boards import pieces as board_pieces
 from sim.kit.boards.spots import NOBODY
 from sim.kit.parts import memory, piles
 from sim.kit.parts.flow_state import FlowState, Frames, only_in_a_flow
+from sim.kit.parts.happenings import Happening
 from sim.kit.parts.knowledge import MAX_SEATS, Ledger, eyes_of
 from sim.kit.parts.series import Series
 from sim.language.frames import BITS_PER_PLACE, records_at
-from sim.language.kernels import kernel
+from sim.language.kernels import announce, kernel
 from sim.language.records import Array, Int8, Int16, Int64, Record
 from sim.language.streams import Stream, below
 from sim.rules.steps import Do, Scale
@@ -253,6 +254,7 @@ class KitState(GameState):
             if self.is_in(self.turn_order[place]):
                 break
         self.active = self.turn_order[place]
+        announce(Happening.TURN)
         return lapped
 
     @kernel

@@ -120,7 +120,8 @@ def looks_alike(name, first, second, seat):
 
 
 def names_in(words):
-    return Counter(words.split(", "))
+    counted = (re.fullmatch(r"(.*?)(?: x(\d+))?", item) for item in words.split(", "))
+    return sum((Counter({found[1]: int(found[2] or 1)}) for found in counted), Counter())
 
 
 def true_cards(moment, seat, *zones):
@@ -180,7 +181,7 @@ def test_nothing_that_a_kit_game_logs_of_its_piles_is_false(name):
             if told[3] == ": ":
                 items = [item for item in told[4].split(", ") if item != "empty"]
                 unseen = sum(int(item.split()[0]) for item in items if item.endswith(" unseen"))
-                known = Counter(item for item in items if not item.endswith(" unseen"))
+                known = sum((names_in(item) for item in items if not item.endswith(" unseen")), Counter())
                 assert known <= new and known.total() + unseen == new.total(), line
             else:
                 for verb, _, cards in (part.partition(" ") for part in told[4].split("; ")):

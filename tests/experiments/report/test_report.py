@@ -45,7 +45,7 @@ def test_a_strong_character_opens_the_report_and_explains_the_weak_ones():
     assert (birch["least"], birch["win_rate"], birch["most"]) == pytest.approx((rates.min(), rates.mean(), rates.max()))
     assert results.by_character.filter(name="Birch", players=4)["win_rate"][0] == birch["win_rate"]
     assert results.halfway["win_rate"][0] > 0.25 > results.halfway["win_rate"][1]
-    assert results.components.filter(name="Birch")["text"][0] == "bonus 25"
+    assert results.components.filter(name="Birch")["text"][0] == "Bonus: 25 (free points)"
 
 
 def test_a_fair_game_is_called_balanced_and_its_settled_tables_stop():

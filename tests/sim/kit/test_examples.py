@@ -49,9 +49,11 @@ def test_the_greedy_script_beats_random_play(name):
 def test_a_replay_tells_each_move_and_what_it_changed():
     lines = list(tell(table("guilds", "greedy.py", "greedy.py"), 0))
     after = lines[next(number for number, line in enumerate(lines) if line.startswith("Seat 1: Buy ")) :]
-    assert after[1].startswith("    Seat 1 now: ") and " coins " in after[1]
-    assert after[2].startswith("    market -> Seat 1's discards: ")
-    assert after[3].startswith("    supply -> market: ")
+    bought = after[0].removeprefix("Seat 1: Buy ").partition(" for ")[0]
+    assert (
+        after[1].startswith(f"  Seat 1 takes {bought} from the market into their discards") and "; coins " in after[1]
+    )
+    assert after[2].startswith("  The market gets ")
 
 
 @pytest.mark.parametrize("name", MOST_LINES)

@@ -27,20 +27,29 @@ def test_a_last_trick_is_told_before_the_new_deal(tmp_path):
         "    for player in state.seats:",
         "        state.draw(state.deck, player.hand)",
     ) == [
-        "row -> Seat 2's won: A x7",
-        "Seat 2 now: tricks 1",
+        "Seat 2 takes A x7 from the row into their won; tricks 0 → 1.",
         "New deal",
-        "Seat 2's won -> deck: 7 cards",
-        "Seat 2 now: tricks 0",
-        "deck -> Seat 1's hand: A x2",
-        "deck -> Seat 2's hand: A x2",
+        "Seat 2 moves 7 cards from their won to the deck; draws A x2; tricks 1 → 0.",
+        "Seat 1 draws A x2.",
     ]
 
 
 def test_a_card_that_replaces_a_like_one_is_told(tmp_path):
     lines = told(tmp_path, "state.put(0, state.row, state.deck)", "state.add(0, state.row)")
-    assert lines == ["row -> deck: A", "new cards -> row: A"]
+    assert lines == ["The deck gets A; the row gets A."]
 
 
 def test_hands_that_are_passed_on_are_told_as_they_end_up(tmp_path):
-    assert told(tmp_path, "state.pass_on(state.me.hand)") == ["Seat 1 now: hand empty", "Seat 2 now: hand B"]
+    assert told(tmp_path, "state.pass_on(state.me.hand)") == [
+        "Seat 1 now has nothing in their hand.",
+        "Seat 2 now has B in their hand.",
+    ]
+
+
+def test_a_number_is_summed_up_until_it_turns_back_or_a_turn_begins(tmp_path):
+    gain, draw = "state.me.tricks += 1", "state.draw(state.row, state.me.won)"
+    assert told(tmp_path, gain, draw, gain, draw, "state.me.tricks = 1", "state.next_turn()", gain) == [
+        "Seat 1 takes A x2 from the row into their won; tricks 0 → 2.",
+        "Seat 1's tricks 2 → 1.",
+        "Seat 2's tricks 0 → 1.",
+    ]

@@ -1,6 +1,7 @@
 """The settings, and the shapes of the tables."""
 
 from sim.games.age_of_bitcoin.components import ERAS, MAX_EVENTS, MAX_INVESTMENTS, MAX_LEVELS
+from sim.games.age_of_bitcoin.ruleset import card_texts
 from sim.games.age_of_bitcoin.ruleset.vocabulary import ability_words, news_words
 from sim.games.age_of_bitcoin.state import MAX_DECK, MAX_EXPERIENCE, MAX_TAGS, MAX_TRUST, ROUNDS
 from sim.interface.game import MAX_CHARACTERS
@@ -44,6 +45,7 @@ TABLES = in_any_order(
             Flag("first_game", "Everyone plays this character in the mode `first game`", blank=False),
         ),
         MAX_CHARACTERS,
+        wording=card_texts.character,
     ),
     Table("tags", "The tags on investment cards", (_NAME,), MAX_TAGS, min_rows=0),
     Table(
@@ -60,6 +62,7 @@ TABLES = in_any_order(
             Words("ability", "What the card does besides", vocabulary=ability_words),
         ),
         MAX_INVESTMENTS,
+        wording=card_texts.investment,
     ),
     Table(
         "learning",
@@ -72,6 +75,7 @@ TABLES = in_any_order(
             _number("experience", "Experience gained with any option", 20),
         ),
         MAX_DECK,
+        wording=card_texts.learning,
     ),
     Table(
         "news",
@@ -86,5 +90,6 @@ TABLES = in_any_order(
         (_NAME, *(_number(name, "Steps on that track", 20) for name in ("learning", *TRACK_NAMES[:3]))),
         MAX_EVENTS,
         min_rows=ROUNDS,
+        wording=card_texts.fomo,
     ),
 )

@@ -1,5 +1,6 @@
 """The shapes of the tables."""
 
+from sim.games.empire.ruleset import card_texts
 from sim.games.empire.ruleset.vocabulary import CARD_WORDS, MAX_SKILL
 from sim.games.empire.state import MAX_CARD_ROWS, MAX_CHARACTERS, MAX_DECK, MAX_STORAGE, SKILL_NAMES
 from sim.rules.columns import Flag, Text, Whole, Words
@@ -16,6 +17,7 @@ TABLES = in_any_order(
             Flag("in_pool", "Whether the Character is dealt without being asked for by name", blank=True),
         ),
         max_rows=MAX_CHARACTERS,
+        wording=card_texts.character,
     ),
     Table(
         "cards",
@@ -26,5 +28,6 @@ TABLES = in_any_order(
             Words("ability", "What the card does face up", vocabulary=lambda ruleset: CARD_WORDS),
         ),
         max_rows=MAX_CARD_ROWS,
+        wording=card_texts.card,
     ),
 )

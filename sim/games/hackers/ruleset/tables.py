@@ -37,7 +37,7 @@ TABLES = in_any_order(
         (
             Text("name", "What the skill is called"),
             Words("ability", "What it does", vocabulary=lambda _: SKILL_WORDS),
-            Whole("min_players", "Left out with fewer players", blank=MIN_SEATS, low=1, high=MAX_SEATS),
+            Whole("min_players", "Left out with fewer players", blank=MIN_SEATS, low=1, high=MAX_SEATS, printed=False),
             Whole("extra_first_hand", "A handicap: cards added to the first hand", blank=0, low=-10, high=10),
             Whole("extra_new_hand", "A handicap: cards added to each later hand", blank=0, low=-10, high=10),
         ),

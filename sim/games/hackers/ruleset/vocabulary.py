@@ -55,7 +55,7 @@ class Power(IntEnum):
 
 
 def _term(words: str, code: int, about: str, high: int, *phrases: str, **more: Any) -> EffectTerm:
-    fixed: dict[str, Any] = {"low": 1, "counted": False, "owned": False, "optional": True}
+    fixed: dict[str, Any] = {"low": 1, "counted": False, "owned": False, "optional": True, "is_key_word": True}
     return EffectTerm(words, code, about, high=high, phrases=phrases, **fixed | more)
 
 

@@ -1,6 +1,7 @@
 """The shapes of the tables, and ways to read them."""
 
 from sim.games.mining_war.components import Speed
+from sim.games.mining_war.ruleset import card_texts
 from sim.games.mining_war.ruleset.vocabulary import VOCABULARY
 from sim.games.mining_war.state import (
     MAX_BONUSES,
@@ -39,6 +40,7 @@ TABLES = in_any_order(
             _ABILITY,
         ),
         max_rows=MAX_CARD_ROWS,
+        wording=card_texts.card,
     ),
     Table(
         "decks",
@@ -57,7 +59,7 @@ TABLES = in_any_order(
         (
             Text("name", "The bonus's name"),
             _ABILITY,
-            Flag("chosen", "Whether the players pick it when neutrino_bonus is chosen", blank=False),
+            Flag("chosen", "Whether the players pick it when neutrino_bonus is chosen", blank=False, printed=False),
         ),
         max_rows=MAX_BONUSES,
     ),

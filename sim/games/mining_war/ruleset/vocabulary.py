@@ -102,12 +102,15 @@ def _words(member: IntEnum) -> str:
 
 def _effect(what: What, about: str, phrase: str, *targets: Target, high: int = 99, **more: Any) -> EffectTerm:
     moments, aims = (Trigger.PLAYED, Trigger.EACH_TURN), targets or (Target.YOU,)
+    more["is_key_word"] = what in (What.BOOST, What.MINE, What.FIREWALL)
     return EffectTerm(_words(what), what, about, (), moments, aims, 1, high, phrases=(phrase,), owned=False, **more)
 
 
 def _keyword(what: What, about: str, phrase: str, optional: bool = False) -> EffectTerm:
     said: dict[str, Any] = {"phrases": (f"[this fighter] ({phrase}|(is|has) {_words(what)})",), "optional": optional}
-    return EffectTerm(_words(what), what, about, (), (Trigger.ALWAYS,), (0,), 1, 1, False, owned=False, **said)
+    return EffectTerm(
+        _words(what), what, about, (), (Trigger.ALWAYS,), (0,), 1, 1, False, owned=False, is_key_word=True, **said
+    )
 
 
 _THIS = "this [fighter|spell|bonus]"
@@ -166,22 +169,24 @@ VOCABULARY = Vocabulary(
             high=MAX_FIREWALLS,
         ),
         _keyword(
-            What.FRAGILE, "Fighters: does not heal at the end of a turn", "(do not|never) heal [at end of [each] turn]"
+            What.FRAGILE,
+            "The fighter does not heal at the end of a turn",
+            "(do not|never) heal [at end of [each] turn]",
         ),
         _keyword(
             What.BUILDING,
-            "Fighters: cannot attack, but hits back",
+            "The fighter cannot attack, but hits back",
             "can not attack [but [it] [still] (hit|strike) back]",
         ),
         _keyword(
             What.MULTI,
-            "Fighters: may attack with double damage, and is then sacrificed as the turn ends",
+            "The fighter may attack with double damage, and is then sacrificed as the turn ends",
             "may attack (with|for) double damage [and|but] [is] [then] (sacrificed|sacrifice it) [at end of turn]",
             optional=True,
         ),
         _keyword(
             What.HACK,
-            "Fighters: when revealed, may borrow an opponent's resource for the turn",
+            "When revealed, the fighter may borrow an opponent's resource for the turn",
             "[when [this fighter is] revealed] [you] [may] borrow [one of] rival resource [for] [this] turn",
             optional=True,
         ),

@@ -1,6 +1,7 @@
 """The shapes of the tables."""
 
 from sim.games.skymines import state
+from sim.games.skymines.ruleset import card_texts
 from sim.games.skymines.ruleset.vocabulary import CATEGORY_NAMES, NEED_WORDS, PERK_WORDS, REWARD_WORDS
 from sim.games.skymines.state import CARD_LETTERS, COMPANY_NAMES, Kind
 from sim.rules.columns import Choice, Reference, References, Text, Whole, Wholes, Words
@@ -60,6 +61,7 @@ TABLES = in_any_order(
             _reward("ability", "Gained each time that it is used"),
         ),
         max_rows=state.MAX_CARD_KINDS,
+        wording=card_texts.card,
     ),
     Table(
         "tokens",
@@ -77,12 +79,14 @@ TABLES = in_any_order(
             _PLAN_REWARD,
         ),
         max_rows=state.MAX_TOKENS,
+        wording=card_texts.token,
     ),
     Table(
         "plans",
         "Research plans",
         (_NAME, Choice("stack", "Its letter", choices=STACK_NAMES), _NEEDS, _PLAN_REWARD),
         max_rows=state.MAX_PLANS,
+        wording=card_texts.plan,
         min_rows=0,
     ),
     Table(
@@ -101,6 +105,7 @@ TABLES = in_any_order(
             _bonus("second_bonus", "The permanent bonus of the second threshold"),
         ),
         max_rows=state.MAX_TRACKS,
+        wording=card_texts.track,
     ),
     Table(
         "companies",
@@ -136,6 +141,7 @@ TABLES = in_any_order(
         "The sectors of the map, and the stations",
         (_NAME, Whole("deposits", "Helium deposits", 0, low=0, high=9), _reward("reward", "Gained for entering it")),
         max_rows=state.MAX_SECTORS,
+        wording=card_texts.sector,
     ),
     Table(
         "borders",
@@ -161,6 +167,7 @@ TABLES = in_any_order(
             _reward("ability", "Gained at once"),
         ),
         max_rows=state.MAX_SPACES,
+        wording=card_texts.space,
         min_rows=0,
     ),
     _lab_track("tank", "Values on the tank track", state.MAX_TANK),

@@ -48,6 +48,7 @@ REWARD_WORDS = Vocabulary(
             "start next round",
             low=1,
             high=1,
+            is_key_word=True,
         ),
         _plain(
             "buy card",
@@ -58,8 +59,17 @@ REWARD_WORDS = Vocabulary(
             high=1,
             optional=True,
             deferred=True,
+            is_key_word=True,
         ),
-        _plain("sell card", Gain.SELL_CARD, "Sell a hand card for its cost plus this", _SALE, low=0, optional=True),
+        _plain(
+            "sell card",
+            Gain.SELL_CARD,
+            "Sell a hand card for its cost plus this",
+            _SALE,
+            low=0,
+            optional=True,
+            is_key_word=True,
+        ),
     ],
     counters=[
         *(
