@@ -2,33 +2,68 @@
 
 import contextlib
 import logging
+import math
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from typing import TYPE_CHECKING
 
+from experiments.execution.progress import Progress, Status
 from sim.support.errors import printable
 
 if TYPE_CHECKING:
-    from rich.progress import Progress
+    import rich.progress
 
 _QUIET_SECONDS = 1.0
 """Work that is done by then shows no bar."""
 _SECONDS_BETWEEN_LINES = 10.0
 """Where there is no terminal, so that a log stays short."""
+_MOST_SINGLE_MINUTES = 10
+"""A longer time left is rounded to five minutes, since it is not known any better."""
+_MOST_MINUTES = 100
+"""A longer time left is given in hours."""
+
 Watcher = Callable[[str, int, int | None], None]
-_watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+_receiver: ContextVar[Callable[[Status], None] | None] = ContextVar("receiver", default=None)
 
 
 @contextlib.contextmanager
-def watching(watcher: Watcher) -> Iterator[None]:
-    """Send progress to `watcher(what, games_done, games_in_all)` and show none. What it raises stops the work."""
-    token = _watcher.set(watcher)
+def receiving(receiver: Callable[[Status], None]) -> Iterator[None]:
+    """Sends each status to `receiver` and shows none. What it raises stops the work."""
+    token = _receiver.set(receiver)
     try:
         yield
     finally:
-        _watcher.reset(token)
+        _receiver.reset(token)
+
+
+def watching(watcher: Watcher) -> contextlib.AbstractContextManager[None]:
+    """Send each stage's progress to `watcher(what, games_done, games_in_all)`. What it raises stops the work."""
+    return receiving(lambda status: watcher(printable(status.stage.what), status.games_in_stage, status.stage.games))
+
+
+def how_far(status: Status) -> str:
+    """Returns the share done and the time left, as far as they are known, or else the games played."""
+    if status.share is None:
+        return f"{status.games:,} games so far" if status.games else ""
+    done = f"{math.floor(100 * status.share)}% done"
+    if status.seconds_left is None:
+        return f"{done}, {status.games:,} games so far"
+    return f"{done}, roughly {_rough_time(status.seconds_left)} left"
+
+
+def _rough_time(seconds: float) -> str:
+    minutes = round(seconds / 60)
+    if seconds < 60:
+        return "a minute or less"
+    if minutes == 1:
+        return "a minute"
+    if minutes <= _MOST_SINGLE_MINUTES:
+        return f"{minutes} minutes"
+    if minutes <= _MOST_MINUTES:
+        return f"{5 * round(minutes / 5)} minutes"
+    return f"{round(minutes / 60)} hours"
 
 
 class _Messages(logging.Handler):
@@ -47,58 +82,62 @@ def show_messages() -> None:
         log.setLevel(log.level or logging.INFO)
 
 
-class Meter:
+class _Display:
     """Shows progress as a bar on a terminal, or else as a line now and then. Quick work shows nothing."""
 
     def __init__(self) -> None:
         first_wait = _QUIET_SECONDS if sys.stderr.isatty() else _SECONDS_BETWEEN_LINES / 2
         self._next_update = time.monotonic() + first_wait
-        self._bar: Progress | None = None
-        self.begin("", None)
+        self._bar: rich.progress.Progress | None = None
 
-    def begin(self, what: str, games: int | None) -> None:
-        """Starts a stage. `games` is None where their number is not known beforehand."""
-        self._what, self._total, self._done = printable(what), games, 0
-        if what and (watcher := _watcher.get()):
-            watcher(self._what, 0, games)
-
-    def advance(self, games: int) -> None:
-        """Counts finished games, and tells the watcher or else the user."""
-        self._done += games
-        if watcher := _watcher.get():
-            watcher(self._what, self._done, self._total)
+    def show(self, status: Status) -> None:
+        """Passes the status to whoever is `receiving`, or else shows it to the user."""
+        if receiver := _receiver.get():
+            receiver(status)
             return
         if time.monotonic() < self._next_update or not logging.getLogger("bitbalance").isEnabledFor(logging.INFO):
             return
-        count = f"{self._done:,} of {self._total:,} games" if self._total else f"{self._done:,} games"
-        if not sys.stderr.isatty():
-            print(f"{self._what}: {count}", file=sys.stderr, flush=True)
+        what, words = printable(status.what), how_far(status)
+        if sys.stderr.isatty():
+            self._bar = self._bar or _start_bar()
+            total = None if status.share is None else 1
+            self._bar.update(self._bar.task_ids[0], description=what, total=total, completed=status.share, words=words)
+        elif words:
+            print(f"{what}: {words}", file=sys.stderr, flush=True)
             self._next_update = time.monotonic() + _SECONDS_BETWEEN_LINES
-            return
-        self._bar = self._bar or _start_bar()
-        share = self._done / self._total if self._total else 0
-        self._bar.update(self._bar.task_ids[0], description=self._what, completed=share, count=count)
 
     def close(self) -> None:
         if self._bar:
             self._bar.stop()
 
 
-def _start_bar() -> "Progress":
-    """Shows and returns a bar with one task."""
+def _start_bar() -> "rich.progress.Progress":
+    """Shows and returns a bar with one task. The bar comes first, so that it stays in place as the words change."""
     from rich.console import Console
-    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+    from rich.progress import BarColumn, TextColumn
+    from rich.progress import Progress as Bar
 
-    what, count = (TextColumn(text, markup=False) for text in ("{task.description}", "{task.fields[count]}"))
-    # A total just above 1 keeps the clock running from one stage to the next.
-    bar = Progress(what, BarColumn(), count, TimeElapsedColumn(), console=Console(stderr=True), transient=True)
-    bar.add_task("", total=1.0001, count="")
+    words = TextColumn("{task.description}: {task.fields[words]}", markup=False)
+    bar = Bar(BarColumn(bar_width=12), words, console=Console(stderr=True), transient=True)
+    bar.add_task("", total=None, words="")
     bar.start()
     return bar
 
 
 @contextlib.contextmanager
-def meter() -> Iterator[Meter]:
-    """Yields a meter, and takes its bar off the screen afterwards."""
-    with contextlib.closing(Meter()) as shown:
-        yield shown
+def meter() -> Iterator[Progress]:
+    """Yields the progress of one command, and takes its bar off the screen afterwards."""
+    log = logging.getLogger("bitbalance")
+    with contextlib.closing(_Display()) as display:
+        progress = Progress(display.show)
+
+        def note_message(record: logging.LogRecord) -> bool:
+            """A message announces a wait that no plan holds, such as compiling. It is let through."""
+            progress.interrupt()
+            return True
+
+        log.addFilter(note_message)
+        try:
+            yield progress
+        finally:
+            log.removeFilter(note_message)

@@ -115,7 +115,7 @@ def _growing_tally(
         for step in _steps(parts, games, size):
             if isinstance(step, Part):
                 tally.add(run_sums(layout, read_columns(layout, step)))
-                workers.count(step.count)
+                workers.count(step.count, [plan], were_stored=True)
             else:
                 next(played)
             yield tally

@@ -5,12 +5,13 @@ import json
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 from experiments.execution.journal import Journal
+from experiments.execution.progress import Progress
 from experiments.planning.plan import Plan
 from sim.support.waiting import result_of
 from strategies.learned.weights import Weights
@@ -38,13 +39,6 @@ class Task:
         """Returns the digest under which the journal keeps the result."""
         identity = [self.function.__name__, [plan.key for plan in self.plans], self.arguments]
         return hashlib.sha256(json.dumps(identity).encode()).hexdigest()
-
-
-class Progress(Protocol):
-    """Is told of each stage as it begins, and of its games as they are finished."""
-
-    def begin(self, what: str, games: int | None) -> None: ...
-    def advance(self, games: int) -> None: ...
 
 
 class Pool(Protocol):
@@ -106,11 +100,21 @@ class Workers:
         self.games_played = 0
         self.weights: dict[str, Weights] = {}
         """The weights of the learned players in the games that a study's results rest on."""
+        self._costs: dict[tuple[object, ...], float] = {}
 
-    def count(self, games: int) -> None:
+    def count(self, games: int, plans: Sequence[Plan], *, were_stored: bool = False) -> None:
         """Counts finished games. Those of an earlier command count too, so that resuming changes no result."""
         self.games_played += games
-        self.progress.advance(games)
+        if were_stored:
+            self.progress.interrupt()
+        self.progress.advance(games, games * self._rough_cost(plans[0]) if games and plans else 0.0)
+
+    def _rough_cost(self, plan: Plan) -> float:
+        """Returns about the decisions in a game. It takes games to find that, so one figure serves for all rules."""
+        table = (plan.count, plan.searches, *plan.labels)
+        if table not in self._costs:
+            self._costs[table] = plan.cost
+        return self._costs[table]
 
     def expect(self, plan: Plan, games: int) -> None:
         """Starts compiling the rules in as constants, in the background, if so many games repay it."""
@@ -157,7 +161,7 @@ class Workers:
             result = self.pool.result(started.future)
             if journal:
                 journal.write(started.task.key(), result)
-        self.count(started.task.games)
+        self.count(started.task.games, started.task.plans, were_stored=started.future is None)
         return result
 
 

@@ -41,6 +41,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
+from experiments.execution.progress import Step
 from experiments.execution.workers import Workers
 from experiments.framework.result import ByCount, Result
 from experiments.planning.options import Options
@@ -64,10 +65,17 @@ class StudyDefinition(Generic[AnyPlanner]):
 
 def for_each_count(
     perform_one: Callable[[AnyPlanner, Plan, Workers, Path], Result],
+    title: str = "Playing",
+    work_of: Callable[[AnyPlanner, Plan], float] | None = None,
 ) -> Callable[[AnyPlanner, Workers, Path], Result]:
-    """Returns a study's function that calls `perform_one` with the plan of each player count."""
+    """Returns a study's function that calls `perform_one` with the plan of each player count.
+
+    `work_of` gives about the decisions that one call takes. With it, the progress has a bar under this `title`.
+    """
 
     def perform(planner: AnyPlanner, workers: Workers, folder: Path) -> Result:
+        if work_of:
+            workers.progress.enter_last(Step(title, sum(work_of(planner, plan) for plan in planner.plans)))
         return ByCount(results={plan.count: perform_one(planner, plan, workers, folder) for plan in planner.plans})
 
     return perform

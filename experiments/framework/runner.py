@@ -8,12 +8,13 @@ from typing import Any
 
 from experiments.execution.journal import Journal
 from experiments.execution.parallel_compile import compile_side_by_side
-from experiments.execution.workers import Pool, Progress, Threads, Workers, cores
+from experiments.execution.progress import Progress, Step
+from experiments.execution.workers import Pool, Threads, Workers, cores
 from experiments.framework.definition import StudyDefinition
 from experiments.framework.result import Result
 from experiments.planning.options import Options
 from experiments.planning.planner import Planner
-from experiments.players.training.learners import train_first_uses, untrained
+from experiments.players.training.learners import TRAINING, first_use_step, train_first_uses, untrained
 from experiments.storage.folder import check_free, locked
 from experiments.storage.manifest import partial_until_done
 from experiments.storage.results import check_not_smaller, save_study
@@ -54,8 +55,12 @@ def _train_new_players(planner: Planner[Options], folder: Path, progress: Progre
     if not planner.options.resume:
         # A folder that is taken is refused before the wait.
         check_free(folder, {}, resume=False)
+    playing = Step("Playing", None)
+    progress.plan({TRAINING: first_use_step(planner.all_plans()), "playing": playing})
+    progress.enter(TRAINING)
     with _workers(planner.options, progress) as workers:
         train_first_uses(planner.all_plans(), workers)
+    progress.enter_last(playing)
 
 
 def _prepare_code(planner: Planner[Options]) -> None:
@@ -100,6 +105,7 @@ def _perform_and_store(
         caveats = list(dict.fromkeys([*context["caveats"], *study.context.get("caveats", ())]))
         study.context = context | study.context | {"caveats": caveats}
         check_not_smaller(folder, size, workers.games_played)
+        workers.progress.enter_last(Step("Writing the results", 0.0))
         stored = save_study(study, folder, size)
         reporter.draw(stored, folder)
     study.context["command"] = stored.context["command"]

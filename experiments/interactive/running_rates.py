@@ -5,12 +5,13 @@ from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 
 from experiments.execution.measuring import growing_totals
+from experiments.execution.progress import Progress, Step
 from experiments.execution.tallies import tally_arm
-from experiments.execution.workers import Progress, Threads, Workers
+from experiments.execution.workers import Threads, Workers
 from experiments.planning.options import Options
 from experiments.planning.plan import Plan
 from experiments.planning.planner import Planner
-from experiments.players.training.learners import train_first_uses, with_retrained
+from experiments.players.training.learners import first_use_step, train_first_uses, with_retrained
 from experiments.statistics.rows import GroupRateRow, SuccessRow
 from experiments.statistics.sequential import is_precise
 from experiments.statistics.tally import GROUPS, Tally
@@ -57,13 +58,15 @@ def running_rates(
     games = planner.options.games or _MOST_GAMES
     with contextlib.closing(Threads(planner.options.threads)) as pool:
         workers = Workers(pool, progress)
+        progress.enter_last(first_use_step([plan]))
         train_first_uses([plan], workers)
         if adapt:
+            progress.enter_last(Step("Teaching the computer players your changes", None))
             plan = with_retrained(plan, workers, adapt)
         has_adapted = all(
             player.learned and plays_as(plan.game, plan.ruleset, player.tuned_on) for player in plan.players
         )
-        progress.begin("Playing", None)
+        progress.enter_last(Step("Playing", None))
         for total in growing_totals(workers, [tally_arm([plan], _growing_steps(plan, games))]):
             rates = _rates(total.first, planner.band, has_adapted, plan.ruleset.identity())
             yield rates

@@ -34,6 +34,10 @@ _FIRST_STEP = 0.15
 REFINING_STEP = 0.1
 # The fewest candidates in a generation. With fewer, noisy scores steer the search.
 _SMALLEST_POPULATION = 8
+# That of a script with about ten parameters.
+_USUAL_POPULATION = 10
+# Choosing among the finalists takes about as many games as this many generations.
+_GENERATIONS_IN_THE_FINAL = 2
 # The mean over this last part of the generations is a finalist too, since it carries less noise than the last one.
 _LATE_GENERATIONS_DIVISOR = 3
 # A random probe moves a share of the parameters that is drawn from this range.
@@ -49,6 +53,11 @@ _SIGNIFICANT_DIGITS = 3
 def games_per_candidate(plan: Plan) -> int:
     """Returns the games that a candidate plays in one generation, unless the user says otherwise."""
     return _CANDIDATE_BUDGET.games(plan)
+
+
+def tuning_work(plan: Plan, games: int, generations: int) -> float:
+    """Returns about the decisions that `optimise` takes, with so many games for each candidate."""
+    return (generations + _GENERATIONS_IN_THE_FINAL) * _USUAL_POPULATION * games * plan.cost
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,9 @@ from experiments.planning.flags import Flag, Words, games_flag
 from experiments.planning.options import listed
 from experiments.players.panel.planner import PanelPlanner
 from experiments.players.panel.seating import panel_context, seat_panel
+from experiments.players.panel.steps import seating_steps
 from experiments.players.panel.tables import PanelFigures
+from experiments.report import steps
 from experiments.report.chapters import Chapter, build_chapters
 from experiments.report.context import ReportContext
 from experiments.report.issues import FEWEST_GAMES, Issue, ranked
@@ -92,15 +94,20 @@ class ReportPlanner(PanelPlanner[ReportOptions]):
 
 def perform(planner: ReportPlanner, workers: Workers, folder: Path) -> ReportResult:
     """Plays the whole report, and stores the games of its win rates in `folder`."""
+    progress = workers.progress
+    progress.plan(seating_steps(planner) | steps.report_steps(planner))
     panel = seat_panel(planner, workers, withholds_verdicts=True)
+    progress.plan(steps.report_steps(planner, panel.slowness))
     context = ReportContext(planner, planner.logs, panel, planner.main_plan, workers, folder)
 
+    progress.enter(steps.WIN_RATES)
     plans = planner.logs.playable
     dealt = {plan.count: play_dealt(context, plan, len(plans)) for plan in plans if plan.is_drafted}
     context = replace(context, dealt=dealt)
     runs = {plan.count: play_tables(context, plan, len(plans)) for plan in plans}
     context = replace(context, rates={count: panel_tally(by_table) for count, by_table in runs.items()})
 
+    progress.enter(steps.SKILL)
     skill = play_skill_curve(context)
     panel = replace(panel, has_moving_rate=has_moving_rate(skill.rates, planner.band))
     for row in skill.rates:
@@ -114,6 +121,7 @@ def perform(planner: ReportPlanner, workers: Workers, folder: Path) -> ReportRes
         _mark_outclassed(figures)
     summary = summarise_panel(list(runs.values()), figures.rows)
     issues = ranked(issue for chapter in chapters.values() for issue in chapter.issues)
+    progress.enter(steps.REMEDIES)
     issues = with_remedies(context, issues)
 
     groups = group_verdicts(summary.counts)

@@ -91,10 +91,10 @@ class FirstUse:
     script: Player = field(compare=False)
     version: str = ""
 
-    def __call__(self, run: Runner | None = None) -> Weights:
-        """`run` plays the games, on the default rules."""
+    def __call__(self, run: Runner | None = None, after_stage: Callable[[], None] | None = None) -> Weights:
+        """`run` plays the games, on the default rules. Without `after_stage` to call, each stage is logged."""
         if self not in _trained:
-            _trained[self] = kept_or_trained(self.game, self._decided_by(), lambda: self._train(run))
+            _trained[self] = kept_or_trained(self.game, self._decided_by(), lambda: self._train(run, after_stage))
         return _trained[self]
 
     def kept(self) -> Weights | None:
@@ -108,7 +108,7 @@ class FirstUse:
         rules = default_rules(find_game(self.game)).digest()
         return [self.version, rules, script, self.number, self.effort.seconds]
 
-    def _train(self, run: Runner | None) -> Weights:
+    def _train(self, run: Runner | None, after_stage: Callable[[], None] | None) -> Weights:
         from strategies.learned.training.course import Course
 
         game = find_game(self.game)
@@ -118,7 +118,10 @@ class FirstUse:
         rivals = rival_scripts(self.game, game.default_players)
         course = Course(match, self.script, others, self.effort, self.number, run or LocalRunner(match), rivals)
         for stage in course.after(course.start()):
-            log.info("Stage %d of %d: %s games played.", stage.number, self.effort.stages, f"{stage.games:,}")
+            if after_stage:
+                after_stage()
+            else:
+                log.info("Stage %d of %d: %s games played.", stage.number, self.effort.stages, f"{stage.games:,}")
         return stage.player
 
 

@@ -30,7 +30,7 @@ def measure_panel(
     for name, seated in panel.at(plan).items():
         most_games = games_at(seated, games) if len(panel.tables) > 1 else games
         stopping = EarlyStopping(most_games, band, len(panel.tables), tallies.values()) if band else None
-        tallies[name] = _measure_table(workers, seated, most_games, f"{what}: {name}", stopping)
+        tallies[name] = _measure_table(workers, seated, most_games, what, stopping)
     return PanelTally(tallies)
 
 

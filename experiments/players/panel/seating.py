@@ -11,8 +11,9 @@ from experiments.players.panel.old_players import BEATEN_WORDS, beaten_old_playe
 from experiments.players.panel.planner import PanelOptions, PanelPlanner
 from experiments.players.panel.playing import measure_panel
 from experiments.players.panel.screening import beaten_names, misplayed_character, rates_against, screen_candidates
+from experiments.players.panel.steps import CHOOSING, LEARNERS
 from experiments.players.panel.tables import Gain, Incompetence, Level, Panel, PanelChoice, PanelTable, ScreeningRow
-from experiments.players.training.learners import learners, retrained, slowness_of_learner, trained_on
+from experiments.players.training.learners import TRAINING, learners, retrained, slowness_of_learner, trained_on
 from sim.catalog import is_file
 from sim.interface.strategy import Player
 from sim.support.errors import InputError
@@ -20,9 +21,7 @@ from strategies.catalog import RANDOM, untuned_player
 from strategies.learned.choice import NOVICE, SKILLS, with_skill
 from strategies.specs import SEARCH, parse_spec
 
-# Two learners can agree by chance, and their spread says next to nothing of a third's.
-LEARNERS = 3
-# Where their spread alone leaves a rate open, a second sample brings them to this number, as in Stein's procedure.
+# Where the learners' spread alone leaves a rate open, a second sample brings them to this number (Stein's procedure).
 _MOST_LEARNERS = 6
 # The work for each learner's table in the pilot that decides on that.
 _PILOT_BUDGET = Budget(decisions=2e7, fewest_games=200, most_games=4000)
@@ -91,10 +90,12 @@ def _default_panel(planner: PanelPlanner[PanelOptions], workers: Workers) -> Pan
 
     Learned players who have not learned the game train on once, unless the effort is quick.
     """
+    workers.progress.enter(TRAINING)
     learned = _learned_players(planner, workers, LEARNERS)
     is_thorough = planner.training in _THOROUGH_EFFORTS
     if is_thorough and _needs_more_learners(planner, workers, learned):
         learned = _learned_players(planner, workers, _MOST_LEARNERS)
+    workers.progress.enter(CHOOSING)
     panel = _screened_panel(planner, workers, learned)
     if not panel.is_competent and is_thorough:
         plan = planner.main_plan.dealt()

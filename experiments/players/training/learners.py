@@ -1,17 +1,20 @@
 """Provides learned players to any study, and trains them on its workers if they are neither shipped nor cached."""
 
+import functools
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
+from experiments.execution.progress import Step
 from experiments.execution.workers import Task, Workers
 from experiments.planning.plan import Plan
+from sim.catalog import is_file
 from sim.interface.strategy import Player
 from sim.rulefiles.defaults import default_rules, plays_as
 from strategies.learned.choice import net_of, with_skill, with_weights
 from strategies.learned.store import FirstUse, kept_or_trained
 from strategies.learned.training import lessons, value_lessons
-from strategies.learned.training.efforts import DEFAULT_EFFORT, Effort, effort_of
+from strategies.learned.training.efforts import DEFAULT_EFFORT, WORK_PER_UNIT, Effort, effort_of
 from strategies.learned.training.lessons import Job
 from strategies.learned.weights import Weights
 from strategies.specs import learned_player
@@ -19,8 +22,12 @@ from strategies.specs import learned_player
 if TYPE_CHECKING:
     from strategies.learned.training.course import Course
 
+TRAINING = "training"
+"""The key of the step of progress in which players are trained."""
 # As training counts work. The learned players of the built-in games take about so much.
 _USUAL_WORK_OF_A_DECISION = 1250
+# Training takes about this many times as long as play of the same counted work, since it also fits the weights.
+_TRAINING_SLOWNESS = 3
 _JOB_FUNCTIONS: dict[str, Callable[..., object]] = {
     function.__name__: function
     for function in (lessons.practise, lessons.results, value_lessons.learn_values, value_lessons.probe_values)
@@ -50,6 +57,30 @@ class _JobRunner:
         results = list(self.workers.results(tasks, remember=False))
         self.workers.progress.advance(sum(map(lessons.games_in, results)))
         return results
+
+
+def training_work(effort: Effort) -> float:
+    """Returns about how many decisions of play take as long as training with this effort."""
+    return _TRAINING_SLOWNESS * effort.seconds * WORK_PER_UNIT / _USUAL_WORK_OF_A_DECISION
+
+
+def training_step(plan: Plan, count: int, effort: str | float) -> Step:
+    """Returns the step of progress for so many `learners` that are then `retrained`, if none of them is cached."""
+    work = training_work(effort_of(effort)) if is_file(plan.source) else 0.0
+    if not plays_as(plan.game, plan.ruleset, default_rules(plan.game).digest()):
+        work += training_work(effort_of(effort).warm())
+    return Step("Teaching the computer players these rules", count * work)
+
+
+def first_use_step(plans: Iterable[Plan]) -> Step:
+    """Returns the step of progress for `train_first_uses`."""
+    work = sum(training_work(first_use.effort) for first_use in untrained(plans))
+    return Step("Teaching the computer players this game", work)
+
+
+def count_stage(workers: Workers, effort: Effort) -> None:
+    """Moves the progress on by one finished stage of a training with this effort."""
+    workers.progress.advance(0, training_work(effort) / effort.stages)
 
 
 def _unrestricted(player: Player) -> Player:
@@ -110,12 +141,12 @@ def retrained(plan: Plan, player: Player, workers: Workers, effort: str | float 
     """
     if plays_as(plan.game, plan.ruleset, player.tuned_on):
         return player
-    return _carried_on(plan, player, workers, effort_of(effort).warm(), f"Teaching {player.label} the changed rules")
+    return _carried_on(plan, player, workers, effort_of(effort).warm(), "Teaching a player the changed rules")
 
 
 def trained_on(plan: Plan, player: Player, workers: Workers, effort: str | float) -> Player:
     """Returns a learned player after as much training again as this effort gives."""
-    return _carried_on(plan, player, workers, effort_of(effort), f"Training {player.label} further")
+    return _carried_on(plan, player, workers, effort_of(effort), "Training a player further")
 
 
 def _carried_on(plan: Plan, player: Player, workers: Workers, effort: Effort, message: str) -> Player:
@@ -128,8 +159,10 @@ def _carried_on(plan: Plan, player: Player, workers: Workers, effort: Effort, me
         self_play.admit()
         workers.progress.begin(message, None)
         course = course_for(self_play, start, workers, effort)
-        *_, last_stage = course.after(course.start())
-        return last_stage.player
+        for stage in course.after(course.start()):
+            count_stage(workers, effort)
+            weights = stage.player
+        return weights
 
     return with_weights(player, kept_or_trained(plan.source, [self_play.stored, effort.seconds], train))
 
@@ -161,4 +194,5 @@ def train_first_uses(plans: Iterable[Plan], workers: Workers) -> None:
     """
     for first_use, plan in untrained(plans).items():
         workers.progress.begin(f"Training learned player {first_use.number}", None)
-        first_use(_JobRunner(plan.but(ruleset=default_rules(plan.game)), workers))
+        runner = _JobRunner(plan.but(ruleset=default_rules(plan.game)), workers)
+        first_use(runner, functools.partial(count_stage, workers, first_use.effort))

@@ -28,6 +28,7 @@ def build_chapters(context: ReportContext) -> dict[str, Chapter]:
     """Returns the chapters that apply to the game, by name."""
     chapters = {}
     for name in NAMES:
+        context.workers.progress.enter(name)
         chapter = importlib.import_module(f"{__name__}.{name}").build_chapter(context)
         if chapter:
             chapters[name] = chapter

@@ -9,6 +9,7 @@ from typing import Annotated
 
 import tomli_w
 
+from experiments.execution.progress import Step
 from experiments.execution.workers import Workers
 from experiments.framework.definition import StudyDefinition
 from experiments.framework.sample_sizes import precise_games
@@ -17,8 +18,9 @@ from experiments.players.lone import characters_at
 from experiments.players.panel.planner import PanelOptions, PanelPlanner
 from experiments.players.panel.playing import measure_panel
 from experiments.players.panel.seating import panel_context, seat_panel
+from experiments.players.panel.steps import LEARNERS, seating_steps
 from experiments.players.panel.tables import Panel
-from experiments.players.training.learners import with_retrained
+from experiments.players.training.learners import training_work, with_retrained
 from experiments.statistics.pooling import JUDGED
 from experiments.statistics.rows import PanelRow
 from experiments.studies.balance.adapting import retraining_effort, with_retrained_players, with_retuned_scripts
@@ -46,6 +48,7 @@ from experiments.studies.impact.items import ItemKind
 from sim.rulefiles.draft import resolve_key
 from sim.support.errors import InputError, fold, pick
 from sim.support.formats import FORMAT_VERSION
+from strategies.learned.training.efforts import effort_of
 from strategies.specs import parse_spec
 
 # The group that each value of `--target` stands for.
@@ -57,6 +60,8 @@ TARGETS = {
     "ties": TIES,
     "cards": ItemKind.CARD,
 }
+_USUAL_BUDGETS = 1.4  # With its further looks and patches, a search plays about this many times its budget.
+_USUAL_FINALISTS = 4  # The learned players adapt to about this many patches.
 _PROBE_GAMES = 20  # Enough to see whether a game hands out characters.
 _PRICING_DECISIONS = 1.2e9  # The budget of `--target cards`. It is larger than a patch's, as each card is played apart.
 _PRICING_GAMES_PER_GAME_ASKED = 126  # With `--games`, pricing gets what one patch would take at the quickest table.
@@ -154,10 +159,32 @@ class BalancePlanner(PanelPlanner[BalanceOptions]):
 
 def perform(planner: BalancePlanner, workers: Workers, folder: Path) -> BalanceResult | PricesResult:
     """Seats the panel, and then prices the cards or searches for patches."""
+    workers.progress.plan(seating_steps(planner) | {"searching": _search_step(planner, None)})
     panel = seat_panel(planner, workers)
+    workers.progress.enter_last(_search_step(planner, panel))
     if planner.group == ItemKind.CARD:
         return _price_cards(planner, panel, workers)
     return _patch_rules(planner, panel, workers)
+
+
+def _search_step(planner: BalancePlanner, panel: Panel | None) -> Step:
+    """Returns the step of progress after the panel is seated. Until then, the panel is taken to be the usual one."""
+    plan, games = planner.main_plan, planner.options.games
+    if planner.group == ItemKind.CARD:
+        work = _PRICING_GAMES_PER_GAME_ASKED * games * plan.cost if games else _PRICING_DECISIONS * planner.work_scale
+        return Step("Pricing the cards", work / (panel.slowness if panel and not games else 1))
+    if panel:
+        tables = panel.at(plan)
+        budget = sum(count * tables[name].cost for name, count in _budgeted_games(planner, panel).items())
+        learners = sum(any(player.learned for player in table.players) for table in tables.values())
+    else:
+        at_one_table = (
+            BUDGET_PER_GAME_ASKED * games * plan.cost if games else DEFAULT_BUDGET.decisions * planner.work_scale
+        )
+        budget, learners = at_one_table * LEARNERS**0.5, LEARNERS
+    retraining = training_work(effort_of(retraining_effort(planner.scale, games)).warm())
+    work = _USUAL_BUDGETS * budget * len(planner.plans) + _USUAL_FINALISTS * learners * retraining
+    return Step("Looking for a patch", work)
 
 
 def _patch_rules(planner: BalancePlanner, panel: Panel, workers: Workers) -> BalanceResult:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
+from experiments.execution.progress import Step
 from experiments.execution.tallies import tally_paired
 from experiments.execution.watching import Unfolding, unfoldings
 from experiments.execution.workers import Workers
@@ -203,10 +204,10 @@ def perform(planner: ComparePlanner, workers: Workers, folder: Path) -> CompareR
     panels = _SidePanels(planner, workers)
     baseline_panel = panels.panels[0]
     seated = [panels.tables_at(plan) for plan in planner.plans]
+    workers.progress.enter_last(_comparing_step(planner, seated))
     asked = []
     for plan, sides in zip(planner.plans, seated, strict=True):
-        games = cap_or(planner, max(int(default_games(plan) * planner.scale), _FEWEST_GAMES))
-        asked.append(_play(workers, sides, games, planner.half_interval))
+        asked.append(_play(workers, sides, _games(planner, plan), planner.half_interval))
     others = []
     for plan in _other_counts(planner):
         games = max(games_per_side(asked) // _PARTS_FOR_OTHER_COUNTS, _FEWEST_GAMES)
@@ -224,6 +225,20 @@ def perform(planner: ComparePlanner, workers: Workers, folder: Path) -> CompareR
     plans = [plan for baseline in planner.plans for plan in reversed(planner.side_plans(baseline))]
     result.context = planner.context(plans) | panel_context(baseline_panel)
     return result
+
+
+def _games(planner: ComparePlanner, plan: Plan) -> int:
+    """Returns the most games for each side at a player count that was asked for."""
+    return cap_or(planner, max(int(default_games(plan) * planner.scale), _FEWEST_GAMES))
+
+
+def _comparing_step(planner: ComparePlanner, seated: Sequence[Sequence[Tables]]) -> Step:
+    """Returns the step of progress in which the sides play. It is not known how many games a precision takes."""
+    work = 0.0
+    for plan, sides in zip(planner.plans, seated, strict=True):
+        work += _games(planner, plan) * len(sides) * sum(table.cost for table in sides[0].values())
+    work *= 1 + len(list(_other_counts(planner))) / _PARTS_FOR_OTHER_COUNTS
+    return Step("Comparing the rules", None if planner.options.precision else work)
 
 
 def _other_counts(planner: ComparePlanner) -> Iterator[Plan]:
@@ -244,7 +259,7 @@ def _play(workers: Workers, sides: Sequence[Tables], games: int, precision: floa
     by_table = {}
     for table, plan in baseline.items():
         table_games = games_at(plan, games) if len(baseline) > 1 else games
-        what = f"Comparing, {counted(plan.count, 'player')}: {table}"
+        what = f"Comparing, {counted(plan.count, 'player')}"
         by_table[table] = tally_paired(workers, [side[table] for side in sides], table_games, what, precision)
     return [PanelTally({table: tallies[side] for table, tallies in by_table.items()}) for side in range(len(sides))]
 

@@ -110,7 +110,7 @@ class WorthMeasurement:
         # Rounds that double come to 1, 3 and 7 times the first one.
         first_rounds = 2 ** min(rounds, _ROUNDS_FOR_ALL) - 1
         first_deals = max(int(games / (_GAMES_PER_ITEM * len(items)) / first_rounds), _FEWEST_DEALS)
-        schedule = _Rounds(self.workers, table, plan, self.tallies[table], growth, games, first_deals)
+        schedule = _Rounds(self.workers, plan, self.tallies[table], growth, games, first_deals)
         race(items, rounds=rounds, batch_size=schedule.batch_size, play=schedule.play, survivors=survivors)
 
     def _still_open(self, items: list[Item]) -> list[Item]:
@@ -142,7 +142,6 @@ class _Rounds:
     """Plays the rounds at one table, and keeps count of the work that is left."""
 
     workers: Workers
-    table: str
     plan: Plan
     tally: Tally
     growth: int
@@ -163,7 +162,7 @@ class _Rounds:
         """Measures the items on the next deals."""
         items = self._without_unused_blanks(items)
         arms = denial_arms(self.plan, items, self.deals_played, deals, self.tally)
-        measure(self.workers, arms, f"Weighing {len(items)} cards and traits: {self.table}", deals * len(items))
+        measure(self.workers, arms, f"Weighing {len(items)} cards and traits", deals * len(items))
         self.games_left -= deals * self._games_per_deal(items)
         self.deals_played += deals
         self.deals_wanted = deals * self.growth

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
+from experiments.execution.progress import Step
 from experiments.execution.workers import Workers
 from experiments.framework.definition import StudyDefinition
 from experiments.framework.result import ByCount, Result
@@ -16,6 +17,7 @@ from experiments.planning.planner import Planner
 from experiments.players.panel.planner import PanelOptions, PanelPlanner
 from experiments.players.panel.playing import measure_panel
 from experiments.players.panel.seating import panel_context, seat_panel
+from experiments.players.panel.steps import seating_steps
 from experiments.players.panel.tables import Panel
 from experiments.statistics.rows import PanelRow
 from experiments.statistics.verdicts import CardVerdict, Verdict
@@ -36,6 +38,8 @@ _RATES_SHARE = 0.1
 _TRIALS_SHARE = 0.3
 # A table's win rates are precise enough after this many games.
 _MOST_GAMES_FOR_RATES = 40_000
+# Cards whose verdicts are clear get no more games, so about this share of the work is done.
+_USUAL_SHARE_SPENT = 0.45
 
 
 @dataclass(kw_only=True)
@@ -76,15 +80,23 @@ class ImpactPlanner(PanelPlanner[ImpactOptions]):
 
 def perform(planner: ImpactPlanner, workers: Workers, folder: Path) -> ByCount:
     """Seats the panel, and measures the cards, traits and characters at each player count."""
+    workers.progress.plan(seating_steps(planner) | {"weighing": _weighing_step(planner, slowness=1.0)})
     panel = seat_panel(planner, workers)
+    workers.progress.enter_last(_weighing_step(planner, panel.slowness))
     results: dict[int, Result] = {plan.count: _at_count(planner, panel, plan, workers) for plan in planner.plans}
     return ByCount(results=results, context=panel_context(panel))
+
+
+def _weighing_step(planner: ImpactPlanner, slowness: float) -> Step:
+    """Returns the step of progress after the panel is seated. The search for pairs may take as much again."""
+    allowed = sum(_decisions(planner, slowness, plan.cost) for plan in planner.plans)
+    return Step("Weighing the cards", _USUAL_SHARE_SPENT * allowed * (2 if planner.options.pairs else 1))
 
 
 def _at_count(planner: ImpactPlanner, panel: Panel, plan: Plan, workers: Workers) -> ImpactResult:
     """Measures the win rates of the characters, and then the worth of the items, at one player count."""
     costs = sorted(seated.cost for seated in panel.at(plan).values())
-    decisions = _decisions(planner, panel, least_cost=costs[0])
+    decisions = _decisions(planner, panel.slowness, least_cost=costs[0])
     rates = measure_panel(workers, panel, plan.dealt(), _games_for_rates(decisions, costs), "Win rates", planner.band)
     for_pairs = decisions if planner.options.pairs else 0
     result = measure_impact(planner, panel, plan, workers, decisions * (1 - _RATES_SHARE), for_pairs)
@@ -93,11 +105,11 @@ def _at_count(planner: ImpactPlanner, panel: Panel, plan: Plan, workers: Workers
     return result
 
 
-def _decisions(planner: ImpactPlanner, panel: Panel, least_cost: float) -> float:
+def _decisions(planner: ImpactPlanner, slowness: float, least_cost: float) -> float:
     """Returns the work for one player count. `least_cost` is the decisions in a game at the quickest table."""
     if planner.options.games:
         return planner.options.games * least_cost
-    decisions = _DECISIONS * planner.work_scale / panel.slowness
+    decisions = _DECISIONS * planner.work_scale / slowness
     if planner.options.precision:
         return decisions * _MULTIPLE_FOR_A_PRECISION
     return decisions

@@ -22,7 +22,7 @@ from experiments.planning.options import Options, listed, unused_name
 from experiments.planning.plan import Plan
 from experiments.planning.planner import Planner
 from experiments.players.lone import alone, lone_rate, lone_row
-from experiments.players.training.learners import learners, retrained
+from experiments.players.training.learners import learners, retrained, training_step
 from experiments.statistics.estimates import Ratio
 from experiments.statistics.ratings import beats, cycles, equilibrium, ratings
 from experiments.statistics.rows import RateRow
@@ -150,6 +150,18 @@ def perform_one(planner: LadderPlanner, plan: Plan, workers: Workers, folder: Pa
     return play_ladder(planner, plan, planner.entrants, workers, adapted)
 
 
+def _work(planner: LadderPlanner, plan: Plan) -> float:
+    """Returns about the decisions of `perform_one`. The budgets of search halve, so all take twice the deepest's."""
+    entrants = len(planner.entrants)
+    work = entrants * (entrants - 1) * games_or(planner, plan, _PAIRING_BUDGET.games(plan)) * plan.cost
+    work += len(_SKILL_LEVELS) * games_or(planner, plan, _SKILL_BUDGET.games(plan)) * plan.cost
+    if planner.options.budgets:
+        searcher = replace(plan.players[-1], search=make_search(plan.game, {}))
+        deepest = plan.with_lone(searcher)
+        work += 2 * (planner.options.search_games or _SEARCH_BUDGET.games(deepest)) * deepest.cost
+    return work + (training_step(plan.dealt(), 1, planner.options.effort).work or 0.0)
+
+
 def play_ladder(
     planner: LadderPlanner, plan: Plan, entrants: Mapping[str, Player], workers: Workers, learned: Player | None = None
 ) -> LadderResult:
@@ -216,7 +228,7 @@ def _play_searches(
     for searcher in searchers:
         seated = _seated(plan, searcher, best)
         games = planner.options.search_games or _SEARCH_BUDGET.games(seated.with_lone(searchers[-1]))
-        (tally,) = tally_plans(workers, [seated], games, f"Playing {searcher.label}")
+        (tally,) = tally_plans(workers, [seated], games, "Playing against players who look ahead")
         tallies[searcher.label, best.label] = tally
     return tallies
 
@@ -273,4 +285,4 @@ def _obstacles(tallies: Mapping[Pairing, Tally], tolerance: float) -> list[Obsta
     ]
 
 
-STUDY = StudyDefinition(LadderOptions, for_each_count(perform_one), LadderPlanner)
+STUDY = StudyDefinition(LadderOptions, for_each_count(perform_one, "Playing the ladder", _work), LadderPlanner)

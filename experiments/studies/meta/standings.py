@@ -244,7 +244,7 @@ def confirmed_rows(
     trials: Trials, table: str, builds: Mapping[str, Build], games: int, tolerance: float
 ) -> Iterator[ConfirmedRow]:
     """Plays each named build against the stock ones at one table of the panel, and yields its judged win rate."""
-    trials.workers.progress.begin(f"Confirming the builds with {table}", None)
+    trials.workers.progress.begin("Confirming the builds", None)
     for name, build in builds.items():
         rate = _rate_against_stock(trials, build, games)
         judged = verdict(*rate.rate_interval(z_for(len(builds))), trials.fair, tolerance)

@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
@@ -10,6 +10,7 @@ from typing import Annotated
 import tomli_w
 
 from experiments.execution.measuring import Budget
+from experiments.execution.progress import Step
 from experiments.execution.workers import Workers
 from experiments.framework.definition import StudyDefinition
 from experiments.framework.result import ByCount, Result
@@ -19,6 +20,7 @@ from experiments.planning.options import listed
 from experiments.planning.plan import Plan
 from experiments.players.panel.planner import PanelOptions, PanelPlanner
 from experiments.players.panel.seating import seat_panel
+from experiments.players.panel.steps import seating_steps
 from experiments.players.panel.tables import Panel
 from experiments.studies.meta.double_oracle import grow
 from experiments.studies.meta.players import searcher_of, space_of, with_second_kind
@@ -41,6 +43,8 @@ _ROUTES_BUDGET = Budget(decisions=1.5e8, fewest_games=100, most_games=40_000)
 _CONFIRMING_DECISIONS = 2e6
 # Even the slowest table confirms a build in this many games.
 _FEWEST_CONFIRMING_GAMES = 100
+# Ranking the builds and trying them without each card takes about as long as this many searches.
+_SEARCHES_IN_THE_STANDINGS = 7
 
 
 @dataclass(kw_only=True)
@@ -149,21 +153,38 @@ class MetaPlanner(PanelPlanner[MetaOptions]):
 def perform(planner: MetaPlanner, workers: Workers, folder: Path) -> ByCount:
     """Weighs the routes, or searches the builds, at each player count."""
     if planner.weighs_routes:
+        work = sum(_route_games(planner, plan) * planner.splits_at(plan.count) * plan.cost for plan in planner.plans)
+        workers.progress.enter_last(Step("Comparing ways to play", work))
         return ByCount(results={plan.count: _study_routes(planner, plan, workers) for plan in planner.plans})
+    workers.progress.plan(seating_steps(planner) | {"searching": _search_step(planner, planner.plans)})
     panel = seat_panel(planner, workers)
+    workers.progress.enter_last(_search_step(planner, [searcher_of(panel, plan).at(plan) for plan in planner.plans]))
     return ByCount(results={plan.count: _study_builds(planner, panel, plan, workers) for plan in planner.plans})
 
 
-def _study_routes(planner: MetaPlanner, plan: Plan, workers: Workers) -> RoutesResult:
-    """Weighs the routes at one player count. Each split has the games that the slowest route can afford."""
+def _search_step(planner: MetaPlanner, tables: Sequence[Plan]) -> Step:
+    """Returns the step of progress in which builds are searched at these tables."""
+    work = 0.0
+    for table in tables:
+        sizes = search_sizes(table, planner.scale, planner.options.games)
+        work += (sizes.searches + _SEARCHES_IN_THE_STANDINGS) * sizes.search_games * table.cost
+    return Step("Looking for the strongest builds", work)
+
+
+def _route_games(planner: MetaPlanner, plan: Plan) -> int:
+    """Returns the games for each split of the routes, which are those that the slowest route can afford."""
     slowest = max((plan.with_lone(route, route) for route in planner.routes), key=lambda seated: seated.cost)
     budget = replace(
         _ROUTES_BUDGET,
         decisions=_ROUTES_BUDGET.decisions * planner.scale / planner.splits_at(plan.count),
         most_games=int(_ROUTES_BUDGET.most_games * planner.scale),
     )
-    games = games_or(planner, plan, budget.games(slowest))
-    routes, obstacle = weigh_routes(workers, plan, planner.routes, games, planner.band)
+    return games_or(planner, plan, budget.games(slowest))
+
+
+def _study_routes(planner: MetaPlanner, plan: Plan, workers: Workers) -> RoutesResult:
+    """Weighs the routes at one player count."""
+    routes, obstacle = weigh_routes(workers, plan, planner.routes, _route_games(planner, plan), planner.band)
     context = {"strategies": [route.label for route in planner.routes]}
     return RoutesResult(routes=routes, obstacles=[obstacle] if obstacle else [], context=context)
 

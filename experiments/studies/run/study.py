@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from experiments.execution.measuring import Budget
+from experiments.execution.progress import Step
 from experiments.execution.runs import identity_of, play_run
 from experiments.execution.tallies import tally_plans
 from experiments.execution.workers import Workers
 from experiments.framework.definition import StudyDefinition
 from experiments.framework.result import Result
-from experiments.framework.sample_sizes import cap_or
+from experiments.framework.sample_sizes import cap_or, games_or
 from experiments.planning.flags import Flag
 from experiments.planning.options import Options, listed
 from experiments.planning.plan import Plan
@@ -175,6 +176,8 @@ class RunPlanner(Planner[RunOptions]):
 
 def perform(planner: RunPlanner, workers: Workers, folder: Path) -> RunResult:
     """Plays and stores a run for each player count. Its page is left to `report`, so that a short run is quick."""
+    work = sum(games_or(planner, plan, default_games(plan)) * plan.cost for plan in planner.plans)
+    workers.progress.enter_last(Step(f"Playing {planner.definition.title}", work))
     if len(planner.plans) == 1:
         return summarise([_play(planner, planner.plans[0], folder, workers)])
     with partial_until_done(folder, {**planner.stored_identity(), "size": planner.size()}):

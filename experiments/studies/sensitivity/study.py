@@ -60,6 +60,8 @@ _FITTED_PER_CONFIRMED = 15
 _FEWEST_CONFIRMED = 2
 # A shift below this share of the tolerance that changes no verdict is not worth a look at the rulebook.
 _LEAST_SHIFT = 0.25
+# The baseline, the other rules and the other players take about as many games as this many scenarios.
+_USUAL_SCENARIOS = 60
 
 Measurements = dict[Scenario, MeasuredShifts]
 
@@ -120,6 +122,15 @@ def perform_one(planner: SensitivityPlanner, plan: Plan, workers: Workers, folde
         shifts=shifts,
         obstacles=baseline.obstacles(planner.band),
     )
+
+
+def _work(planner: SensitivityPlanner, plan: Plan) -> float:
+    """Returns about the decisions of `perform_one`."""
+    games = games_or(planner, plan, _SCENARIO_BUDGET.games(plan))
+    work = _USUAL_SCENARIOS * games * plan.cost
+    if _wants_search(planner.options, plan):
+        work += _SEARCH_BUDGET.decisions
+    return work
 
 
 def _try_other_rules(estimator: ShiftEstimator) -> Measurements:
@@ -210,4 +221,6 @@ def _confirm_largest(
     return dict(zip(plans, confirmed, strict=True))
 
 
-STUDY = StudyDefinition(SensitivityOptions, for_each_count(perform_one), SensitivityPlanner)
+STUDY = StudyDefinition(
+    SensitivityOptions, for_each_count(perform_one, "Trying other values and rulings", _work), SensitivityPlanner
+)

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Annotated, NamedTuple, TypedDict, TypeVar
 
 from experiments.execution.measuring import Budget
+from experiments.execution.progress import Step
 from experiments.execution.tallies import tally_paired, tally_plans
 from experiments.execution.watching import Unfolding, unfoldings
 from experiments.execution.workers import Workers
@@ -23,6 +24,7 @@ from experiments.planning.plan import Plan
 from experiments.players.panel.planner import PanelOptions, PanelPlanner
 from experiments.players.panel.playing import games_at
 from experiments.players.panel.seating import panel_context, seat_panel
+from experiments.players.panel.steps import seating_steps
 from experiments.statistics.estimates import z_for
 from experiments.statistics.pooling import PanelTally, pooled_rows
 from experiments.statistics.rows import GroupRateRow, MeanRow, SuccessRow
@@ -41,6 +43,8 @@ _BUDGET = Budget(decisions=6e8, fewest_games=200, most_games=50_000)
 _LARGEST_COUNT = 99
 # A smaller difference between two gaps is an error of rounding, even where their variances are 0.
 _ROUNDING = 1e-9
+# What the progress says while the grid is played.
+_STEP = "Trying each value"
 
 Item = TypeVar("Item")
 Coordinates = tuple[object, ...]
@@ -190,11 +194,14 @@ def _as_one_cell(value: object) -> object:
 
 def perform(planner: SweepPlanner, workers: Workers, folder: Path) -> SweepResult:
     """Plays every point of the grid at every table, and returns their figures."""
+    workers.progress.plan(seating_steps(planner) | {"sweeping": Step(_STEP, _BUDGET.decisions * planner.scale)})
     panel = seat_panel(planner, workers)
     plans = [point.plan for point in planner.grid]
     coordinates = [point.values for point in planner.grid]
     plans_by_table = {table.name: [table.at(plan) for plan in plans] for table in panel.tables}
     tables = len(plans_by_table)
+    work = sum(_games(planner, seated, tables) * len(seated) * seated[0].cost for seated in plans_by_table.values())
+    workers.progress.enter_last(Step(_STEP, None if planner.options.precision else work))
     tallies_by_table = {name: _play(planner, workers, seated, tables) for name, seated in plans_by_table.items()}
 
     plans_by_point = _by_point(plans_by_table)
@@ -227,16 +234,20 @@ def _by_point(by_table: Mapping[str, Sequence[Item]]) -> list[dict[str, Item]]:
     return [dict(zip(by_table, items, strict=True)) for items in zip(*by_table.values(), strict=True)]
 
 
-def _play(planner: SweepPlanner, workers: Workers, plans: Sequence[Plan], tables: int) -> list[Tally]:
-    """Plays the points at one of so many tables, and returns a tally of each."""
+def _games(planner: SweepPlanner, plans: Sequence[Plan], tables: int) -> int:
+    """Returns the most games for each point at one of so many tables."""
     budget = replace(
         _BUDGET,
         decisions=_BUDGET.decisions * planner.scale / len(plans) / tables,
         most_games=int(_BUDGET.most_games * planner.scale),
     )
     games = cap_or(planner, budget.games(plans[0]))
-    if tables > 1:
-        games = games_at(plans[0], games)
+    return games_at(plans[0], games) if tables > 1 else games
+
+
+def _play(planner: SweepPlanner, workers: Workers, plans: Sequence[Plan], tables: int) -> list[Tally]:
+    """Plays the points at one of so many tables, and returns a tally of each."""
+    games = _games(planner, plans, tables)
     if planner.options.precision:
         # Each point stops by itself, once it is known well enough.
         return [tally_paired(workers, [plan], games, "Sweeping", planner.half_interval)[0] for plan in plans]

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from experiments.execution.measuring import Budget
+from experiments.execution.progress import Step
 from experiments.execution.workers import Workers
 from experiments.framework.definition import StudyDefinition
 from experiments.framework.result import Result
@@ -21,7 +22,7 @@ from experiments.planning.version import may_predate_code, training_version
 from experiments.players.lone import lone_row
 from experiments.players.training.checkpoints import read_stage, save_stage
 from experiments.players.training.departures import OverruleRow, UseRow, overrules, uses
-from experiments.players.training.learners import course_for
+from experiments.players.training.learners import TRAINING, count_stage, course_for, training_work
 from experiments.players.training.yardsticks import Kind, OpponentRow, Yardsticks
 from experiments.players.tuning import CandidateEvaluator
 from experiments.statistics.rows import RateRow
@@ -53,6 +54,8 @@ WEIGHTS = "weights.npz"
 _CONFIRMING_BUDGET = Budget(decisions=3e7, fewest_games=500, most_games=20_000)
 # That may also cost no more than the training's effort again, or than this many units of effort if that is more.
 _LEAST_CONFIRMING_UNITS = 4
+# Measuring the trained player takes about this share of the training's time.
+_TESTING = 0.25
 
 
 @dataclass(kw_only=True)
@@ -190,7 +193,13 @@ def perform(planner: TrainPlanner, workers: Workers, folder: Path) -> TrainResul
     """Trains the player, compares it with its start on fresh games, and writes its weights."""
     plan, start = planner.fields[0], planner.start
     course = _course(planner, workers)
+    work = training_work(course.effort)
+    workers.progress.plan(
+        {TRAINING: Step("Training", work), "testing": Step("Testing what it learned", _TESTING * work)}
+    )
+    workers.progress.enter(TRAINING)
     stage = _last_stage(course, workers, folder)
+    workers.progress.enter("testing")
     trained = replace(with_skill(with_weights(start, stage.player), 1), label=LEARNED)
 
     games = games_or(planner, plan, _confirming_games(planner, trained, course.game_work(stage.player)))
@@ -261,6 +270,7 @@ def _last_stage(course: Course, workers: Workers, folder: Path) -> Stage:
         workers.progress.begin(f"Training, stage {stage.number + 1} of {course.effort.stages}", None)
         stage = next(later_stages)
         save_stage(folder, stage)
+        count_stage(workers, course.effort)
     workers.games_played += stage.games
     return stage
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, TypedDict
 
+from experiments.execution.progress import Step
 from experiments.execution.workers import Workers
 from experiments.framework.definition import StudyDefinition
 from experiments.framework.result import Result
@@ -21,6 +22,7 @@ from experiments.players.tuning import (
     games_per_candidate,
     optimise_by_character,
     optimise_in_rounds,
+    tuning_work,
 )
 from experiments.statistics.rows import RateRow
 from sim.interface.strategy import Player, params_of
@@ -148,6 +150,7 @@ def perform(planner: TunePlanner, workers: Workers, folder: Path) -> TuneResult:
     plan, start = planner.fields[0], planner.start
     games = int(planner.options.games or games_per_candidate(plan))
     evaluator = CandidateEvaluator(workers, planner.fields, plan.characters[0] if plan.characters else None)
+    workers.progress.enter_last(_tuning_step(planner, games))
     tuned = _tuned(planner, evaluator, games)
 
     fresh_games = confirming_games(planner, plan, games)
@@ -169,6 +172,17 @@ def perform(planner: TunePlanner, workers: Workers, folder: Path) -> TuneResult:
         files={"strategy.toml": strategy_file(tuned, plan.game.name, plan.ruleset.digest(), planner.command())},
         context=planner.context(planner.fields),
     )
+
+
+def _tuning_step(planner: TunePlanner, games: int) -> Step:
+    """Returns the step of progress for the whole study. A later round takes twice as long, since it also spars."""
+    options, plan = planner.options, planner.fields[0]
+    work = tuning_work(plan, games, options.generations) * (2 * options.rounds - 1)
+    if options.per_character:
+        generations = options.generations // CHARACTER_GENERATIONS_DIVISOR
+        work += len(plan.match.cast.pool) * tuning_work(plan, games, generations)
+    work += 2 * confirming_games(planner, plan, games) * plan.cost
+    return Step("Tuning the strategy", work)
 
 
 def _tuned(planner: TunePlanner, evaluator: CandidateEvaluator, games: int) -> Player:

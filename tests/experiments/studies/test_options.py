@@ -101,7 +101,7 @@ def test_threads_limit_what_a_cluster_is_given_at_once():
     class Quiet:
         games, plans = 1, ()
 
-        def advance(self, games): ...
+        def advance(self, games, work): ...
 
     pool = Pool()
     assert len(list(Workers(pool, Quiet(), 2).results([Quiet()] * 9))) == 9 and pool.most == 2
