@@ -18,6 +18,7 @@ from bitbalance.studio.rules.win_rates import WinRates
 from bitbalance.studio.saved import SavedFile
 from bitbalance.studio.work.budget import Budget
 from experiments.interactive.live import GameInProgress
+from sim.catalog import is_file
 
 Action = Callable[..., object]
 """A method that the page may call by its name. Its annotations check the request, and its result is sent as JSON."""
@@ -63,26 +64,30 @@ class Workspace:
             ),
             "suggestion": _by_name(suggester.start, suggester.cancel, suggester.apply),
             "table": _by_name(game.start, game.play, game.undo, game.hint, game.leave),
-            "replay": _by_name(self.open_stored, self.open_exhibit, self.replay.step, self.replay.leave),
+            "replay": _by_name(self.open_stored, self.open_example, self.replay.step, self.replay.leave),
             "results": _by_name(results.start, results.cancel, results.resume, results.details),
         }
 
     def open_stored(self, report: str, run: str, number: int) -> None:
         """Opens one game of a stored run in the replay viewer."""
-        folder = self.results.run_folder(report, run)
+        self._open(f"Game {number} of {report}.", self.results.run_folder(report, run), number)
+
+    def open_example(self, report: str, finding: int, place: int) -> None:
+        """Opens one of the example games of a report's finding in the replay viewer."""
+        text, game = self.results.example(report, finding, place)
+        title = f"{text} Game {game.number}: {game.about.removesuffix('.')}."
+        self._open(title, self.results.run_folder(report, game.run), game.number)
+
+    def _open(self, title: str, run_folder: Path, number: int) -> None:
+        # The run may have been played before the game's file was moved here.
+        game_file = self.editor.source if is_file(self.editor.source) else None
 
         def load() -> tuple[GameInProgress, str]:
-            replay = bitbalance.replay(folder, number)
+            replay = bitbalance.replay(run_folder, number, game=game_file)
             warning = "" if replay.matches else replay.lines[0]
             return replay.at(replay.decisions), warning
 
-        self.replay.open(f"Game {number} of {report}.", 0, load)
-
-    def open_exhibit(self, report: str, finding: int, place: int) -> None:
-        """Opens one of the example games of a report's finding in the replay viewer."""
-        text, exhibit = self.results.exhibit(report, finding, place)
-        title = f"{text} Watch Seat {exhibit.seat + 1} in this game of {' and '.join(exhibit.plan.labels)}."
-        self.replay.open(title, exhibit.seat, lambda: (exhibit.played(), ""))
+        self.replay.open(title, 0, load)
 
     def close(self) -> None:
         """Stops all work. What is saved stays saved."""

@@ -62,6 +62,8 @@ class RuleView:
     players: int
     characters: list[str]
     """The characters that are dealt, and so can be asked for."""
+    cast: list[str]
+    """All the characters, dealt or not."""
     settings: dict[str, tuple[ColumnView, ValueView]]
     tables: dict[str, TableView]
     vocabulary: list[list[str]]
@@ -73,6 +75,15 @@ class RuleView:
     code_files: list[Path]
     data_files: list[Path]
     ruleset: RuleSet = field(repr=False, compare=False)
+
+    @property
+    def cast_table(self) -> str | None:
+        """Returns the table whose first column names the characters, if there is one."""
+        for name, table in self.tables.items():
+            first_cells = {next(iter(cells.values())).text for cells in table.rows.values()}
+            if self.cast and first_cells.issuperset(self.cast):
+                return name
+        return None
 
     def column(self, table: str, name: str) -> Column:
         """Returns what reads a column's cells. With the table `settings`, `name` is a setting."""
@@ -91,6 +102,7 @@ def view_of(planner: Planner[Options]) -> RuleView:
         player_counts=list(game.players),
         players=plan.count,
         characters=[plan.match.cast.names[number] for number in plan.match.cast.pool],
+        cast=list(plan.match.cast.names),
         settings={
             name: (_column_view(setting.column), ValueView(setting.column.show(ruleset[name]), ruleset.sources[name]))
             for name, setting in ruleset.declared_settings.items()

@@ -14,6 +14,8 @@ from sim.support.errors import InputError
 from sim.support.files import make_folder, names_in
 
 _LOCK = ".lock"
+_SECONDS_FOR_THE_LOCK = 0.2
+"""A process that only asks `is_being_written` holds the lock for a moment."""
 _JUNCTION = 0xA0000003
 """IO_REPARSE_TAG_MOUNT_POINT, which `stat` only has on Windows."""
 _MOST_DIFFERENCES = 8
@@ -77,13 +79,29 @@ def locked(folder: Path) -> Iterator[None]:
     _check_no_links(folder)
     try:
         make_folder(folder)
-        lock = filelock.FileLock(folder / _LOCK).acquire(blocking=False)
+        lock = filelock.FileLock(folder / _LOCK).acquire(timeout=_SECONDS_FOR_THE_LOCK)
     except filelock.Timeout as error:
         raise InputError(f"Another process is writing to {folder}.") from error
     except OSError as error:
         raise InputError(f"Cannot write to {folder}: {error.strerror}.") from error
     with lock:
         yield
+
+
+def is_being_written(folder: Path) -> bool:
+    """Says whether a process holds the folder `locked`. One that was killed no longer does."""
+    import filelock
+
+    # Taking the lock would make its file, or empty the file that a link leads to.
+    if (folder / _LOCK).is_symlink() or not (folder / _LOCK).is_file():
+        return False
+    try:
+        with filelock.FileLock(folder / _LOCK, blocking=False):
+            return False
+    except filelock.Timeout:
+        return True
+    except OSError:
+        return False
 
 
 def _check_no_links(folder: Path) -> None:

@@ -55,9 +55,14 @@ def tell(kind: str, result: Result) -> Study:
     return study
 
 
+def kind_in_words(kind: str) -> str:
+    """Returns what a kind of result is about, such as `win rates`."""
+    return str(_module(kind).HEADING)
+
+
 def heading_of(study: Study) -> str:
     """Returns the heading of a result's page."""
-    return f"{study.context['title']}: {_module(study.kind).HEADING}"
+    return f"{study.context['title']}: {kind_in_words(study.kind)}"
 
 
 def sections_of(study: Study) -> list[Section]:

@@ -56,11 +56,27 @@ page.redraw = () => {
 
 page.wake = () => {};
 
+function decoded(text) {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
 function follow() {
   const [game, screen, item] = location.hash.slice(1).split("/");
   turnTo(state.listing.games.some(({ name }) => name === game) ? game : null);
-  change(state, { screen: Object.hasOwn(SCREENS, screen) ? screen : "rules", item: item && decodeURIComponent(item) });
+  change(state, { screen: Object.hasOwn(SCREENS, screen) ? screen : "rules", item: item && decoded(item) });
   page.wake();
+}
+
+// The second click of a double click would repeat the first, or press whatever has taken its button's place.
+// Only the buttons that step through a stored game are meant to be pressed quickly.
+function ignoreRepeatedClick(event) {
+  if (event.detail < 2 || !event.target.closest("button, a") || event.target.closest(".stepper")) return;
+  event.preventDefault();
+  event.stopPropagation();
 }
 
 async function keepFresh() {
@@ -80,6 +96,7 @@ if (state.listing) {
   if (!location.hash && state.listing.first) history.replaceState(null, "", `#${state.listing.first}/rules`);
   addEventListener("hashchange", follow);
   addEventListener("keydown", (event) => state.game && !state.lost && SCREENS[state.screen].onKey?.(event));
+  addEventListener("click", ignoreRepeatedClick, { capture: true });
   follow();
   keepFresh();
 }

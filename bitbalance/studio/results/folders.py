@@ -2,20 +2,20 @@
 
 import contextlib
 import functools
+import json
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 import bitbalance
 from bitbalance.studio.errors import EXPECTED_ERRORS
+from bitbalance.studio.results.describing import choices_in_words
 from bitbalance.studio.rules.edited_rules import EditedRules
-from experiments.interactive.exhibits import Exhibit, exhibits_of
-from experiments.interactive.replay import stored_plan
 from experiments.interactive.stored_rules import StoredRules, stored_rules
 from experiments.planning.stored import StoredPlan
 from experiments.players.panel.planner import EFFORTS
 from experiments.storage.manifest import MANIFEST, Manifest, RunManifest, read_manifest
-from experiments.storage.runs import StoredRun
 from sim.support.files import stamp_of
 
 _UNREADABLE = (*EXPECTED_ERRORS, LookupError, TypeError)
@@ -23,7 +23,7 @@ _UNREADABLE = (*EXPECTED_ERRORS, LookupError, TypeError)
 _CACHED_MANIFESTS = 4096
 """Every poll visits every folder, so the cache has to hold them all."""
 _CACHED_FINDINGS = 8
-"""Findings are read only for the result that is open, and hold whole plans."""
+"""Findings are read only for the result that is open."""
 _NANOSECONDS_PER_MILLISECOND = 10**6
 
 
@@ -36,17 +36,41 @@ class FolderSummary:
     effort: str | None
     kind: str
     """The command that wrote it, such as `run` or `report`."""
+    holds_games: bool
+    """Whether it is one run. A `run` of several player counts holds its games in a folder for each."""
+    strategies: list[str]
+    choices: list[str]
+    """What else the command was asked for, in words."""
     is_complete: bool
     time: int
     """When the manifest was last written, in milliseconds since 1970."""
 
 
 @dataclass(frozen=True)
+class ExampleGame:
+    """A stored game that shows a finding."""
+
+    run: str
+    """The key of its run in `runs_in`."""
+    number: int
+    about: str
+
+
+@dataclass(frozen=True)
 class IllustratedFinding:
-    """A finding of a report, with games in which it can be seen."""
+    """A finding of a report, with the games in which it can be seen."""
 
     text: str
-    exhibits: list[Exhibit]
+    games: list[ExampleGame]
+
+
+def result_folders(parent: Path) -> Iterator[Path]:
+    """Yields each folder that may hold a result: those in `parent`, and for a batch those of its experiments."""
+    for folder in sorted(parent.glob("*")):
+        if summary_of(folder):
+            yield folder
+        else:
+            yield from (manifest.parent for manifest in sorted(folder.glob(f"*/{MANIFEST}")))
 
 
 def summary_of(folder: Path) -> FolderSummary | None:
@@ -66,14 +90,14 @@ def runs_in(folder: Path) -> dict[str, Path]:
     runs = {}
     for manifest in sorted(folder.rglob(MANIFEST)):
         summary = summary_of(manifest.parent)
-        if summary and summary.kind == "run":
+        if summary and summary.holds_games:
             runs[manifest.parent.relative_to(folder).as_posix()] = manifest.parent
     return runs
 
 
 def findings_in(folder: Path) -> list[IllustratedFinding]:
     """Returns a report's findings with their example games. Other results have none."""
-    return _read_findings(folder, tuple(runs_in(folder).values()), stamp_of(folder / MANIFEST))
+    return _read_findings(folder, stamp_of(folder / MANIFEST))
 
 
 @functools.lru_cache(maxsize=_CACHED_MANIFESTS)
@@ -81,13 +105,17 @@ def _read_summary(folder: Path, stamp: tuple[int, ...]) -> FolderSummary | None:
     with contextlib.suppress(*_UNREADABLE):
         manifest = read_manifest(folder)
         plans = _plans(manifest)
+        kind = manifest["kind"].replace("runs", "run")
         # A manifest holds the `repr` of each option.
         effort = str(manifest.get("options", {}).get("effort")).strip("'")
         return FolderSummary(
             game=plans[0]["game"],
             players=sorted({plan["players"] for plan in plans}),
             effort=effort if effort in EFFORTS else None,
-            kind=manifest["kind"].replace("runs", "run"),
+            kind=kind,
+            holds_games=manifest["kind"] == "run",
+            strategies=list(dict.fromkeys(player["label"] for player in plans[0]["strategies"])),
+            choices=list(choices_in_words(kind, manifest, plans[0])),
             is_complete=manifest["status"] == "complete",
             time=stamp[0] // _NANOSECONDS_PER_MILLISECOND,
         )
@@ -102,12 +130,15 @@ def _read_rules(folder: Path, source: str, cache_key: str) -> StoredRules | None
 
 
 @functools.lru_cache(maxsize=_CACHED_FINDINGS)
-def _read_findings(folder: Path, runs: tuple[Path, ...], cache_key: tuple[int, ...]) -> list[IllustratedFinding]:
+def _read_findings(folder: Path, cache_key: tuple[int, ...]) -> list[IllustratedFinding]:
     issues = bitbalance.load(folder).summary.get("issues", [])
-    if not issues:
-        return []
-    exhibits = exhibits_of(issues, [stored_plan(StoredRun(run)) for run in runs])
-    return [IllustratedFinding(issue["finding"], games) for issue, games in zip(issues, exhibits, strict=True)]
+    return [IllustratedFinding(issue["finding"], _example_games(issue.get("games"))) for issue in issues]
+
+
+def _example_games(stored: str | list[dict[str, Any]] | None) -> list[ExampleGame]:
+    """Returns the games in a row of the table `issues`. A report of an earlier release names none."""
+    games = json.loads(stored) if isinstance(stored, str) and stored else stored or []
+    return [ExampleGame(Path(game["folder"]).as_posix(), game["game"], game["about"]) for game in games]
 
 
 def _plans(manifest: Manifest) -> list[StoredPlan]:

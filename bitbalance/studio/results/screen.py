@@ -1,13 +1,14 @@
 """Lists one game's stored results, and starts, cancels and resumes reports."""
 
+import contextlib
 import shutil
 import threading
 from pathlib import Path
 
 import bitbalance
-from bitbalance.studio.results.folders import findings_in, rules_of, runs_in, summary_of
+from bitbalance.studio.results.folders import ExampleGame, findings_in, result_folders, rules_of, runs_in, summary_of
 from bitbalance.studio.results.started import ReportChoices, StartedReport, StartedReports
-from bitbalance.studio.results.views import FindingEntry, ResultDetails, ResultEntry, RunEntry
+from bitbalance.studio.results.views import FindingEntry, GameEntry, ResultDetails, ResultEntry, RunEntry
 from bitbalance.studio.rules.edited_rules import EditedRules
 from bitbalance.studio.rules.editor import Editor
 from bitbalance.studio.saved import SavedFile
@@ -15,13 +16,15 @@ from bitbalance.studio.work import jobs
 from bitbalance.studio.work.budget import Budget
 from bitbalance.studio.work.options import ReportOptions
 from bitbalance.studio.work.worker import Worker
-from experiments.interactive.exhibits import Exhibit
 from experiments.planning.flags import whole_number
 from experiments.planning.options import unused_name
 from experiments.players.panel.planner import EFFORTS
-from experiments.storage.folder import holds_work, new_folder
+from experiments.storage.folder import holds_work, is_being_written, new_folder
 from experiments.storage.runs import StoredRun
+from reports.studies import kind_in_words
+from reports.words import plain_names
 from sim.support.errors import InputError, pick
+from strategies.specs import default_spec
 
 _RESULTS_FOLDER = "runs"
 """Where the commands store their results, within the current folder."""
@@ -48,15 +51,20 @@ class ResultsScreen:
         return sorted(listed, key=lambda entry: (not entry["job"], -entry["time"]))
 
     def start(self, effort: str, players: int | None = None) -> str:
-        """Starts a report on the edited rules, by default for every number of players, and returns its name."""
+        """Starts a report on the edited rules, by default for every number of players, and returns its name.
+
+        Asking again for the report that is being written only returns its name.
+        """
         with self._lock:
-            self._check_idle()
             rules = self._editor.rules
             playable = rules.playable()
             if players is not None:
                 whole_number("players", players, playable.player_counts[0], playable.player_counts[-1])
             effort = pick(effort, EFFORTS, "effort")
             choices = ReportChoices(game=rules.source, players=players, rules=rules.options()["rules"], effort=effort)
+            if self._worker.is_busy and self._current and self._current.options == choices:
+                return self._name_of(self._current.folder)
+            self._check_idle()
             folder = new_folder(Path(_RESULTS_FOLDER).absolute(), f"{Path(rules.source).stem}-report")
             started = StartedReport(
                 folder=folder, options=choices, rules_in_words=rules.in_words(), digest=playable.digest
@@ -65,13 +73,15 @@ class ResultsScreen:
                 saved.forget(folder)
                 saved.reports.append(started)
             self._run(started)
-            return next(name for name, path in self._folders().items() if path == folder)
+            return self._name_of(folder)
 
     def resume(self, report: str) -> None:
         """Goes on with a report that was started here and not finished."""
         with self._lock:
-            self._check_idle()
             started = self._started_in(self._folder(report), self._editor.rules)
+            if self._worker.is_busy and started == self._current:
+                return
+            self._check_idle()
             if not started:
                 raise InputError("This was started on the command line. Give the same command --resume.")
             self._run(started)
@@ -92,12 +102,15 @@ class ResultsScreen:
         runs = []
         for name, path in runs_in(folder).items():
             run = StoredRun(path)
-            runs.append(
-                RunEntry(name=name, players=run.seats, games=run.manifest["games"], by=run.layout["strategies"])
-            )
+            # A run that was stopped has fewer games than it was asked for, and may have none.
+            with contextlib.suppress(InputError):
+                games = run.parts[-1].first + run.parts[-1].count
+                by = [plain_names(label) for label in run.layout["strategies"]]
+                runs.append(RunEntry(name=name, players=run.seats, games=games, by=by))
+        summary = summary_of(folder)
         findings = [
-            FindingEntry(text=finding.text, games=[exhibit.number for exhibit in finding.exhibits])
-            for finding in findings_in(folder)
+            FindingEntry(text=one.text, games=[GameEntry(number=game.number, about=game.about) for game in one.games])
+            for one in (findings_in(folder) if summary and summary.is_complete and summary.kind == "report" else [])
         ]
         return ResultDetails(findings=findings, runs=runs)
 
@@ -106,11 +119,11 @@ class ResultsScreen:
         runs = runs_in(self._folder(report))
         return runs[pick(run, runs, "run")]
 
-    def exhibit(self, report: str, finding: int, place: int) -> tuple[str, Exhibit]:
+    def example(self, report: str, finding: int, place: int) -> tuple[str, ExampleGame]:
         """Returns a finding's text and one of its example games, both given by their places in `details`."""
         findings = findings_in(self._folder(report))
         chosen = findings[whole_number("finding", finding, 0, len(findings) - 1)]
-        return chosen.text, chosen.exhibits[whole_number("place", place, 0, len(chosen.exhibits) - 1)]
+        return chosen.text, chosen.games[whole_number("place", place, 0, len(chosen.games) - 1)]
 
     def page(self, report: str) -> bytes | str:
         """Returns a result's page of HTML. That of a run is drawn now, since a run stores none."""
@@ -147,7 +160,7 @@ class ResultsScreen:
             summary = summary_of(started.folder)
             if started.folder.is_dir() and (summary is None or summary.game == game):
                 folders.append(started.folder)
-        for folder in sorted(Path(_RESULTS_FOLDER).absolute().glob("*")):
+        for folder in result_folders(Path(_RESULTS_FOLDER).absolute()):
             summary = summary_of(folder)
             if summary and summary.game == game:
                 folders.append(folder)
@@ -159,6 +172,9 @@ class ResultsScreen:
     def _folder(self, report: str) -> Path:
         folders = self._folders()
         return folders[pick(report, folders, "stored result")]
+
+    def _name_of(self, folder: Path) -> str:
+        return next(name for name, path in self._folders().items() if path == folder)
 
     def _started_in(self, folder: Path, rules: EditedRules) -> StartedReport | None:
         """Returns the report that was started in a folder, unless the manifest shows that it now holds other work."""
@@ -181,8 +197,10 @@ class ResultsScreen:
         entry = ResultEntry(
             name=name,
             folder=str(folder),
-            kind="report",
+            title=kind_in_words("report"),
+            choices=[],
             is_complete=False,
+            is_running=False,
             time=0,
             rules=differences,
             differences=differences,
@@ -197,12 +215,18 @@ class ResultsScreen:
             if started.digest and (started.rules_in_words or not stored):
                 entry["rules"] = started.rules_in_words
             if self._worker.job and started == self._current:
-                entry["job"] = self._worker.job.view()
+                entry["job"] = self._worker.job.view(rules.plainly)
+                entry["is_running"] = self._worker.is_busy
         if summary := summary_of(folder):
             entry["game"] = summary.game
             entry["players"] = summary.players
             entry["effort"] = summary.effort
-            entry["kind"] = summary.kind
+            entry["title"] = kind_in_words(summary.kind)
+            entry["choices"] = summary.choices
+            # The default strategy says nothing of a study that chooses its own players.
+            if summary.kind == "run" or summary.strategies != [default_spec(rules.source)]:
+                entry["choices"] = [plain_names(f"played by {', '.join(summary.strategies)}"), *summary.choices]
+            entry["is_running"] = entry["is_running"] or (not summary.is_complete and is_being_written(folder))
             entry["is_complete"] = summary.is_complete
             entry["time"] = summary.time
         return entry

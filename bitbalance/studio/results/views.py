@@ -10,11 +10,16 @@ class ResultEntry(TypedDict):
 
     name: str
     folder: str
-    kind: str
+    title: str
+    """What kind of result it is, such as `win rates`."""
+    choices: list[str]
+    """Who played, and what else the command was asked for."""
     game: NotRequired[str]
     players: NotRequired[list[int]]
     effort: NotRequired[str | None]
     is_complete: bool
+    is_running: bool
+    """Whether it is being written, here or by a command in a terminal."""
     time: int
     """In milliseconds since 1970, or 0 without a manifest."""
     rules: list[str] | None
@@ -27,11 +32,18 @@ class ResultEntry(TypedDict):
     job: JobView | None
 
 
+class GameEntry(TypedDict):
+    """A game that shows a finding."""
+
+    number: int
+    about: str
+
+
 class FindingEntry(TypedDict):
-    """A finding, and the numbers of the games that show it."""
+    """A finding, and the games that show it."""
 
     text: str
-    games: list[int]
+    games: list[GameEntry]
 
 
 class RunEntry(TypedDict):

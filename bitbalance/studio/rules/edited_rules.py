@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from bitbalance.studio.rules.change_file import ChangeFile
 from bitbalance.studio.rules.draft import Draft
 from bitbalance.studio.rules.edits import Edits
+from bitbalance.studio.rules.faults import as_in_the_grid, faults_of_edits, faults_of_files, without_folders
 from bitbalance.studio.rules.files import FileStamps
 from bitbalance.studio.rules.grid import Grid
-from bitbalance.studio.rules.views import SheetView
+from bitbalance.studio.rules.views import ChangeView, SheetView
 from bitbalance.studio.work.options import RuleOptions, RuleSource
 from experiments.interactive.rule_view import RuleView
 from sim.rules.ruleset import Fault
@@ -34,6 +35,10 @@ class EditedRules:
     """What is wrong with the edits."""
     file_errors: list[str]
     """What is wrong with the files. The base is then the last one that loaded."""
+    file_faults: list[Fault]
+    """The same with their places, where they are faults of the rules."""
+    own: RuleView | None
+    """The game's own rules, without the designer's files. None if they cannot be played by as many."""
 
     @property
     def base(self) -> RuleView:
@@ -46,7 +51,12 @@ class EditedRules:
 
     @functools.cached_property
     def grid(self) -> Grid:
-        return Grid(self.edits, self.edited, self.faults)
+        faults = [*faults_of_edits(self.edits, self.faults), *faults_of_files(self.base, self.file_faults)]
+        return Grid(self.edits, self.edited, [one._replace(message=self.plainly(one.message)) for one in faults])
+
+    @functools.cached_property
+    def changes(self) -> list[ChangeView]:
+        return list(self.grid.changes())
 
     @functools.cached_property
     def sheets(self) -> list[SheetView]:
@@ -54,8 +64,13 @@ class EditedRules:
 
     def in_words(self) -> list[str]:
         """Returns the names of the files, then the edits."""
-        changes = [f"{change['what']}: {change['how']}" for change in self.grid.changes()]
+        changes = [f"{change['what']}: {change['how']}" for change in self.changes]
         return [path.name for path in self.draft.files] + changes
+
+    def plainly(self, message: str) -> str:
+        """Returns a message without the folders of the game's files, and with names as the grid spells them."""
+        files = [*self.base.code_files, *self.base.data_files, *self.draft.files]
+        return as_in_the_grid(without_folders(message, files), self.base)
 
     def playable(self) -> RuleView:
         """Returns the edited rules, or raises InputError if they have errors."""

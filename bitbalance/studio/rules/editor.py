@@ -1,9 +1,8 @@
 """Carries out the designer's actions on the rules, and reloads the rules whenever one of their files is saved."""
 
 import contextlib
-import itertools
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -15,17 +14,18 @@ from bitbalance.studio.rules import files
 from bitbalance.studio.rules.change_file import ChangeFile
 from bitbalance.studio.rules.draft import Draft
 from bitbalance.studio.rules.edited_rules import EditedRules
-from bitbalance.studio.rules.edits import ADDED, NEW_ROW, REMOVED, WHOLE_ROW, Edit, Edits
+from bitbalance.studio.rules.edits import NEW_ROW, WHOLE_ROW, Edit, Edits
+from bitbalance.studio.rules.faults import without_folders
 from bitbalance.studio.rules.files import FileStamps
+from bitbalance.studio.rules.new_rows import drafts_of_row, unused_row_id
+from bitbalance.studio.rules.references import carried_through, followers, without_row
 from bitbalance.studio.rules.uploads import Uploads, original_of
 from bitbalance.studio.rules.views import EditorView, FileView
 from bitbalance.studio.saved import SavedFile
 from bitbalance.studio.work.options import ChangeEntries
 from experiments.interactive.rule_view import RuleView
-from experiments.planning.options import unused_name
 from sim.rules.columns import MAX_TEXT
 from sim.rules.ruleset import Fault, RuleError
-from sim.rules.schema import SOURCE
 from sim.support.errors import InputError, pick, quote
 from sim.support.files import stamp_of
 from strategies.learned.choice import LEARNED, NOVICE
@@ -45,8 +45,10 @@ class Editor:
 
         # The base, and the stamps and number of players for which it was last loaded.
         self._base = bitbalance.view_rules(source)
+        self._own: RuleView | None = None
         self._strategies: list[str] = []
         self._file_errors: list[str] = []
+        self._file_faults: list[Fault] = []
         self._base_loaded_for: tuple[FileStamps, int | None] | None = None
 
         # The edited rules, and the stamps of the draft and the files that they were loaded from.
@@ -86,10 +88,13 @@ class Editor:
             strategies=rules.strategies,
             strategy=rules.strategy,
             sheets=rules.sheets,
-            changes=list(rules.grid.changes()),
-            problems=rules.grid.faults_without_a_cell,
-            broken=rules.file_errors,
-            overruled=[f"{edit.row} · {edit.column}: {edit.text or 'empty'}" for edit in draft.overruled],
+            changes=rules.changes,
+            errors=list(rules.grid.errors()),
+            broken=[rules.plainly(message) for message in rules.file_errors],
+            overruled=[
+                f"{rules.edits.title(table, row)} · {column}: {text or 'empty'}"
+                for table, row, column, text in draft.overruled
+            ],
             files=[FileView(name=path.name, is_followed=not self.uploads.holds(path)) for path in draft.files],
             can_undo=bool(draft.earlier),
             can_redo=bool(draft.undone),
@@ -106,44 +111,40 @@ class Editor:
                     raise InputError(f"The rules have no cell {quote(f'{table}.{row}.{column}')} now.")
                 if len(text) > MAX_TEXT:
                     raise InputError(f"Found {len(text):,} characters in one cell; allowed: at most {MAX_TEXT}.")
-            self._add_edits(draft, cells)
+            self._carry_through(draft, edits.then(cells))
 
     def add_row(self, table: str, like: str | None = None) -> str:
-        """Adds a copy of a row, by default the last, and returns its id. If one column names it, it gets a new name."""
+        """Adds a copy of a row, by default the last, under a free name, and returns its id."""
         with self._changing() as draft:
             edits = Edits.of(self._base, draft.edits)
             table = pick(table, self._base.tables, "table")
-            rows = edits.rows(table)
-            candidate_ids = (f"{NEW_ROW}{number}" for number in itertools.count(1))
-            new_row = next(row for row in candidate_ids if row not in rows)
-            if like not in rows:
+            new_row = unused_row_id(edits, table)
+            if like not in edits.rows(table):
                 # In an empty table, copying the new row itself gives empty cells.
-                like = rows[-1] if rows else new_row
-            cells = edits.cells(table, like)
-            keys = edits.key_columns(table)
-            if len(keys) == 1:
-                cells[keys[0]] = unused_name(cells[keys[0]] or "New", [edits.name(table, row) for row in rows])
-            cells |= {SOURCE.name: "", WHOLE_ROW: ADDED}
-            self._add_edits(draft, [Edit(table, new_row, column, text) for column, text in cells.items()])
+                like = (edits.kept_rows(table) or [new_row])[-1]
+            drafts = [edits.then(cells) for cells in drafts_of_row(edits, table, new_row, like)]
+            faults_before = len(self._load_edits(draft, edits)[1])
+            accepted = (one for one in drafts if len(self._load_edits(draft, one)[1]) <= faults_before)
+            draft.replace_edits(next(accepted, drafts[0]))
             return new_row
 
     def remove_row(self, table: str, row: str) -> None:
-        """Strikes out a row of the base, or takes an added row away altogether."""
-        with self._lock:
-            edits = self.rules.edits
-            if edits.row_change(table, row) == ADDED:
-                self.revert(table, row, WHOLE_ROW)
-            elif table in self._base.tables and row in edits.rows(table):
-                with self._changing() as draft:
-                    self._add_edits(draft, [Edit(table, row, WHOLE_ROW, REMOVED)])
+        """Strikes out a row of the base, or takes an added row away altogether. Either goes from all that names it."""
+        with self._changing() as draft:
+            edits = Edits.of(self._base, draft.edits)
+            if table in self._base.tables and row in edits.rows(table):
+                self._carry_through(draft, without_row(edits, table, row))
 
     def revert(self, table: str, row: str, column: str) -> None:
-        """Takes back the edit of one cell. An added row goes with all its cells."""
+        """Takes back the edit of one cell, with what followed from it. An added row goes with all its cells."""
         with self._changing() as draft:
+            edits = Edits.of(self._base, draft.edits)
             if row.startswith(NEW_ROW):
-                draft.replace_edits(edit for edit in draft.edits if (edit.table, edit.row) != (table, row))
+                reverted = [edit for edit in edits if (edit.table, edit.row) == (table, row)]
             else:
-                draft.replace_edits(edit for edit in draft.edits if edit.cell != (table, row, column))
+                reverted = [edit for edit in edits if edit.cell == (table, row, column)]
+            reverted += [follower for edit in reverted if edit.removes_row for follower in followers(edits, edit)]
+            self._carry_through(draft, Edits.of(self._base, [edit for edit in edits if edit not in reverted]))
 
     def revert_all(self) -> None:
         with self._changing() as draft:
@@ -206,8 +207,11 @@ class Editor:
                 paths = [path]
             else:
                 paths = [*(old for old in draft.files if old.name != path.name), path]
-            # Raises InputError, before anything is saved, if the files do not load together.
-            self._load(draft.model_copy(update={"files": paths}))
+            try:
+                # Refused, before anything is saved, if the files do not load together.
+                self._load(draft.model_copy(update={"files": paths}))
+            except InputError as error:
+                raise RuleError(without_folders(message, paths) for message in error_messages(error)) from error
             self.use_files(paths)
 
     # Loading and saving
@@ -220,8 +224,10 @@ class Editor:
             self._refresh_base(draft)
             yield draft
 
-    def _add_edits(self, draft: Draft, edits: Iterable[Edit]) -> None:
-        draft.replace_edits(Edits.of(self._base, [*draft.edits, *edits]))
+    def _carry_through(self, draft: Draft, edits: Edits) -> None:
+        """Makes these the edits, with what follows from them in the cells that name a row, as one step."""
+        history = [Edits(self._base, {edit.cell: edit.text for edit in past}) for past in [*draft.earlier, draft.edits]]
+        draft.replace_edits(carried_through(edits, history[::-1]))
 
     def _stamps(self, draft: Draft) -> FileStamps:
         """Returns the stamps of every file that the base depends on, or would if it were created beside the code."""
@@ -240,29 +246,42 @@ class Editor:
         if self._base_loaded_for != wanted:
             self._base_loaded_for = wanted
             self._file_errors = []
+            self._file_faults = []
             try:
                 self._strategies = _strategies(self.source)
                 self._base = self._load(draft)
+                self._own = self._own_rules() if draft.files else self._base
             except Exception as error:
+                self._file_faults = error.faults if isinstance(error, RuleError) else []
                 self._file_errors = error_messages(error)
         if not self._file_errors:
             draft.rebase(self._base)
 
+    def _own_rules(self) -> RuleView | None:
+        """Returns the game without the designer's files, if it can be played so by the base's number of players."""
+        try:
+            return bitbalance.view_rules(self.source, players=self._base.players)
+        except InputError:
+            return None
+
+    def _load_edits(self, draft: Draft, edits: Edits) -> tuple[RuleView | None, list[Fault]]:
+        """Returns the base with these edits, or None while that cannot be played, and the faults of the edits."""
+        if self._file_errors:
+            return None, []
+        try:
+            # Loaded even while a name is faulty, to find the faults of the other cells too.
+            changes = ChangeFile(edits.with_valid_names()).entries
+            loaded = self._load(draft, changes) if changes else self._base
+        except RuleError as error:
+            return None, error.faults
+        except Exception as error:
+            return None, [Fault(message) for message in error_messages(error)]
+        return None if edits.name_errors() else loaded, []
+
     def _apply_edits(self, draft: Draft) -> EditedRules:
         """Returns the base with the draft's edits, or with the faults that stop them from being played."""
         edits = Edits.of(self._base, draft.edits)
-        edited = None
-        faults: list[Fault] = []
-        if not self._file_errors:
-            try:
-                # Loaded even while a name is faulty, to find the faults of the other cells too.
-                changes = ChangeFile(edits.with_valid_names()).entries
-                loaded = self._load(draft, changes) if changes else self._base
-                edited = None if edits.name_errors() else loaded
-            except RuleError as error:
-                faults = error.faults
-            except Exception as error:
-                faults = [Fault(message) for message in error_messages(error)]
+        edited, faults = self._load_edits(draft, edits)
         return EditedRules(
             source=self.source,
             draft=draft,
@@ -273,6 +292,8 @@ class Editor:
             data_stamps=files.stamps(self._base.data_files),
             faults=faults,
             file_errors=self._file_errors,
+            file_faults=self._file_faults,
+            own=self._own,
         )
 
 

@@ -65,6 +65,10 @@ class Edits:
     def __iter__(self) -> Iterator[Edit]:
         return (Edit(*cell, text) for cell, text in self.texts.items())
 
+    def then(self, later: Iterable[Edit]) -> "Edits":
+        """Returns these edits with more on top."""
+        return Edits.of(self.base, [*self, *later])
+
     def unedited(self, table: str, row: str, column: str) -> str | None:
         """Returns a cell's text in the base, or None if the base has no such cell."""
         if table == SETTINGS:
@@ -98,7 +102,11 @@ class Edits:
 
     def rows(self, table: str) -> list[str]:
         """Returns the rows of the base, removed or not, and then the added rows."""
-        added = [edit.row for edit in self if edit.table == table and edit.adds_row]
+        added = [
+            row
+            for (other, row, column), text in self.texts.items()
+            if (other, column, text) == (table, WHOLE_ROW, ADDED)
+        ]
         return [*self.base.tables[table].rows, *added]
 
     def kept_rows(self, table: str) -> list[str]:
@@ -121,6 +129,12 @@ class Edits:
         """Returns what a row is called after the edits."""
         return ".".join(self.key(table, row).values())
 
+    def title(self, table: str, row: str) -> str:
+        """Returns a row's name as the designer reads it, such as `Fortress · Miner`."""
+        if table not in self.base.tables or not self.has_cell(table, row, WHOLE_ROW):
+            return row.replace(NEW_ROW, "new row ")
+        return " · ".join(self.key(table, row).values())
+
     def name_errors(self) -> dict[Cell, str]:
         """Returns what is wrong with each edited name: it is refused by its column, or another row has it too."""
         errors = {}
@@ -128,6 +142,9 @@ class Edits:
             if self._names_a_kept_row(edit) and (error := self._name_error(edit)):
                 errors[edit.cell] = error
         return errors
+
+    def has_name_error_in(self, table: str) -> bool:
+        return any(edit.table == table and self._names_a_kept_row(edit) and self._name_error(edit) for edit in self)
 
     def with_valid_names(self) -> "Edits":
         """Returns these edits without the faulty names. An added row has no name to go back to, so it is left out."""
@@ -152,7 +169,7 @@ class Edits:
         name = self.name(edit.table, edit.row)
         other_names = [self.name(edit.table, row).casefold() for row in self.kept_rows(edit.table) if row != edit.row]
         if name.casefold() in other_names:
-            return f"another row is named {quote(name)} too."
+            return f"another row is named {quote(self.title(edit.table, edit.row))} too."
         return None
 
     def _as_played(self, table: str, row: str, column: str) -> str:

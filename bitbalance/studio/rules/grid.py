@@ -1,31 +1,31 @@
 """Lays the edited rules out for the page: sheets of cells, each fault at its cell, and the list of changes."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from bitbalance.studio.rules.change_file import ChangeFile
-from bitbalance.studio.rules.edits import NEW_ROW, REMOVED, SETTING_COLUMN, WHOLE_ROW, Cell, Edit, Edits
-from bitbalance.studio.rules.views import CellView, ChangeView, HeadingView, RowView, SheetView
+from bitbalance.studio.rules.edits import REMOVED, SETTING_COLUMN, WHOLE_ROW, Cell, Edit, Edits
+from bitbalance.studio.rules.faults import PlacedFault
+from bitbalance.studio.rules.references import followers
+from bitbalance.studio.rules.views import CellView, ChangeView, ErrorView, HeadingView, RowView, SheetView
 from experiments.interactive.rule_view import ColumnView, RuleView, ValueView
-from sim.rules.ruleset import Fault
+from sim.rules.columns import Reference, References
 from sim.rules.schema import CONFIRMED, SETTINGS, SOURCE, UNMODELLED, YOURS
+from sim.support.counting import counted
 
 
 class Grid:
     """Makes the views of one state of the edits."""
 
-    def __init__(self, edits: Edits, edited: RuleView | None, faults: Sequence[Fault]) -> None:
+    def __init__(self, edits: Edits, edited: RuleView | None, faults: Sequence[PlacedFault]) -> None:
         """`edited` is the result of loading the edits. It is None while there are faults."""
         self._edits = edits
         self._base = edits.base
         self._edited = edited
-        self._errors = {cell: [error] for cell, error in edits.name_errors().items()}
-        self.faults_without_a_cell: list[str] = []
-        loaded_edits = edits.with_valid_names()
+        self._faults = faults
+        self._errors: dict[Cell, list[str]] = {}
         for fault in faults:
-            if cell := self._cell_of(fault, loaded_edits):
-                self._errors.setdefault(cell, []).append(fault.message or fault.text)
-            else:
-                self.faults_without_a_cell.append(fault.text)
+            if fault.cell:
+                self._errors.setdefault(fault.cell, []).append(fault.message)
 
     def sheets(self) -> list[SheetView]:
         """Returns a sheet for each table, and then one for the settings."""
@@ -35,31 +35,24 @@ class Grid:
         return sheets
 
     def changes(self) -> Iterator[ChangeView]:
-        """Yields each edit in words. An added or removed row is one change, whatever its cells hold."""
-        for edit in self._edits:
-            if edit.column == WHOLE_ROW or not self._edits.row_change(edit.table, edit.row):
-                yield ChangeView(
-                    table=edit.table, row=edit.row, column=edit.column, what=self._what(edit), how=self._how(edit)
-                )
+        """Yields each edit in words. An added or removed row is one change, and so is all that follows from a name."""
+        following = {edit: followers(self._edits, edit) for edit in self._edits}
+        followed = {follower for found in following.values() for follower in found}
+        for edit, found in following.items():
+            is_part_of_a_row = edit.column != WHOLE_ROW and self._edits.row_change(edit.table, edit.row)
+            if edit not in followed and not is_part_of_a_row:
+                what, how, also = self._what(edit), self._how(edit), _also(found)
+                yield ChangeView(table=edit.table, row=edit.row, column=edit.column, what=what, how=how, also=also)
 
-    def _cell_of(self, fault: Fault, loaded_edits: Edits) -> Cell | None:
-        """Returns the cell at which to show a fault, if any. A fault of a whole row goes to the row's name.
-
-        The fault calls its row what the change file for `loaded_edits` does, which may be a temporary name.
-        """
-        if fault.table == SETTINGS and fault.row in self._base.settings:
-            return SETTINGS, fault.row, SETTING_COLUMN
-        if fault.table not in self._base.tables:
-            return None
-        row_by_name = {loaded_edits.name(fault.table, row): row for row in loaded_edits.kept_rows(fault.table)}
-        for (table, name), row in ChangeFile(loaded_edits).temporary_names.items():
-            if table == fault.table:
-                row_by_name[name] = row
-        if fault.row not in row_by_name or not (fault.row or fault.column):
-            return None
-        if fault.column in self._base.tables[fault.table].headings:
-            return fault.table, row_by_name[fault.row], fault.column
-        return fault.table, row_by_name[fault.row], self._edits.key_columns(fault.table)[0]
+    def errors(self) -> Iterator[ErrorView]:
+        """Yields each fault with its place."""
+        for message, cell, sheet in self._faults:
+            if cell is None:
+                yield ErrorView(table=sheet, row=None, column=None, where=sheet or "", message=message)
+                continue
+            table, row, column = cell
+            where = f"{table}: {row}" if table == SETTINGS else f"{table}: {self._edits.title(table, row)} · {column}"
+            yield ErrorView(table=table, row=row, column=column, where=where, message=message)
 
     def _settings_sheet(self) -> SheetView:
         rows = []
@@ -85,12 +78,25 @@ class Grid:
                 self._cell_view((table, row, column), loaded.get(column), unedited.get(column))
                 for column in base_table.headings
             ]
-            rows.append(RowView(id=row, name=name, fate=change, cells=cells))
-        headings = [_heading_view(heading) for heading in base_table.headings.values()]
+            rows.append(RowView(id=row, name=self._edits.title(table, row), fate=change, cells=cells))
+        headings = [self._column_heading(table, heading) for heading in base_table.headings.values()]
         # The last column is the row's source, of which a designer may set only these two.
         headings[-1]["choices"] = [CONFIRMED, UNMODELLED]
         headings[-1]["allowed"] = f"{CONFIRMED} or {UNMODELLED}"
         return SheetView(name=table, about=base_table.about, keys=base_table.key_columns, headings=headings, rows=rows)
+
+    def _column_heading(self, table: str, heading: ColumnView) -> HeadingView:
+        """Returns a heading. That of a column which names rows offers the rows as they are after the edits."""
+        view = _heading_view(heading)
+        column = self._base.column(table, heading.name)
+        if isinstance(column, Reference):
+            names = [self._edits.name(column.table, row) for row in self._edits.kept_rows(column.table)]
+            if isinstance(column, References):
+                view["names"] = names
+            else:
+                view["kind"] = "choice"
+                view["choices"] = names if column.blank is None else ["", *names]
+        return view
 
     def _cell_view(self, cell: Cell, loaded: ValueView | None, unedited: ValueView | None) -> CellView:
         """Returns a cell as it will be played, or as it was typed while the rules cannot be loaded."""
@@ -122,10 +128,9 @@ class Grid:
         """Returns what an edit changes, such as `Ash · bonus`."""
         if edit.table == SETTINGS:
             return edit.row
-        name = edit.row
-        if edit.adds_row and self._edits.has_cell(*edit.cell):
-            name = self._edits.name(edit.table, edit.row)
-        return f"{name.replace(NEW_ROW, 'new row ')} · {edit.column or edit.table}"
+        is_renaming = self._edits.has_cell(*edit.cell) and edit.column in self._edits.key_columns(edit.table)
+        named_by = Edits(self._base, {}) if is_renaming else self._edits
+        return f"{named_by.title(edit.table, edit.row)} · {edit.column or edit.table}"
 
     def _how(self, edit: Edit) -> str:
         """Returns how an edit changes it, such as `10 → 5` or `added`."""
@@ -134,6 +139,14 @@ class Grid:
         if edit.column == WHOLE_ROW:
             return edit.text
         return f"{self._edits.unedited(*edit.cell) or 'empty'} → {edit.text or 'empty'}"
+
+
+def _also(following: Sequence[Edit]) -> str:
+    """Returns what has followed from a change, such as `Carried through to 2 rows of decks.`."""
+    rows = dict.fromkeys((edit.table, edit.row) for edit in following)
+    counts = Counter(table for table, _ in rows)
+    places = [f"{counted(count, 'row')} of {table}" for table, count in counts.items()]
+    return f"Carried through to {' and '.join(places)}." if places else ""
 
 
 def _heading_view(heading: ColumnView) -> HeadingView:

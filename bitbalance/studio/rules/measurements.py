@@ -64,6 +64,3 @@ class MeasurementCache:
         if len(self._by_key) > _MAX_KEPT:
             self._by_key.pop(next(iter(self._by_key)), None)
         return True
-
-    def clear(self) -> None:
-        self._by_key.clear()

@@ -44,7 +44,7 @@ class PatchSuggester:
         if not job or self._searched != self._current_rules():
             self.cancel()
             return {}
-        view: SuggestionView = {**job.view(), "found": self._patch}
+        view: SuggestionView = {**job.view(self._editor.rules.plainly), "found": self._patch}
         return view
 
     def start(self) -> None:

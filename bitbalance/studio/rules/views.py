@@ -11,6 +11,9 @@ class HeadingView(TypedDict):
     allowed: str
     kind: str
     choices: list[str]
+    """All that a cell may hold, or nothing if it is typed."""
+    names: NotRequired[list[str]]
+    """Only for a list of another table's rows: those that it may hold."""
 
 
 class CellView(TypedDict):
@@ -57,6 +60,18 @@ class ChangeView(TypedDict):
     column: str
     what: str
     how: str
+    also: str
+    """What has followed from it in other rows, or nothing."""
+
+
+class ErrorView(TypedDict):
+    """One line in the list of errors, with as much of its place as is known."""
+
+    table: str | None
+    row: str | None
+    column: str | None
+    where: str
+    message: str
 
 
 class FileView(TypedDict):
@@ -83,8 +98,7 @@ class EditorView(TypedDict):
     strategy: str
     sheets: list[SheetView]
     changes: list[ChangeView]
-    problems: list[str]
-    """The faults of the edits that belong to no one cell."""
+    errors: list[ErrorView]
     broken: list[str]
     """What is wrong with the files."""
     overruled: list[str]

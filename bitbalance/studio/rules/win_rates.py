@@ -8,12 +8,20 @@ the panel. The first step has the quick worker to itself, so that it never waits
 import enum
 import threading
 import time
-from dataclasses import dataclass, field
-from typing import Literal, TypedDict
+from dataclasses import dataclass, field, replace
+from typing import TypedDict
 
+from bitbalance.studio.rules.comparing import (
+    Baseline,
+    Since,
+    changes_no_game,
+    edited_but_not_dealt,
+    names_after_a_save,
+    names_after_edits,
+    with_new_names,
+)
 from bitbalance.studio.rules.edited_rules import EditedRules
 from bitbalance.studio.rules.editor import Editor
-from bitbalance.studio.rules.files import FileStamps
 from bitbalance.studio.rules.measurements import PANEL, MeasurementCache, MeasurementKey
 from bitbalance.studio.rules.training import BackgroundTraining
 from bitbalance.studio.work import jobs
@@ -40,7 +48,7 @@ class Adaptation(enum.StrEnum):
 
 
 class WinRatesView(TypedDict):
-    """The panel of win rates on the Rules screen."""
+    """The win rates of one state of the rules."""
 
     digest: str
     players: int
@@ -48,8 +56,11 @@ class WinRatesView(TypedDict):
     """The one that the designer has chosen."""
     played_by: str
     adaptation: Adaptation
-    since: Literal["edits", "save"] | None
-    """What lies between `before` and `after`: the edits, or without any the last save of a file."""
+    rules: list[str]
+    """The files and edits that were played, in words."""
+    not_dealt: list[str]
+    """The edited characters that are in none of these games."""
+    since: Since | None
     before: Measurement | None
     after: Measurement | None
     panel: Measurement | None
@@ -58,11 +69,20 @@ class WinRatesView(TypedDict):
     """The follow-up, or the training while a script stands in."""
 
 
+class FiguresView(TypedDict):
+    """The win rates on the Rules screen."""
+
+    current: WinRatesView | None
+    """None while the rules have errors."""
+    last_good: WinRatesView | None
+    """The latest that had any figures, for as long as `current` has none."""
+
+
 @dataclass
 class _Comparison:
     """What is being measured. Two are equal if they ask for the same games."""
 
-    base_digest: str
+    baseline_digest: str | None
     edited: MeasurementKey
     chosen_strategy: str
     started_at: float = field(default_factory=time.monotonic, compare=False)
@@ -82,25 +102,31 @@ class WinRates:
         self._cache = MeasurementCache()
         self._comparison: _Comparison | None = None
         """None makes the next poll start the work afresh. A worker's thread may set it to None at any time."""
-        self._code_stamps: FileStamps | None = None
-        self._base_digest = ""
-        self._previous_base_digest = ""
+        self._seen: EditedRules | None = None
+        """The rules when their files last loaded."""
+        self._saved_over: Baseline | None = None
         """The base before a file was last saved."""
+        self._last_good: WinRatesView | None = None
 
-    def view(self) -> WinRatesView | dict[str, object]:
-        """Starts whatever work is due and returns the figures so far, or an empty object if the rules have errors."""
+    def view(self) -> FiguresView:
+        """Starts whatever work is due, and returns the figures so far."""
         with self._lock:
             rules = self._editor.rules
-            self._notice_saved_files(rules)
+            if not rules.file_errors:
+                self._notice_saved_files(rules)
             if not rules.edited:
                 self._stop_measuring()
-                return {}
+                return FiguresView(current=None, last_good=self._last_good)
             strategy = self._training.ready_strategy(rules)
             comparison = self._start_first_step(rules, strategy)
             if self._is_follow_up_due(comparison):
                 comparison.has_follow_up = True
                 self._start_follow_up(rules)
-            return self._figures(rules, comparison)
+            current = self._figures(rules, comparison)
+            if not current["after"]:
+                return FiguresView(current=current, last_good=self._last_good)
+            self._last_good = current
+            return FiguresView(current=current, last_good=None)
 
     def pause(self) -> None:
         """Stops all work and ends the processes, until a page polls again."""
@@ -112,22 +138,27 @@ class WinRates:
     # Steering the workers
 
     def _notice_saved_files(self, rules: EditedRules) -> None:
-        """Forgets all that was measured under other code, and remembers the base that a save has replaced."""
-        if rules.code_stamps != self._code_stamps:
-            self._code_stamps = rules.code_stamps
+        """Remembers the base that a save has replaced, and sets aside all that was measured under other code."""
+        seen, self._seen = self._seen, rules
+        if seen is None:
+            return
+        has_new_code = rules.code_stamps != seen.code_stamps
+        if rules.draft.files != seen.draft.files:
+            self._saved_over = None
+        elif has_new_code or rules.base.digest != seen.base.digest:
+            self._saved_over = Baseline("save", seen.base, self._cache)
+        if has_new_code:
             self._comparison = None
             # Even the warm process is ended, since the old code may be stuck in a loop.
             self._quick_worker.stop()
             self._slow_worker.stop()
-            self._cache.clear()
-        if rules.base.digest != self._base_digest:
-            self._previous_base_digest = self._base_digest
-            self._base_digest = rules.base.digest
+            self._cache = MeasurementCache()
 
     def _start_first_step(self, rules: EditedRules, strategy: str) -> _Comparison:
         """Starts to measure the current rules, unless that has begun already, and returns the comparison."""
-        edited = MeasurementKey(rules.playable().digest, rules.base.players, strategy)
-        wanted = _Comparison(rules.base.digest, edited, rules.strategy)
+        edited = _key_to_play(rules, strategy)
+        baseline = self._baseline(rules, edited)
+        wanted = _Comparison(baseline.rules.digest if baseline else None, edited, rules.strategy)
         current = self._comparison
         if current is not None and current == wanted:
             return current
@@ -150,16 +181,24 @@ class WinRates:
         if rules.strategy in SKILLS:
             variants = self._variants_to_measure(rules, rules.strategy, adapted=True)
         panel: dict[str, PlayOptions] = {}
-        panel_key = MeasurementKey(rules.playable().digest, rules.base.players, PANEL)
+        panel_key = _key_to_play(rules, PANEL)
         if panel_key not in self._cache:
-            panel[str(panel_key)] = {**rules.options(), **self._budget.options}
+            panel[str(panel_key)] = {
+                **rules.options(edited=panel_key.digest != rules.base.digest),
+                **self._budget.options,
+            }
         if variants or panel:
             self._slow_worker.start(jobs.adapted_rates_and_panel, self._keep, variants=variants, panel=panel)
 
     def _variants_to_measure(self, rules: EditedRules, strategy: str, *, adapted: bool) -> dict[str, PlayOptions]:
-        """Returns the options for the edited rules and for the base, by key, where more games are wanted."""
-        # Without edits the two digests are equal, and there is one variant.
-        by_digest = {rules.playable().digest: rules.options(), rules.base.digest: rules.options(edited=False)}
+        """Returns the options for the edited rules and for their baseline, by key, where more games are wanted."""
+        edited = _key_to_play(rules, strategy)
+        by_digest = {edited.digest: rules.options(edited=edited.digest != rules.base.digest)}
+        baseline = self._baseline(rules, edited)
+        if baseline and baseline.since == "edits":
+            by_digest[baseline.rules.digest] = rules.options(edited=False)
+        elif baseline and baseline.since == "files":
+            by_digest[baseline.rules.digest] = {**rules.options(), "rules": []}
         variants = {}
         for digest, rule_options in by_digest.items():
             key = MeasurementKey(digest, rules.base.players, strategy, adapted)
@@ -186,49 +225,70 @@ class WinRates:
     # Making the view
 
     def _figures(self, rules: EditedRules, comparison: _Comparison) -> WinRatesView:
-        edited = comparison.edited
-        before, after = self._before_and_after(edited)
-        since: Literal["edits", "save"] | None = None
-        if edited.digest != self._base_digest:
-            since = "edits"
-        elif before:
-            since = "save"
+        edited, playable = comparison.edited, rules.playable()
+        baseline = self._baseline(rules, edited)
+        before, after = self._before_and_after(baseline, edited)
+        if baseline and before:
+            is_of_edits = baseline.since == "edits"
+            names = names_after_edits(rules.edits) if is_of_edits else names_after_a_save(baseline.rules, playable)
+            before = with_new_names(before, names)
         quick_job = self._quick_worker.job
         slow_job = self._slow_job(comparison)
         return WinRatesView(
-            digest=edited.digest,
+            digest=playable.digest,
             players=edited.players,
             strategy=rules.strategy,
             played_by=edited.strategy,
             adaptation=_adaptation(comparison, after),
-            since=since,
+            rules=rules.in_words(),
+            not_dealt=edited_but_not_dealt(rules.edits, playable),
+            since=baseline.since if baseline else None,
             before=before,
             after=after,
             panel=self._cache.get(MeasurementKey(edited.digest, edited.players, PANEL)),
-            quick=quick_job.view() if quick_job else None,
-            slow=slow_job.view() if slow_job else None,
+            quick=quick_job.view(rules.plainly) if quick_job else None,
+            slow=slow_job.view(rules.plainly) if slow_job else None,
         )
 
-    def _before_and_after(self, edited: MeasurementKey) -> tuple[Measurement | None, Measurement | None]:
+    def _baseline(self, rules: EditedRules, edited: MeasurementKey) -> Baseline | None:
+        """Returns what to compare with: the unedited rules, or else those before a save, or else the game's own."""
+        if edited.digest != rules.base.digest:
+            return Baseline("edits", rules.base, self._cache)
+        saved_over = self._saved_over
+        # The rules before a save cannot be played again, so they serve only if they were measured.
+        if saved_over and saved_over.cache.get(replace(edited, digest=saved_over.rules.digest)):
+            return saved_over
+        if rules.own and rules.own.digest != edited.digest:
+            return Baseline("files", rules.own, self._cache)
+        return None
+
+    def _before_and_after(
+        self, baseline: Baseline | None, edited: MeasurementKey
+    ) -> tuple[Measurement | None, Measurement | None]:
         """Returns the two measurements to compare. Adapted players are never set against unadapted ones."""
-        has_edits = edited.digest != self._base_digest
-        digest_before = self._base_digest if has_edits else self._previous_base_digest
 
-        def measured(digest: str, *, adapted: bool) -> Measurement | None:
-            return self._cache.get(MeasurementKey(digest, edited.players, edited.strategy, adapted))
+        def measured(*, adapted: bool) -> tuple[Measurement | None, Measurement | None]:
+            key = replace(edited, adapted=adapted)
+            before = baseline.cache.get(replace(key, digest=baseline.rules.digest)) if baseline else None
+            return before, self._cache.get(key)
 
-        before = measured(digest_before, adapted=True)
-        after = measured(edited.digest, adapted=True)
-        # The rules before a save are never played again, so their adapted figures are not worth waiting for.
-        if after and (before or not has_edits):
+        before, after = measured(adapted=True)
+        if after and (before or not baseline):
             return before, after
-        return measured(digest_before, adapted=False), measured(edited.digest, adapted=False)
+        return measured(adapted=False)
 
     def _slow_job(self, comparison: _Comparison) -> Job | None:
         """Returns the long job whose progress the page shows."""
         if comparison.edited.strategy != comparison.chosen_strategy:
             return self._training.job
         return self._slow_worker.job if comparison.has_follow_up else None
+
+
+def _key_to_play(rules: EditedRules, strategy: str) -> MeasurementKey:
+    """Returns the key for the edited rules. Edits that change no game keep the base's, so that no rate moves."""
+    edited = rules.playable()
+    played = rules.base if changes_no_game(rules.edits, edited) else edited
+    return MeasurementKey(played.digest, rules.base.players, strategy)
 
 
 def _adaptation(comparison: _Comparison, after: Measurement | None) -> Adaptation:

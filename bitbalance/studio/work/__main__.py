@@ -7,10 +7,11 @@ import queue
 import sys
 import threading
 
-import bitbalance
+from bitbalance.progress import how_far, receiving
 from bitbalance.studio.errors import error_messages
 from bitbalance.studio.work import jobs
 from bitbalance.studio.work.messages import (
+    STARTING,
     EndMessage,
     JobProgress,
     JobRequest,
@@ -18,6 +19,7 @@ from bitbalance.studio.work.messages import (
     ResultMessage,
     WorkerMessage,
 )
+from experiments.execution.progress import Status
 
 _STDIN = 0
 _STDOUT = 1
@@ -38,6 +40,7 @@ class _JobRunner(logging.Handler):
         super().__init__(logging.INFO)
         self._requests: queue.SimpleQueue[JobRequest] = queue.SimpleQueue()
         self._job_id = -1
+        self._progress = STARTING
         # Whatever a user's game prints goes to the terminal.
         self._to_server = os.fdopen(os.dup(_STDOUT), "w")
         os.dup2(_STDERR, _STDOUT)
@@ -58,9 +61,10 @@ class _JobRunner(logging.Handler):
         if not self._requests.empty():
             return
         self._job_id = request["job_id"]
+        self._progress = STARTING
         errors: list[str] = []
         try:
-            with bitbalance.watching(self._on_progress):
+            with receiving(self._on_status):
                 for result in getattr(jobs, request["function"])(**request["arguments"]):
                     self._send(ResultMessage(kind="result", job_id=self._job_id, result=result))
         except _Superseded:
@@ -70,17 +74,18 @@ class _JobRunner(logging.Handler):
         self._send(EndMessage(kind="end", job_id=self._job_id, errors=errors))
 
     def emit(self, record: logging.LogRecord) -> None:
+        """Shows a message, such as that code is being compiled, until the job next makes progress."""
         if record.levelno == logging.INFO:
-            self._send_progress(record.getMessage(), 0, None)
+            self._send_progress({**self._progress, "what": record.getMessage()})
 
-    def _on_progress(self, what: str, done: int, total: int | None) -> None:
+    def _on_status(self, status: Status) -> None:
         """Reports a job's progress, or stops the job if a newer request is waiting."""
         if not self._requests.empty():
             raise _Superseded
-        self._send_progress(what, done, total)
+        self._send_progress(JobProgress(what=status.what, share=status.share, how_far=how_far(status)))
 
-    def _send_progress(self, what: str, done: int, total: int | None) -> None:
-        progress = JobProgress(what=what, done=done, total=total)
+    def _send_progress(self, progress: JobProgress) -> None:
+        self._progress = progress
         self._send(ProgressMessage(kind="progress", job_id=self._job_id, progress=progress))
 
     def _send(self, message: WorkerMessage) -> None:

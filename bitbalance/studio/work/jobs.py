@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Iterator
 from dataclasses import asdict
-from typing import NotRequired, TypedDict, cast
+from typing import Any, NotRequired, TypedDict, cast
 
 import bitbalance
 from bitbalance.studio.work.options import PlayOptions, ReportOptions
@@ -24,6 +24,8 @@ class Measurement(TypedDict):
     """
 
     games: int
+    rows: list[dict[str, Any]]
+    """One for each seat, character and team, with its `group` and `name`."""
     digest: str
     """Identifies the rules that were played."""
     has_adapted: NotRequired[bool]

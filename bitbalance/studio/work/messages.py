@@ -12,11 +12,16 @@ class JobRequest(TypedDict):
 
 
 class JobProgress(TypedDict):
-    """What a job is doing, and how many of its games are played."""
+    """What a job is doing, and how far the whole of it has got."""
 
     what: str
-    done: int
-    total: int | None
+    share: float | None
+    """None while that cannot be known."""
+    how_far: str
+    """The share and the time left in words, or nothing."""
+
+
+STARTING = JobProgress(what="Starting", share=None, how_far="")
 
 
 class ProgressMessage(TypedDict):

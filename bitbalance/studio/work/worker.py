@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NotRequired, TypedDict
 
-from bitbalance.studio.work.messages import JobProgress, JobRequest, WorkerMessage
+from bitbalance.studio.work.messages import STARTING, JobProgress, JobRequest, WorkerMessage
 
 _job_ids = itertools.count()
 
@@ -34,8 +34,8 @@ class JobView(TypedDict):
     state: JobState
     problems: list[str]
     what: NotRequired[str]
-    done: NotRequired[int]
-    total: NotRequired[int | None]
+    share: NotRequired[float | None]
+    how_far: NotRequired[str]
 
 
 @dataclass
@@ -46,14 +46,14 @@ class Job:
     """Is called with each value that the job yields, on the thread that reads the worker's messages."""
     id: int = field(default_factory=lambda: next(_job_ids))
     state: JobState = JobState.RUNNING
-    progress: JobProgress = field(default_factory=lambda: JobProgress(what="Starting", done=0, total=None))
+    progress: JobProgress = field(default_factory=STARTING.copy)
     problems: list[str] = field(default_factory=list)
 
-    def view(self) -> JobView:
-        """Returns the job as the page shows it."""
+    def view(self, reword: Callable[[str], str]) -> JobView:
+        """Returns the job as the page shows it, with its problems reworded."""
         if self.state == JobState.RUNNING:
-            return {"state": self.state, "problems": self.problems, **self.progress}
-        return {"state": self.state, "problems": self.problems}
+            return {"state": self.state, "problems": [], **self.progress}
+        return {"state": self.state, "problems": [reword(problem) for problem in self.problems]}
 
     def end(self, state: JobState, *problems: str) -> None:
         """Records how the job has ended, unless it has ended before."""

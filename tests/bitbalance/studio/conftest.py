@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.bitbalance.studio.driving import CHROMIUM, Studio, launch
+from tests.bitbalance.studio.driving import BROWSER, Studio, launch
 from tests.support import HARVEST
 
 PATIENCE_MS = 240_000
@@ -46,8 +46,8 @@ def studio(tmp_path_factory):
 
 @pytest.fixture(scope="package")
 def browser():
-    if not CHROMIUM:
-        pytest.skip("the studio's browser tests need `chromium` on the PATH")
+    if not BROWSER:
+        pytest.skip("the studio's browser tests need `chromium` on the PATH, or `firefox` with STUDIO_BROWSER=firefox")
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=PATIENCE_MS)

@@ -12,13 +12,17 @@ import urllib.error
 import urllib.request
 from pathlib import Path
 
-CHROMIUM = shutil.which("chromium")
+IN_FIREFOX = os.environ.get("STUDIO_BROWSER") == "firefox"
+BROWSER = (shutil.which("firefox") or shutil.which("firefox-esr")) if IN_FIREFOX else shutil.which("chromium")
 _QUIET = ["background-networking", "component-update", "sync", "quic", "gpu"]
 
 
 def launch(playwright):
+    if IN_FIREFOX:
+        # This channel drives an ordinary Firefox over WebDriver BiDi, where the default needs Playwright's own build.
+        return playwright.firefox.launch(channel="moz-firefox", executable_path=BROWSER)
     flags = [*(f"--disable-{name}" for name in _QUIET), "--no-first-run"]
-    return playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
+    return playwright.chromium.launch(executable_path=BROWSER, args=flags)
 
 
 class Studio:

@@ -1,4 +1,4 @@
-"""Each screen's work, in Chromium."""
+"""Each screen's work, in a browser."""
 
 import json
 import re
@@ -47,7 +47,10 @@ def test_an_edit_moves_the_rates_and_the_panel_follows(studio, visit, tmp_path):
     type_in(page, "Ash bonus", "sixty")
     expect(page.locator("td.wrong")).to_contain_text("allowed: a whole number from 0 to 60")
     expect(page.locator(".who")).to_contain_text("Paused")
-    page.keyboard.press("ArrowUp")
+    page.reload()
+    expect(page.locator(".stale")).to_contain_text("Last good figures. The rules unedited.")
+    expect(page.locator(".stale .now")).to_have_count(8)
+    press(page, "Characters: Ash · bonus")
     page.keyboard.type("40\n")
     ash = rate_row(page, "Ash")
     expect(ash.locator(".was")).to_have_text(re.compile(r"2[3-6]\.\d%"))
@@ -55,7 +58,9 @@ def test_an_edit_moves_the_rates_and_the_panel_follows(studio, visit, tmp_path):
     expect(other.locator(".changes li")).to_contain_text(["Ash · bonus 10 → 40"])
     assert tomllib.loads(downloaded(page, "Download patch", tmp_path).read_text())["characters.Ash.bonus"] == 40
 
-    press(page, "Suggest a patch")
+    # The second click falls on the button that cancels the search.
+    page.get_by_role("button", name="Suggest a patch").dblclick()
+    expect(page.locator(".suggestion .how-far")).to_contain_text("% done")
     press(page, "Try it")
     expect(page.locator(".changes li", has_text="10 → 40")).to_have_count(0)
     expect(page.get_by_role("button", name="Suggest a patch")).to_be_visible()
@@ -88,8 +93,10 @@ def test_a_report_is_cancelled_resumed_and_found_again_after_a_restart(visit, tm
         studio.ask("yours/rules/edit", {"cells": [["characters", "Ash", "bonus", "40"]]})
         page = visit(studio, "#yours/results")
         expect(page.get_by_text("No reports yet")).to_be_visible()
-        press(page, "Start report")
-        expect(page.locator(".pending .working")).to_contain_text("games")
+        page.get_by_role("button", name="Start report").dblclick()
+        expect(page.locator(".pending .how-far")).to_contain_text("% done")
+        expect(page.locator(".standing")).to_have_text("running")
+        expect(page.get_by_role("alert")).to_have_count(0)
         press(page, "Cancel")
         press(page, "Go on with it")
         expect(page.frame_locator("iframe").locator("body")).to_contain_text("Ash")
@@ -104,14 +111,15 @@ def test_a_report_is_cancelled_resumed_and_found_again_after_a_restart(visit, tm
         expect(page.locator(".entry")).to_contain_text("Ash · bonus: 10 → 40")
         expect(page.locator(".made-with")).to_contain_text("Made with the values that the Rules screen shows now")
         assert "Harvest" in downloaded(page, "Download report", tmp_path).read_text()
-        page.locator(".findings li", has_text="Ash").first.get_by_role("button").first.click()
+        page.get_by_label("Any game of").select_option("4-players")
+        press(page, "Step through")
         press(page, "Next move")
         expect(page.locator(".stepper h2")).to_have_text("Move 1 of 16")
         press(page, "Last move")
         expect(page.locator(".outcome h2")).to_have_text(re.compile(r"Seat \d wins"))
-        winner = re.search(r"Seat \d", page.locator(".outcome h2").inner_text())[0]
-        expect(page.locator(".place", has_text=winner)).to_contain_text("Ash")
-        press(page, "Back to your game")
+        press(page, "Back to the results")
+        expect(page.locator("iframe")).to_be_visible()
+        page.get_by_role("link", name="Play", exact=True).click()
         expect(page.locator(".move")).to_have_count(2)
 
 

@@ -61,7 +61,7 @@ def test_a_name_that_is_taken_or_refused_is_marked_at_its_cell_and_hides_no_othe
     assert "another row is named" in cell(editor, "characters", "Ash", "name")["error"]
     assert "empty cell" in cell(editor, "characters", "Birch", "name")["error"]
     assert "'61'" in cell(editor, "characters", "Ash", "bonus")["error"]
-    assert not editor.rules.edited and not editor.view()["problems"]
+    assert not editor.rules.edited and len(editor.view()["errors"]) == 3
 
 
 def test_a_number_shows_as_it_plays_and_a_thousands_separator_is_refused(editor):
@@ -128,7 +128,7 @@ def test_whatever_is_typed_plays_or_is_marked_at_a_cell_and_can_be_undone(tmp_pa
     for row, column, text in typed:
         editor.edit([Edit("characters", row, column, text)])
     cells = [cell(editor, "characters", row, column) for row in ("Ash", "Elm") for column in ("name", "bonus")]
-    assert bool(editor.rules.edited) != bool(any("error" in found for found in cells) or editor.view()["problems"])
+    assert bool(editor.rules.edited) != any("error" in found for found in cells)
     for _ in typed:
         editor.undo()
     assert editor.rules.edited.digest == editor.rules.base.digest and not editor.view()["changes"]
@@ -141,7 +141,11 @@ def test_an_error_stands_at_its_cell_also_in_a_renamed_or_added_row(editor):
     assert cell(editor, "characters", "Ash", "bonus")["error"] == "found '61'; allowed: a whole number from 0 to 60."
     assert "'lots'" in cell(editor, "characters", added, "bonus")["error"]
     assert "from 1 to 100" in cell(editor, "settings", "die", "value")["error"]
-    assert not editor.view()["problems"]
+    assert [error["where"] for error in editor.view()["errors"]] == [
+        "characters: Elm (2) · bonus",
+        "characters: Oak · bonus",
+        "settings: die",
+    ]
     with pytest.raises(bitbalance.InputError, match="have errors"):
         downloads.patch(editor.rules)
 

@@ -179,8 +179,8 @@ class EditedTable(RuleBasedStateMachine):
             sent_to_a_worker = json.loads(json.dumps(self.editor.rules.options()))
             assert in_one_order(self.loaded(bitbalance.view_rules(**sent_to_a_worker))) == in_one_order(shown)
         elif len(shown) > self.max_rows:
-            problems = self.editor.view()["problems"]
-            assert any(f"found {len(shown)} rows; allowed:" in problem for problem in problems)
+            errors = self.editor.view()["errors"]
+            assert any(f"found {len(shown)} rows; allowed:" in error["message"] for error in errors)
         else:
             names = {tuple(row[key] for key in self.keys) for row in shown}
             assert len(names) < len(shown), "only too many rows, or two of one name, may stop these rules"

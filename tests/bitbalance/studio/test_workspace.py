@@ -134,7 +134,7 @@ def test_figures_from_a_file_that_was_saved_meanwhile_are_not_shown_for_the_old_
     for found in jobs.rates(started[0]["variants"]):
         started[0]["job"].on_result(found)
     Path("characters.csv").write_text(original)
-    assert workspace.win_rates.view()["after"] is None and len(started) == 2
+    assert workspace.win_rates.view()["current"]["after"] is None and len(started) == 2
 
 
 def test_the_game_in_progress_outlasts_a_stored_game_and_a_start_from_another_tab(workspace, harvest):

@@ -31,9 +31,9 @@ export function problems(title, lines, ...more) {
 }
 
 export function progress(job) {
-  const games = job.done ? `: ${count(job.done)}${job.total ? ` of ${count(job.total)}` : ""} games` : "";
-  const bar = h("progress", { key: Boolean(job.total), "aria-label": "Progress", ...(job.total ? { max: job.total, value: job.done } : {}) });
-  return h("div.working", bar, h("span.quiet", job.what + games));
+  const isMeasured = typeof job.share === "number";
+  const bar = h("progress", { key: isMeasured, "aria-label": "Progress", ...(isMeasured ? { max: 1, value: job.share } : {}) });
+  return h("div.working", bar, h("span.quiet", job.what, job.how_far && h("span.how-far", capital(job.how_far))));
 }
 
 export const waiting = (words) => h("div.empty", progress({ what: words }));

@@ -89,12 +89,17 @@ function log(game) {
 
 export function view() {
   const { rules, [shownPart()]: table } = state.parts;
-  const close = () => act(`${shownPart()}/leave`);
+  // A stored game's address names the result that it was opened from.
+  const result = isReplaying() && state.item;
+  const close = async () => {
+    await act(`${shownPart()}/leave`);
+    if (result) location.hash = `#${state.game}/results/${encodeURIComponent(result)}`;
+  };
   const { game, doing } = table;
   const failure = problems("The game cannot go on.", table.problems);
   if (!game) return h("main.lobby", failure, doing ? [waiting(doing), button("Cancel", close)] : isReplaying() ? button("Close", close) : setup(rules));
   const leave = () => (game.stored || game.result || confirm("Leave this game?")) && close();
-  const closing = state.parts.table.game ? "Back to your game" : "Close";
+  const closing = result ? "Back to the results" : state.parts.table.game ? "Back to your game" : "Close";
   return h(
     "main.play",
     h(

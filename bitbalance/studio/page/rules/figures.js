@@ -1,13 +1,18 @@
 // Win rates before and after, who played them, and the panel's verdict.
 
 import { h } from "../common/dom.js";
-import { capital, choice, count, groupBy, percent, problems, progress } from "../common/parts.js";
-import { act, state } from "../common/server.js";
+import { capital, choice, count, groupBy, percent, problems, progress, rulesInWords } from "../common/parts.js";
+import { act } from "../common/server.js";
 
 const TOLERANCE = 0.08;
 const ORDER = ["table", "character", "team", "seat"];
 const HEADINGS = { table: "Together", character: "Character", team: "Team", seat: "Seat" };
 const NOTABLE_SHARE = 0.02;
+const BEFORE = {
+  edits: "Before is without your edits.",
+  save: "Before is how it was until you last saved a file.",
+  files: "Before is the game's own rules, without your files.",
+};
 
 const nameOf = (row) => (row.group === "seat" ? `Seat ${row.name}` : row.name);
 const rowsOf = (rates) => [...(rates?.success ? [{ ...rates.success, group: "table", name: "The players win" }] : []), ...(rates?.rows ?? [])];
@@ -68,9 +73,17 @@ function whoPlayed({ strategy, played_by, after, since, adaptation }) {
     h("strong", played_by),
     ". ",
     h("span", { class: adaptation }, standing),
-    since === "save" && " Before is your file's previous version.",
     unwon,
   );
+}
+
+function comparisonLine({ before, after, since }) {
+  if (!before) return null;
+  const hasMoved = (row) => {
+    const old = twinIn(before, row);
+    return !old || old.high < row.low || row.high < old.low;
+  };
+  return h("p.quiet.comparison", BEFORE[since], !rowsOf(after).some(hasMoved) && " No rate has clearly moved: differences this small may be chance.");
 }
 
 function panelLine({ panel, slow, adaptation }) {
@@ -82,24 +95,34 @@ function panelLine({ panel, slow, adaptation }) {
   return h("p.quiet", `Panel: ${panel.tables.join(", ")}; ${count(panel.games)} games.${doubt}`);
 }
 
+function status(rules, current) {
+  if (!rules.digest) return h("p.who.waiting", "Paused until the errors are mended.");
+  if (current?.quick?.state === "failed") return problems("These rules could not be played.", current.quick.problems);
+  return current?.after ? whoPlayed(current) : progress({ what: capital(current?.quick?.what ?? "Playing") });
+}
+
+function notDealt({ not_dealt: names }) {
+  const [are, them] = names.length > 1 ? ["are", "them"] : ["is", "it"];
+  return names.length > 0 && h("p.notice.not-dealt", `${names.join(", ")} ${are} not among the characters that are dealt, so your edits to ${them} change no game.`);
+}
+
+function lastGood(found) {
+  const caption = `${rulesInWords(found.rules)}. ${count(found.after.games)} games of ${found.players} players, played by ${found.played_by}.`;
+  return h("div.shown.stale", h("p.last-good", h("strong", "Last good figures. "), caption), table(found));
+}
+
 export function figures(rules, found) {
-  const isCurrent = found.digest === rules.digest && found.strategy === rules.strategy && found.players === rules.players;
-  const isReady = isCurrent && found.after;
-  // The last figures stay, greyed, until the next come, so that the page does not jump.
-  if (isReady) state.local.figures = found;
-  const shown = state.local.figures;
-  const status = !rules.digest
-    ? h("p.who.waiting", "Paused until the errors are mended.")
-    : isCurrent && found.quick?.state === "failed"
-      ? problems("These rules could not be played.", found.quick.problems)
-      : isReady ? whoPlayed(found) : progress((isCurrent && found.quick?.what && { what: capital(found.quick.what) }) || { what: "Playing" });
+  // The figures and the rules are read apart, so the figures may still be those of the rules before an edit.
+  const isOfTheseRules = ["digest", "strategy", "players"].every((key) => found.current?.[key] === rules[key]);
+  const current = isOfTheseRules ? found.current : null;
+  const earlier = found.current?.after ? found.current : found.last_good;
   return h(
     "section.figures",
     h("div.title", h("h2", "Win rates"), h("div.row",
       choice("Players", rules.player_counts, rules.players, (players) => act("rules/choose", { players })),
       choice("Played by", rules.strategies, rules.strategy, (strategy) => act("rules/choose", { strategy })))),
-    h("div.status", status),
-    shown && h("div.shown", { class: !isReady && "stale", "aria-busy": String(!isReady) }, table(shown)),
-    isReady && panelLine(found),
+    h("div.status", status(rules, current)),
+    current && notDealt(current),
+    current?.after ? [h("div.shown", table(current)), comparisonLine(current), panelLine(current)] : earlier && lastGood(earlier),
   );
 }

@@ -22,7 +22,11 @@ const typed = new Map();
 export function showCell(table, row, column) {
   change(state.local, { sheet: table, find: "" });
   const wanted = ({ dataset }) => (column ? dataset.place === placeOf(table, row, column) : JSON.parse(dataset.place)[1] === row);
-  inputsOf(document).find(wanted)?.focus();
+  const input = inputsOf(document).find(wanted);
+  if (!input) return;
+  input.closest("td").scrollIntoView({ block: "center", inline: "nearest" });
+  // The cells of a removed row take no focus, so its button to put it back does.
+  (input.disabled ? input.closest("tr").querySelector("button") : input).focus();
 }
 
 async function send(pairs) {
@@ -72,6 +76,17 @@ function onpaste(event) {
   else change(state, { trouble: ["What you pasted reaches past the grid's edge. Add rows first, or start further up."] });
 }
 
+// For a cell that lists rows of another table, such as a card's tags.
+function nameAdder({ value, "aria-label": label }, names) {
+  const onchange = ({ target }) => {
+    const input = target.parentNode.querySelector("[data-place]");
+    send([[input, [value, target.value].filter(Boolean).join(", ")]]);
+    target.value = "";
+  };
+  const options = [h("option", { value: "" }, "+"), names.map((name) => h("option", { value: name }, name))];
+  return h("select.name-adder", { onchange, title: "Add one", "aria-label": `Add to ${label}` }, options);
+}
+
 function cellView(sheet, row, heading, cell, width) {
   const place = placeOf(sheet.name, row.id, heading.name);
   const text = typed.get(place) ?? cell.text;
@@ -87,18 +102,21 @@ function cellView(sheet, row, heading, cell, width) {
     onpaste,
     onfocus: ({ target }) => (target.select?.(), change(state.local, { cell: [row.id, heading.name] })),
   };
-  const choices = [...new Set([cell.was ?? cell.text, ...heading.choices, text])].sort((a, b) => heading.choices.indexOf(a) - heading.choices.indexOf(b));
+  // A source that the designer cannot choose is offered too, so that it can be had back.
+  const unedited = heading.name === "source" ? [cell.was ?? cell.text] : [];
+  const choices = [...new Set([...unedited, ...(heading.choices.includes(text) ? [] : [text]), ...heading.choices])];
   const input = heading.choices.length
     ? h("select", properties, choices.map((option) => h("option", { value: option }, option)))
     : h("input", { ...properties, spellcheck: "false", autocomplete: "off", style: { minWidth: `${width + 2}ch` } });
-  const looks = [heading.name === "source" ? "source" : heading.kind, `from-${cell.source}`, "was" in cell && "edited", cell.error && "wrong"];
+  const looks = [heading.name === "source" ? "source" : heading.kind, heading.names && "names", `from-${cell.source}`, "was" in cell && "edited", cell.error && "wrong"];
   const echo = !cell.error && cell.understood && h("p.echo", { title: "As it will be played" }, cell.understood);
-  return h("td", { key: heading.name, class: looks.filter(Boolean).join(" ") }, input, cell.error && h("p.error", cell.error), echo);
+  return h("td", { key: heading.name, class: looks.filter(Boolean).join(" ") }, input, heading.names && row.fate !== "removed" && nameAdder(properties, heading.names), cell.error && h("p.error", cell.error), echo);
 }
 
 async function addRow(sheet, like) {
   const row = await act("rules/add_row", { table: sheet.name, like });
-  if (row) showCell(sheet.name, row);
+  // The last of the cells that name the row is the one that was made up for it.
+  if (row) showCell(sheet.name, row, sheet.headings[sheet.keys - 1].name);
 }
 
 function rowTools(sheet, row) {
@@ -115,7 +133,7 @@ function table(sheet, rows) {
   const line = (row) =>
     h("tr", { key: row.id, class: row.fate }, row.cells.map((cell, at) => cellView(sheet, row, sheet.headings[at], cell, widths[at])), h("td.row-tools", rowTools(sheet, row)));
   const head = sheet.headings.map((heading) => h("th", { scope: "col", class: heading.kind, title: heading.about }, capital(spoken(heading.name))));
-  return h("table.grid", h("thead", h("tr", head, h("th", { "aria-label": "Row" }))), h("tbody", rows.map(line)));
+  return h("table.grid", h("thead", h("tr", head, h("th.row-tools", { "aria-label": "Row" }))), h("tbody", rows.map(line)));
 }
 
 function settings(sheet, rows) {

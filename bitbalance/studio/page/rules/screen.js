@@ -12,7 +12,7 @@ const VOCABULARY = "ability words";
 
 export function isBusy() {
   const { figures, suggestion } = state.parts;
-  return [figures?.quick, suggestion].some((job) => job?.state === "running");
+  return [figures?.current?.quick, suggestion].some((job) => job?.state === "running");
 }
 
 export function onKey(event) {
@@ -62,14 +62,13 @@ function tools(rules) {
 }
 
 function tabs(rules, shown) {
-  const tab = (name, rows = []) => {
-    const cells = rows.flatMap((row) => row.cells);
-    const mark = cells.some((cell) => cell.error) ? "has errors" : rules.changes.some((c) => c.table === name) && "edited";
+  const tab = (name) => {
+    const mark = rules.errors.some((error) => error.table === name) ? "has errors" : rules.changes.some((c) => c.table === name) && "edited";
     const properties = { key: name, type: "button", "aria-pressed": String(name === shown), onclick: () => change(state.local, { sheet: name, find: "", cell: null }) };
     return h("button", properties, capital(spoken(name)), mark && h("span.mark", { class: mark === "edited" ? "edited" : "wrong", title: mark }));
   };
   const find = { type: "search", placeholder: "Find", "aria-label": "Find rows", value: state.local.find ?? "", oninput: (event) => change(state.local, { find: event.target.value }) };
-  return h("div.tabs", h("div.names", rules.sheets.map((sheet) => tab(sheet.name, sheet.rows)), rules.vocabulary.length > 0 && tab(VOCABULARY)), h("input.find", find));
+  return h("div.tabs", h("div.names", rules.sheets.map((sheet) => tab(sheet.name)), rules.vocabulary.length > 0 && tab(VOCABULARY)), h("input.find", find));
 }
 
 function vocabulary(rules) {
@@ -78,9 +77,16 @@ function vocabulary(rules) {
   return h("div.sheet", { key: VOCABULARY, tabindex: 0 }, h("table.words", h("thead", h("tr", ["Words", "Meaning", "Allowed", "Where"].map((name) => h("th", name)))), h("tbody", rows.map(line))));
 }
 
+function errorList(errors) {
+  const line = ({ table, row, column, where, message }) =>
+    h("li", table && [button(capital(spoken(where)), () => showCell(table, row, column), { class: "link" }), " "], capital(message));
+  const title = `${errors.length === 1 ? "An error stops" : `${errors.length} errors stop`} these rules from being played.`;
+  return errors.length > 0 && h("div.problems.errors", { role: "alert" }, h("strong", title), h("ul", errors.map(line)));
+}
+
 function changes(rules) {
-  const line = ({ table, row, column, what, how }) =>
-    h("li", h("span", button(spoken(what), () => showCell(table, row, column), { class: "link" }), " ", how),
+  const line = ({ table, row, column, what, how, also }) =>
+    h("li", h("span", button(spoken(what), () => showCell(table, row, column), { class: "link" }), " ", how, also && h("span.quiet.also", also)),
       button("×", () => act("rules/revert", { table, row, column }), { class: "icon", "aria-label": `Take back ${what}` }));
   return h(
     "section.changes",
@@ -114,7 +120,7 @@ export function view() {
       "div.editor",
       tools(rules),
       state.local.nearby && loader(),
-      problems("These rules cannot be played.", rules.problems),
+      errorList(rules.errors),
       rules.overruled.length > 0 && h("p.notice", { role: "status" }, `Newer values in your files replaced these edits: ${rules.overruled.join("; ")}. Undo brings them back.`),
       tabs(rules, name),
       sheet ? [grid(sheet), inspector(sheet)] : name === VOCABULARY ? vocabulary(rules) : h("p.empty", "This game declares no settings or tables to edit."),
