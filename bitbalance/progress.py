@@ -50,20 +50,20 @@ def how_far(status: Status) -> str:
     done = f"{math.floor(100 * status.share)}% done"
     if status.seconds_left is None:
         return f"{done}, {status.games:,} games so far"
-    return f"{done}, roughly {_rough_time(status.seconds_left)} left"
+    return f"{done}, {_rough_time(status.seconds_left)} left"
 
 
 def _rough_time(seconds: float) -> str:
     minutes = round(seconds / 60)
     if seconds < 60:
-        return "a minute or less"
+        return "probably under a minute"
     if minutes == 1:
-        return "a minute"
+        return "roughly a minute"
     if minutes <= _MOST_SINGLE_MINUTES:
-        return f"{minutes} minutes"
+        return f"roughly {minutes} minutes"
     if minutes <= _MOST_MINUTES:
-        return f"{5 * round(minutes / 5)} minutes"
-    return f"{round(minutes / 60)} hours"
+        return f"roughly {5 * round(minutes / 5)} minutes"
+    return f"roughly {round(minutes / 60)} hours"
 
 
 class _Messages(logging.Handler):
@@ -97,13 +97,13 @@ class _Display:
             return
         if time.monotonic() < self._next_update or not logging.getLogger("bitbalance").isEnabledFor(logging.INFO):
             return
-        what, words = printable(status.what), how_far(status)
+        line = ": ".join(filter(None, [printable(status.what), how_far(status)]))
         if sys.stderr.isatty():
             self._bar = self._bar or _start_bar()
             total = None if status.share is None else 1
-            self._bar.update(self._bar.task_ids[0], description=what, total=total, completed=status.share, words=words)
-        elif words:
-            print(f"{what}: {words}", file=sys.stderr, flush=True)
+            self._bar.update(self._bar.task_ids[0], description=line, total=total, completed=status.share)
+        elif status.games:
+            print(line, file=sys.stderr, flush=True)
             self._next_update = time.monotonic() + _SECONDS_BETWEEN_LINES
 
     def close(self) -> None:
@@ -117,9 +117,9 @@ def _start_bar() -> "rich.progress.Progress":
     from rich.progress import BarColumn, TextColumn
     from rich.progress import Progress as Bar
 
-    words = TextColumn("{task.description}: {task.fields[words]}", markup=False)
+    words = TextColumn("{task.description}", markup=False)
     bar = Bar(BarColumn(bar_width=12), words, console=Console(stderr=True), transient=True)
-    bar.add_task("", total=None, words="")
+    bar.add_task("", total=None)
     bar.start()
     return bar
 

@@ -61,7 +61,7 @@ def test_compiling_does_not_count_towards_the_pace():
     [
         (None, None, "1,200 games so far"),
         (0.999, None, "99% done, 1,200 games so far"),
-        (0.5, 20, "50% done, roughly a minute or less left"),
+        (0.5, 20, "50% done, probably under a minute left"),
         (0.5, 200, "50% done, roughly 3 minutes left"),
         (0.5, 1390, "50% done, roughly 25 minutes left"),
         (0.5, 11_000, "50% done, roughly 3 hours left"),

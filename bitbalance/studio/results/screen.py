@@ -193,7 +193,7 @@ class ResultsScreen:
         """Describes a result by its manifest. One that was started here also has the names of its files and edits."""
         started = self._started_in(folder, rules)
         stored = rules_of(folder, rules)
-        differences = stored.differences if stored else None
+        differences = [rules.plainly(line) for line in stored.differences] if stored else None
         entry = ResultEntry(
             name=name,
             folder=str(folder),

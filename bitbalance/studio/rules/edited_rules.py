@@ -64,7 +64,7 @@ class EditedRules:
 
     def in_words(self) -> list[str]:
         """Returns the names of the files, then the edits."""
-        changes = [f"{change['what']}: {change['how']}" for change in self.changes]
+        changes = [self.plainly(f"{change['what']}: {change['how']}") for change in self.changes]
         return [path.name for path in self.draft.files] + changes
 
     def plainly(self, message: str) -> str:

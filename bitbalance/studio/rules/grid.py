@@ -51,8 +51,17 @@ class Grid:
                 yield ErrorView(table=sheet, row=None, column=None, where=sheet or "", message=message)
                 continue
             table, row, column = cell
-            where = f"{table}: {row}" if table == SETTINGS else f"{table}: {self._edits.title(table, row)} · {column}"
-            yield ErrorView(table=table, row=row, column=column, where=where, message=message)
+            yield ErrorView(table=table, row=row, column=column, where=f"{table}: {self._place(cell)}", message=message)
+
+    def _place(self, cell: Cell) -> str:
+        """Returns a cell's place in its sheet. The first of several cells that name a row stands for a whole deck."""
+        table, row, column = cell
+        if table == SETTINGS:
+            return row
+        first_key, *other_keys = self._edits.key_columns(table)
+        if other_keys and column == first_key:
+            return self._edits.text(*cell)
+        return f"{self._edits.title(table, row)} · {column}"
 
     def _settings_sheet(self) -> SheetView:
         rows = []

@@ -8,6 +8,7 @@ from typing import Any, NotRequired, TypedDict, cast
 
 import bitbalance
 from bitbalance.studio.work.options import PlayOptions, ReportOptions
+from reports.words import plain_names
 
 _PRECISION = 0.3
 """Win rates are final once half their widest interval is this many points."""
@@ -78,7 +79,8 @@ def adapted_rates_and_panel(
     yield from rates(variants, _SECONDS_BEFORE_THE_PANEL)
     for key, options in panel.items():
         verdicts = bitbalance.verdicts(**options, effort="quick")
-        yield key, cast(Measurement, asdict(verdicts) | {"is_final": True})
+        names = {table: plain_names(table) for table in verdicts.tables}
+        yield key, cast(Measurement, asdict(verdicts) | {"is_final": True, "names": names})
 
 
 def train(options: PlayOptions) -> Iterator[int]:

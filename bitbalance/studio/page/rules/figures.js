@@ -51,7 +51,7 @@ function table({ before, after, panel }) {
       h("td.number.now", percent(row.win_rate), h("small", ` ±${(50 * (row.high - row.low)).toFixed(1)}`)),
       h("td.picture", plot(row, old, scale)),
       verdict(row.verdict),
-      judged ? verdict(judged.verdict, `${percent(judged.least)} at ${judged.least_at} to ${percent(judged.most)} at ${judged.most_at}`) : h("td.verdict.quiet", row.verdict && "…"),
+      judged ? verdict(judged.verdict, `${percent(judged.least)} with ${panel.names[judged.least_at]} to ${percent(judged.most)} with ${panel.names[judged.most_at]}`) : h("td.verdict.quiet", row.verdict && "…"),
     );
   };
   const head = (group) => h("tr.head", [HEADINGS[group], before && "Before", before ? "After" : "Wins", " ", "Verdict", "Panel"].filter(Boolean).map((words) => h("th", { scope: "col", class: /Before|After|Wins/.test(words) && "number" }, words)));
@@ -92,7 +92,7 @@ function panelLine({ panel, slow, adaptation }) {
   if (slow?.state === "failed") return problems("The panel could not play.", slow.problems);
   if (!panel) return h("p.quiet", "The panel's verdict follows.");
   const doubt = panel.is_competent ? "" : " None of these plays well, so trust it little.";
-  return h("p.quiet", `Panel: ${panel.tables.join(", ")}; ${count(panel.games)} games.${doubt}`);
+  return h("p.quiet", `Panel: ${Object.values(panel.names).join(", ")}; ${count(panel.games)} games.${doubt}`);
 }
 
 function status(rules, current) {
