@@ -95,9 +95,9 @@ class ReportPlanner(PanelPlanner[ReportOptions]):
 def perform(planner: ReportPlanner, workers: Workers, folder: Path) -> ReportResult:
     """Plays the whole report, and stores the games of its win rates in `folder`."""
     progress = workers.progress
-    progress.plan(seating_steps(planner) | steps.report_steps(planner))
+    progress.plan(seating_steps(planner) | steps.report_steps(planner, None))
     panel = seat_panel(planner, workers, withholds_verdicts=True)
-    progress.plan(steps.report_steps(planner, panel.slowness))
+    progress.plan(steps.report_steps(planner, panel))
     context = ReportContext(planner, planner.logs, panel, planner.main_plan, workers, folder)
 
     progress.enter(steps.WIN_RATES)

@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from experiments.planning.plan import Plan
-from experiments.players.training.learners import retrained
+from experiments.players.training.learners import retrained, training_work
 from experiments.players.tuning import CandidateEvaluator, optimise
 from experiments.studies.balance.budget import TUNING_CANDIDATE_SHARE
 from experiments.studies.balance.evaluation import TablePlans
 from experiments.studies.balance.levers import Values
 from sim.interface.strategy import Player
 from strategies.catalog import tunable
+from strategies.learned.training.efforts import effort_of
 
 _RETRAINING_EFFORT = 30  # Little is needed, since the player carries on from its weights.
 _GAMES_FOR_FULL_EFFORT = 1000  # A smaller `--games` asks for a quick answer, so the training shrinks with it.
@@ -22,6 +23,11 @@ def retraining_effort(scale: float, games: int | None) -> float:
     """Returns the effort of retraining a player, as `learned:effort=` takes it, for this `--effort` and `--games`."""
     fraction = min(games / _GAMES_FOR_FULL_EFFORT, 1) if games else 1
     return max(_RETRAINING_EFFORT * scale * fraction, 1)
+
+
+def retraining_work(scale: float, games: int | None) -> float:
+    """Returns about how many decisions of play take as long as retraining one player."""
+    return training_work(effort_of(retraining_effort(scale, games)).warm())
 
 
 def with_retrained_players(tables: TablePlans, effort: float) -> TablePlans:

@@ -18,12 +18,17 @@ from experiments.players.lone import characters_at
 from experiments.players.panel.planner import PanelOptions, PanelPlanner
 from experiments.players.panel.playing import measure_panel
 from experiments.players.panel.seating import panel_context, seat_panel
-from experiments.players.panel.steps import LEARNERS, seating_steps
+from experiments.players.panel.steps import LEARNERS, cost_at_all_tables, seating_steps
 from experiments.players.panel.tables import Panel
-from experiments.players.training.learners import training_work, with_retrained
+from experiments.players.training.learners import with_retrained
 from experiments.statistics.pooling import JUDGED
 from experiments.statistics.rows import PanelRow
-from experiments.studies.balance.adapting import retraining_effort, with_retrained_players, with_retuned_scripts
+from experiments.studies.balance.adapting import (
+    retraining_effort,
+    retraining_work,
+    with_retrained_players,
+    with_retuned_scripts,
+)
 from experiments.studies.balance.budget import BUDGET_PER_GAME_ASKED, DEFAULT_BUDGET, RETUNED_SHARE, games_by_table
 from experiments.studies.balance.card_edges import priced_cards
 from experiments.studies.balance.confirming import tolerance_as_rate
@@ -48,7 +53,6 @@ from experiments.studies.impact.items import ItemKind
 from sim.rulefiles.draft import resolve_key
 from sim.support.errors import InputError, fold, pick
 from sim.support.formats import FORMAT_VERSION
-from strategies.learned.training.efforts import effort_of
 from strategies.specs import parse_spec
 
 # The group that each value of `--target` stands for.
@@ -178,11 +182,10 @@ def _search_step(planner: BalancePlanner, panel: Panel | None) -> Step:
         budget = sum(count * tables[name].cost for name, count in _budgeted_games(planner, panel).items())
         learners = sum(any(player.learned for player in table.players) for table in tables.values())
     else:
-        at_one_table = (
-            BUDGET_PER_GAME_ASKED * games * plan.cost if games else DEFAULT_BUDGET.decisions * planner.work_scale
-        )
-        budget, learners = at_one_table * LEARNERS**0.5, LEARNERS
-    retraining = training_work(effort_of(retraining_effort(planner.scale, games)).warm())
+        cost, learners = cost_at_all_tables(planner, None), LEARNERS
+        usual = max(DEFAULT_BUDGET.decisions * LEARNERS**0.5, DEFAULT_BUDGET.fewest_games * cost) * planner.work_scale
+        budget = BUDGET_PER_GAME_ASKED * games * cost if games else usual
+    retraining = retraining_work(planner.scale, games)
     work = _USUAL_BUDGETS * budget * len(planner.plans) + _USUAL_FINALISTS * learners * retraining
     return Step("Looking for a patch", work)
 
