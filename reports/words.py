@@ -97,7 +97,7 @@ def obstacle_words(obstacle: Obstacle) -> str:
     if obstacle.verdict == Verdict.REPEATS:
         return (
             "the games are copies of a handful, so they give no verdict. Neither the rules nor these players bring in "
-            "enough chance; `learned` varies its play."
+            "enough chance."
         )
     if obstacle.verdict == Verdict.CAPPED:
         return f"{games} hit the cap on decisions unfinished, so even win rates do not show a fair game."

@@ -13,11 +13,14 @@ def _seat(summary: Summary, number: int) -> dict[str, Any]:
 
 
 def seat_is_never(number: int, *verdicts: str) -> Check:
-    """Returns the check that neither a seat's row, nor a finding on which the tables agree, has such a verdict."""
+    """Returns the check that neither a seat's row nor a finding says this of it, even for some kinds of player."""
 
     def check(summary: Summary) -> Iterator[str]:
         if (verdict := _seat(summary, number)["verdict"]) in verdicts:
             yield f"Seat {number} is {verdict}"
+        for row in summary["issues"]:
+            if (row["about"], row["name"]) == ("seat", str(number)):
+                yield from (row["finding"] for verdict in verdicts if f"too {verdict}" in row["finding"])
 
     return check
 
@@ -125,4 +128,8 @@ KNOWN = {
         (_names_the_first_seat, _puts_hexer_first),
     ),
     "routes": Known(3, (no_pairs,)),
+    # The deal decides who leads, so the seats are alike.
+    "hearts": Known(4, tuple(seat_is_never(seat, "strong", "weak", "depends") for seat in range(1, 5))),
+    "letters": Known(4, (card_is_never(None, "dead"),)),
+    "meadows": Known(2, (no_pairs,)),
 }

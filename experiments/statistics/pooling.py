@@ -180,7 +180,7 @@ def _zones_of_kind(
         possible.add(Verdict.STRONG)
     if high >= floor and low <= ceiling:
         possible.add(Verdict.FAIR)
-        obstacles = (tally.obstacle(group, tolerance) for tally in tallies.values())
+        obstacles = (tally.obstacle(group, tolerance) for tally in _varied(tallies).values())
         if any(obstacle and obstacle.rules_out_fair for obstacle in obstacles):
             # Its rates would be even whatever the truth.
             return _ZONES
@@ -245,7 +245,7 @@ class PanelTally:
         comparisons = len(self.names(group)) * max(tally.looks for tally in tallies)
         fair = fmean(tally.fair_for(group) for tally in tallies)
         low, high = _interval_of_mean_rate(by_table, group, name, z_for(comparisons))
-        obstacles = (tally.obstacle(group, tolerance) for tally in tallies)
+        obstacles = (tally.obstacle(group, tolerance) for tally in _varied(by_table).values())
         of_the_mean = verdict(low, high, fair, tolerance, next(filter(None, obstacles), None))
 
         kinds = _kinds_of_player(by_table)
@@ -284,9 +284,14 @@ class PanelTally:
         is_several = len(self.tallies) > 1
         return [
             replace(obstacle, where=table if is_several else "")
-            for table, tally in self.voting.items()
+            for table, tally in _varied(self.voting).items()
             for obstacle in tally.obstacles(tolerance)
         ]
+
+
+def _varied(tallies: Mapping[str, Tally]) -> Mapping[str, Tally]:
+    """Return the tables whose games do not repeat, if there are any. The others' repeats only widen the interval."""
+    return {table: tally for table, tally in tallies.items() if not tally.variety.is_a_handful} or tallies
 
 
 def _kinds_of_player(tallies: Mapping[str, Tally]) -> list[dict[str, Tally]]:

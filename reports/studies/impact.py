@@ -94,7 +94,7 @@ def _pair_findings(rows: Sequence[PairRow]) -> Iterator[str]:
         yield f"{row['first']} and {row['second']} are broken together: {pair_size(row)}."
     undecided = [f"{row['first']} with {row['second']}" for row in rows if row["verdict"] == PairVerdict.UNDECIDED]
     if undecided:
-        yield f"More --games would settle these pairs: {some(undecided)}."
+        yield f"These pairs are not settled: {some(undecided)}."
     elif not broken:
         yield "No pair of cards was found to do much more together than apart."
 

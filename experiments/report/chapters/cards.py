@@ -13,7 +13,7 @@ from experiments.report.issues import Issue, Topic
 from experiments.statistics.verdicts import CardVerdict, PairVerdict
 from experiments.studies.balance.adapting import retraining_effort
 from experiments.studies.balance.prices import PriceRow, Pricing, cards_with_peers, is_mispriced
-from experiments.studies.impact.items import ItemKind
+from experiments.studies.impact.items import ItemKind, items_of
 from experiments.studies.impact.judging import ImpactRow
 from experiments.studies.impact.pairs import PairRow
 from experiments.studies.impact.study import ImpactResult, measure_impact
@@ -69,6 +69,9 @@ class CardsChapter(Chapter):
 def build_chapter(context: ReportContext) -> CardsChapter:
     """Measures the worth of the cards and of their pairs, at the main player count."""
     options = context.planner.options
+    if all(item.kind == ItemKind.MOVE for item in items_of(context.plan)):
+        # What a kind of move is worth says nothing of balance.
+        return CardsChapter(impact=ImpactResult(rows=[]), prices=[])
     if options.games:
         cheapest_game = min(seated.cost for seated in context.panel.at(context.plan).values())
         decisions = _GAMES_MULTIPLE * options.games * cheapest_game

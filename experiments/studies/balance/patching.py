@@ -97,15 +97,17 @@ class Patcher:
             return unpatched
         goal = Goal(unpatched.tallies, self.target, self.tolerance, self.counts)
         finalists = self._handicap(goal, most_changes)
-        evens_the_seats = self.target == "seat" and any(one.is_sound and one.holds for one in finalists)
-        if not levers or (evens_the_seats and patches == 1):
+        # A seat has nothing of its own but a handicap, and a search could only change the game for everyone.
+        # For a character, a change to its own values is as natural.
+        for_seats = [one for one in finalists if one.is_sound and self.target == "seat"]
+        if not levers or (for_seats and patches == 1):
             return _with_finalists(unpatched, finalists, patches)
 
         search = PatchSearch(self.tables, goal, levers, most_changes, patches, keeps_order=not self.has_named_levers)
         candidates = search.run()
         searched = self._confirm_candidates(goal, candidates, unpatched.before.gap)
-        # A seat has nothing of its own but a handicap. For a character, a change to its own values is as natural.
-        outcome = _with_finalists(unpatched, finalists + searched if evens_the_seats else searched + finalists, patches)
+        preferred = next((one for one in for_seats if one.after.verdict != Verdict.UNFAIR), None)
+        outcome = _with_finalists(unpatched, searched + finalists, patches, preferred)
         best = next((one for one in candidates if outcome.offers and one.values == outcome.offers[0].values), None)
         if best and patches > 1:
             for part in search.shortened(best.patch):
@@ -179,10 +181,12 @@ class Patcher:
         return replace(finalist, new_line=new_best_line(adapted.workers, before, after, values, self.tolerance, games))
 
 
-def _with_finalists(unpatched: PatchOutcome, finalists: Sequence[Finalist], patches: int) -> PatchOutcome:
-    """Returns the outcome with the sound finalists as offers: first those that hold, in order, and then the closest."""
+def _with_finalists(
+    unpatched: PatchOutcome, finalists: Sequence[Finalist], patches: int, preferred: Finalist | None = None
+) -> PatchOutcome:
+    """Returns the outcome with the sound finalists as offers: the preferred one, those that hold, and the closest."""
     offers = [finalist for finalist in finalists if finalist.is_sound]
-    offers.sort(key=lambda offer: 0.0 if offer.holds else offer.after.gap)
+    offers.sort(key=lambda offer: (offer is not preferred, 0.0 if offer.holds else offer.after.gap))
     rejected = [finalist for finalist in finalists if not finalist.is_sound]
     return replace(unpatched, offers=offers[:patches], rejected=rejected, shorter=[])
 

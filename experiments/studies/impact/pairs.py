@@ -47,6 +47,8 @@ _MOST_SUSPECTS = 6
 _RARE_SHARE = 0.1
 # A deal of the experiment is played with both cards, with either, and with neither.
 _GAMES_PER_DEAL = 4
+# The experiment shows nothing if its bans fail in more games than this share of those in which both cards are used.
+_MOST_FAILED_BANS = 0.05
 # A broken pair leaves its holder a gain of at least this many bands.
 _LEAST_GAIN_IN_BANDS = 1.5
 # A pair that is not shown to be broken is fine once its synergy is surely below this multiple of the breaking one.
@@ -85,6 +87,8 @@ class _Effects:
     second: Ratio
     synergy: Ratio
     synergy_in_points: Ratio
+    failed_bans: Ratio
+    """The games in which a player had to use a card although denied both."""
 
 
 def find_pairs(
@@ -195,6 +199,7 @@ def experiment_chunk(plans: Sequence[Plan], first: int, count: int, pair: Sequen
     return {
         "synergy": moments((wins, used_both)),
         "synergy_in_points": moments((points, used_both)),
+        "failed_bans": moments((used[3].any(axis=1).astype(float), used_both)),
         "first": moments(((first_only - neither)[:, 0].copy(), used[1][:, 0].astype(float))),
         "second": moments(((second_only - neither)[:, 0].copy(), used[2][:, 1].astype(float))),
     }
@@ -218,6 +223,10 @@ def _pair_row(suspect: _Suspect, by_table: Sequence[_Effects], band: float, z: f
     first = _pooled([effects.first for effects in by_table])
     second = _pooled([effects.second for effects in by_table])
     synergy = _pooled([effects.synergy for effects in by_table])
+    verdict = _pair_verdict(*synergy.interval(z), breaking_synergy(first.value, second.value, band, is_outlier))
+    if any(effects.failed_bans.value > _MOST_FAILED_BANS for effects in by_table):
+        # A card that must be played cannot be taken away. One ban clogs the hand, and the second does no more harm.
+        verdict, synergy = PairVerdict.UNDECIDED, Estimate(synergy.value, math.inf)
     return PairRow(
         first=suspect.cards[0],
         second=suspect.cards[1],
@@ -226,7 +235,7 @@ def _pair_row(suspect: _Suspect, by_table: Sequence[_Effects], band: float, z: f
         together=first.value + second.value + synergy.value,
         synergy=synergy.value,
         **synergy.bounds(),
-        verdict=_pair_verdict(*synergy.interval(z), breaking_synergy(first.value, second.value, band, is_outlier)),
+        verdict=verdict,
         n=int(sum(effects.synergy.bottom for effects in by_table)),
         games=int(sum(effects.synergy.games for effects in by_table)),
     )
