@@ -50,7 +50,7 @@ def _broken_pair(issue: BrokenPair) -> IssueWords:
         finding=f"The cards {pair['first']} and {pair['second']} are much stronger together than apart.",
         size=impact.pair_size(pair),
         change="Weaken what one of them does for the other.",
-        evidence=f"95% interval {impact.worth_bounds(pair)} points beyond the two alone",
+        evidence=f"95% interval {impact.worth_bounds(pair)} points",
     )
 
 

@@ -23,8 +23,6 @@ def tell(chapter: RoutesChapter) -> Study:
 def _dominant_route(issue: DominantRoute) -> IssueWords:
     row = issue.among_default
     size = f"wins {percent(row['win_rate'])} at a table of {row['field']}, where {percent(row['fair'])} is fair"
-    if held := issue.held_by:
-        size += f"; a table of {held['field']} holds it to {percent(held['win_rate'])}"
     return IssueWords(
         finding=f"The route {issue.name} is dominant: no other script beats it.",
         size=size,

@@ -76,9 +76,8 @@ def _points_findings(rows: Sequence[ImpactRow]) -> Iterator[str]:
 
 
 def pair_size(row: PairRow) -> str:
-    """Returns the words for what two cards give together, and what they give alone."""
-    alone = f"{points(row['first_alone'], '+')} and {100 * row['second_alone']:+.1f}"
-    return f"{points(row['together'], '+')} of win rate for a player who uses both, where alone they give {alone}"
+    """Returns the words for what two cards give together beyond what they give alone."""
+    return f"a player who uses both gains {points(row['synergy'])} of win rate more than the two give one by one"
 
 
 def worth_bounds(row: ImpactRow | PairRow) -> str:
@@ -198,11 +197,9 @@ def _pairs_table(rows: Sequence[Row]) -> TableBlock:
         **if_several(rows, "players"),
         "Card": "first",
         "With": "second",
-        "First alone": signed_points("first_alone"),
-        "Second alone": signed_points("second_alone"),
-        "Together": signed_points("together"),
-        "Beyond the two": signed_points("synergy"),
+        "Gain from combining": signed_points("synergy"),
         "95% interval": interval(),
         "Verdict": "verdict",
     }
-    return TableBlock("Suspect pairs, on fresh games", rows, columns)
+    note = "The gain is the points of win rate that both cards give, less what the two give one by one."
+    return TableBlock("Pairs that might be strong together", rows, columns, note)

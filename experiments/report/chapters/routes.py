@@ -23,8 +23,6 @@ _MOST_ROUTE_GAMES = 10_000
 _MOST_PAIRING_GAMES = 4000
 # Only a deep report has the time to put search on its ladder, which it does at this many strengths.
 _DEEP_SEARCH_BUDGETS = 3
-# A dominant route counts for less when a better player has an answer to it.
-_HELD_WEIGHT = 0.5
 
 # The ladder's rows, by the lone player and by the player in all the other seats.
 _Pairings = Mapping[tuple[str, str], PairingRow]
@@ -38,12 +36,10 @@ class CharacterRouteRow(RateRow):
 
 @dataclass(frozen=True, kw_only=True)
 class DominantRoute(Issue):
-    """A script is strong at a table of the default one, and no other script beats it."""
+    """A script is strong at a table of the default one, and neither another script nor the panel's best beats it."""
 
     among_default: PairingRow
     """Its rate at that table, on fresh games."""
-    held_by: PairingRow | None
-    """Its rate at a table of the panel's first player, if that player makes it weak."""
 
 
 @dataclass(kw_only=True)
@@ -133,6 +129,10 @@ def _dominant_route(
     name = _best_unbeaten_route(default, routes, pairings)
     if name is None:
         return None
+    among_the_best = pairings.get((name, panel_player.label))
+    if among_the_best and among_the_best["win_rate"] < among_the_best["fair"] * (1 - context.planner.band):
+        # It is only the better of some scripts.
+        return None
 
     # The best of several rates is biased upwards, so it is measured again.
     route, band = scripts[name], context.planner.band
@@ -144,26 +144,14 @@ def _dominant_route(
         return None
 
     row: PairingRow = {**tally.rate_row("strategy", LONE, band), "name": name, "field": default}
-    severity = row["win_rate"] / row["fair"] - 1
-    tables = len(routes)
-    held_by = None
-    among_panel_player = pairings.get((name, panel_player.label))
-    if among_panel_player and panel_player.label not in scripts:
-        tables += 1
-        if among_panel_player["verdict"] == Verdict.WEAK:
-            held_by = among_panel_player
-            severity *= _HELD_WEIGHT
     return DominantRoute(
         about=Topic.ROUTE,
         name=name,
         verdict=Verdict.STRONG,
         players=plan.count,
-        severity=severity,
+        severity=row["win_rate"] / row["fair"] - 1,
         games=tally.games,
-        tables=tables,
-        is_agreed=held_by is None,
         is_headline=True,
         command=context.command("ladder"),
         among_default=row,
-        held_by=held_by,
     )

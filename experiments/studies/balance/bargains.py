@@ -16,7 +16,8 @@ from experiments.execution.workers import Workers
 from experiments.planning.plan import Plan
 from experiments.statistics.estimates import Estimate, z_for
 from experiments.statistics.pooling import by_precision
-from experiments.studies.balance.card_edges import PricedCard, deals_within, rules_with
+from experiments.studies.balance.card_edges import deals_within
+from experiments.studies.impact.costs import PricedCard, rules_with
 from experiments.studies.impact.denial import forbidding
 from experiments.studies.impact.outliers import upper_limit
 from experiments.studies.impact.steering import CardGain, gain_arm, gain_of

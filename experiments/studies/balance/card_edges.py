@@ -3,8 +3,7 @@
 It does not depend on what the card costs today, so a copy of a card has the same edge at any price.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
 from experiments.execution.measuring import Arm, ArraySums, measure
 from experiments.execution.workers import Workers
@@ -13,46 +12,9 @@ from experiments.planning.purpose import Purpose
 from experiments.players.panel.challenging import steered
 from experiments.statistics.estimates import Estimate
 from experiments.statistics.pooling import by_precision
+from experiments.studies.impact.costs import PricedCard, rules_with
 from experiments.studies.impact.denial import forbidding
-from experiments.studies.impact.lookup import cost_column, family_of, is_starting_card, rows_named
 from experiments.studies.impact.steering import PLAYS_OF_A_DEAL, CardGain, gain_arm, gain_of
-from sim.rulefiles.defaults import changed
-from sim.rules.ruleset import RuleSet
-from sim.support.errors import InputError
-
-
-@dataclass(frozen=True)
-class PricedCard:
-    """A card whose cost can be set."""
-
-    name: str
-    family: str
-    """It is priced against the cards that have the same."""
-    key: str
-    """Of its cost."""
-    cost: int
-    bounds: tuple[int, int]
-    """On its cost."""
-
-
-def priced_cards(plan: Plan) -> list[PricedCard]:
-    """Returns the game's cards that have a column for their cost, apart from those that players start with."""
-    cards = []
-    for name, (table, row) in rows_named(plan, set(plan.match.cards)).items():
-        column = cost_column(plan, table)
-        if column and not is_starting_card(row):
-            key, bounds = f"{table}.{name}.{column.name}", (max(column.low, 0), column.high)
-            cards.append(PricedCard(name, family_of(plan, table, row), key, row[column.name], bounds))
-    return cards
-
-
-def rules_with(plan: Plan, costs: Mapping[str, int]) -> RuleSet | None:
-    """Returns the plan's rules with these costs, or None if the game refuses them or then has other cards."""
-    try:
-        priced = plan.but(ruleset=changed(plan.ruleset, costs))
-        return priced.ruleset if priced.match.cards == plan.match.cards else None
-    except InputError:
-        return None
 
 
 def free_copy_gains(

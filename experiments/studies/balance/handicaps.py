@@ -7,6 +7,7 @@ it is solved on those scores, and then once more on the games of players who hav
 import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from statistics import multimode
 
 import numpy as np
 
@@ -84,7 +85,10 @@ def _play(tables: TablePlans, group: str, handicaps: Sequence[int], number: int)
 
 
 def _best_points(tables: Sequence[_Games], members: int) -> Array:
-    """Returns the points for each member that leave the least gaps, by coordinate descent. The fewest is 0."""
+    """Returns the points for each member that leave the least gaps, by coordinate descent.
+
+    Only their differences matter, so as many members as possible are left with none.
+    """
 
     def loss(points: Array) -> float:
         return sum(games.squared_gaps(points) for games in tables)
@@ -99,5 +103,5 @@ def _best_points(tables: Sequence[_Games], members: int) -> Array:
             has_gained |= best is not trials[0]
             points = best
     if len(present):
-        points[present] -= points[present].min()
+        points[present] -= min(multimode(points[present].tolist()))
     return points

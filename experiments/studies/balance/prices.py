@@ -21,14 +21,8 @@ from experiments.statistics.calibration import FEWEST_POINTS, Line, rising_line
 from experiments.statistics.estimates import Z95, Estimate, z_for
 from experiments.statistics.verdicts import PriceVerdict
 from experiments.studies.balance.bargains import find_bargain
-from experiments.studies.balance.card_edges import (
-    PricedCard,
-    free_copy_gains,
-    gains_at_todays_cost,
-    pooled_gain,
-    priced_cards,
-    rules_with,
-)
+from experiments.studies.balance.card_edges import free_copy_gains, gains_at_todays_cost, pooled_gain
+from experiments.studies.impact.costs import PricedCard, priced_cards, rules_with
 from experiments.studies.impact.steering import CardGain
 
 _ROUNDS = 3  # One finds the worst outlier, one confirms it and finds the others, and one confirms those.

@@ -30,7 +30,6 @@ from experiments.studies.balance.adapting import (
     with_retuned_scripts,
 )
 from experiments.studies.balance.budget import BUDGET_PER_GAME_ASKED, DEFAULT_BUDGET, RETUNED_SHARE, games_by_table
-from experiments.studies.balance.card_edges import priced_cards
 from experiments.studies.balance.confirming import tolerance_as_rate
 from experiments.studies.balance.evaluation import TablePlans, Tallies, at_counts, by_count
 from experiments.studies.balance.handicaps import HANDICAPPED_GROUPS
@@ -49,6 +48,7 @@ from experiments.studies.balance.results import (
     PricesResult,
     TableGap,
 )
+from experiments.studies.impact.costs import priced_cards
 from experiments.studies.impact.items import ItemKind
 from sim.rulefiles.draft import resolve_key
 from sim.support.errors import InputError, fold, pick

@@ -16,6 +16,7 @@ from experiments.execution.measuring import Arm, ArraySums, measure
 from experiments.execution.scores import score_decides
 from experiments.execution.workers import Workers, ranges
 from experiments.planning.plan import Plan
+from experiments.players.panel.challenging import steered
 from experiments.players.panel.tables import first_quick
 from experiments.statistics.estimates import Estimate, Ratio, moments, z_for
 from experiments.statistics.pooling import by_precision
@@ -24,6 +25,7 @@ from experiments.statistics.regression import ridge
 from experiments.statistics.rows import Bounds
 from experiments.statistics.tally import Sums
 from experiments.statistics.verdicts import PairVerdict
+from experiments.studies.impact.costs import priced_cards, rules_with
 from experiments.studies.impact.denial import at_seats, forbidding, lone_seats, outcomes_of, replay_chunks
 from experiments.studies.impact.worth import FEWEST_HOLDERS
 
@@ -87,6 +89,8 @@ class _Effects:
     second: Ratio
     synergy: Ratio
     synergy_in_points: Ratio
+    gain: Ratio
+    """What both cards give over neither, in all games."""
     failed_bans: Ratio
     """The games in which a player had to use a card although denied both."""
 
@@ -94,7 +98,7 @@ class _Effects:
 def find_pairs(
     workers: Workers, tables: Mapping[str, Plan], decisions: float, band: float, left_out: Collection[str] = ()
 ) -> list[PairRow]:
-    """Returns a row for each suspect pair, the surest synergy first.
+    """Returns a row for each suspect pair that an experiment can judge, the surest synergy first.
 
     `band` is the tolerance as a win rate. A card that is `left_out` is in no pair.
     """
@@ -108,7 +112,11 @@ def find_pairs(
     effects = {}
     for suspect in suspects:
         allowance = decisions * (1 - _SCREENING_SHARE) / len(suspects) / len(plans) / _GAMES_PER_DEAL
-        effects[suspect] = [_experiment(workers, plan, suspect, max(int(allowance / plan.cost), 2)) for plan in plans]
+        by_table = [
+            _experiment(workers, plan, suspect, max(int(allowance / plan.cost), 2), in_points) for plan in plans
+        ]
+        if _can_show_synergy(suspect, by_table):
+            effects[suspect] = by_table
     z = z_for(len(suspects))
     outlier = _outlier_in_points(effects, z) if in_points else None
     rows = [_pair_row(suspect, by_table, band, z, suspect is outlier) for suspect, by_table in effects.items()]
@@ -173,16 +181,31 @@ def screening_chunk(
     return {name: np.round(matrix, _DECIMALS).tolist() for name, matrix in sums.items()}
 
 
-def _experiment(workers: Workers, plan: Plan, suspect: _Suspect, games: int) -> _Effects:
+def _experiment(workers: Workers, plan: Plan, suspect: _Suspect, games: int, in_points: bool) -> _Effects:
     """Returns the effects of the two cards at one table."""
     first, second = suspect.cards
     plan = plan.reseeded(f"pair {suspect.cards}")
-    player = replace(plan.players[0], wanted=suspect.cards if suspect.use_rate < _RARE_SHARE else ())
+    if suspect.use_rate < _RARE_SHARE:
+        plan = plan.with_lone(replace(plan.players[0], wanted=suspect.cards))
+    elif in_points:
+        plan = _with_a_free_copy(plan, suspect.cards)
     bans: list[list[str]] = [[], [second], [first], [first, second]]
-    plans = tuple(plan.with_lone(forbidding(player, banned)) for banned in bans)
+    plans = tuple(plan.with_lone(forbidding(plan.players[0], banned)) for banned in bans)
     arm = Arm(experiment_chunk, plans, replay_chunks(plan, 0, games, _GAMES_PER_DEAL), ArraySums(), (suspect.cards,))
     (total,) = measure(workers, [arm], f"Trying {first} with {second}", games)
     return _Effects(**{effect: Ratio(*sums.tolist()) for effect, sums in total.sums.items()})
+
+
+def _with_a_free_copy(plan: Plan, pair: Collection[str]) -> Plan:
+    """Returns the plan in which the lone player, and nobody else, gets one free copy of the pair's cheaper card.
+
+    Two cards that are bought with the same coins stand in for each other, which would hide what they do together.
+    """
+    card = min((card for card in priced_cards(plan) if card.name in pair), key=lambda card: card.cost, default=None)
+    if card and (ruleset := rules_with(plan, {card.key: card.bounds[0]})):
+        nobody = plan.but(ruleset=ruleset, players=tuple(forbidding(player, [card.name]) for player in plan.players))
+        return nobody.with_lone(steered(plan.players[0], card.name, 1))
+    return plan
 
 
 def experiment_chunk(plans: Sequence[Plan], first: int, count: int, pair: Sequence[str]) -> Sums:
@@ -199,10 +222,22 @@ def experiment_chunk(plans: Sequence[Plan], first: int, count: int, pair: Sequen
     return {
         "synergy": moments((wins, used_both)),
         "synergy_in_points": moments((points, used_both)),
+        "gain": moments(((both - neither)[:, 0].copy(), 1.0)),
         "failed_bans": moments((used[3].any(axis=1).astype(float), used_both)),
         "first": moments(((first_only - neither)[:, 0].copy(), used[1][:, 0].astype(float))),
         "second": moments(((second_only - neither)[:, 0].copy(), used[2][:, 1].astype(float))),
     }
+
+
+def _can_show_synergy(suspect: _Suspect, by_table: Sequence[_Effects]) -> bool:
+    """Returns whether the experiment is free of the two things that look like synergy and are none.
+
+    A card that must be played cannot be taken away: one ban clogs the hand, and the second does no more harm. And a
+    player who is ruined by taking one card at every chance cannot be ruined again by the other.
+    """
+    bans_hold = all(effects.failed_bans.value <= _MOST_FAILED_BANS for effects in by_table)
+    is_ruined = suspect.use_rate < _RARE_SHARE and _pooled([effects.gain for effects in by_table]).value <= 0
+    return bans_hold and not is_ruined
 
 
 def _outlier_in_points(effects: Mapping[_Suspect, Sequence[_Effects]], z: float) -> _Suspect | None:
@@ -223,10 +258,11 @@ def _pair_row(suspect: _Suspect, by_table: Sequence[_Effects], band: float, z: f
     first = _pooled([effects.first for effects in by_table])
     second = _pooled([effects.second for effects in by_table])
     synergy = _pooled([effects.synergy for effects in by_table])
-    verdict = _pair_verdict(*synergy.interval(z), breaking_synergy(first.value, second.value, band, is_outlier))
-    if any(effects.failed_bans.value > _MOST_FAILED_BANS for effects in by_table):
-        # A card that must be played cannot be taken away. One ban clogs the hand, and the second does no more harm.
-        verdict, synergy = PairVerdict.UNDECIDED, Estimate(synergy.value, math.inf)
+    if is_outlier:
+        # Points simply add up, and have already shown the synergy. What is left to ask is whether it matters.
+        verdict = _pair_verdict(*synergy.interval(), band)
+    else:
+        verdict = _pair_verdict(*synergy.interval(z), breaking_synergy(first.value, second.value, band))
     return PairRow(
         first=suspect.cards[0],
         second=suspect.cards[1],
@@ -246,16 +282,14 @@ def _pooled(by_table: Sequence[Ratio]) -> Estimate:
     return by_precision(effect.mean for effect in by_table if effect.bottom >= FEWEST_HOLDERS)
 
 
-def breaking_synergy(first: float, second: float, band: float, is_outlier: bool = False) -> float:
+def breaking_synergy(first: float, second: float, band: float) -> float:
     """Returns the synergy above which two cards with these worths are broken together.
 
     It must leave a gain, since two bad cards that do less harm together are not broken. Two good cards gain some wins
     from each other merely because wins curve with the lead, and many games are built on combinations. So the synergy
-    must also outweigh the cards alone, unless the pair is an outlier among the pairs in points, which simply add up.
+    must also outweigh the cards alone.
     """
     leaves_a_gain = _LEAST_GAIN_IN_BANDS * band - min(first + second, 0)
-    if is_outlier:
-        return leaves_a_gain
     outweighs_the_cards = max(first, 0) + max(second, 0)
     return max(leaves_a_gain, outweighs_the_cards)
 

@@ -41,3 +41,13 @@ def test_a_card_with_a_perfect_substitute_is_not_dead(tmp_path):
 
 def test_a_fair_game_has_no_confident_finding(tmp_path):
     assert confident_findings(report(generate(tmp_path, 7, None))) == []
+
+
+@pytest.mark.parametrize("fault", [Fault.PAIR, None])
+def test_only_a_planted_pair_is_broken(tmp_path, fault):
+    # In this market, taking Cloth or Brass at every chance ruins a player, which must not pass for synergy.
+    game = generate(tmp_path, 1005, fault)
+    pairs = bitbalance.impact(game.file, strategy="greedy", games=100_000, pairs=True).summary["pairs"]
+    broken = [{row["first"], row["second"]} for row in pairs if row["verdict"] == "broken"]
+    assert broken == ([set(game.names)] if fault else [])
+    assert all(abs(row["together"]) < 1 for row in pairs)

@@ -15,8 +15,3 @@ from experiments.studies.impact.pairs import breaking_synergy
 )
 def test_a_broken_pair_gains_far_more_than_its_cards_alone(first, second, together, is_broken):
     assert (together - first - second > breaking_synergy(first, second, 0.02)) == is_broken
-
-
-def test_an_outlier_in_points_need_only_leave_a_gain():
-    assert breaking_synergy(0.07, 0.11, 0.02, is_outlier=True) == pytest.approx(0.03)
-    assert breaking_synergy(-0.15, -0.14, 0.02, is_outlier=True) == pytest.approx(0.32)
