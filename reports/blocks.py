@@ -5,6 +5,7 @@ Blocks are made from a stored `Study`, so their rows are plain dicts, and may be
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import Enum
 from typing import Any
 
 from experiments.storage.study import Row
@@ -83,6 +84,16 @@ class BoardsBlock:
 Block = TableBlock | Chart | Story | BoardsBlock
 
 
+class Part(Enum):
+    """The parts of a report's page that follow its first screen, in order and by their headings."""
+
+    WHO = "Who wins"
+    CARDS = "The cards"
+    COURSE = "How a game goes"
+    PLAYERS = "Who played"
+    APPENDIX = "Appendix"
+
+
 @dataclass
 class Section:
     """Blocks under one title. Those that have no rows are dropped."""
@@ -90,6 +101,8 @@ class Section:
     title: str
     blocks: list[Block]
     intro: str = ""
+    part: Part = Part.APPENDIX
+    """Where a report puts it. The pages of other studies have no parts."""
 
     def __post_init__(self) -> None:
         self.blocks = [block for block in self.blocks if block.rows]
@@ -167,7 +180,7 @@ def range_column(rows: Sequence[Row], scale: float = 100, form: str = ".1f") -> 
     """Returns a column for the least and the most over the panel's tables, or no column if they do not differ."""
     if not has_range(rows):
         return {}
-    return {"Range over tables": _span("least", "most", scale, form)}
+    return {"Least to most, by table": _span("least", "most", scale, form)}
 
 
 def rate_table(

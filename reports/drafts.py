@@ -10,6 +10,7 @@ from reports.blocks import (
     RATE_COLUMNS,
     Block,
     Headings,
+    Part,
     Section,
     TableBlock,
     if_several,
@@ -98,7 +99,7 @@ def draft_section(study: Study) -> Section:
         "A picked character's win rate is also that of the seats that get it. So the same table plays again with the "
         "characters dealt, which shows each character's and each seat's own edge."
     )
-    return Section("The draft", blocks, intro)
+    return Section("The draft", blocks, intro, Part.WHO)
 
 
 def _picks_table(rows: list[Row]) -> TableBlock:

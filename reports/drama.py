@@ -10,6 +10,7 @@ from reports.blocks import (
     Block,
     Chart,
     Headings,
+    Part,
     Section,
     TableBlock,
     distinct,
@@ -42,7 +43,9 @@ def margin_table(rows: Sequence[Row], first: Headings) -> TableBlock:
 
 def leaders_section(blocks: list[Block]) -> Section:
     """Returns these blocks under the title and the caution that every showing of the standings has."""
-    return Section("Leaders and comebacks", blocks, "Only a sole leader, or a sole last player, is counted.")
+    return Section(
+        "Leaders and comebacks", blocks, "Only a sole leader, or a sole last player, is counted.", Part.COURSE
+    )
 
 
 def drama_tables(unfoldings: Iterable[tuple[Row, Unfolding]]) -> dict[str, list[Row]]:

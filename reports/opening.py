@@ -1,15 +1,19 @@
 """The report's first screen in words: the overall verdict, and each issue with its change and how sure it is."""
 
+import json
 from collections.abc import Sequence
+from dataclasses import asdict
 
 from experiments.players.panel.tables import PanelFigures
-from experiments.report.issues import HEADLINES, Issue, Remedy
+from experiments.report.issues import HEADLINES, Exhibit, Issue, Remedy, Topic
 from experiments.report.study import ReportResult
 from experiments.statistics.verdicts import StoredEnum, Verdict
 from experiments.storage.study import Row, Study
+from experiments.studies.balance.levers import typed_patch
 from reports.blocks import Headings, TableBlock, distinct, where
 from reports.chapters import issue_words
-from reports.words import PLURALS, change_words, from_to, listing
+from reports.players import player_name
+from reports.words import PLURALS, change_words, listing
 from sim.support.counting import counted
 
 
@@ -42,12 +46,14 @@ HEADLINE_WORDS = {
 # Each continues a sentence such as "Seats ...". They are said in this order.
 _GROUP_VERDICT_WORDS = {
     Verdict.FAIR: "are fair",
-    Verdict.UNFAIR: "are uneven",
+    Verdict.UNFAIR: "are unfair",
     Verdict.DEPENDS: "depend on who plays",
     Verdict.OUTCLASSED: "are beaten by a legal build",
     Verdict.UNPROVEN: "look even among these players",
     Verdict.UNDECIDED: "are not settled",
 }
+# The grid of verdicts has no room to explain these.
+_GRID_WORDS: dict[str, str] = {Verdict.UNPROVEN: "looks even", Verdict.UNDECIDED: "not settled"}
 # With so many games, what is left open is owed to the spread between the players as much as to the games.
 _MANY_GAMES = 2000
 # A change that adds more than this share of tied games says so.
@@ -99,27 +105,31 @@ def issue_rows(result: ReportResult) -> list[Row]:
 def _issue_row(issue: Issue, place: int, panel: PanelFigures) -> Row:
     """Returns the row of the issue at this place in the ranking."""
     words = issue_words(issue)
+    patch, patch_command = words.patch, words.patch_command
     if panel.incompetence:
         change = "None yet. Get a verdict from better players first."
     elif panel.is_one_script:
         change = "None yet. Leave out --strategy and --panel, so that several kinds of player judge it."
-    elif issue.remedy:
-        change = _remedy_words(issue.remedy)
+    elif remedy := issue.remedy:
+        change, patch, patch_command = _remedy_words(remedy), typed_patch(remedy.changes), remedy.command
     else:
         change = words.change
     sureness, reason = _sureness(issue, panel)
     evidence = counted(issue.games, "game")
     if words.evidence:
         evidence = f"{words.evidence}, {evidence}"
-    tried_changes = issue.remedy.changes if issue.remedy else ()
+    games = [asdict(exhibit) | {"about": _exhibit_words(issue, exhibit)} for exhibit in issue.exhibits]
     return {
         "finding": words.finding,
         "size": words.size,
         "change": change,
         "sure": sureness,
         "how_sure": f"{reason} ({evidence})",
-        "patch": ",".join(f"{tried['key']}={tried['after']}" for tried in tried_changes),
+        "patch": patch,
+        "patch_command": patch_command,
+        "mended_with": issue.mended_with,
         "command": issue.command,
+        "games": json.dumps(games),
         "severity": issue.severity,
         "headline": place < HEADLINES and not issue.follows,
         "about": issue.about,
@@ -129,34 +139,67 @@ def _issue_row(issue: Issue, place: int, panel: PanelFigures) -> Row:
     }
 
 
+def _exhibit_words(issue: Issue, exhibit: Exhibit) -> str:
+    """Returns what to see in a game that shows the issue."""
+    seat, result = f"Seat {exhibit.seat}", "loses" if issue.is_shown_by_a_loss else "wins"
+    seen = {
+        Topic.SEAT: f"{seat} {result}",
+        Topic.CHARACTER: f"{issue.name} {result} in {seat}",
+        Topic.TEAM: f"{issue.name} {result}",
+        Topic.RUNAWAY: f"{seat} leads halfway and wins",
+        Topic.TIED: "It ends in a tie",
+        Topic.CAPPED: "It never finishes",
+    }.get(issue.about, f"{seat} uses {listing(issue.subjects)} and {result}")
+    return f"{seen}, at the table of {player_name(exhibit.table)}"
+
+
 def _sureness(issue: Issue, panel: PanelFigures) -> tuple[Sureness, str]:
     """Returns how sure an issue is, and the reason in words."""
     if panel.incompetence:
         return Sureness.UNSURE, "these players have not learned the game"
     if not issue.is_agreed:
-        return Sureness.MIXED, "the kinds of player disagree"
+        return Sureness.MIXED, "the computer players disagree"
     if issue.tables == 1:
-        return Sureness.LIKELY, "only one kind of player was tried"
+        return Sureness.LIKELY, "it rests on one kind of computer player"
     if issue.tables_showing is not None and issue.tables_showing < issue.tables:
-        return Sureness.LIKELY, f"{issue.tables} kinds of player show it together, but not each by itself"
+        return Sureness.LIKELY, f"the {issue.tables} computer players show it together, but not each by itself"
+    everyone = "both computer players" if issue.tables == 2 else f"all {issue.tables} computer players"
     if issue.holds_with_lookahead:
-        return Sureness.SURE, f"all {issue.tables} kinds of player agree, and so do players who look further ahead"
+        return Sureness.SURE, f"{everyone} show it, and so do players who look further ahead"
     if not panel.is_proven:
-        return Sureness.LIKELY, "it holds among learned players, but there may be far better play"
-    if issue.tables == 2:
-        return Sureness.SURE, "both kinds of player agree"
-    return Sureness.SURE, f"all {issue.tables} kinds of player agree"
+        return Sureness.LIKELY, f"{everyone} show it, but there may be far better play"
+    return Sureness.SURE, f"{everyone} show it"
 
 
 def _remedy_words(remedy: Remedy) -> str:
     """Returns a tried change and what it did, in full sentences."""
     changes = "; ".join(change_words(change) for change in remedy.changes)
-    words = f"{changes}. In fresh games that takes the worst gap {from_to(remedy.gap_before, remedy.gap_after)}."
+    words = (
+        f"{changes}. In fresh games with {counted(remedy.players, 'player')}, the furthest that any computer player's "
+        f"result lay from a fair win rate fell from {100 * remedy.gap_before:.1f} to {100 * remedy.gap_after:.1f} "
+        "percentage points."
+    )
     if not remedy.holds:
         words += " That helps, but is not shown to be enough."
     if remedy.unwon_after - remedy.unwon_before > _NOTABLY_MORE_TIES:
-        words += f" {remedy.unwon_after:.0%} of the games then end tied or capped, up from {remedy.unwon_before:.0%}."
+        words += (
+            f" {remedy.unwon_after:.0%} of those games ended with no sole winner, up from {remedy.unwon_before:.0%}."
+        )
     return words
+
+
+def evidence_words(study: Study) -> str:
+    """Returns what a stored report's figures rest on, for a reader who sees only the first screen."""
+    context = study.context
+    names = [player_name(label) for label in context["strategies"]]
+    words = f"The win rates come from {counted(study.facts['games'], 'game')} that were played by the computer"
+    words += f" player {names[0]}" if len(names) == 1 else f" players {listing(names)}"
+    words += ", each against copies of itself." if len(study.facts.get("panel_tables", ())) > 1 else "."
+    if study.tables.get("verdicts"):
+        words += (
+            f" A win rate counts as fair if it differs from an even one by at most {context['tolerance']:.0%} of it."
+        )
+    return words + " People play differently, so playtest a change before you keep it."
 
 
 def verdict_table(study: Study) -> TableBlock:
@@ -165,7 +208,9 @@ def verdict_table(study: Study) -> TableBlock:
     counts = [str(count) for count in sorted(distinct(rows, "players"))]
     lines: list[Row] = []
     for group in distinct(rows, "group"):
-        verdicts = {str(row["players"]): row["verdict"] for row in where(rows, group=group)}
+        verdicts = {
+            str(row["players"]): _GRID_WORDS.get(row["verdict"], row["verdict"]) for row in where(rows, group=group)
+        }
         lines.append({"group": PLURALS[group].capitalize(), **{count: verdicts.get(count, "") for count in counts}})
     columns: Headings = {"Players": "group", **{count: count for count in counts}}
     return TableBlock("At each player count", lines, columns)

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import json
 import re
 from pathlib import Path
 
@@ -11,8 +12,9 @@ import polars as pl
 import sim
 from experiments.storage.outputs import write_outputs
 from experiments.storage.study import Study, frame_of
+from reports.blocks import Part
 from reports.figures import draw, encode
-from reports.opening import verdict_table
+from reports.opening import evidence_words, verdict_table
 from reports.studies import caption, cautions, charts_of, heading_of, sections_of, setup_line
 from sim.support.files import csv_file
 
@@ -24,6 +26,7 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_TEMPLATES.filters["from_json"] = json.loads
 _TEMPLATES.filters["base64"] = lambda text: base64.b64encode(text.encode()).decode()
 
 
@@ -43,11 +46,13 @@ def page_html(study: Study, files: dict[str, bytes] | None = None) -> str:
     template = _TEMPLATES.get_template("report.html" if is_report else "result.html")
     return template.render(
         verdicts=verdict_table(study) if is_report else None,
+        evidence=evidence_words(study) if is_report else "",
         title=heading_of(study),
         study=study,
         cautions=cautions(study),
         setup=setup_line(study),
         sections=sections_of(study),
+        parts=Part,
         images=images,
         version=sim.__version__,
     )

@@ -7,7 +7,8 @@ from experiments.players.panel.old_players import BEATEN_WORDS
 from experiments.players.panel.tables import CHALLENGER, Gain, Incompetence, PanelChoice, PanelFigures
 from experiments.storage.study import Row, Study, rows_of
 from reports.blocks import RATE_COLUMNS, Block, Cell, Headings, Section, TableBlock, distinct, if_several, named, where
-from reports.words import listing, percent, plain_names, rate_words
+from reports.players import player_name
+from reports.words import listing, percent, plain_names, rate_words, spaced
 
 _INCOMPETENCE_WORDS = {
     Incompetence.OUTDATED: BEATEN_WORDS,
@@ -43,7 +44,8 @@ def add_panel(study: Study, panel: PanelFigures) -> None:
     }
     study.context["caveats"] = [*study.context.get("caveats", ()), *_caveats(panel)]
     if panel.is_one_script and not panel.incompetence and study.kind in _KINDS_THAT_ADVISE:
-        caveat = f"These figures say how {panel.tables[0]} fares. For advice about the game, use the default panel."
+        name = player_name(panel.tables[0])
+        caveat = f"These figures say how {name} fares. For advice about the game, use the default panel."
         study.context["caveats"].append(caveat)
 
 
@@ -59,20 +61,22 @@ def _caveats(panel: PanelFigures) -> Iterator[str]:
             yield "No player was found who clearly beats random play."
         elif panel.chosen == PanelChoice.NAMED and row["name"] in panel.tables and row["beaten"]:
             yield (
-                f"{row['name']} is clearly beaten: it wins {percent(row['win_rate'])} where {row['field']} wins "
-                f"{percent(row['fair'])}. Its table counts only because it was named."
+                f"{player_name(row['name'])} is clearly beaten: it wins {percent(row['win_rate'])} where "
+                f"{player_name(row['field'])} wins {percent(row['fair'])}. Its table counts only because it was named."
             )
 
 
 def _challenger_name(row: Mapping[str, Any]) -> str:
-    return "a challenger who looks further ahead" if row["name"] == CHALLENGER else f"a challenger {row['name']}"
+    return (
+        "a challenger who looks further ahead" if row["name"] == CHALLENGER else f"a challenger {spaced(row['name'])}"
+    )
 
 
 def _challenge_caveats(panel: PanelFigures) -> Iterator[str]:
     """Yields why nothing is called fair or dead, if the challengers have not shown that the players miss little."""
     if panel.is_proven or panel.chosen != PanelChoice.DEFAULT:
         return
-    withheld = "So the findings hold for learned players, and nothing is called fair or dead."
+    withheld = "So the findings hold for these players, and nothing is called fair or useless."
     gains = {row["gain"]: row for row in sorted(panel.challenges, key=lambda row: row["win_rate"])}
     if row := gains.get(Gain.MUCH):
         evidence = f"comes out ahead in {rate_words(row)} of games, where an equal would in {percent(row['fair'])}"
@@ -86,22 +90,25 @@ def _challenge_caveats(panel: PanelFigures) -> Iterator[str]:
 
 
 def range_words(row: Mapping[str, Any]) -> str:
-    """Returns the `Spread` of a pooled rate, as "from 22.0% (greedy) to 31.5% (learned)"."""
-    least = f"{percent(row['least'])} ({plain_names(row['least_at'])})"
-    most = f"{percent(row['most'])} ({plain_names(row['most_at'])})"
+    """Returns the `Spread` of a pooled rate, as "from 22.0% (Greedy) to 31.5% (Learner 1)"."""
+    least = f"{percent(row['least'])} ({player_name(row['least_at'])})"
+    most = f"{percent(row['most'])} ({player_name(row['most_at'])})"
     return f"from {least} to {most}"
 
 
-def who_finds_what(rows: Sequence[Row], title: str, *, in_terminal: bool = True) -> TableBlock:
+def who_finds_what(
+    rows: Sequence[Row], title: str, *, in_terminal: bool = True, with_intervals: bool = False
+) -> TableBlock:
     """Returns rows like those of `by_table` as a grid, with a line for each name and a column for each table."""
     lines: dict[tuple[int, str, str], Row] = {}
     for row in rows:
         line = lines.setdefault((row["players"], row["group"], row["name"]), row | {"rates": {}})
-        line["rates"][row["table"]] = percent(row["win_rate"])
+        line["rates"][row["table"]] = rate_words(row) if with_intervals else percent(row["win_rate"])  # type: ignore[arg-type]
     columns: Headings = {**if_several(rows, "players"), " ": named}
     for table in distinct(rows, "table"):
         columns[plain_names(table)] = _rate_at(table)
-    return TableBlock(title, list(lines.values()), columns, in_terminal=in_terminal)
+    note = "Brackets hold the 95% interval." if with_intervals else ""
+    return TableBlock(title, list(lines.values()), columns, note, in_terminal)
 
 
 def _rate_at(table: str) -> Cell:
@@ -115,7 +122,7 @@ def section(study: Study) -> Section:
     blocks: list[Block] = []
     if screening:
         blocks.append(_screening_table(screening, names))
-    blocks.append(_challenge_table(study.tables.get("competence", [])))
+    blocks.append(challenge_table(study.tables.get("competence", [])))
     if len(names) > 1:
         blocks.append(who_finds_what(study.tables["by_table"], "Win rates at each table", in_terminal=False))
 
@@ -130,7 +137,7 @@ def section(study: Study) -> Section:
     return Section("Who played", blocks, plain_names(intro))
 
 
-def _challenge_table(rows: Sequence[Row]) -> TableBlock:
+def challenge_table(rows: Sequence[Row]) -> TableBlock:
     """Returns the table of how each challenger did at the table of the best learned player."""
     columns: Headings = {
         "Challenger": lambda row: "A" + _challenger_name(row).removeprefix("a"),

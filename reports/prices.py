@@ -72,6 +72,7 @@ def section(rows: Sequence[Row], *, in_terminal: bool = True) -> Section:
     else:
         unit = "score" if rows[0]["unit"] == "points" else "win rate"
         note = f"The edge is the points of {unit} from taking one free copy in place of another move."
+        note += " It differs from the card's worth, which is for players who pay and choose their moment."
         note += " Where a cell is empty, the games cannot tell."
     table = TableBlock("What each card should cost", rows, columns, note, in_terminal=in_terminal)
     return Section("Prices", [_chart(rows), table])

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from experiments.players.panel.tables import Level, PanelFigures, SkillRow
 from experiments.report.skill import SkillCurve
 from experiments.storage.study import Row, Study, rows_of
-from reports.blocks import Block, Chart, Headings, Section, TableBlock, distinct, interval, named, share, where
+from reports.blocks import Block, Chart, Headings, Part, Section, TableBlock, distinct, interval, named, share, where
 from reports.panel import who_finds_what
 from reports.words import PLURALS, listing, percent
 
@@ -49,8 +49,8 @@ def well_known(rows: Sequence[SkillRow]) -> list[SkillRow]:
 
 
 def curve_words(rows: Sequence[SkillRow]) -> str:
-    """Returns one rate at each level, as "51% at random, 64% among beginners and 95% among learned players"."""
-    return listing(f"{row['win_rate']:.0%} {_LEVEL_WORDS[row['level']]}" for row in rows)
+    """Returns one rate at each level, as "51.0% at random and 95.2% among learned players"."""
+    return listing(f"{percent(row['win_rate'])} {_LEVEL_WORDS[row['level']]}" for row in rows)
 
 
 def score_findings(curve: SkillCurve, panel: PanelFigures) -> Iterator[str]:
@@ -68,10 +68,14 @@ def sections(study: Study) -> Iterator[Section]:
     """Yields the sections on win rates and on scores by skill."""
     if weaker := study.tables.get("weaker"):
         # A report of format 2 has only the levels below the panel's.
-        yield Section("Among weaker players", [who_finds_what(weaker, "Among weaker players")])
-    intro = "Each level takes every seat of a table. Only the panel's level has a say in the verdicts."
-    yield Section("By skill", list(_rate_blocks(study)), intro)
-    yield Section("Scores by skill", [_scores_table(study), _targets_table(study.tables.get("targets", []))])
+        yield Section("Among weaker players", [who_finds_what(weaker, "Among weaker players")], part=Part.WHO)
+    intro = (
+        "The same game at each level of play. Beginners are learners who make slips, and with lookahead they try out "
+        "moves before they choose. The verdicts rest on one level alone, which has the most games."
+    )
+    yield Section("By skill", list(_rate_blocks(study)), intro, Part.WHO)
+    scores: list[Block] = [_scores_table(study), _targets_table(study.tables.get("targets", []))]
+    yield Section("Scores by skill", scores, part=Part.WHO)
 
 
 def _rate_blocks(study: Study) -> Iterator[Block]:
@@ -89,7 +93,7 @@ def _rate_blocks(study: Study) -> Iterator[Block]:
             options = {"x": "table", "value": "win_rate", "axes_names": ("", "Win rate (%)"), "line": fair}
             options["band"] = fair * study.context["tolerance"]
             yield Chart(f"{group}_by_skill", title, "curves", [row | {"label": named(row)} for row in members], options)
-        yield who_finds_what(members, title, in_terminal=False)
+        yield who_finds_what(members, title, in_terminal=False, with_intervals=True)
 
 
 def _scores_table(study: Study) -> TableBlock:

@@ -84,6 +84,8 @@ def _print_details(console: Console, issue: Row) -> None:
     _print_line(console, f"  Size: {issue['size']}.")
     if issue["change"]:
         _print_line(console, f"  Change: {issue['change']}")
+    if issue.get("patch_command"):
+        _print_line(console, f"  Try it: {issue['patch_command']}", "dim")
     sureness = ", ".join(part for part in (issue["sure"], issue["how_sure"]) if part)
     _print_line(console, f"  How sure: {sureness}.\n  Look closer: {issue['command']}", "dim")
 

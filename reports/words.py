@@ -1,7 +1,7 @@
 """Puts figures and names into words, for any study."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from experiments.framework.result import Result
@@ -34,6 +34,11 @@ def listing(items: Iterable[object], last: str = "and") -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}"
 
 
+def spaced(name: str) -> str:
+    """Returns a name from the code, such as `red_board`, as words."""
+    return name.replace("_", " ")
+
+
 def rate_words(row: Rate) -> str:
     """Returns a win rate with its interval, as "25.0% (23.1 to 27.0)"."""
     return f"{percent(row['win_rate'])} ({100 * row['low']:.1f} to {100 * row['high']:.1f})"
@@ -50,9 +55,9 @@ def change_words(change: Mapping[str, Any]) -> str:
         return handicap_words(change)
     _, row, column = split_key(change["key"])
     if row:
-        subject = f"{change.get('row') or row}: {column.replace('_', ' ')}"
+        subject = f"{change.get('row') or row}: {spaced(column)}"
     else:
-        subject = change["key"].replace("_", " ").capitalize()
+        subject = spaced(change["key"]).capitalize()
     return f"{subject} {change['before']} → {change['after']}"
 
 
@@ -119,14 +124,14 @@ def obstacle_words(obstacle: Obstacle) -> str:
     )
 
 
-def limits_of(result: Result) -> Iterator[str]:
+def limits_of(result: Result, name_of: Callable[[str], str]) -> Iterator[str]:
     """Yields the findings that come before all others: the obstacles to a verdict, and a precision that was missed."""
-    yield from _obstacle_findings(result.obstacles)
+    yield from _obstacle_findings(result.obstacles, name_of)
     if result.precision_reached:
         yield f"The cap on games came first: rates are known to {100 * result.precision_reached:.2f} points."
 
 
-def _obstacle_findings(obstacles: Sequence[Obstacle]) -> Iterator[str]:
+def _obstacle_findings(obstacles: Sequence[Obstacle], name_of: Callable[[str], str]) -> Iterator[str]:
     """Yields one finding for each kind of obstacle at each player count.
 
     It gives the least share of games that the obstacle affects anywhere, which holds for every place that it names.
@@ -136,7 +141,7 @@ def _obstacle_findings(obstacles: Sequence[Obstacle]) -> Iterator[str]:
         least_of_kind[_kind_of(obstacle)] = obstacle
     for kind, least in least_of_kind.items():
         opening = f"With {counted(least.players, 'player')}"
-        places = [obstacle.where for obstacle in obstacles if obstacle.where and _kind_of(obstacle) == kind]
+        places = [name_of(obstacle.where) for obstacle in obstacles if obstacle.where and _kind_of(obstacle) == kind]
         if places:
             opening += f" ({some(places, _MOST_PLACES)})"
         yield f"{opening}, {obstacle_words(least)}"

@@ -99,6 +99,6 @@ def drama_chunk(plans: Sequence[Plan], first: int, count: int) -> WatchedChunk:
     # The typical game is the one of median length in the first chunk, so an earlier chunk has the higher claim.
     median = int(np.argsort(lengths, kind="stable")[count // 2])
     games: dict[str, list[float]] = {"typical": [-first, first + median]}
-    for kind, values in (("longest", lengths), (_UPSET, winners_deficits)):
+    for kind, values in (("long", lengths), (_UPSET, winners_deficits)):
         games[kind] = [float(values.max()), first + int(values.argmax())]
     return {"sums": sums_of(terms), "games": games}

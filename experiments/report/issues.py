@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from experiments.statistics.verdicts import (
     CardVerdict,
@@ -47,6 +48,41 @@ class Remedy:
     unwon_before: float
     """The share of the games that end tied or capped."""
     unwon_after: float
+    players: int
+    """The player count at which it was tried."""
+    command: str
+    """A command line that compares the changed rules with today's."""
+
+
+class Role(Enum):
+    """What one of a card's or a character's values is for."""
+
+    COST = auto()
+    COPIES = auto()
+    EFFECT = auto()
+
+
+@dataclass(frozen=True)
+class OwnValue:
+    """A value of the rules that belongs to a card, a character or a seat."""
+
+    owner: str
+    column: str
+    """Or for a seat, the setting."""
+    value: str
+    role: Role
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """A stored game that shows an issue."""
+
+    table: str
+    folder: str
+    """Of its run, within the report's."""
+    game: int
+    seat: int
+    """The one to watch, from 1."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,7 +111,18 @@ class Issue:
     """The name of a worse issue that explains this one."""
     command: str
     """A command line for a closer look."""
+    subjects: Sequence[str] = ()
+    """The cards or the character that it is about."""
+    counts: Sequence[int] = ()
+    """For a seat, a character or a team: the player counts at which it has this verdict."""
+    shown_at: str = ""
+    """The table whose stored games show it best, if any do."""
+    is_shown_by_a_loss: bool = False
+    values: Sequence[OwnValue] = ()
+    exhibits: Sequence[Exhibit] = ()
     remedy: Remedy | None = None
+    mended_with: str = ""
+    """The name of a worse issue of its group, whose remedy was chosen for the whole group."""
 
 
 def ranked(issues: Iterable[Issue]) -> list[Issue]:

@@ -19,8 +19,11 @@ class GroupVerdict:
     verdict: Verdict
 
 
-def group_verdicts(counts: Sequence[CountFigures]) -> list[GroupVerdict]:
-    """Returns the verdict on each group that has members to compare, at each player count."""
+def group_verdicts(counts: Sequence[CountFigures], issues: Sequence[Issue]) -> list[GroupVerdict]:
+    """Returns the verdict on each group that has members to compare, at each player count.
+
+    A group is called unfair, or said to depend on who plays, only by an issue, so that a finding tells why.
+    """
     verdicts = []
     for group in JUDGED:
         for count in counts:
@@ -28,6 +31,14 @@ def group_verdicts(counts: Sequence[CountFigures]) -> list[GroupVerdict]:
             all_win_together = group == Topic.SEAT and count.success
             if len(members) > 1 and not all_win_together:
                 verdict = overall(member["verdict"] for member in members)
+                told = [issue for issue in issues if issue.about == group and count.players in issue.counts]
+                if told:
+                    verdict = Verdict.UNFAIR if any(issue.is_agreed for issue in told) else Verdict.DEPENDS
+                elif verdict in (Verdict.UNFAIR, Verdict.DEPENDS):
+                    if group == Topic.SEAT and count.rates.get(Topic.TEAM):
+                        # These seats only repeat the rates of their teams.
+                        continue
+                    verdict = Verdict.UNDECIDED
                 verdicts.append(GroupVerdict(group, count.players, verdict))
     return verdicts
 

@@ -1,6 +1,6 @@
 """Searches for a change that mends each headline about a seat, a character or a team."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from experiments.report import allowances
@@ -8,34 +8,44 @@ from experiments.report.context import ReportContext
 from experiments.report.issues import HEADLINES, Issue, Remedy, Topic
 from experiments.statistics.pooling import JUDGED
 from experiments.studies.balance.adapting import retraining_effort
+from experiments.studies.balance.lever_choice import default_levers
+from experiments.studies.balance.levers import typed_patch
 from experiments.studies.balance.suggesting import suggest_patch
+from sim.rulefiles.draft import split_key
 
 # A search tries many patches, so under `--games N` it may do the work of this many times N games.
 _GAMES_MULTIPLE = 100
 
 
 def with_remedies(context: ReportContext, issues: Sequence[Issue]) -> list[Issue]:
-    """Returns the ranked issues, in which each headline has its remedy if one was found.
+    """Returns the ranked issues, in which the worst headline of each group has a remedy if one was found.
 
-    One search serves all the headlines about one group at one player count.
+    One search serves a whole group, since two patches for it would pull against each other.
     """
     if context.panel.is_one_script:
         return list(issues)
-    headlines = [
-        issue for issue in issues[:HEADLINES] if issue.about in JUDGED and issue.is_agreed and not issue.follows
-    ]
-    targets = dict.fromkeys((issue.about, issue.players) for issue in headlines)
-    remedies = {
-        (group, count): _find_remedy(context, group, count, allowances.REMEDIES / len(targets))
-        for group, count in targets
-    }
-    return [
-        replace(issue, remedy=remedies[issue.about, issue.players]) if issue in headlines else issue for issue in issues
-    ]
+    worst_of_group: dict[Topic, Issue] = {}
+    for issue in issues[:HEADLINES]:
+        if issue.about in JUDGED and issue.is_agreed and not issue.follows:
+            worst_of_group.setdefault(issue.about, issue)
+    # A card that has a finding has advice of its own.
+    spoken_for = {card for issue in issues if issue.about in (Topic.CARD, Topic.PAIR) for card in issue.subjects}
+    mended = list(issues)
+    for group, worst in worst_of_group.items():
+        count = context.plan.count if context.plan.count in worst.counts else worst.players
+        remedy = _find_remedy(context, group, count, allowances.REMEDIES / len(worst_of_group), spoken_for)
+        for place, issue in enumerate(issues):
+            if issue is worst:
+                mended[place] = replace(issue, remedy=remedy)
+            elif remedy and issue.about == group and count in issue.counts and not issue.follows:
+                mended[place] = replace(issue, mended_with=worst.name)
+    return mended
 
 
-def _find_remedy(context: ReportContext, group: Topic, count: int, allowance: float) -> Remedy | None:
-    """Returns a change that is shown to narrow the group's gap at this player count, if the search finds one."""
+def _find_remedy(
+    context: ReportContext, group: Topic, count: int, allowance: float, kept: Collection[str]
+) -> Remedy | None:
+    """Returns a change that narrows the group's gap at this player count and leaves the `kept` cards alone."""
     planner = context.planner
     plan = next(plan for plan in [*planner.plans, *planner.other_counts()] if plan.count == count)
     if planner.options.games:
@@ -43,7 +53,9 @@ def _find_remedy(context: ReportContext, group: Topic, count: int, allowance: fl
     else:
         decisions = context.decisions(allowance)
     effort = retraining_effort(planner.scale, planner.options.games)
-    found = suggest_patch(context.workers, context.panel, [plan], group.value, planner.band, decisions, effort)
+    levers = [lever for lever in default_levers([plan], group) if split_key(lever.key)[1] not in kept]
+    found = suggest_patch(context.workers, context.panel, [plan], levers, group.value, planner.band, decisions, effort)
     if not found:
         return None
-    return Remedy(found.changes, found.gap_before, found.gap_after, found.holds, found.unwon_before, found.unwon_after)
+    command = context.command("compare", count, variant=typed_patch(found.changes))
+    return Remedy(**vars(found), players=count, command=command)

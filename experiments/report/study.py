@@ -24,8 +24,10 @@ from experiments.players.panel.tables import PanelFigures
 from experiments.report import steps
 from experiments.report.chapters import Chapter, build_chapters
 from experiments.report.context import ReportContext
+from experiments.report.exhibits import with_exhibits
 from experiments.report.issues import FEWEST_GAMES, Issue, ranked
 from experiments.report.judging import GroupVerdict, game_verdict, group_verdicts
+from experiments.report.own_values import with_own_values
 from experiments.report.remedies import with_remedies
 from experiments.report.skill import SkillCurve, has_moving_rate, play_skill_curve
 from experiments.report.summary import summarise_panel
@@ -123,8 +125,9 @@ def perform(planner: ReportPlanner, workers: Workers, folder: Path) -> ReportRes
     issues = ranked(issue for chapter in chapters.values() for issue in chapter.issues)
     progress.enter(steps.REMEDIES)
     issues = with_remedies(context, issues)
+    issues = with_own_values(context.plan, with_exhibits(context, issues, runs))
 
-    groups = group_verdicts(summary.counts)
+    groups = group_verdicts(summary.counts, issues)
     games_per_table = min(count.games for count in summary.counts) / len(figures.tables)
     verdict = game_verdict(groups, issues, figures, games_per_table=games_per_table)
 

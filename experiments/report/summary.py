@@ -90,6 +90,8 @@ def _pooled_figures(by_table: Mapping[str, CountFigures], runs: RunsByTable) -> 
         draft = DraftFigures(**_pooled_fields(drafts, _DRAFT_POOLING))
     successes = {table: [figures.success] for table, figures in by_table.items() if figures.success}
     pooled = _pooled_fields(by_table, _COUNT_POOLING)
+    # In a mean each table counts alike, here as everywhere.
+    means = {row["name"]: row["mean"] for row in pooled["measures"] if row["per"] == "game"}
     return replace(
         first,
         games=sum(figures.games for figures in tables),
@@ -100,7 +102,7 @@ def _pooled_figures(by_table: Mapping[str, CountFigures], runs: RunsByTable) -> 
         rates=first.rates | {"strategy": [row for figures in tables for row in figures.rates["strategy"]]},
         success=next(iter(pooled_rows(successes, (), "win_rate")), None),
         measures=pooled["measures"],
-        length=list(length_rows(all_games)),
+        length=[row | {"mean": means[row["name"]]} for row in length_rows(all_games)],
         character_by_seat=pooled["character_by_seat"],
         breakdowns=breakdowns,
         draft=draft,

@@ -29,6 +29,9 @@ class IssueWords:
     """The advice, for where no change has been tried."""
     evidence: str = ""
     """An interval, or whatever else says how sure it is, as a phrase with no full stop."""
+    patch: str = ""
+    """The change as `--variant` takes it, if the games have confirmed one."""
+    patch_command: str = ""
 
 
 @functools.singledispatch

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from experiments.report.chapters.boards import BoardsChapter
 from experiments.storage.study import Row, Study, rows_of
-from reports.blocks import Block, BoardsBlock, Headings, Section, TableBlock, distinct, where
+from reports.blocks import Block, BoardsBlock, Headings, Part, Section, TableBlock, distinct, where
 from reports.boards.picture import Heat, Picture, draw_board, spot_key
 from sim.interface.scene import BoardView
 from sim.play.boards import boards_from_json
@@ -48,7 +48,7 @@ def sections(study: Study) -> Iterator[Section]:
         "Tied and unfinished games are left out. This is no verdict: small differences may be chance, "
         "and a winner may play on a spot without winning because of it."
     )
-    yield Section("Where winners play", blocks, intro)
+    yield Section("Where winners play", blocks, intro, Part.COURSE)
 
 
 def _heat_maps(board: BoardView, rows: Sequence[Row], groups: Sequence[str]) -> list[tuple[str, Picture]]:

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 from experiments.report.chapters.builds import BrokenCard, BuildsChapter, StrongBuild, UntestedCards
 from experiments.storage.study import Study, rows_of
-from reports.blocks import Block, Section, distinct
+from reports.advice import to_weaken
+from reports.blocks import Block, Part, Section, distinct
 from reports.builds import confirmed_table, list_words, lists_table
 from reports.chapters import IssueWords, issue_words
-from reports.words import interval_words, listing, percent, plain_names
+from reports.players import player_name
+from reports.words import interval_words, listing, percent
 from sim.sheets.tidy import some
 from sim.support.counting import counted
 
@@ -28,13 +30,13 @@ def tell(chapter: BuildsChapter) -> Study:
 
 @issue_words.register
 def _strong_build(issue: StrongBuild) -> IssueWords:
-    rates = listing(f"{percent(row['win_rate'])} with {plain_names(row['table'])}" for row in issue.confirmed)
+    rates = listing(f"{percent(row['win_rate'])} with {player_name(row['table'])}" for row in issue.confirmed)
     cards = list_words(issue.cards, issue.name)
     return IssueWords(
         finding="A legal build is far better than the stock ones.",
         size=f"against them it wins {rates}, where {percent(issue.searched['fair'])} is fair",
         change=f"Tighten the rules for a build, or weaken its best cards. It holds {cards}.",
-        evidence=interval_words(issue.searched),
+        evidence=f"{interval_words(issue.searched)} with {player_name(issue.searched['table'])}",
     )
 
 
@@ -47,7 +49,7 @@ def _broken_card(issue: BrokenCard) -> IssueWords:
     return IssueWords(
         finding=finding,
         size=f"the best build found without it wins {without} against one with it, where {percent(issue.fair)} is fair",
-        change=f"Make {issue.name} dearer or weaker, or allow fewer copies.",
+        change=to_weaken(issue.name, issue.values),
     )
 
 
@@ -56,7 +58,7 @@ def _untested_cards(issue: UntestedCards) -> IssueWords:
     return IssueWords(
         finding=f"Untested, since no build that was tried held them: {some(issue.names, _MOST_NAMES)}.",
         size=counted(len(issue.names), "card"),
-        change="Search the builds for longer, with meta.",
+        change="None yet. The command under this finding searches the builds for longer.",
     )
 
 
@@ -64,4 +66,4 @@ def sections(study: Study) -> Iterator[Section]:
     """Yields the build's rates and its list, if a build was found."""
     if rows := study.tables.get("confirmed"):
         blocks: list[Block] = [confirmed_table(rows), lists_table(study.tables["lists"], distinct(rows, "name"))]
-        yield Section("Builds", blocks, "One quick search for the best answer to the stock builds.")
+        yield Section("Builds", blocks, "One quick search for the best answer to the stock builds.", Part.CARDS)

@@ -1,11 +1,11 @@
-"""The report's words and layout for ties, games that never finish, and the length of a game."""
+"""The report's words and layout for ties, and games that never finish."""
 
 from collections.abc import Iterator
 
 from experiments.report.chapters.endings import EndingsChapter, NoWinner
 from experiments.report.issues import Topic
 from experiments.storage.study import Row, Study
-from reports.blocks import Chart, Section
+from reports.blocks import Block, Chart, Headings, Part, Section, TableBlock, interval, range_column, share
 from reports.chapters import IssueWords, issue_words
 from reports.panel import range_words
 from reports.studies import run
@@ -13,6 +13,7 @@ from reports.words import interval_words, percent
 from sim.support.counting import counted
 
 ORDER = 60
+_TITLE = "Games with no sole winner"
 _ENDING_WORDS = {"tie": "tied", "capped": "unfinished"}
 # Above this share, a finding speaks of "many" games and not of "some".
 _MANY = 0.1
@@ -46,13 +47,20 @@ def _no_winner(issue: NoWinner) -> IssueWords:
 
 
 def sections(study: Study) -> Iterator[Section]:
-    """Yields the section of `run` on length, headed by a chart of the endings that occur at all."""
-    rows = [
-        row | {"label": f"{counted(row['players'], 'player')}, {_ENDING_WORDS[row['name']]}"}
-        for row in study.tables.get("endings", ())
-        if row["share"]
+    """Yields the endings that occur at all, and for the appendix the means of the game's measures."""
+    rows: list[Row] = [
+        row | {"ending": _ENDING_WORDS[row["name"]]} for row in study.tables.get("endings", ()) if row["share"]
     ]
+    bars = [row | {"label": f"{counted(row['players'], 'player')}, {row['ending']}"} for row in rows]
     options = {"value": "share", "axis": "Games (%)", "line": 0}
-    chart = Chart("endings", "Games with no sole winner", "intervals", rows, options)
-    length = run.length_section(study)
-    yield Section(length.title, [chart, *length.blocks])
+    columns: Headings = {"Players": "players", "Ending": "ending", "Games": share("share"), "95% interval": interval()}
+    blocks: list[Block] = [
+        Chart("endings", _TITLE, "intervals", bars, options),
+        TableBlock(_TITLE, rows, columns | range_column(rows), folded=True),
+    ]
+    yield Section(_TITLE, blocks, part=Part.COURSE)
+    if "endings" in study.tables:
+        yield Section("Moves and means", [run.length_chart(study), *run.mean_tables(study)])
+    else:
+        # Format 1 stored only the counts of `run`.
+        yield run.length_section(study)

@@ -8,11 +8,12 @@ from experiments.report.issues import Topic
 from experiments.statistics.verdicts import Verdict
 from experiments.storage.study import Study
 from reports import skill
+from reports.advice import effects_words, to_strengthen, to_weaken
 from reports.blocks import Section
 from reports.chapters import IssueWords, issue_words
 from reports.panel import range_words
 from reports.studies import run
-from reports.words import interval_words, listing, percent, who
+from reports.words import PLURALS, interval_words, listing, percent, who
 from sim.support.counting import counted
 
 ORDER = 10
@@ -32,7 +33,7 @@ def _unfair_rate(issue: UnfairRate) -> IssueWords:
 def _finding(issue: UnfairRate) -> str:
     """Returns who is too strong or too weak, at which player counts, and what that follows from."""
     name = who(issue.about, issue.name)
-    counts = "1 player" if issue.counts == [1] else f"{listing(issue.counts, 'or')} players"
+    counts = "1 player" if list(issue.counts) == [1] else f"{listing(issue.counts, 'or')} players"
     if issue.verdict != Verdict.DEPENDS:
         finding = f"{name} is too {issue.verdict} with {counts}."
     elif issue.is_strong_and_weak:
@@ -55,7 +56,7 @@ def _size(issue: UnfairRate) -> str:
     row = issue.worst
     fair = percent(row["fair"])
     if issue.verdict == Verdict.DEPENDS:
-        size = f"wins {range_words(row)}, at a table of {row['players']} where {fair} is fair"
+        size = f"wins {range_words(row)} with {counted(row['players'], 'player')}, where {fair} is fair"
     else:
         size = f"wins {percent(row['win_rate'])} with {counted(row['players'], 'player')}, where {fair} is fair"
     if issue.is_from_picks and issue.about == Topic.CHARACTER:
@@ -74,11 +75,17 @@ def _advice(issue: UnfairRate) -> str:
     if issue.verdict == Verdict.DEPENDS:
         return "Playtest it before you change it: what helps one kind of player may harm another."
     name = who(issue.about, issue.name)
+    if issue.mended_with:
+        return f"The change for {who(issue.about, issue.mended_with)} was chosen with {name} in mind too."
+    if issue.is_reversed_elsewhere:
+        return f"Make what {name} has depend on the number of players: one change would help here and harm elsewhere."
     is_strong = relative_gap(issue.worst) > 0
-    if issue.about == Topic.SEAT:
-        helped = "the other seats" if is_strong else name
-        return f"Give {helped} something extra at the start."
-    return f"Take something from {name}." if is_strong else f"Give {name} more."
+    if issue.about == Topic.CHARACTER:
+        return (to_weaken if is_strong else to_strengthen)(name, issue.values)
+    if own := effects_words(issue.values):
+        return f"Give {name} {'less' if is_strong else 'more'} at the start. It now has {own}."
+    helped = f"the other {PLURALS[issue.about]}" if is_strong else name
+    return f"Add a rule that gives {helped} something extra."
 
 
 def _follows_from_a_pick(issue: UnfairRate) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from experiments.report.chapters.playtests import PlaytestsChapter
 from experiments.storage.study import Study
-from reports.blocks import Section
+from reports.blocks import Part, Section
 from reports.studies import playtests
 
 ORDER = 20
@@ -21,4 +21,4 @@ def sections(study: Study) -> Iterator[Section]:
     """Yields the sections of `playtests`, headed by its findings, if the report was given a log."""
     if "playtests" in study.tables:
         for section in playtests.sections(study):
-            yield replace(section, intro=" ".join(study.facts["playtest_findings"]))
+            yield replace(section, intro=" ".join(study.facts["playtest_findings"]), part=Part.WHO)

@@ -7,6 +7,7 @@ from experiments.report.chapters.routes import DominantRoute, RoutesChapter
 from experiments.storage.study import Study, rows_of
 from reports.blocks import Section
 from reports.chapters import IssueWords, issue_words
+from reports.players import player_name
 from reports.studies import ladder
 from reports.words import interval_words, percent
 
@@ -21,19 +22,20 @@ def tell(chapter: RoutesChapter) -> Study:
 
 @issue_words.register
 def _dominant_route(issue: DominantRoute) -> IssueWords:
-    row = issue.among_default
-    size = f"wins {percent(row['win_rate'])} at a table of {row['field']}, where {percent(row['fair'])} is fair"
+    row, name = issue.among_default, player_name(issue.name)
+    field = player_name(row["field"])
+    size = f"wins {percent(row['win_rate'])} among copies of {field}, where {percent(row['fair'])} is fair"
     return IssueWords(
-        finding=f"The route {issue.name} is dominant: no other script beats it.",
+        finding=f"The way that {name} plays is dominant: nobody tried here clearly beats it.",
         size=size,
-        change=f"Make what {issue.name} relies on dearer or weaker, or give the other players a way to answer it.",
+        change=f"Weaken what {name} relies on, or give the other players a way to answer it.",
         evidence=interval_words(row),
     )
 
 
 def sections(study: Study) -> Iterator[Section]:
     """Yields the sections of `ladder`, headed by how much skill counts and by any players that beat in a circle."""
-    sentences = []
+    sentences = ["Each player sits alone among copies of each other one."]
     for row in study.tables.get("skill", ()):
         sentences.append(
             f"{row['best']} wins {percent(row['win_rate_among_random'])} of games among players who choose at random: "

@@ -24,6 +24,7 @@ This is the file for the study `length` that `experiments/framework/definition.p
 """
 
 import importlib
+from collections.abc import Callable
 from types import ModuleType
 
 from experiments.catalog import KINDS
@@ -31,6 +32,7 @@ from experiments.framework.result import ByCount, Result
 from experiments.storage.study import Study, merged
 from reports import listings, panel
 from reports.blocks import Chart, Section
+from reports.players import player_name
 from reports.words import limits_of, plain_names
 from sim.support.counting import counted
 from sim.support.errors import pick
@@ -47,7 +49,7 @@ def tell(kind: str, result: Result) -> Study:
         study = merged([tell(kind, part) for part in result.results.values()], list(result.results))
     else:
         study = _module(kind).tell(result)
-    study.findings = [*limits_of(result), *study.findings]
+    study.findings = [*limits_of(result, _naming(kind)), *study.findings]
     study.files = result.files | study.files
     study.context |= result.context
     if result.panel:
@@ -69,7 +71,8 @@ def sections_of(study: Study) -> list[Section]:
     """Returns the sections of a result that have something to show, ending with the one on its panel."""
     layout = listings.LAYOUTS.get(study.kind) or _module(study.kind).sections
     sections = list(layout(study))
-    if "panel_tables" in study.facts:
+    # A report has a chapter on its players.
+    if "panel_tables" in study.facts and study.kind != "report":
         sections.append(panel.section(study))
     return [section for section in sections if section.blocks]
 
@@ -84,8 +87,13 @@ def cautions(study: Study) -> list[str]:
     return [*study.context.get("notice", ()), *study.context.get("caveats", ())]
 
 
+def _naming(kind: str) -> Callable[[str], str]:
+    """Returns how this kind of result names a player. A report is sent to readers who know no specs."""
+    return player_name if kind == "report" else plain_names
+
+
 def _players(study: Study) -> str:
-    return plain_names(", ".join(study.context["strategies"]))
+    return ", ".join(map(_naming(study.kind), study.context["strategies"]))
 
 
 def caption(study: Study) -> str:

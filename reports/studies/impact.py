@@ -142,8 +142,10 @@ def sections(study: Study) -> Iterator[Section]:
     blocks.append(_worth_table(rows, bool(study.facts.get("worth_in_points")), folded=study.kind != "impact"))
     blocks.append(_score_table(study.tables.get("worth_in_score", [])))
     blocks.append(_pairs_table(study.tables.get("pairs", [])))
-    intro = "Games are played again with a card denied to one of its users, or with a trait blanked. "
-    intro += "A basic card is one that the game is built on, and is not judged."
+    intro = (
+        "A card's worth is the win rate that a player loses when the same games are played again without it. "
+        "A basic card is one that the game is built on, and is not judged."
+    )
     yield Section("Cards and traits", blocks, intro)
 
 
@@ -175,14 +177,19 @@ def _worth_table(rows: Sequence[Row], in_points: bool, folded: bool) -> TableBlo
         columns["If made to try it"] = lambda row: (
             "" if row.get("when_given") is None else f"{100 * row['when_given']:+.1f}"
         )
-    columns |= {"Naive win rate": share("naive_win_rate"), "Had by": share("use_rate"), "n": "n", "Verdict": "verdict"}
-    note = "Worth is in points of win rate for a player who has it. The naive rate flatters what leaders take."
+    columns |= {
+        "Its users win": share("naive_win_rate"),
+        "Players who use it": share("use_rate"),
+        "n": "n",
+        "Verdict": "verdict",
+    }
+    note = "Worth is in points of win rate for a player who has it. What its users win flatters what leaders take."
     return TableBlock("Worth by experiment", rows, columns, note, folded=folded)
 
 
 def _score_table(rows: Sequence[Row]) -> TableBlock:
     columns: Headings = {**if_several(rows, "players", "kind"), "Name": "name", "Adds to the score": _in_score}
-    columns |= {"Had by": share("use_rate"), "n": "n", "Verdict": "verdict"}
+    columns |= {"Players who use it": share("use_rate"), "n": "n", "Verdict": "verdict"}
     return TableBlock("Worth in points", rows, columns)
 
 

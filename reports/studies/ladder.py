@@ -124,7 +124,11 @@ def _ratings_table(study: Study) -> TableBlock:
         "Rating": lambda row: f"{row['rating']:.0f}",
         "In the equilibrium mix": share("equilibrium_share"),
     }
-    return TableBlock("Ratings", ratings, columns, "400 rating points are ten times the chance to win at one table.")
+    note = (
+        "A player who is rated 400 higher is ten times as likely to win at one table. The equilibrium mix is how often "
+        "to play in each way so that no rival gains by switching."
+    )
+    return TableBlock("Ratings", ratings, columns, note)
 
 
 def _pairings_table(study: Study) -> TableBlock:

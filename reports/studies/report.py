@@ -6,12 +6,12 @@ from dataclasses import asdict, replace
 from experiments.report.study import ReportResult
 from experiments.storage.study import Row, Study, merged
 from reports import opening, skill
-from reports.blocks import Block, Section, Story, TableBlock
+from reports.blocks import Block, Part, Section, Story, TableBlock
 from reports.boards.picture import draw_board
 from reports.chapters import chapter_modules
+from reports.players import with_plain_names
 from reports.studies import run
 from sim.play.boards import boards_from_json
-from sim.support.counting import counted
 
 HEADING = "balance report"
 
@@ -53,10 +53,18 @@ def tell(result: ReportResult) -> Study:
 
 def sections(study: Study) -> Iterator[Section]:
     """Yields the chapters and the example games. They are for the page: a terminal shows only the first screen."""
-    for module in chapter_modules().values():
-        for section in module.sections(study):
-            yield replace(section, blocks=[_for_the_page_only(block) for block in section.blocks])
-    yield Section("Example games", [_example_story(row) for row in study.tables["examples"]])
+    study = with_plain_names(study)
+    found = [section for module in chapter_modules().values() for section in module.sections(study)]
+    found.append(_examples_section(study))
+    for part in Part:
+        for section in found:
+            if section.part == part:
+                yield replace(section, blocks=[_for_the_page_only(block) for block in section.blocks])
+
+
+def _examples_section(study: Study) -> Section:
+    intro = f"These were played by {study.facts['panel_tables'][0]}." if "panel_tables" in study.facts else ""
+    return Section("Example games", [_example_story(row) for row in study.tables["examples"]], intro, Part.COURSE)
 
 
 def _for_the_page_only(block: Block) -> Block:
@@ -64,7 +72,7 @@ def _for_the_page_only(block: Block) -> Block:
 
 
 def _example_story(row: Row) -> Story:
-    title = f"{row['name'].capitalize()}: game {row['game']}, {counted(row['decisions'], 'move')}"
+    title = f"{row['name'].capitalize()}: game {row['game']}"
     # Earlier releases stored no boards.
     pictures = [draw_board(board) for board in boards_from_json(row.get("boards", "[]"))]
     return Story(title, row["text"].splitlines(), [(f"At the end: {picture.title}", picture) for picture in pictures])

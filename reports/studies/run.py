@@ -11,6 +11,7 @@ from reports.blocks import (
     Block,
     Chart,
     Headings,
+    Part,
     Section,
     TableBlock,
     distinct,
@@ -25,7 +26,7 @@ from reports.blocks import (
     where,
 )
 from reports.drafts import draft_findings, draft_section
-from reports.words import percent, rate_words, who
+from reports.words import percent, rate_words, spaced, who
 from sim.support.counting import counted
 
 HEADING = "win rates"
@@ -148,15 +149,15 @@ def rate_sections(study: Study) -> Iterator[Section]:
     """Yields the sections on who wins, and how. `report` shows them too."""
     successes = study.tables.get("success_by_players", [])
     columns: Headings = {"Players": "players", **RATE_COLUMNS, **range_column(successes)}
-    yield Section("Success", [TableBlock("How often the players win", successes, columns)])
+    yield Section("Success", [TableBlock("How often the players win", successes, columns)], part=Part.WHO)
     scores = study.tables.get("scores", [])
     columns = {**if_several(scores, "players"), **_MEAN_COLUMNS}
     yield Section("Scores", [TableBlock("A player's final score", scores, columns)])
-    yield Section("Teams", _rate_blocks(study, "team"))
+    yield Section("Teams", _rate_blocks(study, "team"), part=Part.WHO)
     yield _characters_section(study)
     # Players who win or lose together have the same rate in every seat.
     if len(successes) < len(study.context["player_counts"]):
-        yield Section("Seats", _rate_blocks(study, "seat"))
+        yield Section("Seats", _rate_blocks(study, "seat"), part=Part.WHO)
     yield draft_section(study)
     yield _routes_section(study)
     yield _characters_by_seat_section(study)
@@ -173,11 +174,6 @@ def _main_rows(study: Study, table: str) -> list[Row]:
     """Returns a table's rows for the main player count, which is the only one that the closer looks show."""
     count = study.facts.get("main_players", study.context["player_counts"][-1])
     return where(study.tables.get(table, ()), players=count)
-
-
-def _spaced(name: str) -> str:
-    """Returns a measure's name, such as `red_board`, as words."""
-    return name.replace("_", " ")
 
 
 def _rate_blocks(study: Study, group: str) -> list[Block]:
@@ -223,7 +219,10 @@ def _characters_section(study: Study) -> Section:
         **_AHEAD_COLUMN,
     }
     blocks = [*_rate_blocks(study, "character"), TableBlock("Against each opponent", opponents, columns)]
-    return Section("Characters", blocks, _VERDICTS_NOTE)
+    intro = _VERDICTS_NOTE
+    if study.tables.get("dealt_characters"):
+        intro += " These are the games in which they were picked, so the rates differ from those when they are dealt."
+    return Section("Characters", blocks, intro, Part.WHO)
 
 
 def _routes_section(study: Study) -> Section:
@@ -236,7 +235,13 @@ def _routes_section(study: Study) -> Section:
         columns: Headings = {"Character": "name", "Best route": "strategy", **RATE_COLUMNS}
         chart, figures = blocks
         blocks = [chart, TableBlock("Each character on its best route", best, columns, in_terminal=False), figures]
-    return Section("Routes", blocks, "A character can look weak only because the usual strategy does not suit it.")
+    intro = "A character can look weak only because the usual strategy does not suit it."
+    if rows and "field" in rows[0]:
+        intro += (
+            f" Here it alone follows a script, and {rows[0]['field']} plays all other seats. So these rates differ "
+            "from those of a table at which everyone plays alike."
+        )
+    return Section("Routes", blocks, intro)
 
 
 def _characters_by_seat_section(study: Study) -> Section:
@@ -278,7 +283,7 @@ def _paths_section(study: Study) -> Section:
 
 
 def _path_chart(measure: str, group: str, rows: Sequence[Row]) -> Chart:
-    axis = _spaced(measure).capitalize()
+    axis = spaced(measure).capitalize()
     options = {
         "x": "round",
         "value": "mean",
@@ -300,10 +305,10 @@ def _setups_section(study: Study) -> Section:
     setups = _main_rows(study, "setups")
     blocks: list[Block] = [_setup_table(setup, where(setups, setup=setup)) for setup in distinct(setups, "setup")]
     holdings = _main_rows(study, "holdings")
-    columns: Headings = {"": "name", **RATE_COLUMNS, **range_column(holdings)}
+    columns: Headings = {"": lambda row: spaced(row["name"]), **RATE_COLUMNS, **range_column(holdings)}
     for holding in distinct(holdings, "holding"):
         rows = where(holdings, holding=holding)
-        blocks.append(TableBlock(f"Win rate by {_spaced(holding)}", rows, columns, in_terminal=False))
+        blocks.append(TableBlock(f"Win rate by {spaced(holding)}", rows, columns, in_terminal=False))
     return Section("Set-ups and holdings", blocks)
 
 
@@ -318,16 +323,14 @@ def _setup_table(setup: str, rows: Sequence[Row]) -> TableBlock:
     for label in distinct(rows, "name"):
         means = where(rows, name=label)
         cells = {row["measure"]: mean_with_interval(row) for row in means}
-        wide_rows.append({"name": label, "n": means[0]["n"], **cells})
+        wide_rows.append({"name": spaced(label), "n": means[0]["n"], **cells})
     columns: Headings = {"": "name", "Games": "n"}
-    columns |= {f"{_spaced(name).capitalize()} (95% interval)": name for name in measures}
-    return TableBlock(f"Means by {_spaced(setup)}", wide_rows, columns, in_terminal=False)
+    columns |= {f"{spaced(name).capitalize()} (95% interval)": name for name in measures}
+    return TableBlock(f"Means by {spaced(setup)}", wide_rows, columns, in_terminal=False)
 
 
 def length_section(study: Study) -> Section:
     """Returns the section on how long games last and how they end, with the means of all measures."""
-    histogram = [row | {"label": counted(row["players"], "player")} for row in study.tables.get("lengths", ())]
-    options = {"value": "decisions", "weight": "games", "axis": "Decisions in a game"}
     lengths = study.tables.get("length", [])
     columns: Headings = {
         **if_several(lengths, "players"),
@@ -338,12 +341,19 @@ def length_section(study: Study) -> Section:
         "Longest": "longest",
     }
     blocks: list[Block] = [
-        Chart("lengths", "Game length", "histogram", histogram, options),
+        length_chart(study),
         TableBlock("Length", lengths, columns),
         _outcomes_table(study),
-        *_mean_tables(study),
+        *mean_tables(study),
     ]
     return Section("Length, ties and stalls", blocks)
+
+
+def length_chart(study: Study) -> Chart:
+    """Returns the histogram of the moves in a game, at each player count."""
+    histogram = [row | {"label": counted(row["players"], "player")} for row in study.tables.get("lengths", ())]
+    options = {"value": "decisions", "weight": "games", "axis": "Moves in a game, by all players"}
+    return Chart("lengths", "Game length", "histogram", histogram, options)
 
 
 def _outcomes_table(study: Study) -> TableBlock:
@@ -361,13 +371,14 @@ def _outcomes_table(study: Study) -> TableBlock:
     return TableBlock("Ties and capped games", rows, columns, note)
 
 
-def _mean_tables(study: Study) -> list[TableBlock]:
+def mean_tables(study: Study) -> list[TableBlock]:
     """Returns the means of the game's measures, of all measures, and of each character's."""
     measures = study.tables["measures"]
     habits = where(_main_rows(study, "habits"), group="character")
-    game_columns: Headings = {**if_several(measures, "players"), "Measure": "name", **_MEAN_COLUMNS}
-    all_columns: Headings = {"Players": "players", "Per": "per", "Measure": "name", **_MEAN_COLUMNS, "What": "about"}
-    habit_columns: Headings = {"Character": "name", "Measure": "measure", **_MEAN_COLUMNS}
+    measure: Headings = {"Measure": lambda row: spaced(row.get("measure") or row["name"])}
+    game_columns: Headings = {**if_several(measures, "players"), **measure, **_MEAN_COLUMNS}
+    all_columns: Headings = {"Players": "players", "Per": "per", **measure, **_MEAN_COLUMNS, "What": "about"}
+    habit_columns: Headings = {"Character": "name", **measure, **_MEAN_COLUMNS}
     return [
         TableBlock("Means of a game", where(measures, per="game"), game_columns, folded=True),
         TableBlock("All means", measures, all_columns, in_terminal=False, folded=True),

@@ -134,6 +134,7 @@ def _broken_cards(context: ReportContext, chapter: BuildsChapter, searched: Conf
             games=_confirming_games(chapter),
             is_headline=True,
             command=context.command("meta"),
+            subjects=[row["card"]],
             card=row,
             fair=fair,
         )

@@ -10,9 +10,9 @@ from experiments.report import allowances
 from experiments.report.chapters import Chapter
 from experiments.report.context import ReportContext
 from experiments.report.issues import Issue, Topic
-from experiments.statistics.verdicts import CardVerdict, PairVerdict
+from experiments.statistics.verdicts import CardVerdict, PairVerdict, PriceVerdict
 from experiments.studies.balance.adapting import retraining_effort
-from experiments.studies.balance.prices import PriceRow, Pricing, cards_with_peers, is_mispriced
+from experiments.studies.balance.prices import PriceRow, Pricing, cards_with_peers, is_mispriced, patch_of
 from experiments.studies.impact.items import ItemKind, items_of
 from experiments.studies.impact.judging import ImpactRow
 from experiments.studies.impact.pairs import PairRow
@@ -49,13 +49,14 @@ class MispricedCard(Issue):
     """A card costs less or more than its worth suggests."""
 
     price: PriceRow
+    patch: str
+    """Its new cost as `--variant` takes it, or "" if the games give none."""
+    patch_command: str
 
 
 @dataclass(frozen=True, kw_only=True)
 class IdleCards(Issue):
     """Some cards do nothing for those who use them, and fail those who are made to try them."""
-
-    names: list[str]
 
 
 @dataclass(kw_only=True)
@@ -116,6 +117,7 @@ def _mispriced_cards(context: ReportContext, prices: Sequence[PriceRow]) -> Iter
     """Yields an issue for each of these cards. It is the more severe, the further its cost is from the fair one."""
     for row in prices:
         fair_cost = (row["low"] or row["cost"] + 1) if row["fair_cost"] is None else row["fair_cost"]
+        patch = "".join(f"{key}={cost}" for key, cost in patch_of([row]).items())
         yield MispricedCard(
             about=Topic.CARD,
             name=row["card"],
@@ -127,6 +129,11 @@ def _mispriced_cards(context: ReportContext, prices: Sequence[PriceRow]) -> Iter
             # The price rests on the tables together, and no table is played enough to show it alone.
             tables_showing=0,
             command=context.command("balance", target="cards"),
+            subjects=[row["card"]],
+            shown_at=context.panel.names[0],
+            is_shown_by_a_loss=row["verdict"] == PriceVerdict.TOO_DEAR,
+            patch_command=context.command("compare", variant=patch) if patch else "",
+            patch=patch,
             price=row,
         )
 
@@ -154,6 +161,8 @@ def _strong_cards(context: ReportContext, cards: Sequence[ImpactRow]) -> Iterato
             tables_showing=row["tables_showing"],
             is_agreed=row["verdict"] == CardVerdict.OVERPOWERED,
             command=context.command("impact"),
+            subjects=[row["name"]],
+            shown_at=row["most_at"],
             card=row,
         )
 
@@ -172,6 +181,8 @@ def _broken_pairs(context: ReportContext, pairs: Sequence[PairRow]) -> Iterator[
                 tables=len(context.panel.tables),
                 tables_showing=0,
                 command=context.command("impact", pairs=True),
+                subjects=[pair["first"], pair["second"]],
+                shown_at=context.panel.names[0],
                 pair=pair,
             )
 
@@ -190,5 +201,5 @@ def _idle_cards(context: ReportContext, dead: Sequence[ImpactRow]) -> Iterator[I
             tables=len(context.panel.tables),
             tables_showing=0,
             command=context.command("impact"),
-            names=names,
+            subjects=names,
         )

@@ -96,6 +96,7 @@ def _runaway_issues(context: ReportContext, standings: Sequence[StandingRow]) ->
                 is_agreed=row["least"] > limit,
                 is_headline=True,
                 command=context.command("run"),
+                shown_at=row["most_at"],
                 leader=row,
             )
 

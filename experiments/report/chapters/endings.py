@@ -55,6 +55,7 @@ def build_chapter(context: ReportContext) -> EndingsChapter:
                 tables=len(context.panel.tables),
                 is_agreed=worst["least"] > limit,
                 command=context.command("run", worst["players"]),
+                shown_at=worst["most_at"],
                 rate=worst,
             )
             chapter.issues.append(issue)

@@ -32,8 +32,8 @@ class UnfairRate(Issue):
 
     worst: PanelRow
     """Its rate at the player count where that is most severe."""
-    counts: list[int]
-    """The player counts at which it has this verdict."""
+    is_reversed_elsewhere: bool
+    """Whether it is unfair the other way at another player count."""
     is_strong_and_weak: bool
     """Whether it is above the band at one table and below it at another."""
     opposite: PanelRow | None
@@ -91,9 +91,11 @@ def _group_issues(context: ReportContext, rows: Sequence[PanelRow], by_skill: Se
     faulty.sort(key=lambda row: _severity(row, context.plan.count), reverse=True)
     issues: list[UnfairRate] = []
     for row in faulty:
-        if len(issues) == _MOST_ISSUES_OF_A_GROUP:
-            break
-        if any(_repeats(row, worse.worst) for worse in issues):
+        # Each player count's verdict needs a finding, however many there are already.
+        is_agreed = row["verdict"] in UNFAIR
+        is_count_told = any(row["players"] in one.counts and one.is_agreed >= is_agreed for one in issues)
+        is_repeat = any(_repeats(row, worse.worst) for worse in issues)
+        if is_count_told and (is_repeat or len(issues) >= _MOST_ISSUES_OF_A_GROUP):
             continue
         peers = [other for other in rows if other["players"] == row["players"]]
         issue = _issue(context, row, faulty, peers, by_skill)
@@ -138,7 +140,9 @@ def _issue(
     # Of two seats, the other one's rate goes without saying.
     if group == Topic.SEAT and len(peers) > 2:
         opposite = min(peers, key=lambda other: copysign(other["win_rate"], relative_gap(row)))
-    alike = [other for other in faulty if other["name"] == row["name"] and other["verdict"] == row["verdict"]]
+    of_its_name = [other for other in faulty if other["name"] == row["name"]]
+    gap = relative_gap(row)
+    alike = [one for one in of_its_name if one["verdict"] == row["verdict"] and relative_gap(one) * gap > 0]
     most_above = row["most"] / row["fair"] - 1
     most_below = 1 - row["least"] / row["fair"]
     is_dealt = group == Topic.CHARACTER and count in context.dealt
@@ -151,14 +155,18 @@ def _issue(
         verdict=row["verdict"],
         players=count,
         severity=_severity(row, context.plan.count),
-        games=context.rates[count].games,
+        games=tally.games,
         tables=len(tally.voting),
         tables_showing=sum(_shows(one, row) for one in at_tables),
         holds_with_lookahead=any(one["level"] == Level.LOOKAHEAD and _shows(one, row) for one in levels),
         is_agreed=row["verdict"] != Verdict.DEPENDS,
         command=command,
         worst=row,
+        subjects=[row["name"]] if group == Topic.CHARACTER else [],
         counts=sorted(other["players"] for other in alike),
+        shown_at=row["most_at"] if gap > 0 else row["least_at"],
+        is_shown_by_a_loss=gap < 0,
+        is_reversed_elsewhere=any(one["verdict"] in UNFAIR and relative_gap(one) * gap < 0 for one in of_its_name),
         is_strong_and_weak=min(most_above, most_below) > context.planner.band,
         opposite=opposite,
         by_skill=levels,
@@ -167,7 +175,7 @@ def _issue(
 
 def _cause_of(issue: UnfairRate, worse: Sequence[UnfairRate], peers: Sequence[PanelRow], band: float) -> str:
     """Returns the name of the worse issue of the same group that explains this one, or "" if none does."""
-    causes = [other for other in worse if not other.follows]
+    causes = [other for other in worse if not other.follows and set(issue.counts) <= set(other.counts)]
     if issue.is_agreed:
         # What all tables find cannot follow from what only some of them find.
         causes = [cause for cause in causes if cause.is_agreed]

@@ -32,6 +32,8 @@ class CharacterRouteRow(RateRow):
     """The win rate of the character `name` when it alone follows one script."""
 
     strategy: str
+    field: str
+    """Who sits in the other seats."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,7 +70,11 @@ def build_chapter(context: ReportContext) -> RoutesChapter:
     ladder = _rank_entrants(context, entrants, panel_player)
     pairings = {(row["name"], row["field"]): row for row in ladder.pairings}
     dominant = _dominant_route(context, scripts, panel_player, pairings)
-    return RoutesChapter(issues=[dominant] if dominant else [], rows=rows, ladder=ladder)
+    if not dominant:
+        return RoutesChapter(rows=rows, ladder=ladder)
+    # The fresh games are the better measure of that pairing, and the report shows only one.
+    pairings[dominant.name, dominant.among_default["field"]].update(dominant.among_default)
+    return RoutesChapter(issues=[dominant], rows=rows, ladder=ladder)
 
 
 def _play_characters_on_routes(context: ReportContext, scripts: Mapping[str, Player]) -> Iterator[CharacterRouteRow]:
@@ -80,7 +86,12 @@ def _play_characters_on_routes(context: ReportContext, scripts: Mapping[str, Pla
     games = context.budget(allowances.ROUTES / max(len(trials), 1), _MOST_ROUTE_GAMES).games(plan)
     tallies = tally_plans(context.workers, plans, games, "Trying each character on each route")
     for (character, script), tally in zip(trials, tallies, strict=True):
-        yield {**tally.rate_row("strategy", LONE, context.planner.band), "name": character, "strategy": script}
+        yield {
+            **tally.rate_row("strategy", LONE, context.planner.band),
+            "name": character,
+            "strategy": script,
+            "field": plan.players[-1].label,
+        }
 
 
 def _entrants(context: ReportContext, scripts: Mapping[str, Player], panel_player: Player) -> dict[str, Player]:

@@ -99,5 +99,10 @@ def changes_of(plan: Plan, values: Values) -> list[Change]:
     return changes
 
 
+def typed_patch(changes: Sequence[Change]) -> str:
+    """Returns the changes as `--variant` takes them."""
+    return ",".join(f"{change['key']}={change['after']}" for change in changes)
+
+
 def _as_typed(value: int | Sequence[int]) -> int | str:
     return value if isinstance(value, int) else " ".join(map(str, value))

@@ -11,8 +11,7 @@ from experiments.players.panel.tables import Panel
 from experiments.studies.balance.adapting import with_retrained_players
 from experiments.studies.balance.budget import DEFAULT_BUDGET, ONE_PATCH_SHARE, games_by_table
 from experiments.studies.balance.evaluation import TablePlans
-from experiments.studies.balance.lever_choice import default_levers
-from experiments.studies.balance.levers import Change
+from experiments.studies.balance.levers import Change, Lever
 from experiments.studies.balance.patching import Patcher
 
 _MOST_CHANGES = 4  # A suggestion must fit in a sentence.
@@ -34,7 +33,14 @@ class Suggestion:
 
 
 def suggest_patch(
-    workers: Workers, panel: Panel, plans: Sequence[Plan], group: str, tolerance: float, decisions: float, effort: float
+    workers: Workers,
+    panel: Panel,
+    plans: Sequence[Plan],
+    levers: Sequence[Lever],
+    group: str,
+    tolerance: float,
+    decisions: float,
+    effort: float,
 ) -> Suggestion | None:
     """Returns a patch that narrows the group's gap and does no harm, for about so many decisions in all.
 
@@ -43,7 +49,6 @@ def suggest_patch(
     """
     if not panel.is_competent:
         return None
-    levers = default_levers(plans, group)
     # `games_by_table` spends more on a larger panel, and its games are played at each player count. This undoes both.
     decisions = decisions / ONE_PATCH_SHARE / len(plans) / len(panel.tables) ** 0.5
     games = games_by_table(panel, plans[0], Budget(decisions, _FEWEST_GAMES, DEFAULT_BUDGET.most_games))

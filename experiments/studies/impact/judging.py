@@ -7,7 +7,7 @@ its peers, it is overpowered.
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NotRequired
 
 from experiments.statistics.estimates import Estimate, z_for
@@ -56,7 +56,7 @@ class ImpactRow(Bounds):
     when_given: NotRequired[float | None]
     """The win rate that a player gains by being made to get a copy or two, if that was tried."""
     tables_showing: NotRequired[int]
-    """How many tables show by their own games that it is worth something."""
+    """How many tables find by their own games that it is worth something, and more than its peers may be."""
     naive_win_rate: float | None
     use_rate: float
     n: int
@@ -77,6 +77,8 @@ class Judgement:
     """Whether more games could still lift it above its limit."""
     when_given: Estimate | None = None
     """What a player gains by being made to get a copy or two."""
+    limit: float = math.inf
+    """The worth above which it is overpowered."""
 
 
 @dataclass(frozen=True)
@@ -96,7 +98,7 @@ class Judge:
     def judge_all(self, all_evidence: Sequence[Evidence]) -> list[Judgement]:
         """Returns the judgement of each item, in order. They are judged together, since each has the rest as peers."""
         limits = self._limits(all_evidence)
-        return [self._judge(evidence, limit) for evidence, limit in zip(all_evidence, limits, strict=True)]
+        return [replace(self._judge(one, limit), limit=limit) for one, limit in zip(all_evidence, limits, strict=True)]
 
     def _limits(self, all_evidence: Sequence[Evidence]) -> list[float]:
         """Returns, for each item, the worth to a holder above which it is overpowered."""
@@ -189,7 +191,9 @@ def _row(judgement: Judgement, band: float) -> ImpactRow:
         "points_low": points["low"],
         "points_high": points["high"],
         "when_given": given.value if given and math.isfinite(given.error) else None,
-        "tables_showing": sum(worth.interval()[0] > 0 for worth in evidence.worth_by_table.values()),
+        "tables_showing": sum(
+            worth.interval()[0] > 0 and worth.value > judgement.limit for worth in evidence.worth_by_table.values()
+        ),
         "naive_win_rate": evidence.naive_win_rate,
         "use_rate": evidence.use_rate,
         "n": evidence.holders,
