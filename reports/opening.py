@@ -7,13 +7,14 @@ from dataclasses import asdict
 from experiments.players.panel.tables import PanelFigures
 from experiments.report.issues import HEADLINES, Exhibit, Issue, Remedy, Topic
 from experiments.report.study import ReportResult
+from experiments.statistics.pooling import is_learner
 from experiments.statistics.verdicts import StoredEnum, Verdict
 from experiments.storage.study import Row, Study
 from experiments.studies.balance.levers import typed_patch
-from reports.blocks import Headings, TableBlock, distinct, where
+from reports.blocks import Headings, TableBlock, distinct, fair_share, where
 from reports.chapters import issue_words
 from reports.players import player_name
-from reports.words import PLURALS, change_words, listing
+from reports.words import PLURALS, change_words, listing, percent
 from sim.support.counting import counted
 
 
@@ -58,6 +59,7 @@ _GRID_WORDS: dict[str, str] = {Verdict.UNPROVEN: "looks even", Verdict.UNDECIDED
 _MANY_GAMES = 2000
 # A change that adds more than this share of tied games says so.
 _NOTABLY_MORE_TIES = 0.05
+_NONE_FOUND = "We tried changes to the game's present values, and found none that helps without harm."
 _NOT_PROVEN_WORDS = "No fault was found, but better play may find one."
 
 
@@ -113,7 +115,8 @@ def _issue_row(issue: Issue, place: int, panel: PanelFigures) -> Row:
     elif remedy := issue.remedy:
         change, patch, patch_command = _remedy_words(remedy), typed_patch(remedy.changes), remedy.command
     else:
-        change = words.change
+        change = f"{words.change} {_NONE_FOUND}" if issue.was_searched else words.change
+    is_advice = not (panel.incompetence or panel.is_one_script or issue.follows or issue.mended_with)
     sureness, reason = _sureness(issue, panel)
     evidence = counted(issue.games, "game")
     if words.evidence:
@@ -127,7 +130,7 @@ def _issue_row(issue: Issue, place: int, panel: PanelFigures) -> Row:
         "how_sure": f"{reason} ({evidence})",
         "patch": patch,
         "patch_command": patch_command,
-        "mended_with": issue.mended_with,
+        "tried": bool(patch) if is_advice and issue.is_agreed else None,
         "command": issue.command,
         "games": json.dumps(games),
         "severity": issue.severity,
@@ -195,10 +198,12 @@ def evidence_words(study: Study) -> str:
     words = f"The win rates come from {counted(study.facts['games'], 'game')} that were played by the computer"
     words += f" player {names[0]}" if len(names) == 1 else f" players {listing(names)}"
     words += ", each against copies of itself." if len(study.facts.get("panel_tables", ())) > 1 else "."
-    if study.tables.get("verdicts"):
-        words += (
-            f" A win rate counts as fair if it differs from an even one by at most {context['tolerance']:.0%} of it."
-        )
+    if any(map(is_learner, context["strategies"])):
+        words += " The learners taught themselves the game."
+    seats = where(study.tables.get("panel", ()), group="seat", players=study.facts["main_players"])
+    if seats and study.tables.get("verdicts"):
+        least, most = (percent(fair_share(seats) * (1 + sign * context["tolerance"])) for sign in (-1, 1))
+        words += f" With {counted(seats[0]['players'], 'player')}, a win rate of {least} to {most} counts as fair."
     return words + " People play differently, so playtest a change before you keep it."
 
 

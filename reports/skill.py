@@ -13,7 +13,7 @@ _LEVEL_NAMES = {
     Level.RANDOM: "Random",
     Level.BEGINNER: "Beginners",
     Level.SCRIPT: "The script",
-    Level.LEARNED: "Learned",
+    Level.LEARNED: "Skilled",
     Level.NAMED: "The named players",
     Level.LOOKAHEAD: "Lookahead",
 }
@@ -22,7 +22,7 @@ _LEVEL_WORDS = {
     Level.RANDOM: "at random",
     Level.BEGINNER: "among beginners",
     Level.SCRIPT: "by the script",
-    Level.LEARNED: "among learned players",
+    Level.LEARNED: "among skilled players",
     Level.NAMED: "among the named players",
     Level.LOOKAHEAD: "with lookahead",
 }
@@ -49,7 +49,7 @@ def well_known(rows: Sequence[SkillRow]) -> list[SkillRow]:
 
 
 def curve_words(rows: Sequence[SkillRow]) -> str:
-    """Returns one rate at each level, as "51.0% at random and 95.2% among learned players"."""
+    """Returns one rate at each level, as "51.0% at random and 95.2% among skilled players"."""
     return listing(f"{percent(row['win_rate'])} {_LEVEL_WORDS[row['level']]}" for row in rows)
 
 
@@ -71,7 +71,7 @@ def sections(study: Study) -> Iterator[Section]:
         yield Section("Among weaker players", [who_finds_what(weaker, "Among weaker players")], part=Part.WHO)
     intro = (
         "The same game at each level of play. Beginners are learners who make slips, and with lookahead they try out "
-        "moves before they choose. The verdicts rest on one level alone, which has the most games."
+        "moves before they choose. The verdicts rest only on the skilled players, or on those who were named."
     )
     yield Section("By skill", list(_rate_blocks(study)), intro, Part.WHO)
     scores: list[Block] = [_scores_table(study), _targets_table(study.tables.get("targets", []))]

@@ -120,6 +120,8 @@ class Issue:
     is_shown_by_a_loss: bool = False
     values: Sequence[OwnValue] = ()
     exhibits: Sequence[Exhibit] = ()
+    was_searched: bool = False
+    """Whether a remedy was looked for."""
     remedy: Remedy | None = None
     mended_with: str = ""
     """The name of a worse issue of its group, whose remedy was chosen for the whole group."""
@@ -129,10 +131,10 @@ def ranked(issues: Iterable[Issue]) -> list[Issue]:
     """Returns the issues that rest on enough games, in the order in which the report tells them.
 
     The headlines come first, then the other issues, and last those that only follow from another. Each of these three
-    groups has its worst issue first.
+    groups has first what all players find, and among that the worst.
     """
     supported = [issue for issue in issues if issue.games >= FEWEST_GAMES * issue.tables]
-    worst_first = sorted(supported, key=lambda issue: -issue.severity)
+    worst_first = sorted(supported, key=lambda issue: (not issue.is_agreed, -issue.severity))
     causes = [issue for issue in worst_first if not issue.follows]
     consequences = [issue for issue in worst_first if issue.follows]
 

@@ -36,7 +36,7 @@ def with_remedies(context: ReportContext, issues: Sequence[Issue]) -> list[Issue
         remedy = _find_remedy(context, group, count, allowances.REMEDIES / len(worst_of_group), spoken_for)
         for place, issue in enumerate(issues):
             if issue is worst:
-                mended[place] = replace(issue, remedy=remedy)
+                mended[place] = replace(issue, was_searched=True, remedy=remedy)
             elif remedy and issue.about == group and count in issue.counts and not issue.follows:
                 mended[place] = replace(issue, mended_with=worst.name)
     return mended

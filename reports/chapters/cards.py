@@ -13,7 +13,6 @@ from reports.chapters import IssueWords, issue_words
 from reports.players import player_name
 from reports.studies import impact
 from reports.words import listing, points
-from sim.support.counting import counted
 
 ORDER = 30
 # A finding names this many cards and counts the rest, so that it stays one line or two.
@@ -85,7 +84,7 @@ def _idle_cards(issue: IdleCards) -> IssueWords:
         subject, pronoun = f"The cards {listing(names)} are", "them"
     return IssueWords(
         finding=f"{subject} dead: players gain nothing by {pronoun}, even when made to try {pronoun}.",
-        size=counted(len(issue.subjects), "card"),
+        size=f"a player who is denied {pronoun} loses next to nothing",
         change=" ".join(to_strengthen(card, [one for one in issue.values if one.owner == card]) for card in told),
     )
 

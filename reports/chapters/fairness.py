@@ -44,6 +44,8 @@ def _finding(issue: UnfairRate) -> str:
 
     if issue.follows and _follows_from_a_pick(issue):
         finding += f" That follows from who can pick {_cause(issue)}."
+    elif issue.follows and issue.about != Topic.CHARACTER:
+        finding += f" That is the other side of the finding on {_cause(issue)}."
     elif issue.follows:
         finding += f" That follows from {_cause(issue)}."
     if issue.worst.get("guessed"):

@@ -23,3 +23,7 @@ def test_an_issue_that_follows_from_another_comes_last_however_severe():
 
 def test_an_issue_needs_enough_games_at_each_of_its_tables():
     assert names([issue("a", 0.5, tables=2), issue("b", 0.1)]) == "b"
+
+
+def test_what_all_players_find_comes_before_what_only_some_do():
+    assert names([issue("b", 0.9, is_agreed=False), issue("a", 0.1)]) == "ab"

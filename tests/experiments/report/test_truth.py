@@ -22,7 +22,7 @@ def test_a_seat_is_named_with_its_curve_over_skill_and_its_points_are_given_back
     assert levels == ["random", "beginner", "learned", "lookahead"]
     assert summary["competence"][0]["name"] == "lookahead"
     seat = next(row for row in summary["issues"] if row["about"] == "seat")
-    assert "among learned players" in seat["size"] and seat["patch"]
+    assert "among skilled players" in seat["size"] and seat["patch"]
 
 
 def test_a_card_that_gives_nothing_is_the_only_dead_one(tmp_path):
