@@ -84,6 +84,13 @@ class Goal:
             return np.maximum(targets, 0) ** 2 / self.tolerance
         return np.abs(expit(targets) / self._fair_shares - 1) / self.tolerance
 
+    @property
+    def most_unfair(self) -> tuple[str, str]:
+        """The group and the name of the target's member that is furthest from fair today."""
+        targets = [metric for metric, is_target in zip(self.metrics, self.is_target, strict=True) if is_target]
+        worst = targets[int(self.gaps(self.baseline.values).argmax())]
+        return worst.group, worst.name
+
     def worst_gap(self, measured: Measurement) -> float:
         """Returns the target's largest gap, as a rate."""
         return float((self.gaps(measured.values) * self._fair_shares).max() * self.tolerance)

@@ -63,12 +63,21 @@ def default_levers(plans: Sequence[Plan], group: str) -> list[Lever]:
 
 
 def _widened(lever: Lever, levers: Sequence[Lever]) -> Lever:
-    """Returns a character's lever with bounds that reach the other characters' values, however far off it lies."""
+    """Returns a character's lever with bounds that reach the other characters' values, however far off it lies.
+
+    The most extreme value does not count, or the others could be lifted to a broken character.
+    """
     if not lever.owner or lever.owner[0] != "character":
         return lever
     column = split_key(lever.key)[::2]
     values = [other.now for other in levers if split_key(other.key)[::2] == column and other.place == lever.place]
-    return replace(lever, low=min(lever.low, *values), high=max(lever.high, *values))
+    usual = sorted(values)[1:-1] or values
+    is_far_off = lever.low > max(usual) or lever.high < min(usual)
+    if not is_far_off:
+        return replace(lever, low=min(lever.low, *usual), high=max(lever.high, *usual))
+    # Among such values a small step changes nothing, so a search from there would see no way to go.
+    start = min(usual, key=lambda value: abs(value - lever.now))
+    return replace(lever, low=min(lever.low, *values), high=max(lever.high, *values), start=start)
 
 
 def _with_sign_kept(lever: Lever) -> Lever:

@@ -31,6 +31,8 @@ class Lever:
     """The character or seat that it belongs to."""
     place: int | None = None
     """In a list, from 0."""
+    start: int | None = None
+    """Where a search begins, if today's value lies far from those of the other characters."""
 
 
 class Change(TypedDict):

@@ -25,14 +25,14 @@ _MOST_STALLS = 2  # A coarse step and a fine one back may pay only together, so 
 _NEIGHBOURS_PER_WIDTH = 3  # More neighbours are listed than the beam holds, since some have been seen before.
 
 
-def survey(space: PatchSpace, batches: int, random: np.random.Generator) -> list[Patch]:
-    """Returns a random design of up to so many patches.
+def survey(space: PatchSpace, start: Patch, batches: int, random: np.random.Generator) -> list[Patch]:
+    """Returns a random design of up to so many patches, each of which differs from `start` in some levers.
 
     Each lever moves in its share of them, to values that are spread evenly from one bound to the other.
     """
     owners = [lever.owner for lever in space.levers]
     most_share = _MOST_SHARE_OF_BATCHES if len(owners) > 1 else 1
-    patches: list[set[int]] = [set() for _ in range(batches)]
+    patches = [start] * batches
     for lever, owner in enumerate(owners):
         moved_together = _MOVED_FOR_EACH_OWNER if owner else _MOVED_WITHOUT_OWNER
         share = min(moved_together / owners.count(owner), most_share)
@@ -40,8 +40,8 @@ def survey(space: PatchSpace, batches: int, random: np.random.Generator) -> list
         levels = np.flatnonzero((space.lever == lever) & (space.distance > 0))
         spread = levels[np.linspace(0, len(levels) - 1, moves).round().astype(int)]
         for batch, level in zip(random.choice(batches, moves, replace=False), spread, strict=True):
-            patches[batch].add(int(level))
-    return [frozenset(patch) for patch in patches if patch]
+            patches[batch] = space.with_level(patches[batch], int(level))
+    return [patch for patch in patches if patch]
 
 
 class Proposer:

@@ -88,7 +88,9 @@ class PatchSearch:
         self._model = EffectModel(self._space, goal)
         self._proposer = Proposer(self._space, goal, most_changes)
         self._random = np.random.default_rng(tables.first_plan.seed)
-        self._incumbents = [_Incumbent() for _ in range(patches)]
+        start = self._space.start_for(goal.most_unfair)
+        self._start = start if len(start) <= most_changes else frozenset()
+        self._incumbents = [_Incumbent(self._start) for _ in range(patches)]
         self._playability: dict[Patch, bool] = {}
         # Rules that were built to see whether they are playable are kept until they are played.
         self._built: dict[Patch, TablePlans] = {}
@@ -118,7 +120,9 @@ class PatchSearch:
         """Plays a random design. A patch that it lists several times is played once, with their games together."""
         wanted = len(self._space.levers) + _SPARE_SURVEY_BATCHES
         wanted = min(max(wanted, _FEWEST_SURVEY_BATCHES), _MOST_SURVEY_BATCHES)
-        patches = Counter(survey(self._space, self._affordable_batches(SURVEY_SHARE, wanted), self._random))
+        patches = Counter(
+            survey(self._space, self._start, self._affordable_batches(SURVEY_SHARE, wanted), self._random)
+        )
         share_of_each = SURVEY_SHARE / patches.total()
         playable = ((self._made_playable(patch), times * share_of_each) for patch, times in patches.items())
         self._play(((patch, share) for patch, share in playable if patch), SURVEY_SHARE, "Surveying what may move")

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from experiments.studies.balance.levers import Lever
+from experiments.studies.balance.levers import Lever, Owner
 from sim.language.records import Array
 
 Patch = frozenset[int]
@@ -42,6 +42,13 @@ class PatchSpace:
         self.lever_of_feature = np.repeat(lever_numbers, [features.shape[1] for features in features_by_lever])
         self.is_ramp = np.concatenate([np.arange(features.shape[1]) > 0 for features in features_by_lever])
         """For each feature, whether it is a ramp and not its lever's straight line."""
+
+    def start_for(self, owner: Owner) -> Patch:
+        """Returns the patch that takes one character's far-off levers to their starts. Usually it has none."""
+        levers = [self.levers[number] for number in self.lever]
+        return frozenset(
+            level for level, lever in enumerate(levers) if lever.owner == owner and self.value[level] == lever.start
+        )
 
     def design(self, patches: Sequence[Patch]) -> Array:
         """Returns the design matrix, which has the features of each patch as a row."""

@@ -3,6 +3,9 @@
 import contextlib
 from unittest.mock import Mock
 
+import pytest
+
+import bitbalance
 from bitbalance.shipped import example_games
 from experiments.execution.workers import Threads, Workers
 from experiments.planning.options import Options
@@ -52,3 +55,12 @@ def test_the_hunt_finds_a_card_that_a_patch_makes_too_good_to_overlook():
         workers = Workers(pool, Mock())
         assert new_best_line(workers, plan, patched(plan, patch), patch, 0.08, 8000)["win_rate"] > 0.62
         assert new_best_line(workers, plan, plan, {}, 0.08, 8000) is None
+
+
+@pytest.mark.xdist_group("empire")
+def test_a_character_that_is_far_too_strong_is_brought_back_and_the_others_are_not_lifted_to_it(no_figures):
+    planted = {f"characters.Carl.{column}": 12 for column in ("law", "coding", "marketing", "storage")}
+    found = bitbalance.balance("empire", players=4, strategy="balanced", set=planted, games=1500).summary
+    # The published values leave a gap of 4.3 points.
+    assert found["gap_after"] < 0.043
+    assert all(change["after"] <= 6 for change in found["patch"] if "Carl" not in change["key"])
