@@ -64,8 +64,12 @@ def section(rows: Sequence[Row], *, in_terminal: bool = True) -> Section:
         "Fair cost": "fair_cost",
         "95% interval": lambda row: "" if row["fair_cost"] is None else interval(1)(row),
         "Edge": lambda row: _shown_edge(row, "edge"),
-        "Verdict": "verdict",
     }
+    if any(row.get("usual_edge") is not None for row in rows):
+        columns["Usual for its cost"] = lambda row: _shown_edge(row, "usual_edge")
+    if any(row.get("denial") is not None for row in rows):
+        columns["Lost without it"] = lambda row: "" if row["denial"] is None else f"{100 * row['denial']:.1f}"
+    columns["Verdict"] = "verdict"
     if not rows or "unit" not in rows[0]:
         # That is how format 2 measured it.
         note = "The edge is the points of win rate that a player gains by always taking the card over never taking it."
@@ -73,6 +77,8 @@ def section(rows: Sequence[Row], *, in_terminal: bool = True) -> Section:
         unit = "score" if rows[0]["unit"] == "points" else "win rate"
         note = f"The edge is the points of {unit} from taking one free copy in place of another move."
         note += " It differs from the card's worth, which is for players who pay and choose their moment."
+        if "Lost without it" in columns:
+            note += " What is lost without a card is over all games, and not only those in which it was taken."
         note += " Where a cell is empty, the games cannot tell."
     table = TableBlock("What each card should cost", rows, columns, note, in_terminal=in_terminal)
     return Section("Prices", [_chart(rows), table])

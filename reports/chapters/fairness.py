@@ -37,7 +37,7 @@ def _finding(issue: UnfairRate) -> str:
     if issue.verdict != Verdict.DEPENDS:
         finding = f"{name} is too {issue.verdict} with {counts}."
     elif issue.is_strong_and_weak:
-        finding = f"{name} is too strong for some kinds of player and too weak for others."
+        finding = f"{name} is too strong for some kinds of player and too weak for others, with {counts}."
     else:
         direction = "strong" if relative_gap(issue.worst) > 0 else "weak"
         finding = f"{name} is too {direction} for some kinds of player, with {counts}."

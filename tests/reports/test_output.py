@@ -7,6 +7,7 @@ import bitbalance
 from sim.catalog import game_names
 from sim.support.errors import printable
 from strategies.specs import default_spec
+from tests.reports.pages import raw_names_in
 from tests.support import HARVEST
 
 NAMES = ["<b>", "=1+1", r"$\x$", "[red]"]
@@ -45,7 +46,9 @@ def test_each_figure_is_also_saved_with_its_table(drawn):
 def test_every_game_has_a_whole_report(game):
     players = bitbalance.describe(game).summary["default_players"]
     results = bitbalance.report(game, games=40, players=players, strategy=default_spec(game))
-    headings = set(re.findall(r"<h2[^>]*>([^<]+)", (results.folder / "report.html").read_text()))
+    page = (results.folder / "report.html").read_text()
+    assert raw_names_in(page) == []
+    headings = set(re.findall(r"<h3[^>]*>([^<]+)", page))
     assert {"Characters", "Routes", "Match-ups", "Seats", "Cards and traits", "Example games"} <= headings
     assert bitbalance.replay(results.folder, results.examples["game"][0]).matches
 

@@ -24,6 +24,7 @@ _TRIAL_TRAINING = 0.3
 _DEFAULT_PANEL = "default"
 # A suggested command line carries `--panel` and `--effort` over only to the commands that take them.
 _COMMANDS_WITH_A_PANEL = ("report", "balance", "impact", "compare", "sweep", "meta")
+_COMMANDS_WITH_ONE_TABLE_BY_DEFAULT = ("compare", "sweep")
 _COMMANDS_WITH_AN_EFFORT = (*_COMMANDS_WITH_A_PANEL, "ladder", "train")
 
 
@@ -140,6 +141,8 @@ class PanelPlanner(Planner[AnyPanelOptions]):
         weighs_routes = name == "meta" and (len(listed(self.options.strategy)) > 1 or not self.definition.builds)
         if name in _COMMANDS_WITH_A_PANEL and not weighs_routes:
             carried["panel"] = self.options.panel
+            if name in _COMMANDS_WITH_ONE_TABLE_BY_DEFAULT and self.uses_default_panel:
+                carried["panel"] = self.options.panel or _DEFAULT_PANEL
         if name in _COMMANDS_WITH_AN_EFFORT:
             carried["effort"] = self.options.effort
         return super().suggestion(name, **carried | changed)

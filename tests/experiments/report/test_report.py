@@ -36,7 +36,10 @@ def test_a_strong_character_opens_the_report_and_explains_the_weak_ones():
     assert "Ash is too weak with 2, 3 or 4 players. That follows from Birch." in results.findings
 
     screen = first_screen(results)
-    assert all(words in screen for words in ("Not balanced", "Change:", "Sure", str(datetime.date.today())))
+    assert all(
+        words in screen
+        for words in ("Not balanced", "What should I change?", "Tried", "Sure", str(datetime.date.today()))
+    )
     assert "1 changed value" in screen and "bitbalance" not in screen and "characters.Birch" not in screen
 
     assert summary["panel_tables"] == [CAREFUL, CARELESS] and set(results.panel["players"]) == {2, 3, 4}
