@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from experiments.players.panel.tables import PanelFigures
+from experiments.report.chapters.fairness import relative_gap
 from experiments.report.issues import HEADLINES, Exhibit, Issue, Remedy, Topic
 from experiments.report.study import ReportResult
 from experiments.statistics.pooling import is_learner
@@ -13,8 +14,9 @@ from experiments.storage.study import Row, Study
 from experiments.studies.balance.levers import typed_patch
 from reports.blocks import Headings, TableBlock, distinct, fair_share, where
 from reports.chapters import issue_words
+from reports.panel import range_words
 from reports.players import player_name
-from reports.words import PLURALS, change_words, listing, percent
+from reports.words import PLURALS, change_words, listing, percent, who
 from sim.support.counting import counted
 
 
@@ -59,6 +61,7 @@ _GRID_WORDS: dict[str, str] = {Verdict.UNPROVEN: "looks even", Verdict.UNDECIDED
 _MANY_GAMES = 2000
 # A change that adds more than this share of tied games says so.
 _NOTABLY_MORE_TIES = 0.05
+_NEXT_EFFORT = {"quick": "standard", "standard": "deep"}
 _NONE_FOUND = "We tried changes to the game's present values, and found none that helps without harm."
 _NOT_PROVEN_WORDS = "No fault was found, but better play may find one."
 
@@ -96,6 +99,20 @@ def grounds_words(panel: PanelFigures, rows: Sequence[Row]) -> str:
             clauses[0] = f"{PLURALS[group].capitalize()} {clauses[0]} players"
             sentences.append("; they ".join(clauses) + ".")
     return " ".join(sentences)
+
+
+def no_finding_words(result: ReportResult) -> str:
+    """Returns what a report without findings says: that there are none, and what is most worth a closer look."""
+    assert result.panel
+    words = "Nothing was shown to lie outside the tolerance."
+    undecided = [row for row in result.panel.rows if row["verdict"] == Verdict.UNDECIDED]
+    row = max(undecided, key=lambda row: (round(abs(relative_gap(row)), 6), row["win_rate"]), default=None)
+    if row and len(result.panel.tables) > 1:
+        rate = f"wins {percent(row['win_rate'])} with {counted(row['players'], 'player')}, {range_words(row)}"
+        words += f" {who(row['group'], row['name'])} {rate}, where {percent(row['fair'])} is fair."
+    if row and result.effort in _NEXT_EFFORT:
+        words += f" A report with --effort {_NEXT_EFFORT[result.effort]} may settle it."
+    return words
 
 
 def issue_rows(result: ReportResult) -> list[Row]:
@@ -178,9 +195,8 @@ def _remedy_words(remedy: Remedy) -> str:
     """Returns a tried change and what it did, in full sentences."""
     changes = "; ".join(change_words(change) for change in remedy.changes)
     words = (
-        f"{changes}. In fresh games with {counted(remedy.players, 'player')}, the furthest that any computer player's "
-        f"result lay from a fair win rate fell from {100 * remedy.gap_before:.1f} to {100 * remedy.gap_after:.1f} "
-        "percentage points."
+        f"{changes}. In fresh games with {counted(remedy.players, 'player')}, the largest gap from a fair win rate at "
+        f"any table fell from {100 * remedy.gap_before:.1f} to {100 * remedy.gap_after:.1f} percentage points."
     )
     if not remedy.holds:
         words += " That helps, but is not shown to be enough."
@@ -197,7 +213,7 @@ def evidence_words(study: Study) -> str:
     names = [player_name(label) for label in context["strategies"]]
     words = f"The win rates come from {counted(study.facts['games'], 'game')} that were played by the computer"
     words += f" player {names[0]}" if len(names) == 1 else f" players {listing(names)}"
-    words += ", each against copies of itself." if len(study.facts.get("panel_tables", ())) > 1 else "."
+    words += ", each at a table of copies of itself." if len(study.facts.get("panel_tables", ())) > 1 else "."
     if any(map(is_learner, context["strategies"])):
         words += " The learners taught themselves the game."
     seats = where(study.tables.get("panel", ()), group="seat", players=study.facts["main_players"])

@@ -37,7 +37,7 @@ def tell(result: ReportResult) -> Study:
     for_all_together = [*run.success_words(main_count), *skill.score_findings(result.skill, result.panel)]
     study.findings = [*for_all_together, *(row["finding"] for row in issues)]
     if result.group_verdicts and not issues and not result.obstacles:
-        study.findings.append("Nothing was shown to lie outside the tolerance.")
+        study.findings.append(opening.no_finding_words(result))
 
     study.facts |= {
         "verdict": result.verdict,
