@@ -63,7 +63,7 @@ class Workspace:
                 editor.drop_file,
             ),
             "suggestion": _by_name(suggester.start, suggester.cancel, suggester.apply),
-            "table": _by_name(game.start, game.play, game.undo, game.hint, game.leave),
+            "table": _by_name(game.start, game.pick, game.play, game.undo, game.hint, game.leave),
             "replay": _by_name(self.open_stored, self.open_example, self.replay.step, self.replay.leave),
             "results": _by_name(results.start, results.cancel, results.resume, results.details),
         }

@@ -19,7 +19,7 @@ class Player(bb.Seat):
 
 class State(bb.KitState):
     seats: bb.Seats[Player]
-    board: bb.Board = bb.hex_grid("size", "size")
+    board: bb.Board = bb.hex_grid("size", "size", edges={"south": 0, "north": 0, "west": 1, "east": 1})
 
 
 @bb.flow

@@ -90,7 +90,12 @@ def lay(state: State, rules: Rules, tile: Tile, cell: bb.Cell, turn: int) -> Non
     if len(land.region(cell, Side.MEADOW)) == 0:
         return
 
-    if player.shepherds > 0 and player.may("Send a shepherd", or_else="Send nobody", kind="send"):
+    if player.shepherds > 0 and player.may(
+        "Send a shepherd",
+        or_else="Send nobody",
+        kind="send",
+        prompt="Send a shepherd onto the new tile? When its meadow closes, the most shepherds score it and go home.",
+    ):
         player.shepherds -= 1
         land.add(cell, player.seat)
     if land.open_sides(land.region(cell, Side.MEADOW), Side.MEADOW) == 0:

@@ -3,6 +3,8 @@
 These are Finkel's rules. Each player has their own copy of the route, and `squares.csv` says where the two overlap.
 """
 
+from dataclasses import replace
+
 import bitbalance as bb
 
 # A die is as likely to show a mark as not, so it has two faces, and each die that shows the marked one is a step.
@@ -59,6 +61,7 @@ def take_turn(state: State, rules: Rules, player: Player) -> None:
             where=lambda square: can_move(state, rules, player, square),
             kind="move",
             uses_card=False,
+            prompt="Which piece moves by the steps rolled? Each die that shows a 2 is one step.",
         )
         if square == bb.NO_CELL:
             return
@@ -101,4 +104,43 @@ def score(state: State, rules: Rules, player: Player) -> int:
     return player.route.total(home(rules))
 
 
-GAME = bb.kit_game("Ur", State, Rules, setup, flow=play, score=score, players=range(2, 3))
+ROUTES = bb.kit_game("Ur", State, Rules, setup, flow=play, score=score, players=range(2, 3))
+
+
+# The picture. The kit would draw each player's route by itself, so these functions lay the two on one board.
+def label_of(square: dict, seat: int) -> str:
+    return square["name"] if square["shared"] else f"{square['name']} {'AB'[seat]}"
+
+
+def columns_of(squares: list[dict]) -> list[int]:
+    """Returns where each square is drawn. A route runs left to the shared road, right along it, and then left again."""
+    entry = next((number for number, square in enumerate(squares) if square["shared"]), len(squares))
+    road = sum(square["shared"] for square in squares)
+    exits = len(squares) - entry - road
+    return [*reversed(range(entry)), *range(road), *range(road - 1, road - 1 - exits, -1)]
+
+
+def scene(state: State, rules: Rules, ruleset: bb.RuleSet, viewer: int) -> bb.Scene:
+    """The shared road is the middle row, with the first seat's own squares below it and the second's above."""
+    cells, squares = {}, ruleset.tables["squares"]
+    for number, (square, column) in enumerate(zip(squares, columns_of(squares), strict=True)):
+        for seat, row in enumerate((0, 2)):
+            is_here = [square["shared"] or player.seat == seat for player in state.seats]
+            pieces = [player.route.total(number) * is_here[player.seat] for player in state.seats]
+            cells[label_of(square, seat)] = bb.CellView(
+                label=label_of(square, seat),
+                counters=pieces,
+                text="Rosette" if square["rosette"] else "",
+                x=column,
+                y=1 if square["shared"] else row,
+            )
+    board = bb.BoardView("board", "square", list(cells.values()))
+    return replace(ROUTES.scene(state, rules, ruleset, viewer), boards=[board])
+
+
+def move_spots(state: State, rules: Rules, ruleset: bb.RuleSet, move: int) -> list[bb.Spot]:
+    square = ruleset.tables["squares"][ROUTES.moves["move"].square(move)]
+    return [bb.Spot("board", label_of(square, state.active))]
+
+
+GAME = replace(ROUTES, scene=scene, move_spots=move_spots)

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
+from experiments.interactive.draft import CharacterDraft
 from experiments.planning.flags import Location, whole_number
 from experiments.planning.options import Options, listed
 from experiments.planning.plan import Plan
@@ -144,6 +145,12 @@ class GameInProgress:
         """Loads a bot now, so that it can play this game to its end even if the game's file is edited meanwhile."""
         self._bots[repr(strategy)] = self._bot(strategy)
 
+    def draft(self, seat: int, strategy: Location | None = None) -> CharacterDraft | None:
+        """Returns this deal's pick of characters as it comes to a seat among such bots, or None if they are dealt."""
+        if not self.plan.match.cast.is_picked:
+            return None
+        return CharacterDraft.up_to(self._table_of(strategy).but(seed=self.plan.seed), self._seat(seat))
+
     def preferences(self, strategy: Location = "learned") -> list[tuple[Move, float]]:
         """The moves as a learned player ranks them, each with by how much it seems worse than the first: 0 or less."""
         self._check_running()
@@ -217,10 +224,14 @@ class GameInProgress:
             raise InputError("advance takes one strategy.")
         if repr(strategy) in self._bots and not any(end in repr(strategy).lower() for end in (".py", ".toml")):
             return self._bots[repr(strategy)]
+        return Playthrough(self._table_of(strategy).match)
+
+    def _table_of(self, strategy: Location | None) -> Plan:
+        """Returns the plan of this game's rules, with this player in every seat."""
         planner = Planner(Options(self.plan.source, players=self.players, strategy=listed(strategy)))
         if planner.definition is not self.plan.game:
             raise InputError("The game's file has changed since this game began. Start a new game.")
-        return Playthrough(planner.plan_for(self.players, self.plan.ruleset).match)
+        return planner.plan_for(self.players, self.plan.ruleset)
 
     def _make(self, move: int, seating: Seating | None = None) -> None:
         """Makes a move. `seating` holds the players' random streams, if a bot has drawn from one to choose it."""

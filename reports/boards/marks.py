@@ -3,6 +3,7 @@
 They carry no CSS, which the studio's page would refuse, and users' words are only ever the text of an element.
 """
 
+import textwrap
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -29,6 +30,9 @@ _DARK = 135
 _LETTER_WIDTH = 0.62
 # Words are cut short, rather than set smaller than this many pixels.
 _SMALLEST_FONT = 9
+# What is printed on a cell is set in this size, in at most so many lines.
+_PRINTED_FONT = 8.5
+_PRINTED_LINES = 3
 # The height of one row of a cell's contents, if there is room.
 _ROW_HEIGHT = 19
 # From this many rows on, a cell's contents are set in two columns.
@@ -89,6 +93,15 @@ def fitted(words: str, size: float, room: float, smallest: float = _SMALLEST_FON
 def write(parent: Element, words: str, x: float, y: float, size: float, **attributes: float | str) -> None:
     """Adds words that are centred on a point."""
     add(parent, "text", x=x, y=y, dy="0.35em", font_size=size, **attributes).text = printable(words)
+
+
+def write_wrapped(parent: Element, words: str, width: float) -> None:
+    """Adds what is printed on a cell, in a few small lines around the origin."""
+    letters = int(width / (_LETTER_WIDTH * _PRINTED_FONT)) + 1
+    lines = textwrap.wrap(words, letters, max_lines=_PRINTED_LINES, placeholder="…")
+    for number, line in enumerate(lines):
+        y = _PRINTED_FONT * (number - (len(lines) - 1) / 2)
+        write(parent, line, 0, y, _PRINTED_FONT, fill=QUIET, font_style="italic")
 
 
 def seat_disc(parent: Element, seat: int, x: float, y: float, radius: float) -> None:

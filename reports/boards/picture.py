@@ -2,14 +2,16 @@
 
 import itertools
 import math
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element, tostring
 
 from reports.boards import marks
 from reports.boards.layout import CELL, Point, cell_centres
 from reports.boards.marks import EDGE, INK, PAPER, QUIET, add, group_at, polygon, write
-from sim.interface.scene import BoardView, CellView, LinkView, SpotView
+from sim.interface.faces import in_brief
+from sim.interface.scene import BoardView, CellView, LinkView, PieceView, SpotView
 from sim.play.board_text import board_title, contents_in_words
 from sim.support.errors import printable
 
@@ -28,7 +30,11 @@ _LINK_TARGET = 15
 # If any link has a longer text, all of them show theirs only in a tooltip.
 _LONGEST_LINK_TEXT = 12
 _LINK_FONT = 9
+# A statement such as "Flowers: 2".
+_NAMED_NUMBER = re.compile(r"([^:]+): (\d{1,2})")
 _MARGIN = 6
+# The room beside a grid for the bars that mark its edges.
+_EDGE_ROOM = 16
 _KEY_ROW_HEIGHT = 18
 # On a narrow screen a picture shrinks to this share of its size, and is then scrolled, so that it can still be read.
 _SMALLEST_SCALE = 0.62
@@ -66,25 +72,49 @@ def spot_key(label: str, is_link: bool) -> str:
     return printable(f"{'link' if is_link else 'cell'} {label}")
 
 
-def draw_board(board: BoardView, heat: Heat | None = None) -> Picture:
-    """Returns the picture of a board as it stands, or of a heat map on it."""
-    return _Drawing(board, heat).picture()
+def draw_board(board: BoardView, heat: Heat | None = None, *, other_sides: Iterable[str] = ()) -> Picture:
+    """Returns the picture of a board as it stands, or of a heat map on it.
+
+    `other_sides` are the sides of tiles that are shown beside the board, so that all get the same colours.
+    """
+    return _Drawing(board, heat, other_sides).picture()
+
+
+def draw_loose_tile(sides: Sequence[str], other_sides: Iterable[str]) -> str:
+    """Returns the SVG of one tile, around the origin and at the scale of a board's cell."""
+    corners = _HEXAGON if len(sides) == len(_HEXAGON) else _SQUARE
+    reach = max(abs(y) for _, y in corners) + 1
+    svg = _blank_svg()
+    svg.set("viewBox", f"{-reach:.1f} {-reach:.1f} {2 * reach:.1f} {2 * reach:.1f}")
+    marks.draw_tile(svg, PieceView(None, sides=sides), corners, _kinds_of_side([*sides, *other_sides]))
+    return tostring(svg, encoding="unicode")
+
+
+def sides_on(board: BoardView) -> list[str]:
+    """Returns the sides that the top tiles of a board show."""
+    return [side for cell in board.cells if cell.pieces for side in cell.pieces[-1].sides]
+
+
+def _blank_svg() -> Element:
+    attributes = {"text-anchor": "middle", "fill": INK, "font-family": "system-ui, sans-serif"}
+    return Element("svg", {"xmlns": "http://www.w3.org/2000/svg", **attributes})
 
 
 class _Drawing:
     """Draws one board: first the links, then the cells over them, and last the names and the key."""
 
-    def __init__(self, board: BoardView, heat: Heat | None) -> None:
+    def __init__(self, board: BoardView, heat: Heat | None, other_sides: Iterable[str]) -> None:
         self._board, self._heat = board, heat
         self._centres = dict(zip((cell.label for cell in board.cells), cell_centres(board), strict=True))
         self._is_map = board.shape == "map"
         self._corners = _HEXAGON if board.shape == "hex" else _SQUARE
         self._has_contents = any(marks.rows_of(cell) for cell in board.cells)
         """If so, an owner's disc is small on every cell, so that its number is not taken for a count."""
-        self._has_short_link_texts = all(len(link.text) <= _LONGEST_LINK_TEXT for link in board.links)
-        self._sides = _kinds_of_side(board)
-        self._svg = Element("svg", {"xmlns": "http://www.w3.org/2000/svg", "text-anchor": "middle", "fill": INK})
-        self._svg.set("font-family", "system-ui, sans-serif")
+        self._has_short_link_texts = all(len(_brief_text(link)) <= _LONGEST_LINK_TEXT for link in board.links)
+        self._sides = _kinds_of_side([*sides_on(board), *other_sides] if sides_on(board) else [])
+        self._number_name, self._tile_numbers = _numbers_on_tiles(board)
+        self._holders = _colours_of_holders(board) if self._is_map else {}
+        self._svg = _blank_svg()
 
     def picture(self) -> Picture:
         left, top, right, bottom = self._bounds()
@@ -92,6 +122,7 @@ class _Drawing:
         if self._board.shape == "track":
             self._draw_track_arrows()
         self._draw_links()
+        self._draw_edges()
         for cell in self._board.cells:
             self._draw_cell(cell)
         if self._is_map:
@@ -117,9 +148,30 @@ class _Drawing:
             middle = (self._centres[link.start][0] + self._centres[link.end][0]) / 2
             across = _box_width(self._words_on(link)) / 2 + 1
             xs += [middle - across, middle + across]
-        above = _MARGIN + _HEX_RADIUS
+        edge = _EDGE_ROOM if self._board.edges else 0
+        above = _MARGIN + _HEX_RADIUS + edge
         below = above + (_MARGIN if self._is_map else 0)
-        return min(xs), min(ys) - above, max(xs), max(ys) + below
+        return min(xs) - edge, min(ys) - above, max(xs) + edge, max(ys) + below
+
+    def _draw_edges(self) -> None:
+        """Draws a bar with a seat's disc along each edge of a grid that belongs to a seat."""
+        rows: dict[float, list[Point]] = {}
+        for centre in sorted(self._centres.values()):
+            rows.setdefault(round(centre[1]), []).append(centre)
+        if not (rows and self._board.edges):
+            return
+        in_order = [rows[y] for y in sorted(rows)]
+        cells = (in_order[0], [row[-1] for row in in_order], in_order[-1], [row[0] for row in in_order])
+        away = _HEX_RADIUS + _EDGE_ROOM / 2
+        shifts = ((0, -away), (away, 0), (0, away), (-away, 0))
+        for seat, centres, (east, south) in zip(self._board.edges, cells, shifts, strict=True):
+            if seat is not None:
+                bar = [(x + east, y + south) for x, y in centres]
+                group = add(self._svg, "g", data_edge=seat + 1)
+                add(group, "title").text = f"An edge of Seat {seat + 1}"
+                points = " ".join(f"{x:.1f},{y:.1f}" for x, y in bar)
+                add(group, "polyline", points=points, fill="none", stroke=marks.seat_colour(seat), stroke_width=6)
+                marks.seat_disc(group, seat, *bar[len(bar) // 2], 9)
 
     def _spot_group(self, spot: SpotView) -> Element:
         """Adds the group of a cell or link, with all that can be said of it as its tooltip."""
@@ -138,11 +190,15 @@ class _Drawing:
             fill = self._heat.colour(key)
         elif cell.owner is not None:
             fill = marks.mixed(PAPER, marks.seat_colour(cell.owner), _OWNER_TINT)
+        elif cell.pieces and cell.pieces[-1].face:
+            fill = self._holders.get(cell.pieces[-1].face.name, PAPER)
         self._outline(group, fill=fill, stroke=EDGE)
 
         is_tile = bool(cell.pieces and cell.pieces[-1].sides)
         if is_tile:
             marks.draw_tile(group, cell.pieces[-1], self._corners, self._sides)
+            if number := self._tile_numbers.get(cell.label):
+                _corner_number(group, number, *(0.68 * way for way in self._corners[0]))
         elif not self._is_map:
             label, size = marks.fitted(cell.label, 9, CELL, smallest=7)
             write(group, label, 0, 9 - _HALF, size, fill=marks.ink_on(fill) if self._heat else QUIET)
@@ -171,9 +227,8 @@ class _Drawing:
         else:
             marks.draw_rows(group, rows, (1.1 if self._is_map else 0.86) * CELL, 0.68 * CELL)
         if cell.owner is None:
-            if cell.text and not rows and not is_tile and not self._is_map:
-                words, size = marks.fitted(cell.text, 10, CELL - 4)
-                write(group, words, 0, 0, size, fill=QUIET, font_style="italic")
+            if not rows and not is_tile:
+                marks.write_wrapped(group, _brief_text(cell), CELL - 4)
         elif self._has_contents:
             marks.seat_disc(group, cell.owner, 0.32 * CELL, 0.22 * CELL, 6.5)
         else:
@@ -244,7 +299,7 @@ class _Drawing:
             return ""
         parts = [] if link.length == 1 else [str(link.length)]
         if link.text and self._has_short_link_texts:
-            parts.append(link.text)
+            parts.append(_brief_text(link))
         return " ".join(parts)
 
     def _draw_key(self, left: float, right: float, top: float) -> float:
@@ -261,7 +316,29 @@ class _Drawing:
             write(self._svg, short_name, x + 7, y + 7, 9)
             write(self._svg, words, x + _KEY_ROW_HEIGHT, y + 7, size, text_anchor="start")
             x += width
+        if self._tile_numbers:
+            x, y = left + _MARGIN, y + _KEY_ROW_HEIGHT
+            _corner_number(self._svg, "1", x + 7, y + 7)
+            words, size = marks.fitted(self._number_name, 11, right - x - _KEY_ROW_HEIGHT)
+            write(self._svg, words, x + _KEY_ROW_HEIGHT, y + 7, size, text_anchor="start")
         return y + _KEY_ROW_HEIGHT + _MARGIN
+
+
+def _corner_number(parent: Element, number: str, x: float, y: float) -> None:
+    """Adds a number in a box, since a disc means a seat."""
+    add(parent, "rect", x=x - 5.5, y=y - 5.5, width=11, height=11, rx=2, fill=PAPER, stroke=QUIET, stroke_width=0.6)
+    write(parent, number, x, y, 9, font_weight=600)
+
+
+def _numbers_on_tiles(board: BoardView) -> tuple[str, dict[str, str]]:
+    """Returns what the tiles count and each cell's number, if one such number is all that any tile says."""
+    tops = {cell.label: cell.pieces[-1] for cell in board.cells if cell.pieces}
+    texts = {label: top.face.text for label, top in tops.items() if top.sides and top.face and top.face.text}
+    found = {label: _NAMED_NUMBER.fullmatch(", ".join(in_brief(text))) for label, text in texts.items()}
+    names = {match[1] if match else "" for match in found.values()}
+    if len(names) != 1 or "" in names:
+        return "", {}
+    return names.pop().lower(), {label: match[2] for label, match in found.items() if match}
 
 
 def _box_width(words: str) -> float:
@@ -277,9 +354,20 @@ def _figure(value: float) -> str:
     return "<1" if value < 1 else f"{value:.0f}"
 
 
-def _kinds_of_side(board: BoardView) -> dict[str, tuple[str, str]]:
-    """Returns a colour and a short name for each kind of side that the top tiles show."""
-    names = sorted({side for cell in board.cells if cell.pieces for side in cell.pieces[-1].sides})
+def _brief_text(spot: SpotView) -> str:
+    return ", ".join(in_brief(spot.text))
+
+
+def _colours_of_holders(board: BoardView) -> dict[str, str]:
+    """Returns a colour for each kind of top piece that is no seat's, unless there are more kinds than colours."""
+    tops = (cell.pieces[-1] for cell in board.cells if cell.pieces)
+    names = sorted({top.face.name for top in tops if top.face and top.owner is None})
+    return dict(zip(names, marks.SIDE_COLOURS, strict=False)) if len(names) <= len(marks.SIDE_COLOURS) else {}
+
+
+def _kinds_of_side(sides: Iterable[str]) -> dict[str, tuple[str, str]]:
+    """Returns a colour and a short name for each kind among these sides of tiles."""
+    names = sorted(set(sides))
     colours = itertools.cycle(marks.SIDE_COLOURS)
     return {name: (next(colours), _short_name(name, names)) for name in names}
 

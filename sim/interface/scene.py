@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from sim.support.errors import InputError
 
 _SHAPES = ("square", "hex", "track", "map")
+EDGES = ("north", "east", "south", "west")
 
 
 def with_copies(name: str, copies: int) -> str:
@@ -21,6 +22,8 @@ class Face:
     name: str
     text: str = ""
     note: str = ""
+    sides: tuple[str, ...] = ()
+    """What a tile shows on each side before it is turned, in the order of `PieceView.sides`."""
 
     def __str__(self) -> str:
         return f"{self.name} ({self.note})" if self.note else self.name
@@ -115,10 +118,14 @@ class BoardView:
     links: Sequence[LinkView] = ()
     loops: bool = False
     owner: int | None = None
+    edges: Sequence[int | None] = ()
+    """The seats to which a grid's north, east, south and west edge belong, with None for one that is nobody's."""
 
     def __post_init__(self) -> None:
         if self.shape not in _SHAPES:
             raise InputError(f"The board {self.name!r} has the shape {self.shape!r}. Allowed: {', '.join(_SHAPES)}.")
+        if len(self.edges) not in (0, len(EDGES)):
+            raise InputError(f"The board {self.name!r} needs a seat or None for each of the edges {', '.join(EDGES)}.")
         labels = {cell.label for cell in self.cells}
         if len(labels) < len(self.cells) or len({link.label for link in self.links}) < len(self.links):
             raise InputError(f"On the board {self.name!r}, two cells or two links have the same label.")

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from sim.interface.scene import BoardView, CellView, LinkView, PieceView, Spot, SpotView
+from sim.interface.scene import EDGES, BoardView, CellView, LinkView, PieceView, Spot, SpotView
 from sim.support.counting import counted
 
 EMPTY = "empty"
@@ -47,7 +47,10 @@ def spot_in_words(spot: SpotView) -> str:
 
 
 def changed_spots(before: BoardView | None, after: BoardView) -> dict[Spot, str]:
-    """Returns the cells and links whose contents differ, each with what lies there now. An owner is named if new."""
+    """Returns the cells and links whose contents differ, each with what lies there now.
+
+    An owner, and pieces under counters, are named only if they are new.
+    """
     old, new = spots_of(before) if before else {}, spots_of(after)
     changed = {}
     for spot in new | old:
@@ -55,7 +58,10 @@ def changed_spots(before: BoardView | None, after: BoardView) -> dict[Spot, str]
         was, now = old.get(spot, nothing), new.get(spot, nothing)
         if was == now or contents_in_words(was) == contents_in_words(now):
             continue
-        if was.owner == now.owner:
+        if was.owner == now.owner and now.pieces and was.pieces == now.pieces:
+            counters = replace(now, owner=None, pieces=())
+            changed[spot] = f"{spot.label} (no counters)" if is_empty(counters) else spot_in_words(counters)
+        elif was.owner == now.owner:
             changed[spot] = spot_in_words(replace(now, owner=None))
         elif now.owner is None and not is_empty(now):
             changed[spot] = f"{spot.label} (no owner, {contents_in_words(now)})"
@@ -85,7 +91,10 @@ def board_lines(board: BoardView) -> list[str]:
 
 
 def printed_lines(board: BoardView) -> Iterator[str]:
-    """Yields what never changes on a board: the text printed on its cells, and where its links lead."""
+    """Yields what never changes on a board: whose its edges are, the text on its cells, and where its links lead."""
+    for edge, seat in zip(EDGES, board.edges, strict=False):
+        if seat is not None:
+            yield f"The {edge} edge is Seat {seat + 1}'s"
     for cell in board.cells:
         ways = [_way_from(cell, link) for link in board.links if _leads_from(cell, link)]
         parts = [cell.text, f"to {', '.join(ways)}" if ways else ""]

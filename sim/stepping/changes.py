@@ -13,7 +13,11 @@ _LONGEST_REPEATED = 40
 
 
 def changes(before: Scene, after: Scene, *, by_card: bool) -> Iterator[str]:
-    """Yields a line for each number, zone and board that differs. Without `by_card`, a zone is shown whole."""
+    """Yields a line for each board, number and zone that differs. Without `by_card`, a zone is shown whole."""
+    old_boards = {(board.name, board.owner): board for board in before.boards}
+    for board in after.boards:
+        if spots := changed_spots(old_boards.get((board.name, board.owner)), board):
+            yield f"{board_title(board)}: {', '.join(spots.values())}"
     old_numbers = {(gauge.name, gauge.owner): gauge for gauge in before.numbers}
     for gauge in after.numbers:
         earlier = old_numbers.get((gauge.name, gauge.owner))
@@ -26,17 +30,21 @@ def changes(before: Scene, after: Scene, *, by_card: bool) -> Iterator[str]:
     old_zones = {(zone.name, zone.owner): zone for zone in before.zones}
     for zone in after.zones:
         was = old_zones.get((zone.name, zone.owner))
-        if was == zone:
+        # That a shared deck shrinks is told by where its cards go.
+        is_only_drawn_from = (
+            was and zone.owner is None and not (was.cards or zone.cards) and 0 < zone.unseen < was.unseen
+        )
+        if was == zone or is_only_drawn_from:
             continue
         # A card that the seat has lost track of may still be there, and one that it first sees may be an old one.
-        if was is None or was.unseen or zone.unseen or not by_card:
+        if was is None or was.unseen or zone.unseen or not by_card or _holds_dice(zone):
             yield f"{_name(zone)}: {zone}"
         elif moved := [f"{verb} {cards}" for verb, cards in _differences(was, zone) if cards.cards]:
             yield f"{_name(zone)} {'; '.join(moved)}"
-    old_boards = {(board.name, board.owner): board for board in before.boards}
-    for board in after.boards:
-        if spots := changed_spots(old_boards.get((board.name, board.owner)), board):
-            yield f"{board_title(board)}: {', '.join(spots.values())}"
+
+
+def _holds_dice(zone: Zone) -> bool:
+    return bool(zone.cards) and all(face.name.isdigit() and not face.text for face in zone.cards)
 
 
 def _name(part: Zone | Gauge) -> str:

@@ -11,6 +11,7 @@ from sim.language.kernels import listening
 from sim.play.labels import card_of, kind_of, label_of
 from sim.play.telling import seat_names
 from sim.stepping.moment import Moment, agreed, conceals
+from sim.stepping.preview import Preview, Previewer
 
 _WORLDS = 12
 _UNNAMED = "move"
@@ -37,6 +38,16 @@ class Labeller:
         match = self._moment.match
         by_world = (match.game.move_spots(world, match.rules, match.ruleset, move) for world in self.worlds)
         return agreed(map(tuple, by_world)) or ()
+
+    def explanation(self, move: int) -> str:
+        match = self._moment.match
+        if not (explain := match.game.explain):
+            return ""
+        return agreed(explain(world, match.rules, match.ruleset, move) for world in self.worlds) or ""
+
+    @functools.cached_property
+    def previewer(self) -> Previewer:
+        return Previewer(self._moment)
 
     def plain(self, move: int) -> str | None:
         """None where the words rest on something that the seat cannot see."""
@@ -93,6 +104,16 @@ class Move:
     def spots(self) -> tuple[Spot, ...]:
         """The cells and links that the move is about."""
         return self._labeller.spots(self.number)
+
+    @property
+    def explanation(self) -> str:
+        """What the game itself says of the move beyond its label, if anything."""
+        return self._labeller.explanation(self.number)
+
+    @functools.cached_property
+    def preview(self) -> Preview:
+        """What the move will cost and give, as far as the mover can know."""
+        return self._labeller.previewer.preview(self.number)
 
     def __index__(self) -> int:
         return self.number

@@ -3,26 +3,36 @@
 import itertools
 import random
 import secrets
+import time
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
 
 import pydantic
 
 import bitbalance
+from bitbalance.studio.play.moves import move_views
 from bitbalance.studio.play.saved_game import GameSetup, SavedGame
 from bitbalance.studio.play.session import BackgroundTask, PlaySession, new_turn_id
-from bitbalance.studio.play.views import GameView, move_views, seat_view
+from bitbalance.studio.play.views import DraftView, GameView, PlayView, draft_view, seat_view
 from bitbalance.studio.rules.editor import Editor
 from bitbalance.studio.rules.files import FileStamps
 from bitbalance.studio.saved import SavedFile
 from bitbalance.studio.work.budget import Budget
+from experiments.interactive.draft import CharacterDraft
 from experiments.interactive.live import GameInProgress
 from experiments.planning.flags import whole_number
+from sim.stepping.preview import Preview
 from sim.support.errors import InputError, pick
-from strategies.learned.choice import LEARNED
+from strategies.learned.choice import LEARNED, SKILLS
 
 _SEED_BITS = 53
 """JavaScript holds a whole number of this size exactly."""
+_RANDOM_DEALS = 10**9
+"""A random deal's number is below this, so that it is easy to type again."""
+_SECONDS_BETWEEN_PREVIEWS = 1.0
+"""The moves are shown after this long at the latest, with the previews that are ready by then."""
+_GETTING_LEARNED = "Getting the learned player ready. If it is new to this game it is trained first, for some minutes"
 
 
 @dataclass(frozen=True)
@@ -45,17 +55,29 @@ class _LivePosition:
     def is_users_move(self) -> bool:
         return self.game.active == self.seat
 
-    def view(self) -> GameView:
+    def view(self, previews: Sequence[Preview]) -> GameView:
         """Returns the position as the user may see it. The moves of a bot are not listed."""
         view = seat_view(self.game, self.seat, self.turn)
         if self.is_users_move:
-            view["moves"] = move_views(self.game, self.seat)
+            view["moves"] = move_views(self.game.view(self.seat), self.game.moves, previews)
             view["prompt"] = self.game.prompt
+        if self.game.over:
+            view["deal"] = self.game.plan.seed
         view["can_undo"] = bool(self.undo_points)
         view["opponent"] = self.setup.opponent
         view["digest"] = self.setup.digest
         view["rules"] = self.setup.rules
         return view
+
+
+@dataclass(frozen=True)
+class _WaitingPick:
+    """A draft of characters that waits for the user's pick."""
+
+    draft: CharacterDraft
+    view: DraftView
+    begin: Callable[[BackgroundTask, list[str]], None]
+    """Begins the game with every seat's character."""
 
 
 class LiveGame(PlaySession[_LivePosition]):
@@ -73,9 +95,21 @@ class LiveGame(PlaySession[_LivePosition]):
         """Identifies the game's code as it was when the game in progress began."""
         self._stored_plan: dict[str, Any] | None = None
         """The game's plan as it is saved, taken before its files could change."""
+        self._waiting_pick: _WaitingPick | None = None
+        self._last_deal: int | None = None
         last_game = saved.read()
         if last_game.plan:
             self._resume(last_game)
+
+    def view(self) -> PlayView:
+        """Returns the position, or else the draft of characters or the number of the last deal."""
+        view = super().view()
+        with self._lock:
+            if self._waiting_pick:
+                view["draft"] = self._waiting_pick.view
+            elif self._task is None and self._last_deal is not None:
+                view["last_deal"] = self._last_deal
+        return view
 
     def start(
         self,
@@ -84,10 +118,13 @@ class LiveGame(PlaySession[_LivePosition]):
         character: str | None = None,
         deal: Annotated[int, pydantic.Field(ge=0, lt=2**_SEED_BITS)] | None = None,
     ) -> None:
-        """Starts a game under the edited rules. `deal` is its seed, which is random by default."""
+        """Starts a game under the edited rules. `deal` is its seed, which is random by default.
+
+        Where the characters are drafted and the user has named none, the game begins with `pick`.
+        """
         rules = self._editor.rules
         playable = rules.playable()
-        seed = secrets.randbits(_SEED_BITS) if deal is None else deal
+        seed = secrets.randbelow(_RANDOM_DEALS) if deal is None else deal
         seat = whole_number("seat", seat, 0, playable.players - 1)
         opponent = pick(opponent, rules.strategies, "opponent")
         setup = GameSetup(opponent=opponent, digest=playable.digest, rules=rules.in_words())
@@ -96,9 +133,22 @@ class LiveGame(PlaySession[_LivePosition]):
             chosen = pick(character, playable.characters, "character")
             characters = _characters_up_to(seat, chosen, playable.characters, seed)
 
+        def begin_with(task: BackgroundTask, picked: list[str]) -> None:
+            game = bitbalance.start(**rules.options(), seed=seed, character=picked)
+            self._begin(task, _LivePosition(game, seat, setup))
+
         def deal_and_begin(task: BackgroundTask) -> None:
             game = bitbalance.start(**rules.options(), seed=seed, character=characters)
-            self._begin(task, _LivePosition(game, seat, setup))
+            if opponent in SKILLS:
+                task.status = _GETTING_LEARNED
+            draft = None if characters else game.draft(seat, self._budget.spec(opponent))
+            if draft is None:
+                self._begin(task, _LivePosition(game, seat, setup))
+                return
+            waiting = _WaitingPick(draft, draft_view(game, draft, new_turn_id()), begin_with)
+            with self._lock:
+                if task is self._task:
+                    self._waiting_pick = waiting
 
         with self._lock:
             if self._state and not self._state.game.over:
@@ -106,6 +156,17 @@ class LiveGame(PlaySession[_LivePosition]):
             self.leave()
             self._code_stamps = rules.code_stamps
             task = self._start_task("Setting the table", deal_and_begin)
+        task.wait_briefly()
+
+    def pick(self, turn: int, character: str) -> None:
+        """Takes one of the characters that the draft offers, lets the other bots pick, and begins the game."""
+        with self._lock:
+            waiting = self._waiting_pick
+            if waiting is None or waiting.view["turn"] != turn:
+                raise InputError("The draft has moved on, perhaps in another tab. This is how it stands now.")
+            characters = waiting.draft.finished_with(pick(character, waiting.draft.offer, "character"))
+            self._waiting_pick = None
+            task = self._start_task("Setting the table", lambda task: waiting.begin(task, characters))
         task.wait_briefly()
 
     def play(self, turn: int, move: int) -> None:
@@ -145,6 +206,9 @@ class LiveGame(PlaySession[_LivePosition]):
             position = self._position_at(turn)
 
             def rate_moves(task: BackgroundTask) -> None:
+                task.status = _GETTING_LEARNED
+                position.game.load_bot(self._budget.spec(LEARNED))
+                task.status = "Thinking about your move"
                 shortfalls = dict(position.game.preferences(self._budget.spec(LEARNED)))
                 self._show(task, position, hint=[shortfalls[move] for move in position.game.moves])
 
@@ -154,6 +218,8 @@ class LiveGame(PlaySession[_LivePosition]):
     def leave(self) -> None:
         """Discards the game, and its saved copy too."""
         with self._lock:
+            if self._state:
+                self._last_deal = self._state.game.plan.seed
             self.close()
             self._saved.replace(SavedGame())
 
@@ -161,6 +227,7 @@ class LiveGame(PlaySession[_LivePosition]):
         """Stops the bots. A saved game stays saved."""
         with self._lock:
             super().close()
+            self._waiting_pick = None
             self._code_stamps = None
 
     def _has_old_code(self) -> bool:
@@ -203,15 +270,31 @@ class LiveGame(PlaySession[_LivePosition]):
             position = position.followed_by(game, position.undo_points)
 
     def _show(self, task: BackgroundTask, position: _LivePosition, hint: list[float] | None = None) -> bool:
-        """Publishes and saves a position and returns True, or returns False if the task is out of date."""
-        view = position.view()
-        if hint is not None:
-            view["hint"] = hint
-        with self._lock:
-            is_current = self._publish(task, position, view)
-            if is_current:
-                self._save(position)
-            return is_current
+        """Publishes and saves a position and returns True, or returns False if the task is out of date.
+
+        If the user's moves take long to preview, the position is published on the way, and can be played on at once.
+        """
+        previews: list[Preview] = []
+
+        def publish() -> bool:
+            view = position.view(previews)
+            if hint is not None:
+                view["hint"] = hint
+            with self._lock:
+                is_current = self._publish(task, position, view)
+                if is_current:
+                    self._save(position)
+                return is_current
+
+        due = time.monotonic() + _SECONDS_BETWEEN_PREVIEWS
+        for move in position.game.moves if position.is_users_move else ():
+            previews.append(move.preview)
+            if time.monotonic() > due:
+                task.status = "Working out what each move does"
+                if not publish():
+                    return False
+                due = time.monotonic() + _SECONDS_BETWEEN_PREVIEWS
+        return publish()
 
     def _save(self, position: _LivePosition) -> None:
         """Saves the game whenever the user is to move, and forgets it once it is over."""

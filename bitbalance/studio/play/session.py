@@ -24,18 +24,26 @@ def new_turn_id() -> int:
 
 
 class BackgroundTask(logging.Handler):
-    """Runs a function on a new thread. What it logs, such as that a bot is being trained, becomes its `status`."""
+    """Runs a function on a new thread. What it logs, such as a stage of training, is added to its `status`."""
 
     def __init__(self, status: str, function: Callable[["BackgroundTask"], object]) -> None:
         super().__init__(logging.INFO)
-        self.status = status
+        self._status, self._last_logged = status, ""
         self.problems: list[str] = []
         self.thread = threading.Thread(target=self._run, daemon=True)
         self._function = function
 
+    @property
+    def status(self) -> str:
+        return f"{self._status}. {self._last_logged}" if self._last_logged else self._status
+
+    @status.setter
+    def status(self, status: str) -> None:
+        self._status, self._last_logged = status, ""
+
     def emit(self, record: logging.LogRecord) -> None:
         if record.thread == self.thread.ident:
-            self.status = record.getMessage()
+            self._last_logged = record.getMessage()
 
     def wait_briefly(self) -> None:
         """Gives a quick task the time to end. The caller must not hold the session's lock, which the task needs."""

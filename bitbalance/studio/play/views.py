@@ -1,27 +1,20 @@
 """What the page is told of a game.
 
-It gets what one seat may see, and the labels of that seat's moves. It never gets a seed or a move's number, which
-could reveal hidden cards.
+It gets what one seat may see, and the labels of that seat's moves. It never gets a move's number, nor the deal's
+number while the game goes on, since those could reveal hidden cards.
 """
 
 from dataclasses import asdict, replace
 from typing import NotRequired, TypedDict
 
+from bitbalance.studio.play.moves import MoveView, sides_in_sight
+from experiments.interactive.draft import CharacterDraft
 from experiments.interactive.live import GameInProgress
-from reports.boards.picture import draw_board, spot_key
-from sim.interface.scene import BoardView
+from experiments.studies.impact.lookup import rows_named
+from reports.boards.picture import draw_board, draw_loose_tile
+from sim.interface.faces import row_in_words
+from sim.interface.scene import BoardView, Face
 from sim.play.board_text import printed_lines
-from sim.stepping.moves import Move
-
-
-class MoveView(TypedDict):
-    """A legal move. The page chooses it by its place in the list."""
-
-    label: str
-    kind: str
-    card: str | None
-    spots: list[str]
-    """The cells and links that it names, each as its board's place in the list and its key in the picture."""
 
 
 class BoardPicture(TypedDict):
@@ -52,6 +45,8 @@ class GameView(TypedDict):
     view: dict[str, object]
     """The fields of `GameInProgress.view`, less its boards."""
     boards: list[BoardPicture]
+    tiles: dict[str, str]
+    """The SVG of each tile that lies in a zone, by its name."""
     log: list[str]
     moves: list[MoveView]
     result: dict[str, object] | None
@@ -63,6 +58,8 @@ class GameView(TypedDict):
     prompt: NotRequired[str]
     """The question that the user is asked."""
     opponent: NotRequired[str]
+    deal: NotRequired[int]
+    """The deal's number, once the game is over."""
     digest: NotRequired[str]
     rules: NotRequired[list[str]]
     hint: NotRequired[list[float] | None]
@@ -75,10 +72,21 @@ class GameView(TypedDict):
     warning: NotRequired[str]
 
 
+class DraftView(TypedDict):
+    """The pick of characters, when it is the user's turn. Each character has the fields of a `Face`."""
+
+    turn: int
+    taken: list[dict[str, object]]
+    offer: list[dict[str, object]]
+
+
 class PlayView(TypedDict):
-    """The Play screen. It has only the key `game` while no game is open."""
+    """The Play screen."""
 
     game: GameView | None
+    draft: NotRequired[DraftView]
+    last_deal: NotRequired[int]
+    """The number of the deal that the user has left last."""
     doing: NotRequired[str | bool]
     """What the background task is doing, or False once it has ended."""
     problems: NotRequired[list[str]]
@@ -89,11 +97,14 @@ class PlayView(TypedDict):
 def seat_view(game: GameInProgress, seat: int, turn: int) -> GameView:
     """Returns a position as a seat sees it, with nothing to do yet."""
     result, view = game.result, game.view(seat)
+    sides = sides_in_sight(view)
+    faces = (face for zone in view.zones for face in zone.cards)
     return GameView(
         turn=turn,
         players=game.players,
         view=asdict(replace(view, boards=())),
-        boards=[_board_picture(board) for board in view.boards],
+        boards=[_board_picture(board, sides) for board in view.boards],
+        tiles={face.name: draw_loose_tile(face.sides, sides) for face in faces if face.sides},
         log=game.log(seat),
         moves=[],
         result=asdict(result) if result else None,
@@ -102,19 +113,21 @@ def seat_view(game: GameInProgress, seat: int, turn: int) -> GameView:
     )
 
 
-def move_views(game: GameInProgress, seat: int) -> list[MoveView]:
-    """Returns the legal moves of the seat that is to move."""
-    places = {(board.name, board.owner): place for place, board in enumerate(game.view(seat).boards)}
+def draft_view(game: GameInProgress, draft: CharacterDraft, turn: int) -> DraftView:
+    """Returns a draft of this game's characters. The earlier picks are named only if the game shows characters."""
+    rows = rows_named(game.plan, [*draft.offer, *draft.taken.values()])
 
-    def spots_of(move: Move) -> list[str]:
-        in_sight = (spot for spot in move.spots if (spot.board, spot.owner) in places)
-        return [f"{places[spot.board, spot.owner]} {spot_key(spot.label, spot.is_link)}" for spot in in_sight]
+    def card(name: str, note: str = "") -> dict[str, object]:
+        return asdict(Face(name, row_in_words(game.plan.ruleset, *rows[name]) if name in rows else "", note))
 
-    return [MoveView(label=move.label, kind=move.kind, card=move.card, spots=spots_of(move)) for move in game.moves]
+    in_sight = game.view(draft.seat).text
+    is_open = all(character in in_sight for character in game.position().characters)
+    taken = [card(name, f"Seat {seat + 1}") for seat, name in draft.taken.items() if is_open]
+    return DraftView(turn=turn, taken=taken, offer=[card(name) for name in draft.offer])
 
 
-def _board_picture(board: BoardView) -> BoardPicture:
-    picture = draw_board(board)
+def _board_picture(board: BoardView, sides: set[str]) -> BoardPicture:
+    picture = draw_board(board, other_sides=sides)
     return BoardPicture(
         name=board.name,
         owner=board.owner,

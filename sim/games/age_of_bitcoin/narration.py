@@ -5,12 +5,25 @@ import numpy as np
 from sim.games.age_of_bitcoin.moves import Kind, detail_of, kind_of, slot_of
 from sim.games.age_of_bitcoin.play import market, portfolio
 from sim.games.age_of_bitcoin.play.actions import pending_cost, take_tokens
-from sim.games.age_of_bitcoin.play.legal import payments
+from sim.games.age_of_bitcoin.play.crashes import has_crashed
+from sim.games.age_of_bitcoin.play.legal import most_tokens, payments
 from sim.games.age_of_bitcoin.ruleset.building import TOKENS
-from sim.games.age_of_bitcoin.ruleset.vocabulary import Gain
+from sim.games.age_of_bitcoin.ruleset.vocabulary import Gain, Perk
 from sim.games.age_of_bitcoin.scoring import ability_points, income_of, score
-from sim.games.age_of_bitcoin.state import EMPTY, ROUNDS, ROWS, TRACKS, Asset, Display, Lesson, Seat, investments_of
+from sim.games.age_of_bitcoin.state import (
+    EMPTY,
+    ROUNDS,
+    ROWS,
+    TRACKS,
+    Asset,
+    Display,
+    Lesson,
+    Phase,
+    Seat,
+    investments_of,
+)
 from sim.games.common.wording import Entries, Wording, unseen
+from sim.interface.faces import listed_in_words
 from sim.interface.scene import Face
 from sim.language.kernels import bits
 from sim.language.records import Array
@@ -41,9 +54,44 @@ class Narration(Wording):
         Kind.GLOBAL_TRUST: "Gain Bitcoin trust and global trust",
         Kind.FORCED_SALE: "Sell {detail:card} for ${move:dollars}, to pay maintenance",
     }
+    explanations = {
+        Kind.REST: "You take no more actions this round. The order of resting is the next round's turn order.",
+        Kind.BUY_BITCOIN: "{move:later_amount}",
+        Kind.SELL_BITCOIN: "{move:later_amount}",
+        Kind.BUY_GOLD: "{move:later_amount}",
+        Kind.SELL_GOLD: "{move:later_amount}",
+        Kind.BUY_MACHINE: "As each round ends you roll a die, and a low roll mines a Bitcoin if you have room for it.",
+    }
+    prompts = {
+        Phase.TURN: "Move your worker to another action, or rest.",
+        Phase.AMOUNT: "{trade} how much {player.action:asset}?",
+        Phase.PAYMENT: "How do you pay ${owed} for {chosen_card}? Bitcoin gives no change.",
+        Phase.LESSON: "Which trust do you gain from {chosen_card}?",
+        Phase.FORCED_SALE: "You cannot pay the maintenance after the crash. Which investment do you sell?",
+    }
     recapped = (*_FOMO, "Bitcoin price", "gold price", "global trust", "investments for sale", "learning for sale")
     recapped += ("character", "cash", "Bitcoin", "gold", "machines", "investments")
     trade = property(lambda self: "Buy" if self.state.pending in (Kind.BUY_BITCOIN, Kind.BUY_GOLD) else "Sell")
+    owed = property(lambda self: pending_cost(self.state, self.rules))
+
+    @property
+    def chosen_card(self) -> str:
+        """Returns the name of the card that the mover has chosen, and is now paying for or learning from."""
+        state = self.state
+        if state.pending == Kind.LEARN:
+            return self.face("learning", state.learning.slots[state.slot]).name
+        return self.card(state.investments.slots[state.slot]).name
+
+    def later_amount(self, move: int) -> str:
+        """Returns how many tokens a trade can be for. With only one, the player is not asked."""
+        most = most_tokens(self.state, self.rules, self.player, kind_of(move))
+        if most == 1:
+            return "You can trade only 1, so that is done at once."
+        return f"You then choose to trade 1 to {most}. Whatever the number, its FOMO rises by 1."
+
+    def _fomo(self, track: int) -> str:
+        crashed = ", crashed" if has_crashed(self.state, self.rules, track) else ""
+        return f"{self.state.fomo[track]} of {self.rules.fomo_top[track]}{crashed}"
 
     def dollars(self, move: int) -> int:
         state, rules, player, detail = self.state, self.rules, self.player, detail_of(move)
@@ -101,7 +149,7 @@ class Narration(Wording):
 
     def table(self) -> Entries:
         state, rules = self.state, self.rules
-        bitcoin, gold, *_ = (" ".join(map(str, np.diff(icons).nonzero()[0] + 1)) for icons in rules.icons_up_to)
+        bitcoin, gold, *_ = (listed_in_words(np.diff(icons).nonzero()[0] + 1) for icons in rules.icons_up_to)
         return {
             "round": f"{state.round + 1} of {ROUNDS}",
             "turn order": ", ".join(map(self.seat, state.order[: rules.players])),
@@ -110,8 +158,8 @@ class Narration(Wording):
             "gold price": state.gold_price,
             "inflation": state.inflation,
             "global trust": f"level {state.trust_level}, space {state.global_trust}",
-            **{name: f"{state.fomo[track]} of {rules.fomo_top[track]}" for track, name in enumerate(_FOMO)},
-            "FOMO steps that move a price": f"Bitcoin {bitcoin}; gold {gold}",
+            **{name: self._fomo(track) for track, name in enumerate(_FOMO)},
+            "FOMO steps that move the price": f"Bitcoin: {bitcoin or 'none'}; gold: {gold or 'none'}",
             "investments for sale": self._for_sale("investments", state.investments, rules.investment_fees),
             "learning for sale": self._for_sale("learning", state.learning, rules.learning_fees),
             "investment deck": unseen(state.investments.deck.left),
@@ -129,13 +177,16 @@ class Narration(Wording):
         )
         return {
             "character": [sheet],
-            "WP": score(state, rules, player),
+            "WP so far": score(state, rules, player),
             "cash": player.cash,
             "income": income_of(state, rules, player),
             "experience": player.experience,
-            **{_ASSETS[asset]: f"{player.held[asset]} of {player.trust[asset]}" for asset in TOKENS},
-            "investment trust": player.trust[Asset.INVESTMENT],
+            **{_ASSETS[asset]: player.held[asset] for asset in TOKENS},
+            **{f"{_ASSETS[asset]} trust": player.trust[asset] for asset in (*TOKENS, Asset.INVESTMENT)},
             "machines": player.machines + 1,
-            "worker": "resting" if player.resting else (*_ASSETS, "not placed")[player.action],
+            "mining": f"on a roll of up to {rules.mining_faces[player.machines] - player.perks[Perk.MINING_ROLL]}",
+            "worker": "resting"
+            if player.resting
+            else (*(f"on {name}" for name in _ASSETS), "not placed")[player.action],
             "investments": investments,
         }

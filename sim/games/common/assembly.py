@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from sim.games.common.claims import audit_by
+from sim.games.common.wording import is_heading
 from sim.interface.game import Game, GameRules
 from sim.language.records import Array
 from sim.language.writing import shaped
@@ -70,6 +71,9 @@ def assemble(package: str, **members: Any) -> Game:
         "player_row": scoring.PlayerMeasures,
         "audit": audit_by(audit.table_claims, audit.seat_claims),
         "label": wording.label_of,
+        "prompt": wording.prompt_of,
+        "explain": wording.explanation_of,
+        "begins_turn": is_heading,
         "scene": wording.scene_of,
         "move_spots": wording.spots_of,
         "witness": functools.partial(wording.witness, scoring),

@@ -24,6 +24,11 @@ def unseen(count: int, beside: Sequence[Face] = ()) -> Zone:
     return Zone("", beside, int(count))
 
 
+def is_heading(event: Event) -> bool:
+    """Returns whether an announcement opens a turn or a part of the round, as one without a full stop does."""
+    return not event[0].endswith(".")
+
+
 class Wording(string.Formatter):
     """The words for one moment of a game, as `viewer` may read them; None sees everything.
 
@@ -36,6 +41,10 @@ class Wording(string.Formatter):
     parts: ClassVar[Sequence[Callable[[int], int]]]
     """The readers of a move. The first picks the label."""
     labels: ClassVar[Mapping[Any, str]]
+    explanations: ClassVar[Mapping[Any, str]] = {}
+    """For the kinds of move that lead to more than shows at once, what the mover is told besides the label."""
+    prompts: ClassVar[Mapping[Any, str]] = {}
+    """The question that the mover is asked in each phase."""
     secret_labels: ClassVar[Mapping[Any, str]] = {}
     """For the moves that are made face down, what the other seats see. All others are made in the open."""
     secret_events: ClassVar[Mapping[str, str]] = {}
@@ -71,6 +80,12 @@ class Wording(string.Formatter):
 
     def label(self, move: int) -> str:
         return self._worded(self.labels[self.parts[0](move)], move)
+
+    def explanation(self, move: int) -> str:
+        return self._worded(self.explanations.get(self.parts[0](move), ""), move)
+
+    def prompt(self) -> str:
+        return self.format(self.prompts.get(self.state.phase, ""))
 
     def label_for_others(self, move: int, after: Any) -> str | None:
         """Returns what the other seats see of a move that leads to the state `after`, or None if they notice none."""
@@ -133,7 +148,7 @@ class Wording(string.Formatter):
             elif is_list:
                 lasts = [lasts]
             for last in lasts:
-                indent = "  " if sentence.endswith(".") else ""
+                indent = "" if is_heading((sentence,)) else "  "
                 yield indent + self.format(sentence, *facts, last)
 
     def _recap(self, before: "Wording | None") -> Iterator[str]:
@@ -150,6 +165,14 @@ class Wording(string.Formatter):
     @classmethod
     def label_of(cls, state: Any, rules: Any, ruleset: RuleSet, move: int) -> str:
         return cls(state, rules, ruleset, state.active).label(int(move))
+
+    @classmethod
+    def explanation_of(cls, state: Any, rules: Any, ruleset: RuleSet, move: int) -> str:
+        return cls(state, rules, ruleset, state.active).explanation(int(move))
+
+    @classmethod
+    def prompt_of(cls, state: Any, rules: Any, ruleset: RuleSet) -> str:
+        return cls(state, rules, ruleset, state.active).prompt()
 
     @classmethod
     def scene_of(cls, state: Any, rules: Any, ruleset: RuleSet, seat: int) -> Scene:

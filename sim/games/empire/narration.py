@@ -28,6 +28,19 @@ class Narration(Wording):
         Action.BLOCK: "Block with {card:cards}",
         Action.COUNTER: "Counter-attack {target:holder} of {rival:seat} with {card:cards}",
     }
+    explanations = {
+        Action.TAKE: "It stops being a Bitcoin, and you can play it.",
+        Action.STORE: "Face down, it is one Bitcoin.",
+        Action.ATTACK: "Unless {rival:seat} defends, they lose the Bitcoins there{target:spoils}.",
+        Action.HUNT: "Unless {rival:seat} defends, you take that card from them.",
+        Action.COUNTER: "Unless {rival:seat} defends in turn, they lose the Bitcoins there{target:spoils}.",
+    }
+    prompts = {
+        Phase.DRAW: "Draw a card from the deck, or take one of your Bitcoins into your hand.",
+        Phase.ACTION: "Take one action.",
+        Phase.DEFENCE: "{attack}. Do you defend?",
+        Phase.SPOILS: "Do you use the captured {state.spoils:cards} at once?",
+    }
     secret_labels = {
         Action.TAKE: "Take a face-down card from {target:holder}",
         Action.STORE: "Store a card face down on {target:holder}",
@@ -51,11 +64,20 @@ class Narration(Wording):
     def _cards(self, copies: Array) -> list[Face]:
         return [self.face("cards", card) for card in listed(copies)]
 
+    def spoils(self, place: int) -> str:
+        return "" if place == CHARACTER else ", and you capture the Exchange"
+
+    @property
+    def attack(self) -> str:
+        """Returns the attack that waits for an answer."""
+        attack = self.state.attack
+        aim = "the learned {0.target:cards}" if attack.is_hunt else "{0.target:holder}"
+        return self.format("{0.attacker:seat} attacks " + aim + " of {0.defender:seat}", attack)
+
     def table(self) -> Entries:
-        state, attack = self.state, self.state.attack
-        aim = "{0.attacker:seat} attacks " + ("the learned {0.target:cards}" if attack.is_hunt else "{0.target:holder}")
+        state = self.state
         return {
-            "attack": self.format(aim + " of {0.defender:seat}", attack) if state.phase == Phase.DEFENCE else None,
+            "attack": self.attack if state.phase == Phase.DEFENCE else None,
             "Moon Tokens left": state.tokens_left if self.rules.to_the_moon else None,
             "deck": unseen(state.deck_size),
             "discards": unseen(sum(player.lost_count for player in state.seats), self._cards(state.discards)),

@@ -1,6 +1,7 @@
 """The moves and the table in words."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from sim.games.common.stacks import listed
 from sim.games.common.wording import Entries, Wording, unseen
@@ -29,6 +30,14 @@ class Narration(Wording):
         Action.SHORT_HAND: "Take a smaller hand by the skill",
         Action.DECLINE: "{declined}",
         Action.DRAFT: "Keep the skill {card:characters}",
+    }
+    explanations = {Action.PLAY: "{card:aim}", Action.ALTER: "{card:aim}"}
+    prompts = {
+        Phase.TURN: "{turn_prompt}",
+        Phase.FIREWALL: "Malicious code makes you draw {player.attack:#card}. Do you raise a firewall with a pair?",
+        Phase.DISCARD: "Your skill lets you discard. Which card, if any?",
+        Phase.NEW_HAND: "Your skill lets you take a smaller new hand. Do you?",
+        Phase.DRAFT: "Which skill do you keep?",
     }
     secret_labels = {Action.DRAFT: "Keep a skill face down"}
     secret_events = {"{:seat} draws {:card+}.": "{:seat} draws {:#card}."}
@@ -63,6 +72,24 @@ class Narration(Wording):
             text += SEPARATOR + face_of(self.ruleset, "coded", coded, without=("face",)).text
         return Face(printed.name if value in printed.name else f"{printed.name} {value}", text)
 
+    @property
+    def turn_prompt(self) -> str:
+        if self.state.top == ANY_CARD:
+            return "Start a pile with any card."
+        return f"Play a card {self._need(self.state.top)}, or else you are hacked."
+
+    def aim(self, card: int) -> str:
+        """Returns whom a card hits, if the mover plays it."""
+        if card == MASTER:
+            return "It clears the pile."
+        rules, seat, printed = self.rules, self.state.active, self.rules.cards[card]
+        target = printed.next_seat[seat]
+        sentences = [f"{'You' if target == seat else self.seat(target)} must then play {self._need(card)}."]
+        for victim, cards in ((rules.right_of[seat], printed.attack_right), (rules.left_of[seat], printed.attack_left)):
+            if cards:
+                sentences.append(f"Its malicious code is aimed at {self.seat(victim)}.")
+        return " ".join(sentences)
+
     def _need(self, top: int) -> str:
         card = self.rules.cards[top]
         return "any card" if top == ANY_CARD else f"{'over' if card.sign > 0 else 'under'} {card.number}"
@@ -77,9 +104,10 @@ class Narration(Wording):
     def table(self) -> Entries:
         state = self.state
         face_up = [self.card(card) for card in state.face_up[: state.discard_size + state.pile_size]]
+        pile = face_up[state.discard_size :]
         return {
             "requirement": self._need(state.top),
-            "pile": face_up[state.discard_size :],
+            "pile": [*pile[:-1], *(replace(top, note="on top") for top in pile[-1:])],
             "discards": face_up[: state.discard_size],
             "deck": unseen(state.deck_size),
         }

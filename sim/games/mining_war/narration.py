@@ -50,6 +50,16 @@ class Narration(Wording):
         Action.STASH: "Put {source:held} face down, as a resource for the next turn",
         Action.DISCARD: "Discard the last card, {source:held}",
     }
+    explanations = {
+        Action.MULTI: "It deals double damage, and is sacrificed as the turn ends.",
+        Action.HACK: "You have one of their resources for this turn.",
+    }
+    prompts = {
+        Phase.DRAW: "Your hand is empty. How many cards do you draw?",
+        Phase.RESOURCE: "Lay a resource, then deploy fighters, then attack. A later step closes the earlier ones.",
+        Phase.DEPLOY: "Deploy fighters, cast spells or attack. After an attack you can deploy no more.",
+        Phase.COMBAT: "Attack, cast spells, or end the turn.",
+    }
     secret_labels = {
         Action.DEPLOY: "Deploy a face-down fighter for {source:cost}, {source:arrival}",
         Action.STASH: "Put a card face down, as a resource for the next turn",
@@ -57,6 +67,14 @@ class Narration(Wording):
     secret_events = {"{:seat} draws {:drawn+}.": "{:seat} draws {:#card}."}
     recapped = ("deck list", "base", "fighters")
     declined = property(lambda self: _DECLINED.get(self.state.phase, "Hack nothing"))
+
+    def prompt(self) -> str:
+        if self.state.phase == Phase.DISCARD:
+            is_too_many = self.player.hand.size > self.rules.hand_limit
+            return "You hold too many cards. Which goes?" if is_too_many else "Do you discard your last card?"
+        if self.state.hacks and self.state.phase != Phase.DRAW:
+            return "Your fighter may hack a resource. From whom?"
+        return super().prompt()
 
     def label_for_others(self, move: int, after: State) -> str | None:
         if action_of(move) == Action.DEPLOY and card_of(self.rules, self.player, source_of(move)).speed == Speed.FAST:

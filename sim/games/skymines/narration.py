@@ -10,6 +10,7 @@ from sim.games.skymines.play.markers import markers_left
 from sim.games.skymines.play.piles import cards_in_row, cheapest_space, open_slots, price_at
 from sim.games.skymines.play.redeal import held_by
 from sim.games.skymines.play.tracks import track_of
+from sim.games.skymines.ruleset import card_texts
 from sim.games.skymines.state import (
     COMPANIES,
     COMPANY_NAMES,
@@ -19,17 +20,27 @@ from sim.games.skymines.state import (
     PLACES,
     SLOTS,
     Gain,
+    Kind,
     Perk,
     Phase,
     Seat,
     State,
 )
+from sim.interface.faces import SEPARATOR, ability_text
 from sim.interface.scene import BoardView, CellView, Face, LinkView, PieceView, Spot
 from sim.language.kernels import bits
+from sim.support.counting import counted
 from sim.support.names import spoken
 
 _MAP = "map"
-_VALUES = [f"{name} share" for name in COMPANY_NAMES]
+_ICON = "coin icon"
+_VALUES = [f"value of a share of {name}" for name in COMPANY_NAMES]
+_SHARES = [f"{name} shares" for name in COMPANY_NAMES]
+_STOPPING = {
+    Phase.SPENDING: "The units that are left are lost.",
+    Phase.TOLL: "You pay nothing, and lose the steps that are left on this track.",
+    Phase.ENTERING: "The energy that is left is lost, and you gain the rewards of the sectors entered.",
+}
 
 
 class Narration(Wording):
@@ -59,9 +70,92 @@ class Narration(Wording):
         Move.COLLECT: "Put {collecting:cards} on {subject:row}",
         Move.STOP: "Stop",
     }
-    recapped = (*_VALUES, "tracks", "display", "token", "coins", "shares", "helium", "uploaded")
+    explanations = {
+        Move.PLAN: "It lies face down until all have planned. You use it in this round.",
+        Move.LEAVE_EMPTY: "{leaving_empty}",
+        Move.RESOURCES: "Each unit is a step on a company's track, or goes towards the price of one card.",
+        Move.CASH_IN: "All the points that are left become coins.",
+        Move.EXPAND: "It uses {energy_cards:cards+}, for outposts that can make a share of it worth more.",
+        Move.RESEARCH: "You upload as many of your next screens as your face-up cards allow, or none.",
+        Move.DROP_OUT: "You take no more turns this round, and each card that you planned goes to a row.",
+        Move.STEP: "It costs 1 unit.",
+        Move.PAY_TOLL: "You then take the steps that are left.",
+        Move.ENTER: "{subject:sector_reward}",
+        Move.TAKE_OUTPOST: (
+            "It uncovers {subject:uncovered} in the {state.turn.company:company} station.{expansion_ends}"
+        ),
+        Move.RETURN_OUTPOST: "It covers {subject:covered_coins} in the {state.turn.ousted:company} station.",
+        Move.TAKE_PLAN: "It costs {subject:plan_price}. You put it on a screen once your points are spent.",
+        Move.PLACE_PLAN: "{subject:replaced}",
+        Move.COLLECT: "You get it back when you take back that row.",
+        Move.STOP: "{stopping}",
+    }
+    prompts = {
+        Phase.SETTING_ASIDE: "Which card starts your next collection row?",
+        Phase.PLANNING: "Plan card {slot_in_words} for this round.",
+        Phase.ACTION: "Use a face-up card, put down a marker, or drop out of the round.",
+        Phase.SPENDING: "Spend {state.turn.units:#unit}{spending}.",
+        Phase.TOLL: "A toll halts your steps with {state.turn.company:company}. Do you pay it?",
+        Phase.ENTERING: "Where does {state.turn.company:company} expand, with {state.turn.units} energy?",
+        Phase.TAKING_OUTPOST: "Which column gives the outpost for {state.turn.sector:sectors}?",
+        Phase.RETURNING_OUTPOST: "Which column takes back the ousted outpost of {state.turn.ousted:company}?",
+        Phase.UPLOADING: "How many screens do you upload?",
+        Phase.SPENDING_POINTS: "Spend {state.turn.points:#research point} on plans, or cash in.",
+        Phase.PLACING: "On which screen do you put {placing:plans}? You upload your screens in order.",
+        Phase.BUYING: "Buy one card of the display with coins, or stop.",
+        Phase.SELLING: "Sell one card from your hand, or stop.",
+        Phase.COLLECTING: "Which row does {collecting:cards} go to? Each card goes to a different one.",
+    }
+    recapped = (*_VALUES, "tracks", "display", "token", "coins", *_SHARES, "helium", "screens uploaded")
     placing = property(lambda self: self.state.turn.plans[self.state.turn.plans_placed])
     collecting = property(lambda self: self.player.played[self.state.slot])
+    stopping = property(lambda self: _STOPPING.get(self.state.phase, ""))
+
+    @property
+    def energy_cards(self) -> list[int]:
+        face_up = (self.player.played[place] for place in bits(self.player.face_up))
+        return [card for card in face_up if self.rules.cards[card].kind == Kind.ENERGY]
+
+    @property
+    def expansion_ends(self) -> str:
+        return (
+            "" if self.state.turn.units else " With no energy left, you then gain the rewards of the sectors entered."
+        )
+
+    @property
+    def leaving_empty(self) -> str:
+        return "This slot stays empty." if self.rules.linked_slots else "This ends your planning for the round."
+
+    @property
+    def slot_in_words(self) -> str:
+        slots = list(bits(open_slots(self.rules, self.player)))
+        return f"{slots.index(self.state.slot) + 1} of {len(slots)}"
+
+    @property
+    def spending(self) -> str:
+        """Returns what the units can still be spent on."""
+        return " on steps, and on one card at most" if self.state.turn.may_buy else " on steps"
+
+    def sector_reward(self, sector: int) -> str:
+        reward = ability_text(self.ruleset.tables["sectors"][sector], "reward")
+        return f"When the expansion ends, you gain: {reward}." if reward else "It has no reward."
+
+    def plan_price(self, plan: int) -> str:
+        return self.format_field(self.rules.plan_points[self.rules.plans[plan].stack], "#research point")
+
+    def uncovered(self, column: int) -> str:
+        company = self.state.turn.company
+        return counted(self.rules.stations[company].icons[column, self.state.companies[company].vacant[column]], _ICON)
+
+    def covered_coins(self, column: int) -> str:
+        company = self.state.turn.ousted
+        last_taken = self.state.companies[company].vacant[column] - 1
+        return counted(self.rules.stations[company].icons[column, last_taken], _ICON)
+
+    def replaced(self, screen: int) -> str:
+        """Returns what a new plan would take the place of on a screen."""
+        plan = self.player.screens[screen]
+        return f"It takes the place of {self._plan(plan, '').name}." if plan >= 0 else ""
 
     def label_for_others(self, move: int, after: State) -> str | None:
         if self.state.phase != Phase.PLANNING:
@@ -103,8 +197,11 @@ class Narration(Wording):
     def _plan(self, plan: int, note: str) -> Face:
         token = plan - len(self.ruleset.tables["plans"])
         if plan == FACE_DOWN:
-            return Face("face down", "needs nothing and gives nothing", note)
-        return self.face("plans", plan, note) if token < 0 else self.face("tokens", token, note)
+            return Face("a face-down plan", "needs nothing and gives nothing", note)
+        if token < 0:
+            return self.face("plans", plan, note)
+        row = self.ruleset.tables["tokens"][token]
+        return Face(row["name"], SEPARATOR.join(card_texts.needs_and_reward(self.ruleset, "tokens", row)), note)
 
     def boards(self) -> list[BoardView]:
         sectors = range(self.rules.sector_count)
@@ -131,27 +228,49 @@ class Narration(Wording):
                     end = self.format_field(neighbour, "sectors")
                     yield LinkView(label=f"{start} to {end}", start=start, end=end, length=length)
 
-    def _station(self, company: int) -> str:
+    def _station(self, company: int) -> Face:
+        """Returns a station, with the coins under the outposts of each column from the next to be taken."""
         holder, station = self.state.companies[company], self.rules.stations[company]
-        ends = (station.length - holder.last_vacant)[: station.columns]
-        return " / ".join(" ".join(map(str, station.icons[n, holder.vacant[n] : end])) for n, end in enumerate(ends))
+        columns = [
+            "Each uncovered coin icon adds 1 to the value of a share",
+            "Icons under the outposts, the next first:",
+        ]
+        for column in range(station.columns):
+            icons = station.icons[column, holder.vacant[column] : station.length[column] - holder.last_vacant[column]]
+            columns.append(f"Column {column + 1}: {', '.join(map(str, icons)) or 'empty'}")
+        return Face(f"{COMPANY_NAMES[company]} station", SEPARATOR.join(columns))
+
+    def _track(self, company: int) -> Face:
+        face = self.face("tracks", self.state.companies[company].track)
+        return Face(f"{COMPANY_NAMES[company]} track {face.name}", face.text)
+
+    def _offered_plan(self, plan: int, coins: int) -> Face:
+        return self._plan(plan, self.plan_price(plan) + (f", comes with {counted(coins, 'coin')}" if coins else ""))
+
+    def _display(self) -> list[Face]:
+        """Returns the cards for sale, each with its price to the viewer."""
+        state, rules = self.state, self.rules
+        buyer = self.player if self.viewer is None else state.seats[self.viewer]
+        spaces = (space for space in range(rules.display_size) if state.display[space] != NOTHING)
+        return [self.face("cards", state.display[n], f"price {price_at(state, rules, buyer, n)}") for n in spaces]
 
     def table(self) -> Entries:
         state, rules, turn = self.state, self.rules, self.state.turn
-        display = zip(state.display[: rules.display_size], rules.surcharge, strict=False)
+        is_expanding = Phase.ENTERING <= state.phase <= Phase.RETURNING_OUTPOST
         offers = zip(state.offers[: state.offer_count], state.supplement, strict=False)
         return {
             "round": f"{state.round} of {rules.rounds}",
             "first player": self.seat(state.first_player),
-            "units to spend": turn.units,
-            "research points": turn.points,
+            "next first player": self.seat(state.next_first_player),
+            "energy to spend" if is_expanding else "units to spend": turn.units or None,
+            "research points to spend": turn.points or None,
             **{name: holder.value for name, holder in zip(_VALUES, state.companies, strict=True)},
-            **{f"icons under {name}'s outposts": self._station(company) for company, name in enumerate(COMPANY_NAMES)},
-            "tracks": [self.face("tracks", state.companies[n].track, name) for n, name in enumerate(COMPANY_NAMES)],
-            "display": [face for card, extra in display for face in self._cards([card], f"+{extra}")],
+            "display": self._display(),
             "deck": unseen(rules.letter_start[LETTERS] - state.deck_top),
-            "plans": [self._plan(plan, f"with {coins} coins" if coins else "") for plan, coins in offers if plan >= 0],
+            "plans": [self._offered_plan(plan, coins) for plan, coins in offers if plan >= 0],
             "free spaces": [self.face("spaces", space) for space in bits(rules.board_spaces & ~state.occupied)],
+            "tracks": [self._track(company) for company in range(COMPANIES)],
+            "stations": [self._station(company) for company in range(COMPANIES)],
         }
 
     def side(self, seat: int, player: Seat, is_own: bool) -> Entries:
@@ -161,18 +280,21 @@ class Narration(Wording):
         used = (Counter(player.played.tolist()) - Counter(face_up)).elements()
         screens = [(n, plan) for n, plan in enumerate(player.screens[: rules.screens + 1]) if n > player.uploaded]
         perks = [f"{spoken(perk.name)} +{player.perks[perk]}" for perk in Perk if player.perks[perk]]
-        shares = zip(COMPANY_NAMES, player.shares, player.position, strict=True)
+        turn, research_coins = self.state.turn, rules.research_coins[player.uploaded]
+        to_place = turn.plans[turn.plans_placed : turn.plans_taken] if seat == self.state.active else ()
         return {
-            "token": [self.face("tokens", player.token)],
             "coins": player.coins,
-            "shares": ", ".join(f"{name} {count} (space {at})" for name, count, at in shares),
-            "helium": f"{player.helium} of {rules.tank_end}, worth {rules.tank_coins[player.helium]}",
-            "uploaded": f"{player.uploaded} of {rules.screens}, worth {rules.research_coins[player.uploaded]}",
+            **{f"{name} track": space for name, space in zip(COMPANY_NAMES, player.position, strict=True)},
+            **dict(zip(_SHARES, player.shares, strict=True)),
+            "helium": f"{player.helium} of {rules.tank_end}, worth {rules.tank_coins[player.helium]} coins",
+            "screens uploaded": f"{player.uploaded} of {rules.screens}, worth {research_coins} coins",
             "markers left": "dropped out" if player.dropped_out else markers_left(rules, player),
             "bonuses": ", ".join(perks) or None,
             "hand": self._cards(sorted(held_by(player)) if is_secret else player.hand[: player.hand_size]),
-            "played": self._cards(player.played[SLOTS:] if is_secret else face_up) + self._cards(used, "used"),
+            "action area": self._cards(player.played[SLOTS:] if is_secret else face_up) + self._cards(used, "used"),
             "rows": [face for row in slots for face in self._cards(cards_in_row(player, row), f"row {row + 1}")],
+            "plans to place": [self._plan(plan, "") for plan in to_place] or None,
             "screens ahead": [self._plan(plan, f"screen {screen}") for screen, plan in screens if plan != NOTHING],
             "own spaces": [self.face("spaces", n) for n in bits(player.spaces & ~rules.board_spaces)] or None,
+            "token": [self.face("tokens", player.token)],
         }

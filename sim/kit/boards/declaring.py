@@ -1,10 +1,11 @@
 """What an author writes after the `=` of a field that is a `Board`, and the type of a move's field that is a cell."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from sim.interface.scene import EDGES
 from sim.kit.boards.board import Board
 from sim.kit.boards.grids import Geometry, Grid, GrowingGrid
 from sim.kit.boards.maps import Map
@@ -57,6 +58,7 @@ class BoardPlan:
     links: str = ""
     stacks: Stacks | None = None
     link_stacks: Stacks | None = None
+    edges: tuple[int | None, ...] = ()
 
 
 def _stacks(pieces: Any, height: int, seen_by: SeenBy) -> Stacks | None:
@@ -71,6 +73,15 @@ def _stacks(pieces: Any, height: int, seen_by: SeenBy) -> Stacks | None:
     return Stacks(pieces, height, seen_by)
 
 
+def _edges(edges: Mapping[str, int] | None) -> tuple[int | None, ...]:
+    """Returns the owner of each edge, as `BoardView.edges` lists them."""
+    if not edges:
+        return ()
+    if not isinstance(edges, Mapping) or not all(edge in EDGES and isinstance(edges[edge], int) for edge in edges):
+        raise TypeError(f"edges= gives a seat for some of {', '.join(EDGES)}, as in {{'north': 0, 'south': 0}}")
+    return tuple(edges.get(edge) for edge in EDGES)
+
+
 def square_grid(
     columns: Size,
     rows: Size,
@@ -79,10 +90,11 @@ def square_grid(
     pieces: type[Row] | None = None,
     height: int = 1,
     seen_by: SeenBy = SeenBy.EVERYONE,
+    edges: Mapping[str, int] | None = None,
 ) -> Any:
     """Declares a grid of squares. With `diagonals`, squares that touch at a corner are neighbours too."""
     geometry = Geometry.SQUARES_WITH_DIAGONALS if diagonals else Geometry.SQUARES
-    return BoardPlan(Grid, columns, rows, geometry, stacks=_stacks(pieces, height, seen_by))
+    return BoardPlan(Grid, columns, rows, geometry, stacks=_stacks(pieces, height, seen_by), edges=_edges(edges))
 
 
 def hex_grid(
@@ -93,11 +105,14 @@ def hex_grid(
     pieces: type[Row] | None = None,
     height: int = 1,
     seen_by: SeenBy = SeenBy.EVERYONE,
+    edges: Mapping[str, int] | None = None,
 ) -> Any:
     """Declares a rhombus of hexes. With `hexagon`, its two sharp corners are cut off."""
     if hexagon and (columns != rows or (isinstance(columns, int) and columns % 2 == 0)):
         raise TypeError("a hexagon has as many columns as rows, and their number is odd")
-    return BoardPlan(Grid, columns, rows, Geometry.HEXES, hexagon, stacks=_stacks(pieces, height, seen_by))
+    return BoardPlan(
+        Grid, columns, rows, Geometry.HEXES, hexagon, stacks=_stacks(pieces, height, seen_by), edges=_edges(edges)
+    )
 
 
 def growing_grid(

@@ -1,5 +1,6 @@
 """A declared board in its game: its record, sized for the largest that it can be, its set-up, and its rule checks."""
 
+import functools
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated, Any
@@ -48,7 +49,7 @@ class BoardSite:
 
     # ---- What the declaration means
 
-    @property
+    @functools.cached_property
     def tables(self) -> dict[str, type[Row]]:
         return tables_in(self.rules)
 
@@ -62,13 +63,13 @@ class BoardSite:
         """Returns the type of a move's field that names a cell of this board."""
         return self.tables[self.cell_table] if self.cell_table else Cell[self.name]  # type: ignore[misc]
 
-    @property
+    @functools.cached_property
     def link_ends(self) -> list[str]:
         """Returns the columns of the links that name a place."""
         cells = cells_of(self.tables[self.plan.links])
         return [name for name, cell in cells.items() if cell.table == self.plan.columns]
 
-    @property
+    @functools.cached_property
     def side_columns(self) -> list[str]:
         """Returns the columns of the tiles' sides, clockwise, or none if the pieces are no tiles."""
         plan = self.plan

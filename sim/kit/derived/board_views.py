@@ -1,5 +1,6 @@
 """A kit game's boards as a seat sees them, and the cells and links that a move is about."""
 
+import functools
 import math
 from collections.abc import Iterator
 from typing import Any
@@ -21,6 +22,7 @@ from sim.support.names import spoken
 _HEX_ROW_HEIGHT = math.sqrt(3) / 2
 """How far apart the rows of a hex grid lie, if neighbours lie 1 apart."""
 _COORDINATES = ("x", "y")
+_hints_of = functools.cache(hints_of)
 
 
 def _seat(owner: int) -> int | None:
@@ -43,7 +45,7 @@ class _Viewer:
         links = [self._link(link) for link in range(len(board.links))] if plan.links else []
         shown = {cell.label for cell in cells}
         links = [link for link in links if {link.start, link.end} <= shown]
-        return BoardView(spoken(self.site.name), shape, cells, links, plan.loops, owner)
+        return BoardView(spoken(self.site.name), shape, cells, links, plan.loops, owner, plan.edges)
 
     def _cell(self, cell: int) -> CellView:
         site, board = self.site, self.board
@@ -86,7 +88,7 @@ class _Viewer:
         if self.sight and not self.sight.knows(int(spots._tokens[spot, level])):
             return PieceView(None, owner)
         piece, columns = int(spots.pieces[spot, level]), self.site.side_columns if spots is self.board else []
-        hints, turn = hints_of(stacks.table), int(spots.turns[spot, level])
+        hints, turn = _hints_of(stacks.table), int(spots.turns[spot, level])
         sides = []
         for side, column in enumerate(columns):
             shown = spots._tile_side(piece, turn, side)

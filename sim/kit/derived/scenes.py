@@ -1,6 +1,7 @@
 """What a seat sees, as named zones and numbers."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,15 @@ def reading(site: Site, value: Any) -> int | float | str:
     return float(value) if site.holds(float) else int(value)
 
 
+def _card_face(layout: Layout, ruleset: RuleSet, table: str, card: int) -> Face:
+    """Returns the face of a card in a pile, with its sides if it is a tile for one of the boards."""
+    face = face_of(ruleset, table, card)
+    for board in layout.boards:
+        if board.side_columns and board.plan.stacks and board.plan.stacks.table is layout.tables[table]:
+            return replace(face, sides=tuple(str(ruleset.tables[table][card][side]) for side in board.side_columns))
+    return face
+
+
 def scene(
     layout: Layout, moves: Moves, state: Any, rules: Any, ruleset: RuleSet, seat: int, without: Collection[str] = ()
 ) -> Scene:
@@ -49,7 +59,7 @@ def scene(
         for name, owner, it in site.instances(state):
             if site.holds(Cards):
                 table = layout.table_of(site.shape.table)
-                faces = [face_of(ruleset, table, card) for card in sight.cards_in(it)]
+                faces = [_card_face(layout, ruleset, table, card) for card in sight.cards_in(it)]
                 zones.append(Zone(name, faces, len(it) - len(faces), owner))
             elif site.holds(Dice):
                 faces = [] if hides_from(it, sight.eyes) else [Face(str(face)) for face in it]

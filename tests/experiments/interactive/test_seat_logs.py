@@ -142,7 +142,7 @@ def follows_from_the_whole_story(line, story, before, after):
         zone = "hand" if shown[2] == "lays down" else "resources for one turn"
         return names_in(shown[3]) == true_cards(before, int(shown[1]) - 1, zone)
     if shown := re.fullmatch(r"  Seat (\d) reveals (?:the skill )?(.*)\.", line):
-        return names_in(shown[2]) - Counter(["no card"]) <= true_cards(after, int(shown[1]) - 1, "skill", "played")
+        return names_in(shown[2]) - Counter(["no card"]) <= true_cards(after, int(shown[1]) - 1, "skill", "action area")
     if line.endswith("Plan in secret"):
         return story[0].startswith(line.removesuffix("in secret"))
     blanked = re.escape(re.sub(r", arriving .*", "", line))

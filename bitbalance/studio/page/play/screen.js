@@ -3,8 +3,9 @@
 import { h } from "../common/dom.js";
 import { button, choice, problems, progress, range, rulesInWords, seatName, waiting } from "../common/parts.js";
 import { act, change, state } from "../common/server.js";
+import { draft } from "./draft.js";
 import { moves } from "./moves.js";
-import { tabletop } from "./tabletop.js";
+import { showTheChoice, tabletop } from "./tabletop.js";
 
 export const title = "Play";
 export const parts = ["rules", "table", "replay"];
@@ -13,6 +14,18 @@ const isReplaying = () => Boolean(state.parts.replay?.game || state.parts.replay
 const shownPart = () => (isReplaying() ? "replay" : "table");
 export const isBusy = () => Boolean(state.parts[shownPart()]?.doing);
 const OPPONENTS = { novice: "Plays like someone new to the game.", learned: "Has taught itself the game, before your edits.", search: "Looks ahead at every move; the slowest.", random: "Picks any legal move." };
+
+// The first click of a double click puts something new under the pointer, which the second must not press.
+// A key that is held down is no second decision either. The buttons that step through a stored game count every click.
+function ignoreRepeats(event) {
+  const isRepeat = event.type === "click" ? event.detail > 1 : event.repeat && ["Enter", " ", "u", "h"].includes(event.key);
+  const isTyping = event.target.matches?.("input, select");
+  if (state.screen !== "play" || !isRepeat || isTyping || event.target.closest?.(".stepper")) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+for (const type of ["click", "keydown"]) addEventListener(type, ignoreRepeats, { capture: true });
 
 export function onKey(event) {
   const game = state.parts[shownPart()]?.game;
@@ -23,7 +36,7 @@ export function onKey(event) {
   else if (event.key === "h" && game.moves.length) act("table/hint", { turn: game.turn });
 }
 
-function setup(rules) {
+function setup(rules, lastDeal) {
   const form = (state.local.form ??= { opponent: rules.strategies[0], seat: 0, character: "", deal: "" });
   const set = (name) => (value) => change(form, { [name]: value });
   form.seat = Math.min(form.seat, rules.players - 1);
@@ -33,7 +46,7 @@ function setup(rules) {
     act("table/start", { ...form, character: form.character || null, deal: form.deal === "" ? null : Number(form.deal) });
   };
   const edits = rules.changes.length;
-  const deal = { type: "number", min: 0, max: 1e15, placeholder: "any", value: form.deal, oninput: ({ target }) => (form.deal = target.value) };
+  const deal = { type: "number", min: 0, max: Number.MAX_SAFE_INTEGER, placeholder: "any", value: form.deal, oninput: ({ target }) => (form.deal = target.value) };
   return h(
     "form.setup",
     { onsubmit },
@@ -43,8 +56,9 @@ function setup(rules) {
     h("p.quiet.aside", Object.hasOwn(OPPONENTS, form.opponent) ? OPPONENTS[form.opponent] : "One of this game's scripts."),
     choice("Players", rules.player_counts, rules.players, (players) => act("rules/choose", { players })),
     choice("Your seat", range(rules.players).map((seat) => [seat, seatName(seat)]), form.seat, set("seat")),
-    rules.characters.length > 0 && choice("Your character", [["", "Any"], ...new Set(rules.characters)], form.character, set("character")),
+    rules.characters.length > 0 && choice("Your character", [["", "As dealt or drafted"], ...new Set(rules.characters)], form.character, set("character")),
     h("label.field", h("span", "Deal number"), h("input", deal)),
+    lastDeal !== undefined && h("p.quiet.aside.last-deal", `Your last game was deal ${lastDeal}. `, button("Use it again", () => set("deal")(String(lastDeal)), { class: "link" })),
     h("p.quiet", !rules.digest ? "The rules have errors. Mend them on the Rules screen first." : edits ? `Played with your ${edits > 1 ? `${edits} changes` : "change"} to the rules.` : "Played with the rules unedited."),
     h("button.primary", { disabled: !rules.digest }, "Start the game"),
   );
@@ -69,13 +83,13 @@ function stepper(game) {
   );
 }
 
-function outcome({ result, view, stored }) {
+function outcome({ result, view, stored, deal }) {
   const name = (seat) => (seat === view.seat && !stored ? "You" : seatName(seat));
   const winners = result.winners.map(name);
   const together = result.success ? "The players win" : "The players lose";
   const won = winners.length > 1 ? `${winners.join(", ")} share the win` : winners[0] === "You" ? "You win" : `${winners[0]} wins`;
   const line = (score, seat) => h("tr", h("th", name(seat), result.teams[seat] && ` (${result.teams[seat]})`), h("td.number", Math.round(score * 100) / 100));
-  return h("section.outcome", { role: "status" }, h("h2", result.success === null && !winners.length ? "Game over." : `Game over. ${result.success === null ? won : together}.`), result.capped && h("p.quiet", "The game hit its cap on moves."), h("table", h("tbody", result.scores.map(line))));
+  return h("section.outcome", { role: "status" }, h("h2", result.success === null && !winners.length ? "Game over." : `Game over. ${result.success === null ? won : together}.`), result.capped && h("p.quiet", "The game hit its cap on moves."), h("table", h("tbody", result.scores.map(line))), deal !== undefined && h("p.quiet", `This was deal ${deal}.`));
 }
 
 function log(game) {
@@ -97,14 +111,17 @@ export function view() {
   };
   const { game, doing } = table;
   const failure = problems("The game cannot go on.", table.problems);
-  if (!game) return h("main.lobby", failure, doing ? [waiting(doing), button("Cancel", close)] : isReplaying() ? button("Close", close) : setup(rules));
+  if (table.draft) return draft(table.draft, close);
+  if (!game) return h("main.lobby", failure, doing ? [waiting(doing), button("Cancel", close)] : isReplaying() ? button("Close", close) : setup(rules, table.last_deal));
   const leave = () => (game.stored || game.result || confirm("Leave this game?")) && close();
   const closing = result ? "Back to the results" : state.parts.table.game ? "Back to your game" : "Close";
   return h(
     "main.play",
     h(
       "div.tabletop",
+      { ondraw: (element) => showTheChoice(element, game) },
       h("div.tools", h("span", game.title ?? `You are ${seatName(game.view.seat)}${game.players > 1 ? `, playing with ${game.opponent}` : ""}.`), h("span.gap"), button(game.stored ? closing : "New game", leave)),
+      h("p.quiet.about", rules.about),
       game.rules && h("p.quiet.rules-of", `Played with: ${rulesInWords(game.rules)}.`),
       table.has_old_code && h("p.notice", "The game's code has been saved since this game began. It plays on with the old code; a new game takes the new."),
       game.warning && h("p.notice", game.warning),

@@ -1,29 +1,9 @@
-// What a seat sees: the table, its own place and the others', as boards, tracks and zones of cards.
+// What a seat sees: its own place, the table and the others' places, as boards, numbers and zones of cards.
 
 import { h } from "../common/dom.js";
-import { capital, groupBy, range, seatName, spoken } from "../common/parts.js";
-import { change, state } from "../common/server.js";
+import { range, seatName, spoken } from "../common/parts.js";
 import { boards } from "./boards.js";
-
-const LONG_ZONE = 14;
-
-function card([face, ...more], playable) {
-  const copies = more.length > 0 && h("span.copies", `×${more.length + 1}`);
-  const content = [h("span.name", face.name, copies), face.text && h("span.text", face.text), face.note && h("span.note", face.note)];
-  if (!playable.has(face.name)) return h("li.card", { class: !face.text && !face.note && "token", tabindex: -1 }, content);
-  const isChosen = state.local.sought === face.name;
-  const onclick = () => change(state.local, { sought: isChosen ? "" : face.name });
-  return h("li.playable", h("button.card", { type: "button", title: "Show its moves", "aria-pressed": String(isChosen), onclick }, content));
-}
-
-function zone({ name, cards, unseen }, playable) {
-  // Dice and numbers keep their order; like cards are stacked.
-  const stacks = cards.some((face) => face.text) ? groupBy(cards, (face) => JSON.stringify(face)).map(([, faces]) => faces) : cards.map((face) => [face]);
-  const size = cards.length + unseen;
-  const title = [capital(spoken(name)), cards.length > 1 && h("span.quiet", ` ${size}`)];
-  const list = h("ul", stacks.map((stack) => card(stack, playable)), unseen > 0 && h("li.back", `${unseen} unseen`));
-  return stacks.length > LONG_ZONE ? h("details.zone", { key: name }, h("summary", title), list) : h("div.zone", { key: name }, h("h3", title), list);
-}
+import { zone } from "./cards.js";
 
 function track({ name, value }) {
   const shown = typeof value === "number" ? Math.round(value * 100) / 100 : value;
@@ -35,24 +15,40 @@ function place(game, owner) {
   const [zones, numbers] = [view.zones, view.numbers].map((parts) => parts.filter((part) => part.owner === owner));
   const [filled, empty] = [true, false].map((is) => zones.filter((zone) => zone.cards.length + zone.unseen > 0 === is));
   const isOwn = owner === view.seat;
-  const playable = new Set(isOwn || owner === null ? game.moves.map((move) => move.card) : []);
   const pictures = boards(game, owner);
-  if (owner === null && !zones.length && !numbers.length && !pictures.length) return null;
+  if (!zones.length && !pictures.length && (isOwn ? numbers.length : owner === null && !numbers.length)) return null;
   return h(
     "section.place",
     { key: String(owner), class: owner === null ? "shared" : isOwn && "own" },
     h(
       "div.heading",
       h("h2", owner === null ? "Table" : seatName(owner), isOwn && !game.stored && " (you)", owner !== null && owner === view.active && h("span.to-move", "to move")),
-      numbers.length > 0 && h("dl", numbers.map(track)),
+      !isOwn && numbers.length > 0 && h("dl", numbers.map(track)),
     ),
-    pictures.length > 0 && h("div.boards", pictures),
-    h("div.zones", filled.map((part) => zone(part, playable))),
+    h("div.zones", filled.map((part) => zone(game, part)), pictures),
     empty.length > 0 && h("p.quiet", `Empty: ${empty.map((zone) => spoken(zone.name)).join(", ")}.`),
   );
 }
 
+// They stay in view wherever the table is scrolled to.
+function ownNumbers({ view, stored }) {
+  const numbers = view.numbers.filter((part) => part.owner === view.seat);
+  return numbers.length > 0 && h("section.own-numbers", h("h2", stored ? seatName(view.seat) : "You"), h("dl", numbers.map(track)));
+}
+
+// Scrolls to what a new choice is about: its board, or else the first card that it can use, or else the user's place.
+export function showTheChoice(tabletop, game) {
+  if (tabletop.shownTurn === game.turn || !game.moves.length) return;
+  tabletop.shownTurn = game.turn;
+  tabletop.style.setProperty("--own-numbers", `${tabletop.querySelector(".own-numbers")?.offsetHeight ?? 0}px`);
+  const spots = [...tabletop.querySelectorAll(".legal, .concerned")];
+  const cards = [...tabletop.querySelectorAll(".playable")];
+  const [first, last] = spots.length ? [spots[0].closest(".board"), spots[0].closest(".board")] : [cards[0], cards.at(-1)];
+  const isOwn = !first || (!spots.length && first.closest(".own"));
+  for (const target of isOwn ? [tabletop.firstChild, first] : [last, first]) target?.scrollIntoView({ block: "nearest" });
+}
+
 export function tabletop(game) {
   const others = range(game.players).filter((seat) => seat !== game.view.seat);
-  return [place(game, game.view.seat), place(game, null), h("div.others", others.map((seat) => place(game, seat)))];
+  return [ownNumbers(game), place(game, game.view.seat), place(game, null), h("div.others", others.map((seat) => place(game, seat)))];
 }

@@ -72,7 +72,7 @@ def open_round(state: State, rules: Rules) -> None:
 @kernel
 def draw_fomo_card(state: State, rules: Rules) -> None:
     card = draw(state.fomo_cards)
-    announce("The round ends with {0:fomo} ({0:fomo.text}).", card)
+    announce("The round ends with {0:fomo} ({0:fomo.text})", card)
     schedule(state, Job.CLOSE_ROUND)
     # The card is read from left to right: learning, Bitcoin, gold, investment.
     for track in (Asset.INVESTMENT, Asset.GOLD, Asset.BITCOIN, Asset.LEARNING):

@@ -36,14 +36,14 @@ def token(ruleset: RuleSet, row: Row) -> Iterator[str]:
         yield f"Starts with {listed_in_words(gifts)}"
     if row["collected"]:
         yield f"Starts the rows with {listed_in_words(row['collected'])}"
-    yield from _needs_and_reward(ruleset, "tokens", row)
+    yield from needs_and_reward(ruleset, "tokens", row)
 
 
 def plan(ruleset: RuleSet, row: Row) -> Iterator[str]:
-    return _needs_and_reward(ruleset, "plans", row)
+    return needs_and_reward(ruleset, "plans", row)
 
 
-def _needs_and_reward(ruleset: RuleSet, table: str, row: Row) -> Iterator[str]:
+def needs_and_reward(ruleset: RuleSet, table: str, row: Row) -> Iterator[str]:
     yield f"To upload, have face up: {ability_text(row, 'needs') or 'anything'}"
     yield f"Reward: {explained_ability(ruleset, table, row, 'reward') or 'none'}"
 
