@@ -176,11 +176,12 @@ class Certainties:
         lost = moved_on | (agreed(change.lost for change in by_world) or Counter())
         growth = agreed(change.growth for change in by_world)
         unnamed = 0 if growth is None else growth - gained.total() + lost.total()
+        varies = agreed((change.gained, change.lost) for change in by_world) is None
         if gained:
             yield f"{_names(gained)} to {called}"
         if unnamed > 0:
             yield f"{counted(unnamed, 'more card' if gained else 'card')} to {called}"
-        elif agreed(change.gained for change in by_world) is None and (size := agreed(it.size for it in by_world)):
+        elif varies and place[1] == self._seat and (size := agreed(change.size for change in by_world)):
             yield f"{called} changes, and then holds {counted(size, 'card')}"
         if lost - moved_on:
             yield f"{_names(lost - moved_on)} out of {called}"

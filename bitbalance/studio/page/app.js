@@ -74,7 +74,7 @@ function follow() {
 // The second click of a double click would repeat the first, or press whatever has taken its button's place.
 // Only the buttons that step through a stored game are meant to be pressed quickly.
 function ignoreRepeatedClick(event) {
-  if (event.detail < 2 || !event.target.closest("button, a") || event.target.closest(".stepper")) return;
+  if (event.detail < 2 || !event.target.closest("button, a, [role=button], .option") || event.target.closest(".stepper")) return;
   event.preventDefault();
   event.stopPropagation();
 }

@@ -6,8 +6,10 @@ import threading
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
+from bitbalance.progress import how_far, receiving
 from bitbalance.studio.errors import error_messages
-from bitbalance.studio.play.views import GameView, PlayView
+from bitbalance.studio.play.views import GameView, PlayView, TaskProgress
+from experiments.execution.progress import Status
 from sim.support.watchdog import watchdog
 
 log = logging.getLogger("bitbalance")
@@ -29,6 +31,7 @@ class BackgroundTask(logging.Handler):
     def __init__(self, status: str, function: Callable[["BackgroundTask"], object]) -> None:
         super().__init__(logging.INFO)
         self._status, self._last_logged = status, ""
+        self.progress: TaskProgress | None = None
         self.problems: list[str] = []
         self.thread = threading.Thread(target=self._run, daemon=True)
         self._function = function
@@ -39,7 +42,7 @@ class BackgroundTask(logging.Handler):
 
     @status.setter
     def status(self, status: str) -> None:
-        self._status, self._last_logged = status, ""
+        self._status, self._last_logged, self.progress = status, "", None
 
     def emit(self, record: logging.LogRecord) -> None:
         if record.thread == self.thread.ident:
@@ -49,10 +52,13 @@ class BackgroundTask(logging.Handler):
         """Gives a quick task the time to end. The caller must not hold the session's lock, which the task needs."""
         self.thread.join(_SECONDS_TO_WAIT)
 
+    def _note_progress(self, status: Status) -> None:
+        self.progress = TaskProgress(share=status.share, how_far=how_far(status))
+
     def _run(self) -> None:
         log.addHandler(self)
         try:
-            with watchdog():
+            with watchdog(), receiving(self._note_progress):
                 self._function(self)
         except Exception as error:
             self.problems = error_messages(error)
@@ -78,6 +84,7 @@ class PlaySession(Generic[State]):
                 return PlayView(game=None)
             return PlayView(
                 doing=self._task.status if self._task.thread.is_alive() else False,
+                progress=self._task.progress,
                 game=self._game_view,
                 problems=self._task.problems,
                 has_old_code=has_old_code,

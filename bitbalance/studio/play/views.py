@@ -80,6 +80,13 @@ class DraftView(TypedDict):
     offer: list[dict[str, object]]
 
 
+class TaskProgress(TypedDict):
+    """How far a long task has come, such as the training of a bot."""
+
+    share: float | None
+    how_far: str
+
+
 class PlayView(TypedDict):
     """The Play screen."""
 
@@ -89,6 +96,7 @@ class PlayView(TypedDict):
     """The number of the deal that the user has left last."""
     doing: NotRequired[str | bool]
     """What the background task is doing, or False once it has ended."""
+    progress: NotRequired[TaskProgress | None]
     problems: NotRequired[list[str]]
     has_old_code: NotRequired[bool]
     """Whether the game's code has been saved since this game began."""

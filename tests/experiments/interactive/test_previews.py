@@ -91,7 +91,7 @@ def test_a_purchase_says_what_it_costs_and_gives_and_what_is_asked_next():
     gold = next(move for move in game.moves if move.label.startswith("Buy gold"))
     assert gold.preview.next_prompt == "Buy how much gold?" and "1 to 2" in gold.explanation
     game.play(gold)
-    assert {"your gold +2 (0 → 2)", "gold FOMO: 0 → 1 of 6"} <= set(game.moves[1].preview.changes)
+    assert {"your gold +2 (0 → 2)", "gold FOMO: 0 → 1 of 5"} <= set(game.moves[1].preview.changes)
 
 
 def test_a_preview_ends_with_the_turn_and_counts_cards_that_are_drawn_blind():

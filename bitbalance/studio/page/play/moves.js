@@ -1,7 +1,7 @@
 // The legal moves, each with what it does: by kind and by card where there are many, with a filter and the hint.
 
 import { h } from "../common/dom.js";
-import { button, capital, groupBy, progress, spoken } from "../common/parts.js";
+import { button, capital, groupBy, spoken } from "../common/parts.js";
 import { act, state } from "../common/server.js";
 import { allMoves, movesWith, narrow, narrowing, play, showAll } from "./choosing.js";
 import { tile } from "./pictures.js";
@@ -87,7 +87,8 @@ function howToChoose(all) {
   return "Click an outlined spot on the board, or a move here.";
 }
 
-export function moves(game, doing) {
+// `work` shows what the studio is busy with, if anything.
+export function moves(game, work) {
   const all = allMoves(game);
   const { words } = narrowing(game);
   const holdsTheWords = (move) => words.toLowerCase().split(" ").every((word) => `${move.label} ${move.kind} ${move.card ?? ""}`.toLowerCase().includes(word));
@@ -99,14 +100,14 @@ export function moves(game, doing) {
     "section.moves",
     { onkeydown, ondraw: (section) => takeFocus(section, game) },
     h("div.title", h("h2", all.length ? "Your move" : game.result ? "" : "Waiting", all.length > 1 && h("span.quiet", ` one of ${all.length}`)), h("div.row",
-      !game.result && button("Hint", () => act("table/hint", { turn: game.turn }), { disabled: !all.length || Boolean(doing), title: "H" }),
+      !game.result && button("Hint", () => act("table/hint", { turn: game.turn }), { disabled: !all.length || Boolean(work), title: "H" }),
       button("Undo", () => act("table/undo"), { disabled: !game.can_undo, title: "U" }))),
     all.length > 0 && [
       game.prompt && h("p.prompt", game.prompt),
       shared.explanation && h("p.quiet", shared.explanation),
       narrowedTo(game) || (all.some((move) => move.spots.length) && h("p.quiet.how", howToChoose(all))),
     ],
-    doing && progress({ what: doing }),
+    work,
     (all.length > FEW || words) && h("input.filter", filter),
     all.length > 0 && h("div.list", { key: `list ${game.turn}` }, game.hint && hint(game, all, shared), shown.length ? list(game, shown, shared) : h("p.quiet", "No move holds those words.")),
   );

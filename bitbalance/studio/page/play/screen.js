@@ -1,7 +1,7 @@
 // The Play screen: taking a seat, the moves, the log, and the controls of a stored game.
 
 import { h } from "../common/dom.js";
-import { button, choice, problems, progress, range, rulesInWords, seatName, waiting } from "../common/parts.js";
+import { button, choice, problems, progress, range, rulesInWords, seatName } from "../common/parts.js";
 import { act, change, state } from "../common/server.js";
 import { draft } from "./draft.js";
 import { moves } from "./moves.js";
@@ -15,17 +15,15 @@ const shownPart = () => (isReplaying() ? "replay" : "table");
 export const isBusy = () => Boolean(state.parts[shownPart()]?.doing);
 const OPPONENTS = { novice: "Plays like someone new to the game.", learned: "Has taught itself the game, before your edits.", search: "Looks ahead at every move; the slowest.", random: "Picks any legal move." };
 
-// The first click of a double click puts something new under the pointer, which the second must not press.
-// A key that is held down is no second decision either. The buttons that step through a stored game count every click.
-function ignoreRepeats(event) {
-  const isRepeat = event.type === "click" ? event.detail > 1 : event.repeat && ["Enter", " ", "u", "h"].includes(event.key);
-  const isTyping = event.target.matches?.("input, select");
-  if (state.screen !== "play" || !isRepeat || isTyping || event.target.closest?.(".stepper")) return;
+// A key that is held down is no second decision, except in a field or on the buttons that step through a stored game.
+function ignoreHeldKey(event) {
+  if (state.screen !== "play" || !event.repeat || !["Enter", " ", "u", "h"].includes(event.key)) return;
+  if (event.target.closest?.("input, select, .stepper")) return;
   event.preventDefault();
-  event.stopImmediatePropagation();
+  event.stopPropagation();
 }
 
-for (const type of ["click", "keydown"]) addEventListener(type, ignoreRepeats, { capture: true });
+addEventListener("keydown", ignoreHeldKey, { capture: true });
 
 export function onKey(event) {
   const game = state.parts[shownPart()]?.game;
@@ -110,9 +108,10 @@ export function view() {
     if (result) location.hash = `#${state.game}/results/${encodeURIComponent(result)}`;
   };
   const { game, doing } = table;
+  const work = doing && progress({ what: doing, ...table.progress });
   const failure = problems("The game cannot go on.", table.problems);
   if (table.draft) return draft(table.draft, close);
-  if (!game) return h("main.lobby", failure, doing ? [waiting(doing), button("Cancel", close)] : isReplaying() ? button("Close", close) : setup(rules, table.last_deal));
+  if (!game) return h("main.lobby", failure, doing ? [h("div.empty", work), button("Cancel", close)] : isReplaying() ? button("Close", close) : setup(rules, table.last_deal));
   const leave = () => (game.stored || game.result || confirm("Leave this game?")) && close();
   const closing = result ? "Back to the results" : state.parts.table.game ? "Back to your game" : "Close";
   return h(
@@ -128,6 +127,6 @@ export function view() {
       !game.stored && game.digest !== rules.digest && h("p.notice", "The rules have changed since this game began. It keeps the old ones; a new game takes the new."),
       tabletop(game),
     ),
-    h("aside", { "aria-label": "Moves and log" }, failure, game.result && outcome(game), game.stored ? stepper(game) : moves(game, doing), game.stored && doing && progress({ what: doing }), log(game)),
+    h("aside", { "aria-label": "Moves and log" }, failure, game.result && outcome(game), game.stored ? stepper(game) : moves(game, work), game.stored && work, log(game)),
   );
 }
