@@ -200,9 +200,10 @@ class Certainties:
 
 def _by_place(befores: Sequence[Sequence[Part]], afters: Sequence[Sequence[Part]]) -> dict[Place, list[Versions[Part]]]:
     """Returns the zones or numbers that change in any world, each with its two versions in every world."""
-    worlds = [
-        [{(part.name, part.owner): part for part in parts} for parts in pair]
-        for pair in zip(befores, afters, strict=True)
-    ]
+
+    def keyed(parts: Sequence[Part]) -> dict[Place, Part]:
+        return {(part.name, part.owner): part for part in parts}
+
+    worlds = [(keyed(before), keyed(after)) for before, after in zip(befores, afters, strict=True)]
     places = dict.fromkeys(place for old, new in worlds for place in (*new, *old) if old.get(place) != new.get(place))
     return {place: [(old.get(place), new.get(place)) for old, new in worlds] for place in places}
