@@ -10,8 +10,6 @@ from tests.support import HARVEST
 
 PATIENCE_MS = 240_000
 """A game may have to be compiled first."""
-AS_IT_IS = dict.fromkeys(("color_scheme", "reduced_motion", "forced_colors", "contrast"), "null")
-"""Emulates none of these, which an ordinary Firefox cannot."""
 
 
 def copy_harvest(folder):
@@ -61,7 +59,7 @@ def browser():
 def visit(browser):
     """Opens a tab. A script error, or a request to anywhere but the studio, fails the test."""
     faults = []
-    with contextlib.closing(browser.new_context(viewport={"width": 1400, "height": 900}, **AS_IT_IS)) as context:
+    with contextlib.closing(browser.new_context(viewport={"width": 1400, "height": 900})) as context:
         context.set_default_timeout(PATIENCE_MS)
 
         def open_tab(studio, place=""):
