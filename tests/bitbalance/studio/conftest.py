@@ -45,13 +45,15 @@ def studio(tmp_path_factory):
 
 
 @pytest.fixture(scope="package")
-def browser():
+def browser(tmp_path_factory):
     if not BROWSER:
         pytest.skip("the studio's browser tests need `chromium` on the PATH, or `firefox` with STUDIO_BROWSER=firefox")
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright, contextlib.closing(launch(playwright)) as opened:
+    downloads = tmp_path_factory.mktemp("downloads")
+    with sync_playwright() as playwright, contextlib.closing(launch(playwright, downloads)) as opened:
+        opened.downloads = downloads
         yield opened
 
 
@@ -64,7 +66,7 @@ def visit(browser):
 
         def open_tab(studio, place=""):
             page = context.new_page()
-            page.on("pageerror", faults.append)
+            page.on("pageerror", lambda error: faults.append(error))
             page.on("request", lambda sent: sent.url.startswith((studio.origin, "blob:")) or faults.append(sent.url))
             page.goto(studio.address + place)
             return page

@@ -17,12 +17,40 @@ BROWSER = (shutil.which("firefox") or shutil.which("firefox-esr")) if IN_FIREFOX
 _QUIET = ["background-networking", "component-update", "sync", "quic", "gpu"]
 
 
-def launch(playwright):
+def launch(playwright, downloads=None):
     if IN_FIREFOX:
         # This channel drives an ordinary Firefox over WebDriver BiDi, where the default needs Playwright's own build.
-        return playwright.firefox.launch(channel="moz-firefox", executable_path=BROWSER)
+        return playwright.firefox.launch(channel="moz-firefox", executable_path=BROWSER, downloads_path=downloads)
     flags = [*(f"--disable-{name}" for name in _QUIET), "--no-first-run"]
     return playwright.chromium.launch(executable_path=BROWSER, args=flags)
+
+
+def double_click(button):
+    """Firefox does not count the clicks of a driven mouse, so there the second is sent with its count."""
+    if not IN_FIREFOX:
+        button.dblclick()
+        return
+    button.evaluate("""button => button.addEventListener("mouseup", ({ clientX, clientY }) => setTimeout(() => {
+        const second = new MouseEvent("click", { bubbles: true, cancelable: true, detail: 2 });
+        document.elementFromPoint(clientX, clientY).dispatchEvent(second);
+    }, 50), { once: true })""")
+    button.click()
+
+
+def download(button, folder):
+    """Presses a button, and returns the file that the browser saves, moved into the folder."""
+    if not IN_FIREFOX:
+        with button.page.expect_download() as waiting:
+            button.click()
+        waiting.value.save_as(path := folder / waiting.value.suggested_filename)
+        return path
+    # Playwright is not told of Firefox's downloads. Each is an empty file beside a `.part` until it is whole.
+    button.click()
+    saved_in, deadline = button.page.context.browser.downloads, time.monotonic() + 60
+    while len(files := list(saved_in.iterdir())) != 1 or files[0].suffix == ".part" or not files[0].stat().st_size:
+        assert time.monotonic() < deadline, files
+        button.page.wait_for_timeout(100)
+    return Path(shutil.move(files[0], folder))
 
 
 class Studio:

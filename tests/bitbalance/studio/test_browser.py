@@ -9,7 +9,7 @@ import pytest
 
 import bitbalance
 from tests.bitbalance.studio.conftest import copy_harvest
-from tests.bitbalance.studio.driving import Studio
+from tests.bitbalance.studio.driving import Studio, double_click, download
 
 expect = pytest.importorskip("playwright.sync_api").expect
 pytestmark = pytest.mark.xdist_group("studio")
@@ -35,10 +35,7 @@ def rate_row(page, name):
 
 
 def downloaded(page, button, folder):
-    with page.expect_download() as waiting:
-        press(page, button)
-    waiting.value.save_as(path := folder / waiting.value.suggested_filename)
-    return path
+    return download(page.get_by_role("button", name=button, exact=True), folder)
 
 
 def test_an_edit_moves_the_rates_and_the_panel_follows(studio, visit, tmp_path):
@@ -59,7 +56,7 @@ def test_an_edit_moves_the_rates_and_the_panel_follows(studio, visit, tmp_path):
     assert tomllib.loads(downloaded(page, "Download patch", tmp_path).read_text())["characters.Ash.bonus"] == 40
 
     # The second click falls on the button that cancels the search.
-    page.get_by_role("button", name="Suggest a patch").dblclick()
+    double_click(page.get_by_role("button", name="Suggest a patch"))
     expect(page.locator(".suggestion .how-far")).to_contain_text("% done")
     press(page, "Try it")
     expect(page.locator(".changes li", has_text="10 → 40")).to_have_count(0)
@@ -93,7 +90,7 @@ def test_a_report_is_cancelled_resumed_and_found_again_after_a_restart(visit, tm
         studio.ask("yours/rules/edit", {"cells": [["characters", "Ash", "bonus", "40"]]})
         page = visit(studio, "#yours/results")
         expect(page.get_by_text("No reports yet")).to_be_visible()
-        page.get_by_role("button", name="Start report").dblclick()
+        double_click(page.get_by_role("button", name="Start report"))
         expect(page.locator(".pending .how-far")).to_contain_text("% done")
         expect(page.locator(".standing")).to_have_text("running")
         expect(page.get_by_role("alert")).to_have_count(0)

@@ -78,4 +78,4 @@ def test_on_a_phone_the_report_begins_on_the_first_screen(studio, runs, visit):
     page = visit(studio, "#yours/results/report")
     page.set_viewport_size({"width": 390, "height": 800})
     assert page.locator("iframe").bounding_box()["y"] < 300
-    assert page.locator(".screen").evaluate("screen => screen.scrollWidth") == 390
+    assert page.locator(".screen").evaluate("screen => screen.scrollWidth == screen.clientWidth")

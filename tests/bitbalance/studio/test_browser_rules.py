@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import bitbalance
-from tests.bitbalance.studio.driving import Studio
+from tests.bitbalance.studio.driving import Studio, double_click
 from tests.bitbalance.studio.test_browser import downloaded, press, type_in
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -65,7 +65,7 @@ def test_the_list_of_errors_leads_to_each_cell_on_any_sheet(page):
 def test_a_double_click_adds_one_row_whose_card_is_chosen_from_a_list(page):
     press(page, "Copy Worms")
     page.get_by_role("button", name="Decks").click()
-    page.get_by_role("button", name="Copy Botnet · Worms").dblclick()
+    double_click(page.get_by_role("button", name="Copy Botnet · Worms"))
     page.locator("tr.added").get_by_role("combobox").first.select_option("Worms (2)")
     expect(page.locator(".changes li")).to_contain_text(["Worms (2) · cards added", "Botnet · Worms (2) · decks added"])
     expect(page.locator("tr.added")).to_have_count(1)
