@@ -16,7 +16,7 @@ _NUMBER = re.compile(r"(\d+)")
 
 Place = tuple[str, int | None]
 """The name and the owner of a zone or a number."""
-Part = TypeVar("Part", Zone, Gauge)
+Part = TypeVar("Part", bound=Zone | Gauge)
 Versions = tuple[Part | None, Part | None]
 """A zone or a number before and after a move, with None where it is not in the scene."""
 
@@ -205,5 +205,9 @@ def _by_place(befores: Sequence[Sequence[Part]], afters: Sequence[Sequence[Part]
         return {(part.name, part.owner): part for part in parts}
 
     worlds = [(keyed(before), keyed(after)) for before, after in zip(befores, afters, strict=True)]
-    places = dict.fromkeys(place for old, new in worlds for place in (*new, *old) if old.get(place) != new.get(place))
-    return {place: [(old.get(place), new.get(place)) for old, new in worlds] for place in places}
+    found: dict[Place, list[Versions[Part]]] = {}
+    for place in dict.fromkeys(place for before, after in worlds for place in (*after, *before)):
+        versions = [(before.get(place), after.get(place)) for before, after in worlds]
+        if any(old != new for old, new in versions):
+            found[place] = versions
+    return found

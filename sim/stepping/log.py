@@ -16,7 +16,8 @@ from sim.stepping.changes import changes
 from sim.stepping.fields import declared_fields
 from sim.stepping.moment import Moment, conceals
 from sim.stepping.moves import Labeller
-from sim.stepping.views import view_at
+from sim.stepping.turns import apply_until_next_turn
+from sim.stepping.views import true_scene, view_at
 
 OTHERS_MOVED = "Meanwhile:"
 
@@ -49,7 +50,7 @@ def _witnessed_moves(moments: Sequence[Moment], seat: int) -> Iterator[str]:
     start = 0
     for end in range(1, len(moments)):
         if end + 1 == len(moments) or not _is_unnoticed(moments[end], moments[end + 1], seat):
-            yield from _entry(moments[start], moments[start + 1], seat, moments[end])
+            yield from _entry(moments[start : end + 1], seat)
             start = end
 
 
@@ -66,20 +67,22 @@ def _own_moves_and_changes(moments: Sequence[Moment], seat: int) -> Iterator[str
         steps = list(run)
         if is_own:
             for before, after in steps:
-                yield from _entry(before, after, seat, after)
+                yield from _entry([before, after], seat)
         elif changed := _changes(steps[0][0], steps[-1][1], seat):
             yield OTHERS_MOVED
             yield from changed
 
 
-def _entry(before: Moment, after: Moment, seat: int, until: Moment) -> list[str]:
-    """Returns the lines of the move that leads to `after`, with the changes up to `until`."""
-    if ("log", seat) not in until.memo:
-        until.memo["log", seat] = list(_lines_of_move(before, after, seat, until))
-    return until.memo["log", seat]
+def _entry(moments: Sequence[Moment], seat: int) -> list[str]:
+    """Returns the lines of the move that follows the first of these moments, with the changes up to the last."""
+    memo = moments[-1].memo
+    if ("log", seat) not in memo:
+        memo["log", seat] = list(_lines_of_move(moments, seat))
+    return memo["log", seat]
 
 
-def _lines_of_move(before: Moment, after: Moment, seat: int, until: Moment) -> Iterator[str]:
+def _lines_of_move(moments: Sequence[Moment], seat: int) -> Iterator[str]:
+    before, after, until = moments[0], moments[1], moments[-1]
     assert after.move is not None
     game, mover = before.game, int(before.state.active)
     if game.witness:
@@ -97,7 +100,43 @@ def _lines_of_move(before: Moment, after: Moment, seat: int, until: Moment) -> I
         yield f"Seat {mover + 1}: {label_of(before.match, before.state, after.move)}"
     yield from seen.lines
     if seen.changes:
-        yield from _changes(before, until, seat)
+        # Lines of the witness, such as the sealed moves that are revealed, belong with all that follows them.
+        yield from _changes(before, until, seat) if seen.lines else _changes_by_turn(moments, seat)
+
+
+def _changes_by_turn(moments: Sequence[Moment], seat: int) -> list[str]:
+    """Returns what has changed in the seat's sight, with what the next turn brings under a heading of its own."""
+    first, last = moments[0], moments[-1]
+    as_turn_begins = _state_as_turn_begins(moments) if _scene_keeps_secrets(first, seat) else None
+    if as_turn_begins is None:
+        return _changes(first, last, seat)
+    between = true_scene(first, as_turn_begins, seat)
+    of_the_move = _differences(_in_sight(first, seat), between, first)
+    of_the_turn = _differences(between, _in_sight(last, seat), first)
+    heading = [f"Seat {as_turn_begins.active + 1}'s turn begins"] if of_the_turn else []
+    return of_the_move + heading + of_the_turn
+
+
+def _scene_keeps_secrets(moment: Moment, seat: int) -> bool:
+    """Returns whether the game marks its turns, and its scene of the true state shows only what the seat's view does.
+
+    A state in the middle of a move cannot be redealt, so only such a scene may be asked about it.
+    """
+    game = moment.game
+    return bool(game.begins_turn and game.scene) and true_scene(moment, moment.state, seat) == _in_sight(moment, seat)
+
+
+def _state_as_turn_begins(moments: Sequence[Moment]) -> Any:
+    """Returns the state at which a new turn first begins between these moments, or None."""
+    for before, after in itertools.pairwise(moments):
+        assert after.move is not None
+        # With given die rolls, the move would not go the same way again.
+        if before.rolls:
+            return None
+        state = before.state.clone()
+        if apply_until_next_turn(before.game, state, before.match.rules, after.move):
+            return state
+    return None
 
 
 def _witnessed(state_before: Any, after: Moment, seat: int) -> Seen:
@@ -111,8 +150,11 @@ def _witnessed(state_before: Any, after: Moment, seat: int) -> Seen:
 
 
 def _changes(before: Moment, after: Moment, seat: int) -> list[str]:
-    found = changes(_in_sight(before, seat), _in_sight(after, seat), by_card=bool(before.game.scene))
-    return [f"  {line}" for line in found]
+    return _differences(_in_sight(before, seat), _in_sight(after, seat), before)
+
+
+def _differences(before: Scene, after: Scene, moment: Moment) -> list[str]:
+    return [f"  {line}" for line in changes(before, after, by_card=bool(moment.game.scene))]
 
 
 def _in_sight(moment: Moment, seat: int) -> Scene:

@@ -4,7 +4,6 @@ The move is tried in several worlds that the seat cannot tell apart, each with n
 Only what comes out the same in all of them is told.
 """
 
-import contextlib
 import copy
 import functools
 from collections.abc import Sequence
@@ -12,12 +11,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from sim.interface.scene import BoardView, Scene, Spot, SpotView
-from sim.language.kernels import Event, listening
 from sim.language.streams import stream_total
 from sim.play.board_text import board_title, changed_spots, spots_of
 from sim.stepping.certainties import Certainties, Place
 from sim.stepping.fields import declared_fields
 from sim.stepping.moment import Moment, agreed, conceals, has_redeal
+from sim.stepping.turns import apply_until_next_turn
 
 # The moves of one decision share so many trials, so the fewer they are, the more worlds each is tried in.
 _TRIALS = 240
@@ -50,10 +49,6 @@ class _Trial:
     scene: Scene
     used_chance: bool
     next_prompt: str
-
-
-class _NextTurn(BaseException):
-    """Stops a trial where the next turn begins. A game's own `except Exception` does not catch it."""
 
 
 class Previewer:
@@ -102,12 +97,8 @@ class Previewer:
 
     def _trial(self, number: int, move: int) -> _Trial:
         world, _ = self._world(number)
-        state, rules, turn_ended = world.clone(), self._match.rules, False
-        try:
-            with listening(self._stop_at_next_turn), contextlib.redirect_stdout(None):
-                self._game.apply(state, rules, move)
-        except _NextTurn:
-            turn_ended = True
+        state, rules = world.clone(), self._match.rules
+        turn_ended = apply_until_next_turn(self._game, state, rules, move)
         asks_again = not (turn_ended or state.over) and state.active == self._seat
         ask = self._game.prompt
         return _Trial(
@@ -116,10 +107,6 @@ class Previewer:
             used_chance=stream_total(state) != stream_total(world),
             next_prompt=ask(state, rules, self._match.ruleset) if ask and asks_again else "",
         )
-
-    def _stop_at_next_turn(self, event: Event) -> None:
-        if self._game.begins_turn and self._game.begins_turn(event):
-            raise _NextTurn
 
     def _world_and_scene(self, number: int) -> tuple[Any, Scene]:
         world = self._moment.world(self._seat, number)

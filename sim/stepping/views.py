@@ -61,6 +61,13 @@ def view_at(moment: Moment, seat: int) -> View:
     return moment.memo["view", seat]
 
 
+def true_scene(moment: Moment, state: Any, seat: int) -> Scene:
+    """Returns the game's own scene of a state, in the form of a view. Nothing checks it for secrets."""
+    assert moment.game.scene
+    scene = _common([moment.game.scene(state, moment.match.rules, moment.match.ruleset, seat)])
+    return Scene(tuple(scene.zones), tuple(scene.numbers), tuple(scene.boards))
+
+
 def _scene(moment: Moment, seat: int) -> Scene:
     game, match = moment.game, moment.match
     if game.scene:

@@ -88,9 +88,10 @@ class _Describer:
         changed = [(zone, face) for zone, face in cards if ((zone.name, zone.owner), face.name) in preview.cards]
         if changed:
             return changed
-        return [
-            (zone, face) for zone, face in cards if face.name == move.card and zone.owner in (None, self._view.seat)
-        ]
+        if move.card:
+            owners = (None, self._view.seat)
+            return [(zone, face) for zone, face in cards if face.name == move.card and zone.owner in owners]
+        return [(zone, face) for zone, face in cards if face.name in move.label and zone.owner == self._view.seat]
 
     def _spot_keys(self, spots: Iterable[Spot]) -> list[str]:
         in_sight = (spot for spot in spots if (spot.board, spot.owner) in self._boards)

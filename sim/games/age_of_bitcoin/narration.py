@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sim.games.age_of_bitcoin.moves import Kind, detail_of, kind_of, slot_of
+from sim.games.age_of_bitcoin.moves import Kind, detail_of, kind_of, move_of, slot_of
 from sim.games.age_of_bitcoin.play import market, portfolio
 from sim.games.age_of_bitcoin.play.actions import pending_cost, take_tokens
 from sim.games.age_of_bitcoin.play.crashes import has_crashed
@@ -87,7 +87,8 @@ class Narration(Wording):
         most = most_tokens(self.state, self.rules, self.player, kind_of(move))
         if most == 1:
             return "You can trade only 1, so that is done at once."
-        return f"You then choose to trade 1 to {most}. Whatever the number, its FOMO rises by 1."
+        offers = (f"{tokens} for ${self.dollars(move_of(kind_of(move), tokens))}" for tokens in range(1, most + 1))
+        return f"You then choose how many: {', '.join(offers)}."
 
     def _fomo(self, track: int) -> str:
         crashed = ", crashed" if has_crashed(self.state, self.rules, track) else ""
@@ -177,7 +178,7 @@ class Narration(Wording):
         )
         return {
             "character": [sheet],
-            "WP so far": score(state, rules, player),
+            "WP if the game ended now": score(state, rules, player),
             "cash": player.cash,
             "income": income_of(state, rules, player),
             "experience": player.experience,

@@ -134,7 +134,6 @@ class Narration(Wording):
     def table(self) -> Entries:
         return {
             "round": self.state.round,
-            "resources to spend": self.state.funds,
             "middle": [self._unit(MIDDLE, slot) for slot in bits(self.state.seats[MIDDLE].in_play)],
         }
 
@@ -146,6 +145,7 @@ class Narration(Wording):
         return {
             "deck list": list(deck_lists(self.ruleset))[player.deck],
             "resources": player.resources.size - player.on_loan,
+            "resources to spend": self.state.funds if seat == self.state.active else None,
             "base": [self._unit(seat, slot) for slot in bits(player.in_play & ~FIGHTERS)],
             "fighters": [self._unit(seat, slot) for slot in bits(player.in_play & FIGHTERS)],
             "bonus": [self.card(FIRST_BONUS_CARD + self.state.bonus)] if has_bonus else None,

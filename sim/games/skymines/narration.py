@@ -281,6 +281,7 @@ class Narration(Wording):
         screens = [(n, plan) for n, plan in enumerate(player.screens[: rules.screens + 1]) if n > player.uploaded]
         perks = [f"{spoken(perk.name)} +{player.perks[perk]}" for perk in Perk if player.perks[perk]]
         turn, research_coins = self.state.turn, rules.research_coins[player.uploaded]
+        used_note = "" if player.dropped_out else "used"
         to_place = turn.plans[turn.plans_placed : turn.plans_taken] if seat == self.state.active else ()
         return {
             "coins": player.coins,
@@ -291,7 +292,7 @@ class Narration(Wording):
             "markers left": "dropped out" if player.dropped_out else markers_left(rules, player),
             "bonuses": ", ".join(perks) or None,
             "hand": self._cards(sorted(held_by(player)) if is_secret else player.hand[: player.hand_size]),
-            "action area": self._cards(player.played[SLOTS:] if is_secret else face_up) + self._cards(used, "used"),
+            "action area": self._cards(player.played[SLOTS:] if is_secret else face_up) + self._cards(used, used_note),
             "rows": [face for row in slots for face in self._cards(cards_in_row(player, row), f"row {row + 1}")],
             "plans to place": [self._plan(plan, "") for plan in to_place] or None,
             "screens ahead": [self._plan(plan, f"screen {screen}") for screen, plan in screens if plan != NOTHING],

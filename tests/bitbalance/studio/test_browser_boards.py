@@ -22,7 +22,7 @@ def test_a_click_narrows_the_moves_or_makes_one_and_so_does_the_keyboard(visit, 
 
         page.get_by_role("button", name="b2: empty").click()
         expect(page.locator(".legal")).to_have_count(7)
-        expect(page.get_by_role("log")).to_contain_text("field: b2 (Seat 1)")
+        expect(page.get_by_role("log")).to_contain_text("Field: b2 (Seat 1)")
 
         expect(page.locator(".legal").first).to_be_focused()
         page.keyboard.press("ArrowRight")

@@ -1,6 +1,5 @@
 """A move's preview says what the move then does, and nothing that its seat cannot know."""
 
-import contextlib
 import random
 import re
 
@@ -9,10 +8,10 @@ import pytest
 import bitbalance
 from bitbalance.shipped import example_games
 from sim.catalog import game_names
-from sim.language.kernels import listening
 from sim.stepping import preview
 from sim.stepping.moment import Moment
 from sim.stepping.preview import Previewer
+from sim.stepping.turns import apply_until_next_turn
 from tests.support import start_game
 
 GAMES = [*game_names(), "meadows", "guilds", "letters"]
@@ -49,13 +48,8 @@ def previews_by_label(moment):
 
 
 def true_scene_as_the_turn_ends(moment, move):
-    def stop(event):
-        if moment.game.begins_turn(event):
-            raise StopAsyncIteration
-
     state = moment.state.clone()
-    with contextlib.suppress(StopAsyncIteration), listening(stop):
-        moment.game.apply(state, moment.match.rules, move)
+    apply_until_next_turn(moment.game, state, moment.match.rules, move)
     return moment.game.scene(state, moment.match.rules, moment.match.ruleset, moment.state.active)
 
 
@@ -89,7 +83,7 @@ def test_a_purchase_says_what_it_costs_and_gives_and_what_is_asked_next():
     machine = next(move for move in game.moves if move.label.startswith("Switch on"))
     assert {"your cash −4 (29 → 25)", "your machines +1 (1 → 2)"} <= set(machine.preview.changes)
     gold = next(move for move in game.moves if move.label.startswith("Buy gold"))
-    assert gold.preview.next_prompt == "Buy how much gold?" and "1 to 2" in gold.explanation
+    assert gold.preview.next_prompt == "Buy how much gold?" and "1 for $5, 2 for $10" in gold.explanation
     game.play(gold)
     assert {"your gold +2 (0 → 2)", "gold FOMO: 0 → 1 of 5"} <= set(game.moves[1].preview.changes)
 

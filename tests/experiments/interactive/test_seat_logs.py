@@ -14,6 +14,7 @@ from sim.play.labels import kind_of, label_of
 from sim.play.telling import narration
 from sim.stepping.log import log_lines
 from sim.stepping.moment import Moment
+from sim.stepping.turns import apply_until_next_turn
 from tests.support import ROOT, start_game
 
 KIT_GAMES = {
@@ -169,15 +170,39 @@ def true_pile(moment, owner, name):
     return Counter(names[card] for card in pile)
 
 
+def lines_by_turn(before, after, seats):
+    """Each line that the seats read of a move, with the two moments that it compares."""
+    between = Moment(before.branch())
+    apply_until_next_turn(before.game, between.state, before.match.rules, after.move)
+    for seat in seats:
+        lines = entry(before, after, seat)
+        heading = next((place for place, line in enumerate(lines) if line.endswith("turn begins")), None)
+        if heading is None:
+            yield from ((line, before, after) for line in lines)
+        else:
+            yield from ((line, before, between) for line in lines[:heading])
+            yield from ((line, between, after) for line in lines[heading:])
+
+
+def test_a_kit_game_tells_what_the_next_turn_brings_apart_from_the_move():
+    told = [entry(*step) for step in steps_of("guilds")]
+    split = [lines for lines in told if any(line.endswith("turn begins") for line in lines)]
+    assert split
+    for lines in split:
+        heading = next(line for line in lines if line.endswith("turn begins"))
+        next_seat = heading.removesuffix(" turn begins")
+        assert not [line for line in lines[: lines.index(heading)] if line.startswith(f"  {next_seat}")]
+
+
 @pytest.mark.parametrize("name", KIT_GAMES)
 def test_nothing_that_a_kit_game_logs_of_its_piles_is_false(name):
     checked = 0
     for before, after, watcher in steps_of(name):
-        for line in entry(before, after, watcher) + entry(before, after, int(before.state.active)):
+        for line, earlier, later in lines_by_turn(before, after, (watcher, int(before.state.active))):
             told = re.fullmatch(r"  (?:Seat (\d)'s )?([a-z ]+?)(: | (?=gains|loses))(.*)", line)
-            if not told or (old := true_pile(before, told[1], told[2])) is None:
+            if not told or (old := true_pile(earlier, told[1], told[2])) is None:
                 continue
-            new, checked = true_pile(after, told[1], told[2]), checked + 1
+            new, checked = true_pile(later, told[1], told[2]), checked + 1
             if told[3] == ": ":
                 items = [item for item in told[4].split(", ") if item != "empty"]
                 unseen = sum(int(item.split()[0]) for item in items if item.endswith(" unseen"))

@@ -4,6 +4,7 @@ import { h } from "../common/dom.js";
 import { button, choice, problems, progress, range, rulesInWords, seatName } from "../common/parts.js";
 import { act, change, state } from "../common/server.js";
 import { draft } from "./draft.js";
+import { log } from "./log.js";
 import { moves } from "./moves.js";
 import { showTheChoice, tabletop } from "./tabletop.js";
 
@@ -88,15 +89,6 @@ function outcome({ result, view, stored, deal }) {
   const won = winners.length > 1 ? `${winners.join(", ")} share the win` : winners[0] === "You" ? "You win" : `${winners[0]} wins`;
   const line = (score, seat) => h("tr", h("th", name(seat), result.teams[seat] && ` (${result.teams[seat]})`), h("td.number", Math.round(score * 100) / 100));
   return h("section.outcome", { role: "status" }, h("h2", result.success === null && !winners.length ? "Game over." : `Game over. ${result.success === null ? won : together}.`), result.capped && h("p.quiet", "The game hit its cap on moves."), h("table", h("tbody", result.scores.map(line))), deal !== undefined && h("p.quiet", `This was deal ${deal}.`));
-}
-
-function log(game) {
-  const stayAtEnd = (list) => {
-    if (list.turn !== game.turn) list.scrollTop = list.scrollHeight;
-    list.turn = game.turn;
-  };
-  const lines = game.log.map((line) => h("p", { class: line.startsWith(" ") ? "line effect" : "line" }, line.trim()));
-  return h("section.log", h("h2", "Log"), h("div.lines", { role: "log", tabindex: 0, "aria-label": "Log", ondraw: stayAtEnd }, lines.length ? lines : h("p.quiet", "No moves yet.")));
 }
 
 export function view() {

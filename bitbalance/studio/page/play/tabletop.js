@@ -5,6 +5,9 @@ import { range, seatName, spoken } from "../common/parts.js";
 import { boards } from "./boards.js";
 import { zone } from "./cards.js";
 
+// A few cards lie beside a board. More would push it out of view, and so come after it.
+const MOST_CARDS_BEFORE_A_BOARD = 10;
+
 function track({ name, value }) {
   const shown = typeof value === "number" ? Math.round(value * 100) / 100 : value;
   return h("div.track", { key: name }, h("dt", spoken(name)), h("dd", String(shown)));
@@ -16,6 +19,8 @@ function place(game, owner) {
   const [filled, empty] = [true, false].map((is) => zones.filter((zone) => zone.cards.length + zone.unseen > 0 === is));
   const isOwn = owner === view.seat;
   const pictures = boards(game, owner);
+  const piles = filled.map((part) => zone(game, part));
+  const cards = filled.flatMap((part) => part.cards);
   if (!zones.length && !pictures.length && (isOwn ? numbers.length : owner === null && !numbers.length)) return null;
   return h(
     "section.place",
@@ -25,7 +30,7 @@ function place(game, owner) {
       h("h2", owner === null ? "Table" : seatName(owner), isOwn && !game.stored && " (you)", owner !== null && owner === view.active && h("span.to-move", "to move")),
       !isOwn && numbers.length > 0 && h("dl", numbers.map(track)),
     ),
-    h("div.zones", filled.map((part) => zone(game, part)), pictures),
+    h("div.zones", cards.length > MOST_CARDS_BEFORE_A_BOARD ? [pictures, piles] : [piles, pictures]),
     empty.length > 0 && h("p.quiet", `Empty: ${empty.map((zone) => spoken(zone.name)).join(", ")}.`),
   );
 }

@@ -23,7 +23,7 @@ def card(ruleset: RuleSet, row: Row) -> Iterator[str]:
         yield f"When used, gain: {explained_ability(ruleset, 'cards', row, 'ability')}"
     if row["shares"]:
         yield f"Counts as {counted(row['shares'], row['company'] + ' share')}"
-    yield f"Cost {row['cost']}"
+    yield f"Printed cost {row['cost']}"
 
 
 def token(ruleset: RuleSet, row: Row) -> Iterator[str]:
