@@ -106,11 +106,12 @@ def no_finding_words(result: ReportResult) -> str:
     assert result.panel
     words = "Nothing was shown to lie outside the tolerance."
     undecided = [row for row in result.panel.rows if row["verdict"] == Verdict.UNDECIDED]
-    row = max(undecided, key=lambda row: (round(abs(relative_gap(row)), 6), row["win_rate"]), default=None)
+    leaning = [row for row in undecided if row["least"] > row["fair"] or row["most"] < row["fair"]]
+    row = max(leaning, key=lambda row: (round(abs(relative_gap(row)), 6), row["win_rate"]), default=None)
     if row and len(result.panel.tables) > 1:
         rate = f"wins {percent(row['win_rate'])} with {counted(row['players'], 'player')}, {range_words(row)}"
         words += f" {who(row['group'], row['name'])} {rate}, where {percent(row['fair'])} is fair."
-    if row and result.effort in _NEXT_EFFORT:
+    if undecided and result.effort in _NEXT_EFFORT:
         words += f" A report with --effort {_NEXT_EFFORT[result.effort]} may settle it."
     return words
 

@@ -41,7 +41,7 @@ def _sampled_table(study: Study, unit: str, games: int) -> TableBlock:
     columns: Headings = {
         "Players": "players",
         "A typical game": lambda row: counted(row["median"], unit),
-        "8 in 10 games last": lambda row: f"{row['tenth']} to {row['ninetieth']}",
+        "8 in 10 games last": lambda row: " to ".join(map(str, sorted({row["tenth"], row["ninetieth"]}))),
     }
     note = f"Counted in {counted(games, 'game')}."
     if unit == "turn":

@@ -86,16 +86,17 @@ def build_chapter(context: ReportContext) -> CardsChapter:
 
     cards = [row for row in impact.rows if row["kind"] == ItemKind.CARD]
     prices = _prices(context, decisions * allowances.PRICES / allowances.CARDS)
-    # One finding is enough for a card: a price says more than its strength, and a pair or its death more than a price.
+    # One finding is enough for a card: a price says more than its strength, and a pair or its death more than both.
     dead = [row for row in cards if row["verdict"] == CardVerdict.DEAD]
     not_judged = {row["name"] for row in cards if row["verdict"] in (CardVerdict.DEAD, CardVerdict.BASIC)}
     for pair in impact.pairs or ():
         if pair["verdict"] == PairVerdict.BROKEN:
             not_judged |= {pair["first"], pair["second"]}
     mispriced = [row for row in prices if is_mispriced(row) and row["card"] not in not_judged]
+    not_judged |= {row["card"] for row in mispriced}
     issues = [
         *_mispriced_cards(context, mispriced),
-        *_strong_cards(context, [row for row in cards if all(row["name"] != one["card"] for one in mispriced)]),
+        *_strong_cards(context, [row for row in cards if row["name"] not in not_judged]),
         *_broken_pairs(context, impact.pairs or ()),
         *_idle_cards(context, dead),
     ]

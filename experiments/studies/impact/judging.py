@@ -130,10 +130,10 @@ class Judge:
         if pooled == CardVerdict.OVERPOWERED:
             weighed_at = sum(math.isfinite(worth.error) for worth in evidence.worth_by_table.values())
             return Judgement(evidence, pooled if weighed_at >= self.fewest_tables else CardVerdict.USEFUL)
-        lows = [worth.interval(self.z)[0] for worth in evidence.worth_by_table.values()]
+        lows, highs = zip(*(worth.interval(self.z) for worth in evidence.worth_by_table.values()), strict=True)
         if pooled == CardVerdict.DEAD and any(low > self.band for low in lows):
             return Judgement(evidence, CardVerdict.USEFUL)
-        if any(low > limit for low in lows):
+        if max(lows) > limit > min(highs):
             return Judgement(evidence, CardVerdict.DEPENDS)
         _, high = evidence.worth.interval(_ERRORS_FROM_THE_LIMIT)
         return Judgement(evidence, pooled, may_be_overpowered=evidence.holders > 0 and high > limit)
