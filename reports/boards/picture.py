@@ -110,7 +110,7 @@ class _Drawing:
         self._corners = _HEXAGON if board.shape == "hex" else _SQUARE
         self._has_contents = any(marks.rows_of(cell) for cell in board.cells)
         """If so, an owner's disc is small on every cell, so that its number is not taken for a count."""
-        self._has_short_link_texts = all(len(_brief_text(link)) <= _LONGEST_LINK_TEXT for link in board.links)
+        self._has_short_link_texts = all(len(_link_text(link)) <= _LONGEST_LINK_TEXT for link in board.links)
         self._sides = _kinds_of_side([*sides_on(board), *other_sides] if sides_on(board) else [])
         self._number_name, self._tile_numbers = _numbers_on_tiles(board)
         self._holders = _colours_of_holders(board) if self._is_map else {}
@@ -299,7 +299,7 @@ class _Drawing:
             return ""
         parts = [] if link.length == 1 else [str(link.length)]
         if link.text and self._has_short_link_texts:
-            parts.append(_brief_text(link))
+            parts.append(_link_text(link))
         return " ".join(parts)
 
     def _draw_key(self, left: float, right: float, top: float) -> float:
@@ -356,6 +356,12 @@ def _figure(value: float) -> str:
 
 def _brief_text(spot: SpotView) -> str:
     return ", ".join(in_brief(spot.text))
+
+
+def _link_text(link: LinkView) -> str:
+    """Returns a link's text in brief. Of a single statement such as "Card: Coal", the value is enough."""
+    statements = in_brief(link.text)
+    return statements[0].rpartition(": ")[2] if len(statements) == 1 else ", ".join(statements)
 
 
 def _colours_of_holders(board: BoardView) -> dict[str, str]:

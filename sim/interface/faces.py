@@ -16,7 +16,8 @@ SEPARATOR = " · "
 _ABILITY_COLUMNS = ("ability", "effect")
 _OCCASION = re.compile(r"What .*?\b((?:when|whenever|as|at|after|before|if) .*)")
 """Finds "when played" in a description such as "What it does when played"."""
-_EXPLANATION = re.compile(r" \(.*\)$")
+_EXPLANATION = re.compile(r" \((?:[^()]|\([^()]*\))*\)")
+"""Finds words in brackets, which may hold further brackets."""
 
 
 def face_of(ruleset: RuleSet, table: str, index: int, without: Sequence[str] = ()) -> Face:

@@ -39,6 +39,10 @@ def test_what_only_sets_the_game_up_is_not_on_the_card():
     assert in_brief(text) == ["Kind: treasure", "Cost: 0", "When played: +1 coin"]
 
 
+def test_a_brief_text_loses_each_explanation_and_nothing_else():
+    assert in_brief("Hack (borrows); fragile (no healing (ever)) · Cost: 2") == ["Hack; fragile", "Cost: 2"]
+
+
 @pytest.mark.parametrize("game", game_names())
 def test_no_text_holds_a_raw_name_or_a_bare_run_of_numbers(game):
     ruleset = rules_of(game)

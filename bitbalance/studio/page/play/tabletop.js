@@ -50,7 +50,9 @@ export function showTheChoice(tabletop, game) {
   const cards = [...tabletop.querySelectorAll(".playable")];
   const [first, last] = spots.length ? [spots[0].closest(".board"), spots[0].closest(".board")] : [cards[0], cards.at(-1)];
   const isOwn = !first || (!spots.length && first.closest(".own"));
-  for (const target of isOwn ? [tabletop.firstChild, first] : [last, first]) target?.scrollIntoView({ block: "nearest" });
+  // On a phone the whole page scrolls, and the moves cover its lower half.
+  if (getComputedStyle(tabletop).overflowY === "visible") (first ?? tabletop).scrollIntoView({ block: "start" });
+  else for (const target of isOwn ? [tabletop.firstChild, first] : [last, first]) target?.scrollIntoView({ block: "nearest" });
 }
 
 export function tabletop(game) {
