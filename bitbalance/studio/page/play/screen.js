@@ -108,9 +108,9 @@ export function view() {
   const closing = result ? "Back to the results" : state.parts.table.game ? "Back to your game" : "Close";
   return h(
     "main.play",
+    { ondraw: (main) => showTheChoice(main.querySelector(".tabletop"), game) },
     h(
       "div.tabletop",
-      { ondraw: (element) => showTheChoice(element, game) },
       h("div.tools", h("span", game.title ?? `You are ${seatName(game.view.seat)}${game.players > 1 ? `, playing with ${game.opponent}` : ""}.`), h("span.gap"), button(game.stored ? closing : "New game", leave)),
       h("p.quiet.about", rules.about),
       game.rules && h("p.quiet.rules-of", `Played with: ${rulesInWords(game.rules)}.`),
