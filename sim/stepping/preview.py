@@ -33,6 +33,8 @@ class Preview:
     """What it costs and gives, as short statements: the mover's own first, then the table's and the rivals'."""
     is_uncertain: bool = False
     """Whether it also does something to a player that depends on chance or on what is hidden."""
+    uses_chance: bool = False
+    """Whether it rolls or shuffles, so that a rare result may differ from what all the worlds had in common."""
     next_prompt: str = ""
     """The question that the mover is asked next, if the move leads straight to another of their choices."""
     spots: tuple[tuple[Spot, SpotView], ...] = ()
@@ -83,6 +85,7 @@ class Previewer:
         return Preview(
             changes=tuple(filter(None, (*certain.statements(), *board_lines, ending))),
             is_uncertain=certain.is_incomplete or ends is None,
+            uses_chance=used_chance,
             next_prompt=agreed(trial.next_prompt for trial in trials) or "",
             spots=tuple(spots),
             cards=frozenset(certain.cards_touched()),

@@ -29,6 +29,7 @@ class MoveView(TypedDict):
     changes: list[str]
     """What it costs and gives."""
     is_uncertain: bool
+    uses_chance: bool
     next_prompt: str
     spots: list[str]
     """The cells and links that it names, each as its board's place in the list and its key in the picture."""
@@ -75,6 +76,7 @@ class _Describer:
             explanation=move.explanation,
             changes=list(preview.changes),
             is_uncertain=preview.is_uncertain,
+            uses_chance=preview.uses_chance,
             next_prompt=preview.next_prompt,
             spots=self._spot_keys(move.spots),
             changed_spots=self._spot_keys(spot for spot, _ in preview.spots),

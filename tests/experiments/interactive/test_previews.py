@@ -106,7 +106,7 @@ def test_the_last_to_rest_is_not_promised_the_income_that_follows_a_hidden_card(
 
 def test_a_roll_is_called_uncertain_and_no_win_is_promised_on_hidden_dice():
     roll = Previewer(begin("pig")).preview(0)
-    assert roll.is_uncertain and roll.changes == ()
+    assert roll.is_uncertain and roll.uses_chance and roll.changes == ()
     start = begin("liars-dice", 2)
     boldest = then(start, max(start.play.legal()))
     assert previews_by_label(boldest)["Call it a lie"].changes == ("the game ends",)

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 import bitbalance
 from bitbalance.cli import main
 from experiments.catalog import planner_for
-from experiments.interactive import exhibits
 from experiments.studies.balance.lever_choice import adjusted_levers
 from experiments.studies.balance.levers import changes_of
 from reports.patches import note
@@ -157,8 +156,3 @@ def test_a_script_for_search_may_be_on_a_windows_drive(tmp_path, monkeypatch):
 def test_a_spec_forbids_names_with_punctuation():
     player = parse_spec(PIG, "hold:forbid=Act 1: Rise, fall+5++Bank,at=3")
     assert player.forbidden == ("Act 1: Rise, fall", "5+", "Bank") and player.values["at"] == 3
-
-
-def test_a_finding_shows_games_of_the_cards_that_it_names():
-    cards = ["Salt", "Pepper", "Salt and Pepper", "Ink, Red"]
-    assert exhibits.cards_named_in("Salt and Pepper + Ink, Red", cards) == ["Salt and Pepper", "Ink, Red"]

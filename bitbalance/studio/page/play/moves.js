@@ -20,6 +20,7 @@ function whatItDoes(move, shared) {
     move.explanation && move.explanation !== shared.explanation && h("p.explanation", move.explanation),
     move.changes.length > 0 && h("ul.changes-to-come", move.changes.map((words) => h("li", capital(words)))),
     move.is_uncertain && h("p.uncertain", move.changes.length ? UNCERTAIN : "What comes of it depends on chance or on hidden cards."),
+    !move.is_uncertain && move.uses_chance && h("p.uncertain", "Chance is involved, so a rare result may differ."),
     nextPrompt && h("p.next", `Next: ${nextPrompt}`),
   ];
 }
