@@ -76,9 +76,9 @@ class Workspace:
         """Opens one of the example games of a report's finding in the replay viewer."""
         text, game = self.results.example(report, finding, place)
         title = f"{text} Game {game.number}: {game.about.removesuffix('.')}."
-        self._open(title, self.results.run_folder(report, game.run), game.number)
+        self._open(title, self.results.run_folder(report, game.run), game.number, game.seat)
 
-    def _open(self, title: str, run_folder: Path, number: int) -> None:
+    def _open(self, title: str, run_folder: Path, number: int, seat: int = 0) -> None:
         # The run may have been played before the game's file was moved here.
         game_file = self.editor.source if is_file(self.editor.source) else None
 
@@ -87,7 +87,7 @@ class Workspace:
             warning = "" if replay.matches else replay.lines[0]
             return replay.at(replay.decisions), warning
 
-        self.replay.open(title, 0, load)
+        self.replay.open(title, seat, load)
 
     def close(self) -> None:
         """Stops all work. What is saved stays saved."""

@@ -54,6 +54,8 @@ class ExampleGame:
     """The key of its run in `runs_in`."""
     number: int
     about: str
+    seat: int
+    """The one to watch, from 0."""
 
 
 @dataclass(frozen=True)
@@ -138,7 +140,7 @@ def _read_findings(folder: Path, cache_key: tuple[int, ...]) -> list[Illustrated
 def _example_games(stored: str | list[dict[str, Any]] | None) -> list[ExampleGame]:
     """Returns the games in a row of the table `issues`. A report of an earlier release names none."""
     games = json.loads(stored) if isinstance(stored, str) and stored else stored or []
-    return [ExampleGame(Path(game["folder"]).as_posix(), game["game"], game["about"]) for game in games]
+    return [ExampleGame(Path(one["folder"]).as_posix(), one["game"], one["about"], one["seat"] - 1) for one in games]
 
 
 def _plans(manifest: Manifest) -> list[StoredPlan]:

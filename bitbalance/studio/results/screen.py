@@ -21,8 +21,8 @@ from experiments.planning.options import unused_name
 from experiments.players.panel.planner import EFFORTS
 from experiments.storage.folder import holds_work, is_being_written, new_folder
 from experiments.storage.runs import StoredRun
+from reports.players import player_name
 from reports.studies import kind_in_words
-from reports.words import plain_names
 from sim.support.errors import InputError, pick
 from strategies.specs import default_spec
 
@@ -105,7 +105,7 @@ class ResultsScreen:
             # A run that was stopped has fewer games than it was asked for, and may have none.
             with contextlib.suppress(InputError):
                 games = run.parts[-1].first + run.parts[-1].count
-                by = [plain_names(label) for label in run.layout["strategies"]]
+                by = [player_name(label) for label in run.layout["strategies"]]
                 runs.append(RunEntry(name=name, players=run.seats, games=games, by=by))
         summary = summary_of(folder)
         findings = [
@@ -225,7 +225,7 @@ class ResultsScreen:
             entry["choices"] = summary.choices
             # The default strategy says nothing of a study that chooses its own players.
             if summary.kind == "run" or summary.strategies != [default_spec(rules.source)]:
-                entry["choices"] = [plain_names(f"played by {', '.join(summary.strategies)}"), *summary.choices]
+                entry["choices"] = [f"played by {', '.join(map(player_name, summary.strategies))}", *summary.choices]
             entry["is_running"] = entry["is_running"] or (not summary.is_complete and is_being_written(folder))
             entry["is_complete"] = summary.is_complete
             entry["time"] = summary.time

@@ -8,7 +8,7 @@ from typing import Any, NotRequired, TypedDict, cast
 
 import bitbalance
 from bitbalance.studio.work.options import PlayOptions, ReportOptions
-from reports.words import plain_names
+from reports.players import player_name
 
 _PRECISION = 0.3
 """Win rates are final once half their widest interval is this many points."""
@@ -79,7 +79,7 @@ def adapted_rates_and_panel(
     yield from rates(variants, _SECONDS_BEFORE_THE_PANEL)
     for key, options in panel.items():
         verdicts = bitbalance.verdicts(**options, effort="quick")
-        names = {table: plain_names(table) for table in verdicts.tables}
+        names = {table: player_name(table) for table in verdicts.tables}
         yield key, cast(Measurement, asdict(verdicts) | {"is_final": True, "names": names})
 
 

@@ -25,16 +25,28 @@ def launch(playwright, downloads=None):
     return playwright.chromium.launch(executable_path=BROWSER, args=flags)
 
 
+def second_click(page, x, y):
+    """The second click of a double click. Firefox does not count those of a driven mouse, so there it is sent."""
+    if IN_FIREFOX:
+        send = """([x, y]) => document.elementFromPoint(x, y).dispatchEvent(
+            new MouseEvent("click", { bubbles: true, cancelable: true, detail: 2 }))"""
+        page.evaluate(send, [x, y])
+    else:
+        page.mouse.move(x, y)
+        page.mouse.down(click_count=2)
+        page.mouse.up(click_count=2)
+
+
+def centre(locator):
+    locator.scroll_into_view_if_needed()
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
 def double_click(button):
-    """Firefox does not count the clicks of a driven mouse, so there the second is sent with its count."""
-    if not IN_FIREFOX:
-        button.dblclick()
-        return
-    button.evaluate("""button => button.addEventListener("mouseup", ({ clientX, clientY }) => setTimeout(() => {
-        const second = new MouseEvent("click", { bubbles: true, cancelable: true, detail: 2 });
-        document.elementFromPoint(clientX, clientY).dispatchEvent(second);
-    }, 50), { once: true })""")
+    spot = centre(button)
     button.click()
+    second_click(button.page, *spot)
 
 
 def download(button, folder):

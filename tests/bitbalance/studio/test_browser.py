@@ -51,6 +51,7 @@ def test_an_edit_moves_the_rates_and_the_panel_follows(studio, visit, tmp_path):
     page.keyboard.type("40\n")
     ash = rate_row(page, "Ash")
     expect(ash.locator(".was")).to_have_text(re.compile(r"2[3-6]\.\d%"))
+    expect(page.locator(".comparison")).to_have_text("Before is without your edits.")
     expect(ash.locator(".verdict")).to_have_text(["strong", "strong"])
     expect(other.locator(".changes li")).to_contain_text(["Ash · bonus 10 → 40"])
     assert tomllib.loads(downloaded(page, "Download patch", tmp_path).read_text())["characters.Ash.bonus"] == 40
@@ -72,6 +73,7 @@ def test_a_workbook_is_followed_and_never_written(studio, visit, tmp_path):
     page.get_by_label("Load a copy").set_input_files(book)
     expect(page.locator(".file")).to_contain_text("Following mine.xlsx")
     expect(page.get_by_label("Ash bonus")).to_have_value("3")
+    expect(page.locator(".comparison")).to_contain_text("Before is the game's own rules")
     sheets = openpyxl.load_workbook(book)
     sheets["characters"]["A3"] = MARKUP
     sheets.save(book)
@@ -108,12 +110,13 @@ def test_a_report_is_cancelled_resumed_and_found_again_after_a_restart(visit, tm
         expect(page.locator(".entry")).to_contain_text("Ash · bonus: 10 → 40")
         expect(page.locator(".made-with")).to_contain_text("Made with the values that the Rules screen shows now")
         assert "Harvest" in downloaded(page, "Download report", tmp_path).read_text()
-        page.get_by_label("Any game of").select_option("4-players")
-        press(page, "Step through")
+        page.locator(".findings li", has_text="Ash is").first.get_by_role("button").first.click()
         press(page, "Next move")
         expect(page.locator(".stepper h2")).to_have_text("Move 1 of 16")
         press(page, "Last move")
         expect(page.locator(".outcome h2")).to_have_text(re.compile(r"Seat \d wins"))
+        winner = re.search(r"Seat \d", page.locator(".outcome h2").inner_text())[0]
+        expect(page.locator(".place", has_text=winner)).to_contain_text("Ash")
         press(page, "Back to the results")
         expect(page.locator("iframe")).to_be_visible()
         page.get_by_role("link", name="Play", exact=True).click()

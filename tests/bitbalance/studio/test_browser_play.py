@@ -1,4 +1,4 @@
-"""Playing from the screen alone, in Chromium. The examples have to be compiled, so they need `PLAY_EXAMPLES=1`."""
+"""Playing from the screen alone, in a browser. The examples have to be compiled, so they need `PLAY_EXAMPLES=1`."""
 
 import os
 import re
@@ -6,7 +6,7 @@ import re
 import pytest
 
 from bitbalance.shipped import example_games
-from tests.bitbalance.studio.driving import Studio
+from tests.bitbalance.studio.driving import Studio, centre, second_click
 
 expect = pytest.importorskip("playwright.sync_api").expect
 pytestmark = pytest.mark.xdist_group("studio")
@@ -59,9 +59,7 @@ def test_cards_and_moves_say_what_they_do_and_a_double_click_makes_one_move(buil
     box = option(page, "Buy gold").bounding_box()
     page.mouse.click(box["x"] + 20, box["y"] + 10)
     expect(page.locator(".prompt")).to_have_text("Buy how much gold?")
-    option(page, "Buy 1 gold").hover()
-    page.mouse.down(click_count=2)
-    page.mouse.up(click_count=2)
+    second_click(page, *centre(option(page, "Buy 1 gold")))
     expect(option(page, "Buy 2 gold")).to_contain_text("Your gold +2 (0 → 2)")
     option(page, "Buy 2 gold").click()
     expect(own_moves(page)).to_have_text(["Seat 1: Buy gold at $5", "Seat 1: Buy 2 gold for $10"])

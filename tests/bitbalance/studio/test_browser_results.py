@@ -37,8 +37,8 @@ def store_issues(report, issues):
 
 def test_entries_say_what_they_are_and_the_games_of_every_player_count_open(studio, runs, visit):
     page = visit(studio, "#yours/results/all")
-    expect(entry(page, "all")).to_contain_text("Win rates2, 3, 4 players · played by greedy · 20 games")
-    expect(entry(page, "two")).to_contain_text("2 players · played by random · 30 games · seed 7")
+    expect(entry(page, "all")).to_contain_text("Win rates2, 3, 4 players · played by Greedy · 20 games")
+    expect(entry(page, "two")).to_contain_text("2 players · played by Random · 30 games · seed 7")
     expect(entry(page, "report")).to_contain_text("Balance reportQuick effort · 2 players · 20 games · panel: greedy")
     page.get_by_label("Any game of").select_option("3-players")
     page.get_by_label("Number").fill("19")
@@ -60,12 +60,13 @@ def test_a_running_command_shows_as_running_and_leaves_the_open_result_alone(stu
 
 
 def test_a_finding_links_the_games_that_it_names_and_closing_one_leads_back(studio, runs, visit):
-    games = [{"folder": "2-players", "game": 13, "about": "Seat 2 comes last"}]
+    games = [{"folder": "2-players", "game": 13, "seat": 2, "about": "Seat 2 comes last"}]
     store_issues(runs / "report", [{"finding": "Seat 2 is too weak.", "games": json.dumps(games)}])
     page = visit(studio, "#yours/results/report")
     expect(page.locator(".findings button")).to_have_text(["Game 13: Seat 2 comes last"])
     page.locator(".findings button").click()
     expect(page.locator("main")).to_contain_text("Seat 2 is too weak. Game 13: Seat 2 comes last.")
+    expect(page.get_by_label("Seen by")).to_have_value("1")
     page.reload()
     press(page, "Back to the results")
     expect(page.locator(".reading h2")).to_have_text("Balance report report")

@@ -76,3 +76,12 @@ def test_a_double_click_adds_one_row_whose_card_is_chosen_from_a_list(page):
 def test_the_button_that_removes_a_row_is_in_view(page, width):
     page.set_viewport_size({"width": width, "height": 900})
     expect(page.get_by_role("button", name="Remove Miner")).to_be_in_viewport(ratio=1)
+
+
+def test_an_edit_of_a_character_outside_the_pool_says_that_it_changes_no_game(studio, visit):
+    studio.ask("empire/rules/choose", {"strategy": "random"})
+    page = visit(studio, "#empire/rules")
+    type_in(page, "Dave storage", "5")
+    expect(page.locator(".not-dealt")).to_contain_text("Dave is not among the characters that are dealt")
+    expect(page.locator(".shown:not(.stale) .now").first).to_be_visible()
+    expect(page.locator(".was")).to_have_count(0)

@@ -27,6 +27,7 @@ export function showCell(table, row, column) {
   input.closest("td").scrollIntoView({ block: "center", inline: "nearest" });
   // The cells of a removed row take no focus, so its button to put it back does.
   (input.disabled ? input.closest("tr").querySelector("button") : input).focus();
+  if (!input.disabled) input.select?.();
 }
 
 async function send(pairs) {
