@@ -114,9 +114,9 @@ def test_a_report_is_cancelled_resumed_and_found_again_after_a_restart(visit, tm
         press(page, "Next move")
         expect(page.locator(".stepper h2")).to_have_text("Move 1 of 16")
         press(page, "Last move")
-        expect(page.locator(".outcome h2")).to_have_text(re.compile(r"Seat \d wins"))
-        winner = re.search(r"Seat \d", page.locator(".outcome h2").inner_text())[0]
-        expect(page.locator(".place", has_text=winner)).to_contain_text("Ash")
+        watched = int(page.get_by_label("Seen by").input_value())
+        expect(page.locator(".outcome h2")).to_contain_text(f"Seat {watched + 1} wins")
+        expect(page.locator(".own-numbers")).to_contain_text("Ash")
         press(page, "Back to the results")
         expect(page.locator("iframe")).to_be_visible()
         page.get_by_role("link", name="Play", exact=True).click()

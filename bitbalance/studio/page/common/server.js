@@ -63,10 +63,16 @@ export async function query(path, body) {
 }
 
 let queue = Promise.resolve();
+let unanswered = null;
+
+// A touch screen does not say that a tap is the second of two, but that one asks again for what is still on its way.
+// Only undo and redo are meant to be repeated so fast.
+const isRepeat = (address, body) => unanswered?.address === address && unanswered.body === body && !/(undo|redo)$/.test(address);
 
 // Actions go one at a time, in order, and each is followed by a fresh look at its part.
 export function act(path, values = {}, body = JSON.stringify(values)) {
   const [address, part] = [addressOf(path), path.startsWith("upload") ? "rules" : path.split("/")[0]];
+  if (isRepeat(address, body)) return unanswered.done;
   if (state.trouble) change(state, { trouble: null });
   const done = queue.then(async () => {
     const answer = await shownIfRefused(async () => (await ask(address, { method: "POST", body })).json());
@@ -74,7 +80,10 @@ export function act(path, values = {}, body = JSON.stringify(values)) {
     page.wake();
     return answer;
   });
-  queue = done.catch(() => {});
+  unanswered = { address, body, done };
+  queue = done.catch(() => {}).then(() => {
+    if (unanswered?.done === done) unanswered = null;
+  });
   return done;
 }
 
