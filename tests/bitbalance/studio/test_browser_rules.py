@@ -18,7 +18,8 @@ WORKBOOK = Path(__file__).with_name("saved-by-libreoffice.xlsx")
 @pytest.fixture(scope="module")
 def decks_studio(tmp_path_factory):
     folder = tmp_path_factory.mktemp("decks")
-    with Studio(folder, "mining-war", "--rules", shutil.copy(WORKBOOK, folder / "mine.xlsx")) as running:
+    workbook = shutil.copy(WORKBOOK, folder / "mine.xlsx")
+    with Studio(folder, "mining-war", "--rules", workbook, "--games", 200, "--threads", 1) as running:
         yield running
 
 
@@ -78,9 +79,9 @@ def test_the_button_that_removes_a_row_is_in_view(page, width):
     expect(page.get_by_role("button", name="Remove Miner")).to_be_in_viewport(ratio=1)
 
 
-def test_an_edit_of_a_character_outside_the_pool_says_that_it_changes_no_game(studio, visit):
-    studio.ask("empire/rules/choose", {"strategy": "random"})
-    page = visit(studio, "#empire/rules")
+def test_an_edit_of_a_character_outside_the_pool_says_that_it_changes_no_game(decks_studio, visit):
+    decks_studio.ask("empire/rules/choose", {"strategy": "random"})
+    page = visit(decks_studio, "#empire/rules")
     type_in(page, "Dave storage", "5")
     expect(page.locator(".not-dealt")).to_contain_text("Dave is not among the characters that are dealt")
     expect(page.locator(".shown:not(.stale) .now").first).to_be_visible()

@@ -116,8 +116,9 @@ function cellView(sheet, row, heading, cell, width) {
 
 async function addRow(sheet, like) {
   const row = await act("rules/add_row", { table: sheet.name, like });
+  const isStillShown = (state.local.sheet ?? sheet.name) === sheet.name;
   // The last of the cells that name the row is the one that was made up for it.
-  if (row) showCell(sheet.name, row, sheet.headings[sheet.keys - 1].name);
+  if (row && isStillShown) showCell(sheet.name, row, sheet.headings[sheet.keys - 1].name);
 }
 
 function rowTools(sheet, row) {
