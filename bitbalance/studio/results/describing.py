@@ -17,7 +17,9 @@ def choices_in_words(kind: str, manifest: Manifest, plan: StoredPlan) -> Iterato
     """Yields what the command was asked for beyond its defaults. `plan` is the manifest's first."""
     size = manifest.get("size")
     games = manifest.get("games") or (size and size["games"])
-    if isinstance(games, int):
+    # Until a precision is reached, the number of games is only a cap.
+    is_a_cap = size and size["precision"] and manifest["status"] != "complete"
+    if isinstance(games, int) and not is_a_cap:
         yield counted(games, "game")
     if size and size["precision"]:
         yield f"to within {size['precision']:g} points"

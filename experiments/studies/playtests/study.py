@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from experiments.execution.measuring import Budget
+from experiments.execution.progress import Step
 from experiments.execution.workers import Workers
 from experiments.framework.definition import StudyDefinition
 from experiments.framework.result import Result
@@ -18,6 +19,7 @@ from experiments.planning.flags import Flag, Words, games_flag
 from experiments.players.panel.planner import PanelPlanner
 from experiments.players.panel.playing import measure_panel
 from experiments.players.panel.seating import panel_context, seat_panel
+from experiments.players.panel.steps import LEARNERS, seating_steps
 from experiments.studies.playtests.logs import Comparison, LogOptions, Logs
 from sim.support.errors import InputError
 
@@ -70,8 +72,11 @@ def perform(planner: PlaytestsPlanner, workers: Workers, folder: Path) -> Playte
     """Plays the panel at the logged player counts, or at all if games were timed, and compares it with the logs."""
     log = planner.logs.log
     assert log, "The planner's check refuses a study without a log."
-    panel = seat_panel(planner, workers)
     logged = {outcome.count for outcome in log.outcomes}
+    playing = Step("Playing games to set beside yours", _BUDGET.decisions * planner.scale * LEARNERS * len(logged))
+    workers.progress.plan(seating_steps(planner) | {"playing": playing})
+    panel = seat_panel(planner, workers)
+    workers.progress.enter_last(playing)
     is_timed = any(outcome.minutes for outcome in log.outcomes)
     tallies = {}
     for plan in planner.logs.playable:
