@@ -180,7 +180,8 @@ def range_column(rows: Sequence[Row], scale: float = 100, form: str = ".1f") -> 
     """Returns a column for the least and the most over the panel's tables, or no column if they do not differ."""
     if not has_range(rows):
         return {}
-    return {"Least to most, by table": _span("least", "most", scale, form)}
+    span = _span("least", "most", scale, form)
+    return {"Least to most, by table": lambda row: span(row) if has_range([row]) else ""}
 
 
 def rate_table(

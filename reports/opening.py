@@ -8,7 +8,7 @@ from experiments.players.panel.tables import PanelFigures
 from experiments.report.chapters.fairness import relative_gap
 from experiments.report.issues import HEADLINES, Exhibit, Issue, Remedy, Topic
 from experiments.report.study import ReportResult
-from experiments.statistics.pooling import is_learner
+from experiments.statistics.pooling import JUDGED, is_learner
 from experiments.statistics.verdicts import StoredEnum, Verdict
 from experiments.storage.study import Row, Study
 from experiments.studies.balance.levers import typed_patch
@@ -46,14 +46,14 @@ HEADLINE_WORDS = {
     Verdict.TIED: "No verdict: most games end in a tie.",
     Verdict.MASKED: "No verdict: this table hides any edge of a seat or character.",
 }
-# Each continues a sentence such as "Seats ...". They are said in this order.
+# Each ends a sentence such as "With 2 players, the seats ...". They are said in this order.
 _GROUP_VERDICT_WORDS = {
-    Verdict.FAIR: "are fair",
     Verdict.UNFAIR: "are unfair",
-    Verdict.DEPENDS: "depend on who plays",
+    Verdict.DEPENDS: "are unfair for some styles of play",
     Verdict.OUTCLASSED: "are beaten by a legal build",
-    Verdict.UNPROVEN: "look even among these players",
-    Verdict.UNDECIDED: "are not settled",
+    Verdict.FAIR: "are fair",
+    Verdict.UNPROVEN: "look even, but better play may change that",
+    Verdict.UNDECIDED: "are not shown to be fair or unfair",
 }
 # The grid of verdicts has no room to explain these.
 _GRID_WORDS: dict[str, str] = {Verdict.UNPROVEN: "looks even", Verdict.UNDECIDED: "not settled"}
@@ -68,7 +68,7 @@ _NOT_PROVEN_WORDS = "No fault was found, but better play may find one."
 
 def rules_name(result: ReportResult) -> str:
     """Returns which rules were played, in a few words."""
-    name = listing(result.rule_files) or "the game's own rules"
+    name = listing(result.rule_files) or "the default ones"
     if result.changed_values:
         name += f" with {counted(result.changed_values, 'changed value')}"
     return name
@@ -90,14 +90,12 @@ def grounds_words(panel: PanelFigures, rows: Sequence[Row]) -> str:
     if panel.incompetence:
         return ""
     sentences = []
-    for group in distinct(rows, "group"):
-        clauses = []
-        for group_verdict, words in _GROUP_VERDICT_WORDS.items():
-            if counts := distinct(where(rows, group=group, verdict=group_verdict), "players"):
-                clauses.append(f"{words} with {listing(counts, 'or')}")
-        if clauses:
-            clauses[0] = f"{PLURALS[group].capitalize()} {clauses[0]} players"
-            sentences.append("; they ".join(clauses) + ".")
+    for verdict, words in _GROUP_VERDICT_WORDS.items():
+        groups_by_counts: dict[str, list[str]] = {}
+        for group in distinct(rows, "group"):
+            if counts := distinct(where(rows, group=group, verdict=verdict), "players"):
+                groups_by_counts.setdefault(listing(counts, "or"), []).append(PLURALS[group])
+        sentences += [f"With {at} players, the {listing(groups)} {words}." for at, groups in groups_by_counts.items()]
     return " ".join(sentences)
 
 
@@ -131,10 +129,11 @@ def _issue_row(issue: Issue, place: int, panel: PanelFigures) -> Row:
     elif panel.is_one_script:
         change = "None yet. Leave out --strategy and --panel, so that several kinds of player judge it."
     elif remedy := issue.remedy:
-        change, patch, patch_command = _remedy_words(remedy), typed_patch(remedy.changes), remedy.command
+        change = _remedy_words(issue, remedy)
+        if not issue.mended_with:
+            patch, patch_command = typed_patch(remedy.changes), remedy.command
     else:
-        change = f"{words.change} {_NONE_FOUND}" if issue.was_searched else words.change
-    is_advice = not (panel.incompetence or panel.is_one_script or issue.follows or issue.mended_with)
+        change = f"{_NONE_FOUND} {words.change}" if issue.was_searched else words.change
     sureness, reason = _sureness(issue, panel)
     evidence = counted(issue.games, "game")
     if words.evidence:
@@ -148,7 +147,7 @@ def _issue_row(issue: Issue, place: int, panel: PanelFigures) -> Row:
         "how_sure": f"{reason} ({evidence})",
         "patch": patch,
         "patch_command": patch_command,
-        "tried": bool(patch) if is_advice and issue.is_agreed else None,
+        "tried": bool(patch) or _untried(issue, panel),
         "command": issue.command,
         "games": json.dumps(games),
         "severity": issue.severity,
@@ -158,6 +157,15 @@ def _issue_row(issue: Issue, place: int, panel: PanelFigures) -> Row:
         "verdict": issue.verdict or "",
         "players": issue.players,
     }
+
+
+def _untried(issue: Issue, panel: PanelFigures) -> bool | None:
+    """Returns the `tried` of an issue without a patch: False for advice, and None where there is none."""
+    points_elsewhere = issue.follows or issue.mended_with or issue.was_searched
+    asks_for_a_playtest = issue.about in JUDGED and not issue.is_agreed
+    if panel.incompetence or panel.is_one_script or points_elsewhere or asks_for_a_playtest:
+        return None
+    return False
 
 
 def _exhibit_words(issue: Issue, exhibit: Exhibit) -> str:
@@ -179,7 +187,7 @@ def _sureness(issue: Issue, panel: PanelFigures) -> tuple[Sureness, str]:
     if panel.incompetence:
         return Sureness.UNSURE, "these players have not learned the game"
     if not issue.is_agreed:
-        return Sureness.MIXED, "the computer players disagree"
+        return Sureness.MIXED, "the computer players differ by more than chance, and only some of them show it"
     if issue.tables == 1:
         return Sureness.LIKELY, "it rests on one kind of computer player"
     if issue.tables_showing is not None and issue.tables_showing < issue.tables:
@@ -187,20 +195,29 @@ def _sureness(issue: Issue, panel: PanelFigures) -> tuple[Sureness, str]:
     everyone = "both computer players" if issue.tables == 2 else f"all {issue.tables} computer players"
     if issue.holds_with_lookahead:
         return Sureness.SURE, f"{everyone} show it, and so do players who look further ahead"
+    if issue.fades_with_lookahead:
+        return Sureness.LIKELY, f"{everyone} show it, but it may fade among players who look further ahead"
     if not panel.is_proven:
         return Sureness.LIKELY, f"{everyone} show it, but there may be far better play"
     return Sureness.SURE, f"{everyone} show it"
 
 
-def _remedy_words(remedy: Remedy) -> str:
+def _remedy_words(issue: Issue, remedy: Remedy) -> str:
     """Returns a tried change and what it did, in full sentences."""
-    changes = "; ".join(change_words(change) for change in remedy.changes)
-    words = (
-        f"{changes}. In fresh games with {counted(remedy.players, 'player')}, the largest gap from a fair win rate at "
-        f"any table fell from {100 * remedy.gap_before:.1f} to {100 * remedy.gap_after:.1f} percentage points."
-    )
-    if not remedy.holds:
-        words += " That helps, but is not shown to be enough."
+    games = f"fresh games with {counted(remedy.players, 'player')}"
+    name, rate = who(issue.about, issue.name), percent(remedy.rates_after[issue.name])
+    if issue.mended_with:
+        return (
+            f"Begin with the change for {who(issue.about, issue.mended_with)}. With it, {name} won {rate} in {games}."
+        )
+    words = f"{'; '.join(map(change_words, remedy.changes))}. In {games}, {name} then won {rate}."
+    if remedy.holds:
+        words += f" All the {PLURALS[issue.about]} were then fair."
+    else:
+        words += (
+            f" That helps, but is not shown to be enough: for one computer player, some {issue.about} still lay "
+            f"{100 * remedy.gap_after:.1f} percentage points from fair ({100 * remedy.gap_before:.1f} before)."
+        )
     if remedy.unwon_after - remedy.unwon_before > _NOTABLY_MORE_TIES:
         words += (
             f" {remedy.unwon_after:.0%} of those games ended with no sole winner, up from {remedy.unwon_before:.0%}."
@@ -211,10 +228,9 @@ def _remedy_words(remedy: Remedy) -> str:
 def evidence_words(study: Study) -> str:
     """Returns what a stored report's figures rest on, for a reader who sees only the first screen."""
     context = study.context
-    names = [player_name(label) for label in context["strategies"]]
-    words = f"The win rates come from {counted(study.facts['games'], 'game')} that were played by the computer"
-    words += f" player {names[0]}" if len(names) == 1 else f" players {listing(names)}"
-    words += ", each at a table of copies of itself." if len(study.facts.get("panel_tables", ())) > 1 else "."
+    words = f"The win rates come from {counted(study.facts['games'], 'game')}."
+    if len(study.facts.get("panel_tables", ())) > 1:
+        words += " Each computer player played against copies of itself, and each counts alike."
     if any(map(is_learner, context["strategies"])):
         words += " The learners taught themselves the game."
     seats = where(study.tables.get("panel", ()), group="seat", players=study.facts["main_players"])

@@ -15,7 +15,9 @@ from experiments.storage.study import Study, frame_of
 from reports.blocks import Part
 from reports.figures import draw, encode
 from reports.opening import evidence_words, verdict_table
+from reports.players import player_name
 from reports.studies import caption, cautions, charts_of, heading_of, sections_of, setup_line
+from reports.words import listing
 from sim.support.files import csv_file
 
 PAGE = "report.html"
@@ -47,6 +49,7 @@ def page_html(study: Study, files: dict[str, bytes] | None = None) -> str:
     return template.render(
         verdicts=verdict_table(study) if is_report else None,
         evidence=evidence_words(study) if is_report else "",
+        players=listing(map(player_name, study.context.get("strategies", ()))),
         title=heading_of(study),
         study=study,
         cautions=cautions(study),

@@ -24,6 +24,12 @@ _INCOMPETENCE_WORDS = {
         "hold for people. Run it again with a higher --effort, which trains them further."
     ),
 }
+_GAIN_WORDS = {
+    Gain.LITTLE: "little or none",
+    Gain.MUCH: "yes",
+    Gain.UNKNOWN: "too few games to tell",
+    Gain.WORSE: "it plays worse",
+}
 _RANDOM = "random"
 _KINDS_THAT_ADVISE = ("report", "balance", "impact")
 # In fewer games than this, random play may be unbeaten only for want of games.
@@ -84,7 +90,7 @@ def _challenge_caveats(panel: PanelFigures) -> Iterator[str]:
     elif Gain.WORSE in gains:
         yield f"The challenger's search plays worse here, so it cannot rule out far better play. {withheld}"
     elif Gain.UNKNOWN in gains or all(row["name"] != CHALLENGER for row in panel.challenges):
-        yield f"This effort is too low to rule out far better play; a higher --effort may. {withheld}"
+        yield f"Too few games were played to rule out far better play. {withheld} A higher --effort plays more."
     else:
         yield f"The win rates may change when every player looks further ahead. {withheld}"
 
@@ -142,8 +148,8 @@ def challenge_table(rows: Sequence[Row]) -> TableBlock:
     columns: Headings = {
         "Challenger": lambda row: "A" + _challenger_name(row).removeprefix("a"),
         **RATE_COLUMNS,
-        "An equal's": lambda row: percent(row["fair"]),
-        "Gains": "gain",
+        "With no gain": lambda row: percent(row["fair"]),
+        "Finds better play": lambda row: _GAIN_WORDS[row["gain"]],
     }
     return TableBlock("Challengers at the learned players' table", rows, columns, in_terminal=False)
 

@@ -12,7 +12,7 @@ from reports.words import PLURALS, listing, percent
 _LEVEL_NAMES = {
     Level.RANDOM: "Random",
     Level.BEGINNER: "Beginners",
-    Level.SCRIPT: "The script",
+    Level.SCRIPT: "Default script",
     Level.LEARNED: "Skilled",
     Level.NAMED: "The named players",
     Level.LOOKAHEAD: "Lookahead",
@@ -21,7 +21,7 @@ _LEVEL_NAMES = {
 _LEVEL_WORDS = {
     Level.RANDOM: "at random",
     Level.BEGINNER: "among beginners",
-    Level.SCRIPT: "by the script",
+    Level.SCRIPT: "by the default script",
     Level.LEARNED: "among skilled players",
     Level.NAMED: "among the named players",
     Level.LOOKAHEAD: "with lookahead",
@@ -71,8 +71,10 @@ def sections(study: Study) -> Iterator[Section]:
         yield Section("Among weaker players", [who_finds_what(weaker, "Among weaker players")], part=Part.WHO)
     intro = (
         "The same game at each level of play. Beginners are learners who make slips, and with lookahead they try out "
-        "moves before they choose. The verdicts rest only on the skilled players, or on those who were named."
+        "moves before they choose. "
     )
+    is_named = bool(where(study.tables.get("by_skill", ()), level=Level.NAMED))
+    intro += f"The verdicts rest only on the {'named' if is_named else 'skilled'} players."
     yield Section("By skill", list(_rate_blocks(study)), intro, Part.WHO)
     scores: list[Block] = [_scores_table(study), _targets_table(study.tables.get("targets", []))]
     yield Section("Scores by skill", scores, part=Part.WHO)

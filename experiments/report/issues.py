@@ -1,6 +1,6 @@
 """What a report finds wrong with a game, and the order in which it says so."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -48,6 +48,8 @@ class Remedy:
     unwon_before: float
     """The share of the games that end tied or capped."""
     unwon_after: float
+    rates_after: Mapping[str, float]
+    """The win rate of each member of the group, over all tables."""
     players: int
     """The player count at which it was tried."""
     command: str
@@ -105,6 +107,8 @@ class Issue:
     """How many of them show it by their own games, where that was counted."""
     holds_with_lookahead: bool = False
     """Whether a table of challengers shows it too."""
+    fades_with_lookahead: bool = False
+    """Whether that table speaks against it."""
     is_headline: bool = False
     """Whether it goes among the first, however severe the others are."""
     follows: str = ""
@@ -124,7 +128,7 @@ class Issue:
     """Whether a remedy was looked for."""
     remedy: Remedy | None = None
     mended_with: str = ""
-    """The name of a worse issue of its group, whose remedy was chosen for the whole group."""
+    """The name of a worse issue of its group, if `remedy` is told there."""
 
 
 def ranked(issues: Iterable[Issue]) -> list[Issue]:

@@ -38,7 +38,7 @@ def with_remedies(context: ReportContext, issues: Sequence[Issue]) -> list[Issue
             if issue is worst:
                 mended[place] = replace(issue, was_searched=True, remedy=remedy)
             elif remedy and issue.about == group and count in issue.counts and not issue.follows:
-                mended[place] = replace(issue, mended_with=worst.name)
+                mended[place] = replace(issue, remedy=remedy, mended_with=worst.name)
     return mended
 
 

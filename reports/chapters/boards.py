@@ -42,7 +42,7 @@ def sections(study: Study) -> Iterator[Section]:
             title, rows = _BOARD_TITLES[whose].format(board.name), where(on_board, whose=whose)
             blocks += [BoardsBlock(title, _heat_maps(board, rows, groups)), _table(rows, groups)]
     intro = (
-        f"Each figure is how many of one player's moves name that spot in {_PER_GAMES} games, and darker is more. "
+        f"Each figure is how often one player makes a move there in {_PER_GAMES} games, and darker is more. "
         f"They come from {counted(sample['games'], 'game')} with {counted(study.facts['main_players'], 'player')}, "
         f"which had {counted(sample['winners'], 'winner')} and {counted(sample['others'], 'other player')}. "
         "Tied and unfinished games are left out. This is no verdict: small differences may be chance, "

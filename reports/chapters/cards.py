@@ -12,7 +12,7 @@ from reports.blocks import Block, Chart, Part, Section
 from reports.chapters import IssueWords, issue_words
 from reports.players import player_name
 from reports.studies import impact
-from reports.words import listing, points
+from reports.words import listing, points, spaced
 
 ORDER = 30
 # A finding names this many cards and counts the rest, so that it stays one line or two.
@@ -42,13 +42,15 @@ def _mispriced_card(issue: MispricedCard) -> IssueWords:
 def _strong_card(issue: StrongCard) -> IssueWords:
     card = issue.card
     for_whom = "" if issue.is_agreed else ", for some kinds of player"
+    _, _, kind = card["family"].partition(": ")
+    peers = f"most other {spaced(kind)} cards" if kind else "most other cards"
     against = "a card that does nothing" if card["against"] == "a blank" else card["against"]
     size = f"adds {points(card['worth'])} of win rate for a player who has it, against {against}"
     if card["least"] != card["most"]:
         size += f", from {100 * card['least']:.1f} ({player_name(card['least_at'])})"
         size += f" to {100 * card['most']:.1f} ({player_name(card['most_at'])})"
     return IssueWords(
-        finding=f"The card {card['name']} is worth far more than the others of its kind{for_whom}.",
+        finding=f"The card {card['name']} is worth far more than {peers}{for_whom}.",
         size=size,
         change=to_weaken(card["name"], issue.values),
         evidence=f"95% interval {impact.worth_bounds(card)} points",

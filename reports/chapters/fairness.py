@@ -49,7 +49,7 @@ def _finding(issue: UnfairRate) -> str:
     elif issue.follows:
         finding += f" That follows from {_cause(issue)}."
     if issue.worst.get("guessed"):
-        finding += " Its rule is a guess."
+        finding += " What it does is our guess, and is not confirmed against the published game."
     return finding
 
 
@@ -63,22 +63,20 @@ def _size(issue: UnfairRate) -> str:
         size = f"wins {percent(row['win_rate'])} with {counted(row['players'], 'player')}, where {fair} is fair"
     if issue.is_from_picks and issue.about == Topic.CHARACTER:
         size = f"dealt at random, it {size}"
-    if opposite := issue.opposite:
-        size += f"; {who(Topic.SEAT, opposite['name'])} wins {percent(opposite['win_rate'])}"
     if len(levels := skill.well_known(issue.by_skill)) > 1:
         size += f". By skill, it wins {skill.curve_words(levels)}"
+    if opposite := issue.opposite:
+        size += f". {who(Topic.SEAT, opposite['name'])} wins {percent(opposite['win_rate'])}"
     return size
 
 
 def _advice(issue: UnfairRate) -> str:
     """Returns what the designer might do, for where no change has been tried."""
     if issue.follows:
-        return f"See to {_cause(issue)} first."
+        return f"See the finding on {_cause(issue)}."
     if issue.verdict == Verdict.DEPENDS:
         return "Playtest it before you change it: what helps one kind of player may harm another."
     name = who(issue.about, issue.name)
-    if issue.mended_with:
-        return f"The change for {who(issue.about, issue.mended_with)} was chosen with {name} in mind too."
     if issue.is_reversed_elsewhere:
         return f"Make what {name} has depend on the number of players: one change would help here and harm elsewhere."
     is_strong = relative_gap(issue.worst) > 0

@@ -37,13 +37,17 @@ def sections(study: Study) -> Iterator[Section]:
     yield Section(_TITLE, [table], part=Part.COURSE)
 
 
+def _from_to(least: int, most: int, unit: str) -> str:
+    return counted(most, unit) if least == most else f"{least} to {counted(most, unit)}"
+
+
 def _sampled_table(study: Study, unit: str, games: int) -> TableBlock:
     columns: Headings = {
         "Players": "players",
         "A typical game": lambda row: counted(row["median"], unit),
-        "8 in 10 games last": lambda row: " to ".join(map(str, sorted({row["tenth"], row["ninetieth"]}))),
+        "8 in 10 games last": lambda row: _from_to(row["tenth"], row["ninetieth"], unit),
     }
-    note = f"Counted in {counted(games, 'game')}."
+    note = f"Counted in a sample of {counted(games, 'game')}."
     if unit == "turn":
         note += " A turn here is one player's moves in a row, so an answer to a rival counts as a turn too."
     return TableBlock(_TITLE, study.tables["sampled_length"], columns, note)

@@ -146,6 +146,8 @@ def sections(study: Study) -> Iterator[Section]:
         "A card's worth is the win rate that a player loses when the same games are played again without it. "
         "A basic card is one that the game is built on, and is not judged."
     )
+    if unweighed := sum(row["low"] is None for row in rows):
+        intro += f" The charts leave out {unweighed} that were used too seldom to be weighed."
     yield Section("Cards and traits", blocks, intro)
 
 
@@ -183,7 +185,10 @@ def _worth_table(rows: Sequence[Row], in_points: bool, folded: bool) -> TableBlo
         "n": "n",
         "Verdict": "verdict",
     }
-    note = "Worth is in points of win rate for a player who has it. What its users win flatters what leaders take."
+    note = (
+        "Worth is in points of win rate for a player who has it. What its users win flatters what leaders take. "
+        "Among many cards some would stand out by chance, so a verdict needs more than the interval that is shown."
+    )
     return TableBlock("Worth by experiment", rows, columns, note, folded=folded)
 
 

@@ -46,7 +46,9 @@ def build_chapter(context: ReportContext) -> EndingsChapter:
         rows = _ending_rows(context, outcome)
         chapter.rows += rows
         worst = max(rows, key=lambda row: row["win_rate"])
-        if worst["low"] > limit:
+        # That a game need never end is shown by any one table at which it does not.
+        at_worst_table = context.rates[worst["players"]].tallies[worst["most_at"]].ratio("outcome", outcome).rate()
+        if (at_worst_table if topic == Topic.CAPPED else worst)["low"] > limit:
             issue = NoWinner(
                 about=topic,
                 players=worst["players"],

@@ -18,7 +18,7 @@ _OTHER_COUNT_WEIGHT = 0.6
 _DEPENDS_WEIGHT = 0.4
 # Of two gaps that mirror each other, this puts the strong one first, since it is the one to change.
 _STRONG_TIE_BREAK = 1e-9
-# More issues about one group would bury those of the other chapters.
+# Beyond this many issues about one group, those that depend on who plays would bury the other chapters'.
 _MOST_ISSUES_OF_A_GROUP = 5
 # A seat owes its edge to the draft if less than this part of it is left when the characters are dealt.
 _EDGE_LEFT_WHEN_DEALT = 0.5
@@ -95,7 +95,7 @@ def _group_issues(context: ReportContext, rows: Sequence[PanelRow], by_skill: Se
         is_agreed = row["verdict"] in UNFAIR
         is_count_told = any(row["players"] in one.counts and one.is_agreed >= is_agreed for one in issues)
         is_repeat = any(_repeats(row, worse.worst) for worse in issues)
-        if is_count_told and (is_repeat or len(issues) >= _MOST_ISSUES_OF_A_GROUP):
+        if is_count_told and (is_repeat or (not is_agreed and len(issues) >= _MOST_ISSUES_OF_A_GROUP)):
             continue
         peers = [other for other in rows if other["players"] == row["players"]]
         issue = _issue(context, row, faulty, peers, by_skill)
@@ -159,6 +159,7 @@ def _issue(
         tables=len(tally.voting),
         tables_showing=sum(_shows(one, row) for one in at_tables),
         holds_with_lookahead=any(one["level"] == Level.LOOKAHEAD and _shows(one, row) for one in levels),
+        fades_with_lookahead=any(_fades(one, row, context.planner.band) for one in levels),
         is_agreed=row["verdict"] != Verdict.DEPENDS,
         command=command,
         worst=row,
@@ -204,6 +205,13 @@ def _shows(at_a_table: GroupRateRow, row: PanelRow) -> bool:
     if relative_gap(row) > 0:
         return at_a_table["low"] > at_a_table["fair"]
     return at_a_table["high"] < at_a_table["fair"]
+
+
+def _fades(at_a_level: SkillRow, row: PanelRow, band: float) -> bool:
+    """Returns whether these are players who look further ahead, among whom the rate is fair and not the panel's."""
+    is_inside = abs(at_a_level["win_rate"] - row["fair"]) < band * row["fair"]
+    differs = not at_a_level["low"] < row["win_rate"] < at_a_level["high"]
+    return at_a_level["level"] == Level.LOOKAHEAD and is_inside and differs
 
 
 def _traced_to_the_draft(issue: UnfairRate, issues: Sequence[UnfairRate], dealt_rows: Sequence[PanelRow]) -> UnfairRate:

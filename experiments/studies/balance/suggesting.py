@@ -10,7 +10,7 @@ from experiments.planning.plan import Plan
 from experiments.players.panel.tables import Panel
 from experiments.studies.balance.adapting import with_retrained_players
 from experiments.studies.balance.budget import DEFAULT_BUDGET, ONE_PATCH_SHARE, games_by_table
-from experiments.studies.balance.evaluation import TablePlans
+from experiments.studies.balance.evaluation import TablePlans, by_count
 from experiments.studies.balance.levers import Change, Lever
 from experiments.studies.balance.patching import Patcher
 
@@ -30,6 +30,8 @@ class Suggestion:
     unwon_before: float
     """The share of the games that end tied or capped."""
     unwon_after: float
+    rates_after: dict[str, float]
+    """The win rate of each member of the group, over all tables."""
 
 
 def suggest_patch(
@@ -65,4 +67,5 @@ def suggest_patch(
         return None
     best = outcome.offers[0]
     before, after = outcome.before, best.after
-    return Suggestion(best.changes, before.gap, after.gap, best.holds, before.unwon, after.unwon)
+    rates = {row["name"]: row["win_rate"] for row in by_count(best.tallies)[0].rows(tolerance, [group])}
+    return Suggestion(best.changes, before.gap, after.gap, best.holds, before.unwon, after.unwon, rates)

@@ -174,7 +174,9 @@ def _row(judgement: Judgement, band: float) -> ImpactRow:
         for table, worth in evidence.worth_by_table.items()
         if worth.error < _MOST_ERROR_OF_A_TABLE_IN_BANDS * band
     }
-    first_table = next(iter(evidence.worth_by_table))
+    if not (well_known and min(well_known.values()) <= evidence.worth.value <= max(well_known.values())):
+        # A range that rests on some of the tables, and misses the mean of all, would only mislead.
+        well_known = {next(iter(evidence.worth_by_table)): evidence.worth.value}
     points = evidence.points.bounds()
     given = judgement.when_given
     return {
@@ -184,7 +186,7 @@ def _row(judgement: Judgement, band: float) -> ImpactRow:
         "worth": evidence.worth.value,
         "worth_per_copy": evidence.worth_per_copy,
         **evidence.worth.bounds(),
-        **spread(well_known or {first_table: evidence.worth.value}),
+        **spread(well_known),
         "verdict": judgement.verdict,
         "family": evidence.item.family,
         "points": None if points["low"] is None else evidence.points.value,

@@ -55,7 +55,7 @@ def test_pooled_intervals_cover_the_truth():
 def test_the_report_tries_its_change():
     found = bb.report(HARVEST, set="characters.Birch.bonus=25", players=4, games=2000, **PANEL)
     first = found.issues.row(0, named=True)
-    assert "characters.Birch.bonus=" in first["patch"] and "In fresh games" in first["change"]
+    assert "characters.Birch.bonus=" in first["patch"] and "Birch then won" in first["change"]
     after = bb.run(
         HARVEST, set=dict(change.split("=") for change in ("characters.Birch.bonus=25", *first["patch"].split(",")))
     )
