@@ -62,7 +62,7 @@ _MANY_GAMES = 2000
 # A change that adds more than this share of tied games says so.
 _NOTABLY_MORE_TIES = 0.05
 _NEXT_EFFORT = {"quick": "standard", "standard": "deep"}
-_NONE_FOUND = "We tried changes to the game's present values, and found none that helps without harm."
+_NONE_FOUND = "No change to the game's present values was found that helps without harm."
 _NOT_PROVEN_WORDS = "No fault was found, but better play may find one."
 
 

@@ -61,6 +61,9 @@ def score_decides(plan: Plan) -> bool:
         return False
     if plan.game.is_cooperative(plan.count):
         return True
+    if len(np.unique(scores[rows["win"] > 0])) < _FEWEST_DIFFERENT_SCORES:
+        # It is a race to a goal, and the score only tells how far each player got.
+        return False
     scores = np.where(rows["out"], -np.inf, scores)
     is_best = scores == scores.max(axis=1, keepdims=True)
     return bool((is_best | (rows["win"] == 0)).all(axis=1).mean() >= _DECIDED_SHARE)

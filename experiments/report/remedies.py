@@ -32,7 +32,7 @@ def with_remedies(context: ReportContext, issues: Sequence[Issue]) -> list[Issue
     spoken_for = {card for issue in issues if issue.about in (Topic.CARD, Topic.PAIR) for card in issue.subjects}
     mended = list(issues)
     for group, worst in worst_of_group.items():
-        count = context.plan.count if context.plan.count in worst.counts else worst.players
+        count = worst.players
         remedy = _find_remedy(context, group, count, allowances.REMEDIES / len(worst_of_group), spoken_for)
         for place, issue in enumerate(issues):
             if issue is worst:

@@ -31,7 +31,7 @@ class UnfairRate(Issue):
     """A seat, character or team wins too much or too little. One issue covers all the player counts where it does."""
 
     worst: PanelRow
-    """Its rate at the player count where that is most severe."""
+    """Its rate at the main player count if it has the fault there, and else where that is most severe."""
     is_reversed_elsewhere: bool
     """Whether it is unfair the other way at another player count."""
     is_strong_and_weak: bool
@@ -97,9 +97,11 @@ def _group_issues(context: ReportContext, rows: Sequence[PanelRow], by_skill: Se
         is_repeat = any(_repeats(row, worse.worst) for worse in issues)
         if is_count_told and (is_repeat or (not is_agreed and len(issues) >= _MOST_ISSUES_OF_A_GROUP)):
             continue
-        peers = [other for other in rows if other["players"] == row["players"]]
-        issue = _issue(context, row, faulty, peers, by_skill)
-        issues.append(replace(issue, follows=_cause_of(issue, issues, peers, context.planner.band)))
+        told = next((one for one in _alike(row, faulty) if one["players"] == context.plan.count), row)
+        peers = [other for other in rows if other["players"] == told["players"]]
+        issue = _issue(context, told, faulty, peers, by_skill)
+        follows = _cause_of(issue, issues, peers, context.planner.band)
+        issues.append(replace(issue, severity=_severity(row, context.plan.count), follows=follows))
     return issues
 
 
@@ -114,6 +116,12 @@ def _severity(row: PanelRow, main_players: int) -> float:
     if row["players"] != main_players:
         severity *= _OTHER_COUNT_WEIGHT
     return severity
+
+
+def _alike(row: PanelRow, faulty: Sequence[PanelRow]) -> list[PanelRow]:
+    """Returns the rows, at any player count, in which the same member has the same fault."""
+    same = [one for one in faulty if (one["name"], one["verdict"]) == (row["name"], row["verdict"])]
+    return [one for one in same if relative_gap(one) * relative_gap(row) > 0]
 
 
 def _repeats(row: PanelRow, worse: PanelRow) -> bool:
@@ -142,7 +150,6 @@ def _issue(
         opposite = min(peers, key=lambda other: copysign(other["win_rate"], relative_gap(row)))
     of_its_name = [other for other in faulty if other["name"] == row["name"]]
     gap = relative_gap(row)
-    alike = [one for one in of_its_name if one["verdict"] == row["verdict"] and relative_gap(one) * gap > 0]
     most_above = row["most"] / row["fair"] - 1
     most_below = 1 - row["least"] / row["fair"]
     is_dealt = group == Topic.CHARACTER and count in context.dealt
@@ -164,7 +171,7 @@ def _issue(
         command=command,
         worst=row,
         subjects=[row["name"]] if group == Topic.CHARACTER else [],
-        counts=sorted(other["players"] for other in alike),
+        counts=sorted(other["players"] for other in _alike(row, faulty)),
         shown_at=row["most_at"] if gap > 0 else row["least_at"],
         is_shown_by_a_loss=gap < 0,
         is_reversed_elsewhere=any(one["verdict"] in UNFAIR and relative_gap(one) * gap < 0 for one in of_its_name),

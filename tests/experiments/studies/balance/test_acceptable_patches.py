@@ -7,6 +7,7 @@ import pytest
 
 import bitbalance
 from bitbalance.shipped import example_games
+from experiments.execution.scores import score_decides
 from experiments.execution.workers import Threads, Workers
 from experiments.planning.options import Options
 from experiments.planning.planner import Planner
@@ -64,3 +65,11 @@ def test_a_character_that_is_far_too_strong_is_brought_back_and_the_others_are_n
     # The published values leave a gap of 4.3 points.
     assert found["gap_after"] < 0.043
     assert all(change["after"] <= 6 for change in found["patch"] if "Carl" not in change["key"])
+
+
+@pytest.mark.parametrize(
+    ("game", "decides"), [(HARVEST, True), pytest.param("hackers", False, marks=pytest.mark.xdist_group("hackers"))]
+)
+def test_a_race_to_a_goal_takes_no_handicap_in_points(game, decides):
+    (plan,) = Planner(Options(game, players=4)).plans
+    assert score_decides(plan) == decides
