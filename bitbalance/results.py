@@ -144,10 +144,13 @@ class Results:
 
     def to_pandas(self, table: str | None = None) -> "pd.DataFrame":
         """Return a table as a pandas frame: by default a run's `players`, or a study's first table."""
+        import pandas as pd
+
         names = list(self.tables)
         if self._runs:
             names = ["players", "games", *names]
-        return getattr(self, pick(table, names, "table") if table else names[0]).to_pandas()
+        frame = getattr(self, pick(table, names, "table") if table else names[0])
+        return pd.DataFrame({column.name: _for_pandas(column) for column in frame})
 
     @functools.cached_property
     def _detailed(self) -> Study:
@@ -187,3 +190,13 @@ class Results:
         from reports.terminal import as_text
 
         return as_text(self._study)
+
+
+def _for_pandas(column: pl.Series) -> Any:
+    """Returns a column as pandas takes it. Polars' own conversion needs PyArrow, which weighs 190 MB."""
+    import pandas as pd
+
+    if isinstance(column.dtype, pl.Enum):
+        codes = column.to_physical().cast(pl.Int32).fill_null(-1).to_numpy()
+        return pd.Categorical.from_codes(codes, column.dtype.categories.to_list(), ordered=True)
+    return column.to_list() if column.dtype.is_nested() else column.to_numpy()

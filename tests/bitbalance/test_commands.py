@@ -93,6 +93,7 @@ def test_the_commands_work_beside_files_named_like_our_packages(tmp_path):
 def test_results_give_frames_pandas_and_plots_and_clean_up_after_themselves():
     results = bitbalance.run(HARVEST, games=50)
     assert results.to_pandas().shape == (200, 6) and results.to_pandas("by_seat")["n"].tolist() == [50] * 4
+    assert results.to_pandas()["character"].tolist() == results.players["character"].to_list()
     assert results.plot().axes[0].get_xlabel() == "Win rate (%)"
     folder = results.folder
     del results

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
 import bitbalance
 from bitbalance.studio.errors import EXPECTED_ERRORS
@@ -137,9 +137,9 @@ def _read_findings(folder: Path, cache_key: tuple[int, ...]) -> list[Illustrated
     return [IllustratedFinding(issue["finding"], _example_games(issue.get("games"))) for issue in issues]
 
 
-def _example_games(stored: str | list[dict[str, Any]] | None) -> list[ExampleGame]:
+def _example_games(stored: str | None) -> list[ExampleGame]:
     """Returns the games in a row of the table `issues`. A report of an earlier release names none."""
-    games = json.loads(stored) if isinstance(stored, str) and stored else stored or []
+    games = json.loads(stored or "[]")
     return [ExampleGame(Path(one["folder"]).as_posix(), one["game"], one["about"], one["seat"] - 1) for one in games]
 
 
