@@ -35,7 +35,7 @@ from sim.kit.parts.pieces import Dice, Spaces, Track, limits
 from sim.kit.parts.piles import Bag, Deck, Hand, Pile, SeenBy
 from sim.kit.parts.state import KitState, Seat, SeatNumber, Seats
 from sim.kit.rows import Row, Rows, column, rule
-from sim.language.kernels import announce, bit_count, bits, clear_record, copy_record, kernel, lowest_bit
+from sim.language.kernels import announce, bit_count, bits, clear_record, copy_record, kernel, lowest_bit, tell_all
 from sim.language.records import Array, Int8, Int16, Int64, Record
 from sim.language.streams import Stream, below, shuffle, sort, uniform
 from sim.rules.columns import Choice, Flag, Number, Reference, References, Text, Whole, Wholes
@@ -59,7 +59,7 @@ __all__ = [
     "References", "RuleSet", "Problem", "Cast", "Card", "Trait", "Knob", "GameRow", "PlayerRow", "measure", "Step",
     "Scene", "Zone", "Face", "Gauge", "Strategy", "Params", "param", "game_kit", "kernel", "Record", "GameState",
     "GameRules", "Array", "Int8", "Int16", "Int64", "Stream", "copy_record", "clear_record", "below", "uniform",
-    "shuffle", "sort", "bits", "lowest_bit", "bit_count", "announce", "Seen",
+    "shuffle", "sort", "bits", "lowest_bit", "bit_count", "announce", "tell_all", "Seen",
     "BoardView", "CellView", "LinkView", "PieceView", "Spot",
 ]  # fmt: skip
 

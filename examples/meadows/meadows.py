@@ -1,4 +1,18 @@
-"""Lay tiles so that their sides match, and send out shepherds. A meadow pays those with the most shepherds in it."""
+"""Lay tiles so that their sides match, and send out shepherds. A meadow pays for the most and the second most.
+
+On your turn, lay a tile of the offer beside the land, so that all the sides that touch match. If it has a meadow side,
+you may send one of your shepherds onto it. If no tile fits, the offer is discarded and you lose the turn.
+
+All the meadow sides of a tile belong to one meadow, which goes on into the tiles that they touch. It closes when none
+of its meadow sides faces an empty cell. Its size is its tiles plus its flowers.
+
+A meadow that closes is worth its size times the closed points. The most shepherds in it get that, and the second most
+get half, rounded down. Tied players split the prizes of the places that they fill, also rounded down. Then its
+shepherds go home.
+
+The game ends when the tiles run out. Each open meadow then pays in the same way, and is worth its size times the open
+points. The most points win.
+"""
 
 from enum import IntEnum
 
@@ -15,7 +29,7 @@ class Tile(bb.Row):
     east: Side = bb.column("Its east side")
     south: Side = bb.column("Its south side")
     west: Side = bb.column("Its west side")
-    flowers: int = bb.column("What it adds to the worth of its meadow", high=5, benefit=True)
+    flowers: int = bb.column("Each counts as one more tile when its meadow is scored", high=5, benefit=True)
     copies: int = bb.column("Copies in the stack", high=10)
 
 
@@ -29,7 +43,7 @@ class Character(bb.Row):
 class Rules(bb.GameRules):
     on_offer: int = bb.rule(2, "Tiles that lie face up", low=1, high=3)
     closed_points: int = bb.rule(2, "Points for each tile and flower of a closed meadow", high=9)
-    open_points: int = bb.rule(1, "The same for a meadow that is still open at the end", high=9)
+    open_points: int = bb.rule(1, "Points for each tile and flower of a meadow that is open at the end", high=9)
     tiles: bb.Rows[Tile]
     characters: bb.Rows[Character]
 
@@ -41,7 +55,7 @@ class Player(bb.Seat):
 
 class State(bb.KitState):
     seats: bb.Seats[Player]
-    land: bb.Board = bb.growing_grid(Tile, most=MOST_TILES)
+    land: bb.Board = bb.growing_grid(Tile, most=MOST_TILES, counter_name="shepherd", joined=Side.MEADOW)
     stack: bb.Deck[Tile]
     offer: bb.Pile[Tile]
     discards: bb.Pile[Tile]
@@ -94,31 +108,45 @@ def lay(state: State, rules: Rules, tile: Tile, cell: bb.Cell, turn: int) -> Non
         "Send a shepherd",
         or_else="Send nobody",
         kind="send",
-        prompt="Send a shepherd onto the new tile? When its meadow closes, the most shepherds score it and go home.",
+        prompt="Send a shepherd onto the new tile? The most shepherds score its meadow, and the second most half.",
     ):
         player.shepherds -= 1
         land.add(cell, player.seat)
     if land.open_sides(land.region(cell, Side.MEADOW), Side.MEADOW) == 0:
+        bb.tell_all("The tile closes its meadow.")
         player.points += rules.characters[player.character].closing_bonus
         score_meadow(state, rules, cell, rules.closed_points)
 
 
 # Scoring.
 @bb.kernel
-def worth_of(state: State, rules: Rules, cell: int) -> int:
+def size_of(state: State, rules: Rules, cell: int) -> int:
     """Returns the tiles and the flowers of this cell's meadow, added up."""
-    worth = 0
+    size = 0
     for part in state.land.region(cell, Side.MEADOW):
-        worth += 1 + rules.tiles[state.land.piece(part)].flowers
-    return worth
+        size += 1 + rules.tiles[state.land.piece(part)].flowers
+    return size
+
+
+@bb.kernel
+def share_of(state: State, cell: int, seat: int, worth: int) -> int:
+    """Returns what this cell's meadow pays a seat: its worth for the most shepherds, and half for the second most."""
+    return state.land.majority_in(state.land.region(cell, Side.MEADOW), seat, (worth, worth // 2), bb.Ties.SPLIT)
 
 
 @bb.kernel
 def score_meadow(state: State, rules: Rules, cell: int, points_each: int) -> None:
-    """The most shepherds win the meadow's points, and the second most half. Then all of them go home."""
-    meadow, prize = state.land.region(cell, Side.MEADOW), points_each * worth_of(state, rules, cell)
+    """Pays each seat its share of this cell's meadow, and sends the shepherds home."""
+    meadow, size = state.land.region(cell, Side.MEADOW), size_of(state, rules, cell)
+    bb.tell_all("A meadow of size {} is worth {}.", size, points_each * size)
     for player in state.seats:
-        player.points += state.land.majority_in(meadow, player.seat, (prize, prize // 2), bb.Ties.SPLIT)
+        shepherds, share = (
+            state.land.strength_in(meadow, player.seat),
+            share_of(state, cell, player.seat, points_each * size),
+        )
+        if shepherds > 0:
+            bb.tell_all("Seat {} scores {}, with {} of their shepherds there.", player.seat + 1, share, shepherds)
+        player.points += share
     for player in state.seats:
         for part in meadow:
             player.shepherds += state.land.remove_all(part, player.seat)
@@ -126,6 +154,7 @@ def score_meadow(state: State, rules: Rules, cell: int, points_each: int) -> Non
 
 @bb.kernel
 def score_open_meadows(state: State, rules: Rules) -> None:
+    bb.tell_all("Final scoring: the open meadows, and any straggler bonus")
     for player in state.seats:
         stragglers = state.land.strength_in(state.land.cells(), player.seat)
         player.points += rules.characters[player.character].straggler_bonus * stragglers
@@ -139,8 +168,36 @@ def score(state: State, rules: Rules, player: Player) -> int:
     return player.points
 
 
+# What the player is told of a move, besides its preview.
+def explain(state: State, rules: Rules, ruleset: bb.RuleSet, move: int) -> str:
+    """Returns how the meadow of the new tile stands after the move, and what it pays the mover."""
+    trial = state.clone()
+    if lay.matches(move):
+        cell = lay.cell(move)
+        trial.place_piece(lay.tile(move), trial.offer, trial.land, cell, turn=lay.turn(move))
+    else:
+        cell = state.flow_frames.lay.cell
+        if sending.matches(move):
+            trial.land.add(cell, state.active)
+    meadow = trial.land.region(cell, Side.MEADOW)
+    if len(meadow) == 0:
+        return "It has no meadow."
+    size, open_sides = size_of(trial, rules, cell), trial.land.open_sides(meadow, Side.MEADOW)
+    worth = size * rules.closed_points
+    share = share_of(trial, cell, state.active, worth)
+    if lay.matches(move):
+        if open_sides == 0:
+            return f"It closes a meadow that is worth {worth}. Without a further shepherd, you get {share} of that."
+        return f"Its meadow has size {size}, so it is worth {worth} once closed. Open sides: {open_sides}."
+    if open_sides == 0:
+        return f"The meadow closes now, and its shepherds go home. You get {share} of its worth of {worth}."
+    return f"If the meadow closed as it then stands, you would get {share} of its worth of {worth}."
+
+
 # A move is one of up to 3 tiles, on one of up to 82 cells beside the land, with one of 4 turns.
-GAME = bb.kit_game("Meadows", State, Rules, setup, flow=play, score=score, players=range(2, 5), max_moves=1000)
+GAME = bb.kit_game(
+    "Meadows", State, Rules, setup, flow=play, score=score, players=range(2, 5), max_moves=1000, explain=explain
+)
 
 
 # A script. It lays a tile in the meadow that pays it most, and prefers meadows that will soon close.

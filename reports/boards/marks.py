@@ -30,9 +30,10 @@ _DARK = 135
 _LETTER_WIDTH = 0.62
 # Words are cut short, rather than set smaller than this many pixels.
 _SMALLEST_FONT = 9
-# What is printed on a cell is set in this size, in at most so many lines.
-_PRINTED_FONT = 8.5
-_PRINTED_LINES = 3
+# What is printed on a cell is set in the first of these that holds it all: a size, and at most so many lines.
+_PRINTED_SETTINGS = ((8.5, 3), (7, 4))
+# The share of a tile's width that the middle takes, where its sides are joined.
+_JOINED_MIDDLE = 0.5
 # The height of one row of a cell's contents, if there is room.
 _ROW_HEIGHT = 19
 # From this many rows on, a cell's contents are set in two columns.
@@ -97,11 +98,14 @@ def write(parent: Element, words: str, x: float, y: float, size: float, **attrib
 
 def write_wrapped(parent: Element, words: str, width: float) -> None:
     """Adds what is printed on a cell, in a few small lines around the origin."""
-    letters = int(width / (_LETTER_WIDTH * _PRINTED_FONT)) + 1
-    lines = textwrap.wrap(words, letters, max_lines=_PRINTED_LINES, placeholder="…")
+    for size, most_lines in _PRINTED_SETTINGS:
+        letters = int(width / (_LETTER_WIDTH * size)) + 1
+        if len(textwrap.wrap(words, letters)) <= most_lines:
+            break
+    lines = textwrap.wrap(words, letters, max_lines=most_lines, placeholder="…")
     for number, line in enumerate(lines):
-        y = _PRINTED_FONT * (number - (len(lines) - 1) / 2)
-        write(parent, line, 0, y, _PRINTED_FONT, fill=QUIET, font_style="italic")
+        y = size * (number - (len(lines) - 1) / 2)
+        write(parent, line, 0, y, size, fill=QUIET, font_style="italic")
 
 
 def seat_disc(parent: Element, seat: int, x: float, y: float, radius: float) -> None:
@@ -164,11 +168,19 @@ def _draw_row(parent: Element, row: Row, width: float, height: float) -> None:
     write(parent, words, disc_width / 2, 0, size, font_weight=600)
 
 
-def draw_tile(parent: Element, tile: PieceView, corners: Sequence[Point], sides: Mapping[str, tuple[str, str]]) -> None:
-    """Draws a wedge for each side of a tile. `sides` gives the colour and the short name of each kind."""
+def draw_tile(
+    parent: Element, tile: PieceView, corners: Sequence[Point], sides: Mapping[str, tuple[str, str]], joined: str
+) -> None:
+    """Draws a wedge for each side of a tile. `sides` gives the colour and the short name of each kind.
+
+    Sides of the kind `joined` run together in the middle.
+    """
     for number, side in enumerate(tile.sides[: len(corners)]):
         start, end = corners[number], corners[(number + 1) % len(corners)]
         colour, short_name = sides[side]
         polygon(parent, [(0, 0), start, end], fill=colour, stroke=colour, stroke_width=0.5)
         write(parent, short_name, 0.37 * (start[0] + end[0]), 0.37 * (start[1] + end[1]), _SMALLEST_FONT)
+    if joined in tile.sides:
+        middle = [(_JOINED_MIDDLE * x, _JOINED_MIDDLE * y) for x, y in corners]
+        polygon(parent, middle, fill=sides[joined][0]).set("data-joined", printable(joined))
     polygon(parent, corners, fill="none", stroke=QUIET)

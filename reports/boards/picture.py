@@ -80,13 +80,13 @@ def draw_board(board: BoardView, heat: Heat | None = None, *, other_sides: Itera
     return _Drawing(board, heat, other_sides).picture()
 
 
-def draw_loose_tile(sides: Sequence[str], other_sides: Iterable[str]) -> str:
+def draw_loose_tile(sides: Sequence[str], other_sides: Iterable[str], joined: str = "") -> str:
     """Returns the SVG of one tile, around the origin and at the scale of a board's cell."""
     corners = _HEXAGON if len(sides) == len(_HEXAGON) else _SQUARE
     reach = max(abs(y) for _, y in corners) + 1
     svg = _blank_svg()
     svg.set("viewBox", f"{-reach:.1f} {-reach:.1f} {2 * reach:.1f} {2 * reach:.1f}")
-    marks.draw_tile(svg, PieceView(None, sides=sides), corners, _kinds_of_side([*sides, *other_sides]))
+    marks.draw_tile(svg, PieceView(None, sides=sides), corners, _kinds_of_side([*sides, *other_sides]), joined)
     return tostring(svg, encoding="unicode")
 
 
@@ -127,7 +127,8 @@ class _Drawing:
             self._draw_cell(cell)
         if self._is_map:
             self._draw_place_names()
-        bottom = self._draw_key(left, right, bottom)
+        bottom = self._draw_key_of_tiles(left, right, bottom)
+        bottom = self._draw_key_of_counters(left, right, bottom)
 
         width, height = math.ceil(right - left), math.ceil(bottom - top)
         size = {"width": str(width), "height": str(height)}
@@ -177,7 +178,9 @@ class _Drawing:
         """Adds the group of a cell or link, with all that can be said of it as its tooltip."""
         key = spot_key(spot.label, isinstance(spot, LinkView))
         group = add(self._svg, "g", data_spot=key)
-        contents = f"{self._heat.values.get(key, 0):.1f}" if self._heat else contents_in_words(spot)
+        contents = (
+            f"{self._heat.values.get(key, 0):.1f}" if self._heat else contents_in_words(spot, self._board.counter_name)
+        )
         texts = [spot.text, *(piece.face.text for piece in spot.pieces if piece.face)]
         add(group, "title").text = printable(". ".join([f"{spot.label}: {contents}", *filter(None, texts)]))
         return group
@@ -196,7 +199,7 @@ class _Drawing:
 
         is_tile = bool(cell.pieces and cell.pieces[-1].sides)
         if is_tile:
-            marks.draw_tile(group, cell.pieces[-1], self._corners, self._sides)
+            marks.draw_tile(group, cell.pieces[-1], self._corners, self._sides, self._board.joined)
             if number := self._tile_numbers.get(cell.label):
                 _corner_number(group, number, *(0.68 * way for way in self._corners[0]))
         elif not self._is_map:
@@ -302,7 +305,7 @@ class _Drawing:
             parts.append(_link_text(link))
         return " ".join(parts)
 
-    def _draw_key(self, left: float, right: float, top: float) -> float:
+    def _draw_key_of_tiles(self, left: float, right: float, top: float) -> float:
         """Says what the sides of the tiles are, under the board. Returns where the picture then ends."""
         if not self._sides:
             return top
@@ -321,6 +324,30 @@ class _Drawing:
             _corner_number(self._svg, "1", x + 7, y + 7)
             words, size = marks.fitted(self._number_name, 11, right - x - _KEY_ROW_HEIGHT)
             write(self._svg, words, x + _KEY_ROW_HEIGHT, y + 7, size, text_anchor="start")
+        if self._board.joined in self._sides:
+            y += _KEY_ROW_HEIGHT
+            words, size = marks.fitted(
+                f"A tile's {self._board.joined} sides join", 11, right - left - 2 * _MARGIN, smallest=7
+            )
+            write(self._svg, words, left + _MARGIN, y + 7, size, text_anchor="start")
+        return y + _KEY_ROW_HEIGHT + _MARGIN
+
+    def _draw_key_of_counters(self, left: float, right: float, top: float) -> float:
+        """Says whose counters the discs are, under the board. Returns where the picture then ends."""
+        spots = (*self._board.cells, *self._board.links)
+        seats = sorted({seat for spot in spots for seat, count in enumerate(spot.counters) if count})
+        if self._heat or not seats:
+            return top
+        x, y = left + _MARGIN, top
+        for seat in seats:
+            room = right - left - 2 * _MARGIN - _KEY_ROW_HEIGHT
+            words, size = marks.fitted(f"Seat {seat + 1}'s {self._board.counter_name}", 11, room)
+            width = _KEY_ROW_HEIGHT + marks.text_width(words, size) + _MARGIN
+            if x + width > right and x > left + _MARGIN:
+                x, y = left + _MARGIN, y + _KEY_ROW_HEIGHT
+            marks.seat_disc(self._svg, seat, x + 7, y + 7, 7)
+            write(self._svg, words, x + _KEY_ROW_HEIGHT, y + 7, size, text_anchor="start")
+            x += width
         return y + _KEY_ROW_HEIGHT + _MARGIN
 
 

@@ -225,6 +225,7 @@ class Game:
     name: str
     title: str
     about: str
+    how_to_play: Sequence[str] = ()
     players: range
     default_players: int
     why_not_players: Mapping[int, str] = field(default_factory=dict)

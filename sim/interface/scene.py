@@ -8,6 +8,7 @@ from sim.support.errors import InputError
 
 _SHAPES = ("square", "hex", "track", "map")
 EDGES = ("north", "east", "south", "west")
+COUNTER = "counter"
 
 
 def with_copies(name: str, copies: int) -> str:
@@ -120,6 +121,10 @@ class BoardView:
     owner: int | None = None
     edges: Sequence[int | None] = ()
     """The seats to which a grid's north, east, south and west edge belong, with None for one that is nobody's."""
+    counter_name: str = COUNTER
+    """What one of its counters is called. The plural adds an s."""
+    joined: str = ""
+    """The kind of side, if any, whose sides on one tile are joined to each other."""
 
     def __post_init__(self) -> None:
         if self.shape not in _SHAPES:

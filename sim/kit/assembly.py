@@ -81,9 +81,13 @@ def kit_game(
     kernels = tuple(filter(None, [*given.values(), *filter(_is_marked, functions), *course.rewritten]))
     has_partners = bool(members.get("teams") or members.get("cooperative"))
     own_secrets = (*members.get("hidden", ()), *members.get("hidden_at_times", ()))
+    about, *how_to_play = (
+        " ".join(part.split()) for part in inspect.cleandoc(file.get("__doc__") or title).split("\n\n")
+    )
     derived: dict[str, Any] = {
         "name": fold(title).replace(" ", "-"),
-        "about": " ".join((file.get("__doc__") or title).strip().split("\n\n")[0].split()),
+        "about": about,
+        "how_to_play": tuple(how_to_play),
         "default_players": min(4, players[-1]) if 4 >= players[0] else players[0],
         "settings": tuple(settings_of(rules)),
         "tables": tuple(tables_of(rules, partial(words.vocabulary_for, course.flow_of))),

@@ -111,6 +111,33 @@ def announce(*event: Any) -> None:
         hear(event)
 
 
+class PublicLine(str):
+    """A line that every seat may read."""
+
+    @property
+    def is_heading(self) -> bool:
+        return not self.endswith(".")
+
+    @property
+    def in_log(self) -> str:
+        """Returns the line as a log or a replay shows it: indented, unless it is a heading."""
+        return str(self) if self.is_heading else f"  {self}"
+
+
+@primitive
+def tell_all(sentence: str, *values: Any) -> None:
+    """Announces a line for every seat's log, with the values in place of each `{}`. Compiled code drops the call.
+
+    A line that does not end in a full stop is a heading.
+    """
+    announce(PublicLine(sentence.format(*values)))
+
+
+def public_line(event: Event) -> PublicLine | None:
+    """Returns the line of an event that comes from `tell_all`, or None for any other."""
+    return event[0] if event and isinstance(event[0], PublicLine) else None
+
+
 @contextlib.contextmanager
 def listening(hear: Callable[[Event], None] | None = None) -> Iterator[list[Event]]:
     """Collects what is announced in a list, or else hands each announcement to `hear` as it is made."""

@@ -163,6 +163,7 @@ TWINS: dict[Callable[..., Any], Callable[..., Typed]] = {
     kernels.lowest_bit: _lowest_bit,
     kernels.bit_count: _bit_count,
     kernels.announce: _announce,
+    kernels.tell_all: _announce,
     kernels.call_at: _call_at,
     streams.reseed: _reseed,
     streams.stream_total: _stream_total,

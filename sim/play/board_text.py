@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from sim.interface.scene import EDGES, BoardView, CellView, LinkView, PieceView, Spot, SpotView
+from sim.interface.scene import COUNTER, EDGES, BoardView, CellView, LinkView, PieceView, Spot, SpotView
 from sim.support.counting import counted
 
 EMPTY = "empty"
@@ -30,20 +30,20 @@ def is_empty(spot: SpotView) -> bool:
     return spot.owner is None and not any(spot.counters) and not spot.neutral and not spot.pieces
 
 
-def contents_in_words(spot: SpotView) -> str:
+def contents_in_words(spot: SpotView, counter_name: str = COUNTER) -> str:
     """Returns a spot's owner, its counters, and its pieces from the top down."""
     parts = [] if spot.owner is None else [f"Seat {spot.owner + 1}"]
-    parts += [f"{counted(count, 'counter')} of Seat {seat + 1}" for seat, count in enumerate(spot.counters) if count]
+    parts += [f"{counted(count, counter_name)} of Seat {seat + 1}" for seat, count in enumerate(spot.counters) if count]
     if spot.neutral:
-        parts.append(counted(spot.neutral, "counter"))
+        parts.append(counted(spot.neutral, counter_name))
     if spot.pieces:
         parts.append(" on ".join(_piece_in_words(piece) for piece in reversed(spot.pieces)))
     return ", ".join(parts) or EMPTY
 
 
-def spot_in_words(spot: SpotView) -> str:
+def spot_in_words(spot: SpotView, counter_name: str) -> str:
     """Returns a spot's label, with its contents in brackets."""
-    return f"{spot.label} ({contents_in_words(spot)})"
+    return f"{spot.label} ({contents_in_words(spot, counter_name)})"
 
 
 def changed_spots(before: BoardView | None, after: BoardView) -> dict[Spot, str]:
@@ -52,7 +52,7 @@ def changed_spots(before: BoardView | None, after: BoardView) -> dict[Spot, str]
     An owner, and pieces under counters, are named only if they are new.
     """
     old, new = spots_of(before) if before else {}, spots_of(after)
-    changed = {}
+    changed, counter_name = {}, after.counter_name
     for spot in new | old:
         nothing = SpotView(label=spot.label)
         was, now = old.get(spot, nothing), new.get(spot, nothing)
@@ -60,13 +60,14 @@ def changed_spots(before: BoardView | None, after: BoardView) -> dict[Spot, str]
             continue
         if was.owner == now.owner and now.pieces and was.pieces == now.pieces:
             counters = replace(now, owner=None, pieces=())
-            changed[spot] = f"{spot.label} (no counters)" if is_empty(counters) else spot_in_words(counters)
+            none_left = f"{spot.label} (no {counter_name}s)"
+            changed[spot] = none_left if is_empty(counters) else spot_in_words(counters, counter_name)
         elif was.owner == now.owner:
-            changed[spot] = spot_in_words(replace(now, owner=None))
+            changed[spot] = spot_in_words(replace(now, owner=None), counter_name)
         elif now.owner is None and not is_empty(now):
-            changed[spot] = f"{spot.label} (no owner, {contents_in_words(now)})"
+            changed[spot] = f"{spot.label} (no owner, {contents_in_words(now, counter_name)})"
         else:
-            changed[spot] = spot_in_words(now)
+            changed[spot] = spot_in_words(now, counter_name)
     return changed
 
 
@@ -86,8 +87,9 @@ def _piece_in_words(piece: PieceView) -> str:
 def board_lines(board: BoardView) -> list[str]:
     """Returns the board as it stands. On a grid, `S1` is Seat 1, `3xS1` its counters, and a bare number nobody's."""
     if board.shape in ("square", "hex") and board.cells and has_coordinates(board):
-        return [*_grid_lines(board), *_listed(_untold_by_the_grid(board))]
-    return _listed(spot for spot in (*board.cells, *board.links) if not is_empty(spot)) or [EMPTY]
+        return [*_grid_lines(board), *_listed(_untold_by_the_grid(board), board.counter_name)]
+    filled = (spot for spot in (*board.cells, *board.links) if not is_empty(spot))
+    return _listed(filled, board.counter_name) or [EMPTY]
 
 
 def printed_lines(board: BoardView) -> Iterator[str]:
@@ -117,10 +119,11 @@ def has_coordinates(board: BoardView) -> bool:
     return all(cell.x is not None and cell.y is not None for cell in board.cells)
 
 
-def _listed(spots: Iterable[SpotView]) -> list[str]:
+def _listed(spots: Iterable[SpotView], counter_name: str) -> list[str]:
     """Returns the spots in words, as many to a line as fit."""
     lines: list[str] = []
-    for words in map(spot_in_words, spots):
+    for spot in spots:
+        words = spot_in_words(spot, counter_name)
         if lines and len(lines[-1]) + len(words) < _LINE_LENGTH:
             lines[-1] += f", {words}"
         else:

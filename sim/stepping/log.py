@@ -5,18 +5,19 @@ told in full, and any other tells a seat only its own moves and what has changed
 """
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from sim.interface.game import Step
 from sim.interface.scene import Scene, Seen
+from sim.language.kernels import Event, public_line
 from sim.play.labels import label_of
 from sim.play.telling import narration, opening, result_lines, seat_names
 from sim.stepping.changes import changes
 from sim.stepping.fields import declared_fields
 from sim.stepping.moment import Moment, conceals
 from sim.stepping.moves import Labeller
-from sim.stepping.turns import apply_until_next_turn
+from sim.stepping.turns import apply_until_next_turn, ends_move
 from sim.stepping.views import true_scene, view_at
 
 OTHERS_MOVED = "Meanwhile:"
@@ -38,6 +39,7 @@ def _opening(first: Moment, seat: int) -> Iterator[str]:
         yield "The game starts from an arranged position."
     elif first.game.witness and not first.match.origin:
         yield from _witnessed(first.state, first, seat).lines
+        yield from _public_lines(first.play.events)
     elif first.match.origin or not conceals(first.game):
         yield from opening(first.play)
 
@@ -99,21 +101,35 @@ def _lines_of_move(moments: Sequence[Moment], seat: int) -> Iterator[str]:
     elif seen.move:
         yield f"Seat {mover + 1}: {label_of(before.match, before.state, after.move)}"
     yield from seen.lines
+    events = [event for moment in moments[1:] for event in moment.play.events]
+    if seen.changes and not seen.lines:
+        yield from _changes_by_turn(moments, events, seat)
+        return
+    # Lines of the witness, such as the sealed moves that are revealed, belong with all that follows them.
+    yield from _public_lines(events)
     if seen.changes:
-        # Lines of the witness, such as the sealed moves that are revealed, belong with all that follows them.
-        yield from _changes(before, until, seat) if seen.lines else _changes_by_turn(moments, seat)
+        yield from _changes(before, until, seat)
 
 
-def _changes_by_turn(moments: Sequence[Moment], seat: int) -> list[str]:
-    """Returns what has changed in the seat's sight, with what the next turn brings under a heading of its own."""
+def _public_lines(events: Iterable[Event]) -> list[str]:
+    return [line.in_log for line in map(public_line, events) if line]
+
+
+def _changes_by_turn(moments: Sequence[Moment], events: Sequence[Event], seat: int) -> list[str]:
+    """Returns the game's public lines and what has changed in the seat's sight.
+
+    What the next turn brings, or what follows one of the game's own headings, stands apart from the move.
+    """
     first, last = moments[0], moments[-1]
     as_turn_begins = _state_as_turn_begins(moments) if _scene_keeps_secrets(first, seat) else None
     if as_turn_begins is None:
-        return _changes(first, last, seat)
+        return _public_lines(events) + _changes(first, last, seat)
+    split = next(place for place, event in enumerate(events) if ends_move(first.game, event))
     between = true_scene(first, as_turn_begins, seat)
-    of_the_move = _differences(_in_sight(first, seat), between, first)
-    of_the_turn = _differences(between, _in_sight(last, seat), first)
-    heading = [f"Seat {as_turn_begins.active + 1}'s turn begins"] if of_the_turn else []
+    of_the_move = _public_lines(events[:split]) + _differences(_in_sight(first, seat), between, first)
+    of_the_turn = _public_lines(events[split:]) + _differences(between, _in_sight(last, seat), first)
+    needs_heading = of_the_turn and not public_line(events[split])
+    heading = [f"Seat {as_turn_begins.active + 1}'s turn begins"] if needs_heading else []
     return of_the_move + heading + of_the_turn
 
 

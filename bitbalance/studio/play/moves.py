@@ -44,6 +44,12 @@ def sides_in_sight(view: View) -> set[str]:
     return in_zones.union(*map(sides_on, view.boards))
 
 
+def tile_picture(sides: Sequence[str], view: View) -> str:
+    """Returns the SVG of a tile that is not on a board, drawn as the boards of this view draw theirs."""
+    joined = next((board.joined for board in view.boards if board.joined), "")
+    return draw_loose_tile(sides, sides_in_sight(view), joined)
+
+
 def move_views(view: View, moves: Sequence[Move], previews: Sequence[Preview]) -> list[MoveView]:
     """Returns the moves of the seat whose view this is. `previews` are those of the first so many."""
     describer = _Describer(view)
@@ -57,7 +63,6 @@ class _Describer:
     def __init__(self, view: View) -> None:
         self._view = view
         self._boards = {(board.name, board.owner): place for place, board in enumerate(view.boards)}
-        self._sides = sides_in_sight(view)
         self._cards = [(zone, face) for zone in view.zones for face in zone.cards if not face.name.isdigit()]
         # The longest name goes first, so that "A Carbon 2" is not also taken for "Carbon 2".
         names = sorted({face.name for _, face in self._cards}, key=len, reverse=True)
@@ -102,5 +107,5 @@ class _Describer:
     def _tile_laid(self, move: Move, preview: Preview) -> str | None:
         for spot, contents in preview.spots:
             if spot in move.spots[:1] and contents.pieces and contents.pieces[-1].sides:
-                return draw_loose_tile(contents.pieces[-1].sides, self._sides)
+                return tile_picture(contents.pieces[-1].sides, self._view)
         return None

@@ -7,14 +7,15 @@ number while the game goes on, since those could reveal hidden cards.
 from dataclasses import asdict, replace
 from typing import NotRequired, TypedDict
 
-from bitbalance.studio.play.moves import MoveView, sides_in_sight
+from bitbalance.studio.play.moves import MoveView, sides_in_sight, tile_picture
 from experiments.interactive.draft import CharacterDraft
 from experiments.interactive.live import GameInProgress
 from experiments.studies.impact.lookup import rows_named
-from reports.boards.picture import draw_board, draw_loose_tile
+from reports.boards.picture import draw_board
 from sim.interface.faces import row_in_words
 from sim.interface.scene import BoardView, Face
 from sim.play.board_text import printed_lines
+from sim.rules.ruleset import RuleSet
 
 
 class BoardPicture(TypedDict):
@@ -27,6 +28,14 @@ class BoardPicture(TypedDict):
     least_width: int
     printed: list[str]
     """The text on its cells, and where its links lead."""
+
+
+class SettingView(TypedDict):
+    """A setting, with the value that this game is played with."""
+
+    name: str
+    value: str
+    about: str
 
 
 class ReplayPosition(TypedDict):
@@ -42,6 +51,9 @@ class GameView(TypedDict):
     turn: int
     """Identifies this position. The page sends it back with a move, so that a stale click is refused."""
     players: int
+    how_to_play: list[str]
+    """The game's own summary of its rules, in paragraphs."""
+    settings: list[SettingView]
     view: dict[str, object]
     """The fields of `GameInProgress.view`, less its boards."""
     boards: list[BoardPicture]
@@ -110,9 +122,11 @@ def seat_view(game: GameInProgress, seat: int, turn: int) -> GameView:
     return GameView(
         turn=turn,
         players=game.players,
+        how_to_play=list(game.plan.game.how_to_play),
+        settings=_settings_of_play(game.plan.ruleset),
         view=asdict(replace(view, boards=())),
         boards=[_board_picture(board, sides) for board in view.boards],
-        tiles={face.name: draw_loose_tile(face.sides, sides) for face in faces if face.sides},
+        tiles={face.name: tile_picture(face.sides, view) for face in faces if face.sides},
         log=game.log(seat),
         moves=[],
         result=asdict(result) if result else None,
@@ -132,6 +146,15 @@ def draft_view(game: GameInProgress, draft: CharacterDraft, turn: int) -> DraftV
     is_open = all(character in in_sight for character in game.position().characters)
     taken = [card(name, f"Seat {seat + 1}") for seat, name in draft.taken.items() if is_open]
     return DraftView(turn=turn, taken=taken, offer=[card(name) for name in draft.offer])
+
+
+def _settings_of_play(ruleset: RuleSet) -> list[SettingView]:
+    """Returns the settings, less those of the draft of characters and the handicaps that are not in use."""
+    return [
+        SettingView(name=name, value=setting.column.show(ruleset[name]), about=setting.column.about)
+        for name, setting in ruleset.declared_settings.items()
+        if not (setting.before_play or (setting.is_handicap and ruleset[name] == setting.value))
+    ]
 
 
 def _board_picture(board: BoardView, sides: set[str]) -> BoardPicture:

@@ -2,14 +2,22 @@
 
 import numpy as np
 
-from sim.games.age_of_bitcoin.moves import Kind, detail_of, kind_of, move_of, slot_of
+from sim.games.age_of_bitcoin.components import PriceIcons
+from sim.games.age_of_bitcoin.moves import MAX_MOVES, Kind, detail_of, kind_of, move_of, slot_of
 from sim.games.age_of_bitcoin.play import market, portfolio
 from sim.games.age_of_bitcoin.play.actions import pending_cost, take_tokens
 from sim.games.age_of_bitcoin.play.crashes import has_crashed
-from sim.games.age_of_bitcoin.play.legal import most_tokens, payments
+from sim.games.age_of_bitcoin.play.legal import is_open, legal, most_tokens, must_rest, payments
 from sim.games.age_of_bitcoin.ruleset.building import TOKENS
 from sim.games.age_of_bitcoin.ruleset.vocabulary import Gain, Perk
-from sim.games.age_of_bitcoin.scoring import ability_points, income_of, score
+from sim.games.age_of_bitcoin.scoring import (
+    MAJORITIES,
+    PlayerMeasures,
+    ability_points,
+    income_of,
+    majority_points,
+    record_player,
+)
 from sim.games.age_of_bitcoin.state import (
     EMPTY,
     ROUNDS,
@@ -21,9 +29,10 @@ from sim.games.age_of_bitcoin.state import (
     Phase,
     Seat,
     investments_of,
+    room,
 )
-from sim.games.common.wording import Entries, Wording, unseen
-from sim.interface.faces import listed_in_words
+from sim.games.common.wording import Entries, Wording, points_by_kind, unseen
+from sim.interface.faces import SEPARATOR, listed_in_words
 from sim.interface.scene import Face
 from sim.language.kernels import bits
 from sim.language.records import Array
@@ -31,6 +40,16 @@ from sim.support.names import spoken
 
 _ASSETS = ("Bitcoin", "gold", "investment", "learning", "machine")
 _FOMO = [f"{name} FOMO" for name in _ASSETS[:TRACKS]]
+# What each majority counts, in the order of `Count`.
+_MAJORITIES = ("Bitcoin", "gold", "investments", "cash")
+# The move that buys with each action, and its words, in the order of `Asset`.
+_PURCHASES = (
+    (Kind.BUY_BITCOIN, "buying Bitcoin"),
+    (Kind.BUY_GOLD, "buying gold"),
+    (Kind.BUY_INVESTMENT, "buying an investment"),
+    (Kind.LEARN, "learning"),
+    (Kind.BUY_MACHINE, "a machine"),
+)
 
 
 class Narration(Wording):
@@ -56,14 +75,14 @@ class Narration(Wording):
     }
     explanations = {
         Kind.REST: "You take no more actions this round. The order of resting is the next round's turn order.",
-        Kind.BUY_BITCOIN: "{move:later_amount}",
-        Kind.SELL_BITCOIN: "{move:later_amount}",
+        Kind.BUY_BITCOIN: "Each costs the price plus its market fee, less any discount. {move:later_amount}",
+        Kind.SELL_BITCOIN: "Each fetches the price {seller_fee} its market fee. {move:later_amount}",
         Kind.BUY_GOLD: "{move:later_amount}",
         Kind.SELL_GOLD: "{move:later_amount}",
         Kind.BUY_MACHINE: "As each round ends you roll a die, and a low roll mines a Bitcoin if you have room for it.",
     }
     prompts = {
-        Phase.TURN: "Move your worker to another action, or rest.",
+        Phase.TURN: "{turn_prompt}",
         Phase.AMOUNT: "{trade} how much {player.action:asset}?",
         Phase.PAYMENT: "How do you pay ${owed} for {chosen_card}? Bitcoin gives no change.",
         Phase.LESSON: "Which trust do you gain from {chosen_card}?",
@@ -73,6 +92,44 @@ class Narration(Wording):
     recapped += ("character", "cash", "Bitcoin", "gold", "machines", "investments")
     trade = property(lambda self: "Buy" if self.state.pending in (Kind.BUY_BITCOIN, Kind.BUY_GOLD) else "Sell")
     owed = property(lambda self: pending_cost(self.state, self.rules))
+    seller_fee = property(lambda self: "plus" if self.ruleset["seller_fee"] == "added" else "less")
+
+    @property
+    def turn_prompt(self) -> str:
+        """Returns the question of a turn, with the reason for each action or purchase that is not on offer."""
+        if must_rest(self.state, self.rules, self.player):
+            return "You have had your last action of this round, so you rest."
+        moves = np.zeros(MAX_MOVES, np.int64)
+        offered = {kind_of(move) for move in moves[: legal(self.state, self.rules, moves)]}
+        missing = []
+        for action, (kind, purchase) in enumerate(_PURCHASES):
+            if reason := self._why_closed(action):
+                missing.append(f"the {_ASSETS[action]} action ({reason})")
+            elif kind not in offered:
+                missing.append(f"{purchase} ({self._why_not_bought(action)})")
+        question = "Move your worker to another action, or rest."
+        return f"{question} Not open to you: {', '.join(missing)}." if missing else question
+
+    def _why_closed(self, action: int) -> str:
+        """Returns why the mover's worker cannot go to an action, or nothing if it can."""
+        if is_open(self.state, self.rules, self.player, action):
+            return ""
+        if self.player.action == action:
+            return "your worker is there"
+        if self.state.workers[action] >= self.rules.action_spaces[action]:
+            return "no space is free"
+        return "it has crashed"
+
+    def _why_not_bought(self, action: int) -> str:
+        """Returns why the mover can buy nothing with an action that is open."""
+        if action <= Asset.INVESTMENT and room(self.player, action) <= 0:
+            return "your trust has no room"
+        if action == Asset.MACHINE and self.player.machines >= self.rules.machines_for_sale:
+            return "you have them all"
+        is_sold_out = action == Asset.BITCOIN and self.state.market.tokens == 0
+        if is_sold_out or (action == Asset.INVESTMENT and not self._investments_for_sale()):
+            return "none is for sale"
+        return "you cannot pay"
 
     @property
     def chosen_card(self) -> str:
@@ -135,7 +192,9 @@ class Narration(Wording):
         return _ASSETS[asset]
 
     def lesson(self, lesson: int) -> str:
-        return "Bitcoin and global" if lesson == Lesson.BITCOIN_AND_GLOBAL else _ASSETS[lesson]
+        return (
+            "Bitcoin trust and global trust each" if lesson == Lesson.BITCOIN_AND_GLOBAL else f"{_ASSETS[lesson]} trust"
+        )
 
     def gain(self, what: int) -> str:
         return spoken(Gain(what).name).replace("bitcoin", "Bitcoin")
@@ -148,20 +207,46 @@ class Narration(Wording):
         slots = enumerate(display.slots[: ROWS * display.columns])
         return [self.face(table, card, f"fee ${fees[slot % ROWS]}") for slot, card in slots if card != EMPTY]
 
+    def _investments_for_sale(self) -> list[Face]:
+        return self._for_sale("investments", self.state.investments, self.rules.investment_fees)
+
+    def _price_icons(self) -> str:
+        """Returns the FOMO steps that raise a price, with any exceptions that the settings make."""
+        rules = self.rules
+        bitcoin, gold, *_ = (listed_in_words(np.diff(icons).nonzero()[0] + 1) for icons in rules.icons_up_to)
+        parts = [f"Bitcoin: {bitcoin or 'none'}", f"gold: {gold or 'none'}"]
+        if rules.price_icons == PriceIcons.TRADING_ONLY:
+            parts.append("only in a trade")
+        elif rules.price_icons == PriceIcons.FINAL_SPACE:
+            parts.append("only where the marker stops")
+        if rules.selling_lowers_price:
+            parts.append("a sale lowers it instead")
+        return "; ".join(parts)
+
+    def _score_card(self, seat: int, points: PlayerMeasures) -> Face:
+        """Returns the parts of a seat's WP, with each majority that pays."""
+        state, rules = self.state, self.rules
+        parts = [f"{kind.capitalize()}: {wp}" for kind, wp in points_by_kind(points).items() if kind != "majority"]
+        awards = (majority_points(state, rules, state.seats[seat], counter) for counter in range(MAJORITIES))
+        parts += [f"Majority in {name}: {award}" for name, award in zip(_MAJORITIES, awards, strict=True) if award]
+        return Face(f"WP of {self.seat(seat)}", SEPARATOR.join(parts))
+
     def table(self) -> Entries:
         state, rules = self.state, self.rules
-        bitcoin, gold, *_ = (listed_in_words(np.diff(icons).nonzero()[0] + 1) for icons in rules.icons_up_to)
+        first, second = rules.majority_points
         return {
             "round": f"{state.round + 1} of {ROUNDS}",
             "turn order": ", ".join(map(self.seat, state.order[: rules.players])),
             "Bitcoin price": state.market.price,
             "Bitcoin in the market": f"{state.market.tokens} of {rules.market_size}",
+            "fee on the next Bitcoin": rules.bitcoin_fees[state.market.tokens - 1] if state.market.tokens else None,
             "gold price": state.gold_price,
             "inflation": state.inflation,
             "global trust": f"level {state.trust_level}, space {state.global_trust}",
             **{name: self._fomo(track) for track, name in enumerate(_FOMO)},
-            "FOMO steps that move the price": f"Bitcoin: {bitcoin or 'none'}; gold: {gold or 'none'}",
-            "investments for sale": self._for_sale("investments", state.investments, rules.investment_fees),
+            "FOMO steps that raise the price": self._price_icons(),
+            f"majorities in {listed_in_words(_MAJORITIES)}": f"{first} WP for the most, {second} for the second most",
+            "investments for sale": self._investments_for_sale(),
             "learning for sale": self._for_sale("learning", state.learning, rules.learning_fees),
             "investment deck": unseen(state.investments.deck.left),
             "news": [self.face("news", state.news_card)] if state.round else None,
@@ -176,9 +261,11 @@ class Narration(Wording):
             self.card(card, f"{note}, {points + ability_points(state, rules, player, card)} WP")
             for card, points, note in zip(player.cards, printed, notes, strict=False)
         )
+        scored = PlayerMeasures()
+        record_player(state, rules, player, scored)
         return {
             "character": [sheet],
-            "WP if the game ended now": score(state, rules, player),
+            "WP if the game ended now": scored.score,
             "cash": player.cash,
             "income": income_of(state, rules, player),
             "experience": player.experience,
@@ -190,4 +277,5 @@ class Narration(Wording):
             if player.resting
             else (*(f"on {name}" for name in _ASSETS), "not placed")[player.action],
             "investments": investments,
+            "scoring": [self._score_card(seat, scored)],
         }

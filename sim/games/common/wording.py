@@ -109,6 +109,9 @@ class Wording(string.Formatter):
     def nth(self, place: int) -> int:
         return place + 1
 
+    def signed(self, amount: int) -> str:
+        return f"+{amount}" if amount >= 0 else f"−{-amount}"
+
     def face(self, table: str, row: int, note: str = "") -> Face:
         return replace(face_of(self.ruleset, table, row), note=note)
 
@@ -224,7 +227,13 @@ def _news(old: Any, new: Zone | Gauge) -> Zone | Gauge | None:
 def _points(scoring: Any, step: Step) -> Iterator[str]:
     rows = [scoring.PlayerMeasures() for _ in step.names]
     scoring.finish(step.after, step.rules, scoring.GameMeasures(), rows)
-    kinds = [field.name for field in fields_of(scoring.PlayerMeasures) if field.note and field.note.points]
-    for name, row in zip(step.names, rows, strict=True) if kinds else ():
-        parts = [f"{spoken(kind).removesuffix(' points')} {getattr(row, kind)}" for kind in kinds if getattr(row, kind)]
-        yield f"{name}'s points: {', '.join(parts) or 'none'}."
+    for name, row in zip(step.names, rows, strict=True):
+        if by_kind := points_by_kind(row):
+            parts = [f"{kind} {points}" for kind, points in by_kind.items() if points]
+            yield f"{name}'s points: {', '.join(parts) or 'none'}."
+
+
+def points_by_kind(row: Any) -> dict[str, int]:
+    """Returns the measures of a player's row that add up to the score, by their names in words."""
+    kinds = [field.name for field in fields_of(type(row)) if field.note and field.note.points]
+    return {spoken(kind).removesuffix(" points"): int(getattr(row, kind)) for kind in kinds}

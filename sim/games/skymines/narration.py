@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from sim.games.common.wording import Entries, Wording, unseen
+from sim.games.common.wording import Entries, Wording, points_by_kind, unseen
+from sim.games.skymines.components import PlanRewards
 from sim.games.skymines.moves import Move, kind_of, subject_of
 from sim.games.skymines.play.expansion import entry_cost
 from sim.games.skymines.play.markers import markers_left
@@ -11,6 +12,7 @@ from sim.games.skymines.play.piles import cards_in_row, cheapest_space, open_slo
 from sim.games.skymines.play.redeal import held_by
 from sim.games.skymines.play.tracks import track_of
 from sim.games.skymines.ruleset import card_texts
+from sim.games.skymines.scoring import PlayerMeasures, record_points
 from sim.games.skymines.state import (
     COMPANIES,
     COMPANY_NAMES,
@@ -26,9 +28,10 @@ from sim.games.skymines.state import (
     Seat,
     State,
 )
-from sim.interface.faces import SEPARATOR, ability_text
+from sim.interface.faces import SEPARATOR, ability_text, listed_in_words
 from sim.interface.scene import BoardView, CellView, Face, LinkView, PieceView, Spot
 from sim.language.kernels import bits
+from sim.language.records import Array
 from sim.support.counting import counted
 from sim.support.names import spoken
 
@@ -41,6 +44,20 @@ _STOPPING = {
     Phase.TOLL: "You pay nothing, and lose the steps that are left on this track.",
     Phase.ENTERING: "The energy that is left is lost, and you gain the rewards of the sectors entered.",
 }
+
+
+def _progress(position: int, end: int, coins: Array) -> str:
+    """Returns a position on the tank or the research track, what it is worth, and where it is next worth more."""
+    words = f"{position} of {end}, worth {counted(coins[position], 'coin')}"
+    higher = next((later for later in range(position + 1, end + 1) if coins[later] > coins[position]), None)
+    return words if higher is None else f"{words} ({coins[higher]} at {higher})"
+
+
+def _score_in_words(points: PlayerMeasures) -> str:
+    """Returns the parts of a score as the text of a card."""
+    names = {"cash": "Coins", "tank": "Helium", "research": "Screens uploaded"}
+    names |= {name.lower(): f"{name} shares" for name in COMPANY_NAMES}
+    return SEPARATOR.join(f"{names[kind]}: {coins}" for kind, coins in points_by_kind(points).items())
 
 
 class Narration(Wording):
@@ -73,8 +90,14 @@ class Narration(Wording):
     explanations = {
         Move.PLAN: "It lies face down until all have planned. You use it in this round.",
         Move.LEAVE_EMPTY: "{leaving_empty}",
-        Move.RESOURCES: "Each unit is a step on a company's track, or goes towards the price of one card.",
-        Move.CASH_IN: "All the points that are left become coins.",
+        Move.RESOURCES: (
+            "Each unit is a step on a company's track, or goes towards the price of one card.{subject:addable}"
+        ),
+        Move.MARKER: "It takes one of your markers, and costs {subject:marker_cost}.",
+        Move.BUY: "The card {subject:cards} goes to your hand.",
+        Move.SELL: "You get its printed cost and {state.turn.sale_premium:#coin} more.",
+        Move.UPLOAD: "{subject:upload_reward}",
+        Move.CASH_IN: "All the points that are left become coins, at {rules.point_coins:#coin} for each.",
         Move.EXPAND: "It uses {energy_cards:cards+}, for outposts that can make a share of it worth more.",
         Move.RESEARCH: "You upload as many of your next screens as your face-up cards allow, or none.",
         Move.DROP_OUT: "You take no more turns this round, and each card that you planned goes to a row.",
@@ -82,7 +105,8 @@ class Narration(Wording):
         Move.PAY_TOLL: "You then take the steps that are left.",
         Move.ENTER: "{subject:sector_reward}",
         Move.TAKE_OUTPOST: (
-            "It uncovers {subject:uncovered} in the {state.turn.company:company} station.{expansion_ends}"
+            "It uncovers {subject:uncovered} in the {state.turn.company:company} station."
+            " {subject:rest_of_column}{expansion_ends}"
         ),
         Move.RETURN_OUTPOST: "It covers {subject:covered_coins} in the {state.turn.ousted:company} station.",
         Move.TAKE_PLAN: "It costs {subject:plan_price}. You put it on a screen once your points are spent.",
@@ -94,12 +118,12 @@ class Narration(Wording):
         Phase.SETTING_ASIDE: "Which card starts your next collection row?",
         Phase.PLANNING: "Plan card {slot_in_words} for this round.",
         Phase.ACTION: "Use a face-up card, put down a marker, or drop out of the round.",
-        Phase.SPENDING: "Spend {state.turn.units:#unit}{spending}.",
+        Phase.SPENDING: "Spend {state.turn.units:#unit}{spending}.{adding}",
         Phase.TOLL: "A toll halts your steps with {state.turn.company:company}. Do you pay it?",
         Phase.ENTERING: "Where does {state.turn.company:company} expand, with {state.turn.units} energy?",
         Phase.TAKING_OUTPOST: "Which column gives the outpost for {state.turn.sector:sectors}?",
         Phase.RETURNING_OUTPOST: "Which column takes back the ousted outpost of {state.turn.ousted:company}?",
-        Phase.UPLOADING: "How many screens do you upload?",
+        Phase.UPLOADING: "How many screens do you upload?{last_reward_only}",
         Phase.SPENDING_POINTS: "Spend {state.turn.points:#research point} on plans, or cash in.",
         Phase.PLACING: "On which screen do you put {placing:plans}? You upload your screens in order.",
         Phase.BUYING: "Buy one card of the display with coins, or stop.",
@@ -113,8 +137,12 @@ class Narration(Wording):
 
     @property
     def energy_cards(self) -> list[int]:
+        return self._face_up(Kind.ENERGY)
+
+    def _face_up(self, *kinds: int) -> list[int]:
+        """Returns the mover's face-up cards of these kinds."""
         face_up = (self.player.played[place] for place in bits(self.player.face_up))
-        return [card for card in face_up if self.rules.cards[card].kind == Kind.ENERGY]
+        return [card for card in face_up if self.rules.cards[card].kind in kinds]
 
     @property
     def expansion_ends(self) -> str:
@@ -136,6 +164,41 @@ class Narration(Wording):
         """Returns what the units can still be spent on."""
         return " on steps, and on one card at most" if self.state.turn.may_buy else " on steps"
 
+    @property
+    def adding(self) -> str:
+        """Returns the offer to add further cards to a resource action, while it stands."""
+        turn = self.state.turn
+        names = self._joining(turn.resource) if turn.may_add else []
+        return f" Before you spend any, you may add {listed_in_words(names)}." if names else ""
+
+    def addable(self, card: int) -> str:
+        """Returns which cards can still join the resource action, once this one is used."""
+        state = self.state
+        names = self._joining(self.rules.cards[card].kind if state.phase == Phase.ACTION else state.turn.resource)
+        names.remove(self.format_field(card, "cards"))
+        return f" You can then add {listed_in_words(names)} to the same action." if names else ""
+
+    def _joining(self, resource: int) -> list[str]:
+        """Returns the names of the face-up cards that can go into an action with this resource."""
+        return [self.format_field(card, "cards") for card in self._face_up(resource, Kind.BOOST)]
+
+    def marker_cost(self, space: int) -> str:
+        return counted(self.rules.spaces[space].cost, "coin")
+
+    @property
+    def last_reward_only(self) -> str:
+        return "" if self.rules.plan_rewards == PlanRewards.EVERY else " Only the last one gives its reward."
+
+    def upload_reward(self, screens: int) -> str:
+        """Returns whose rewards an upload of so many screens earns."""
+        first = self.player.uploaded + 1
+        names = [self._plan(plan, "").name for plan in self.player.screens[first : first + screens]]
+        if not names:
+            return "You gain only what the scientist gives."
+        if len(names) == 1 or self.rules.plan_rewards == PlanRewards.EVERY:
+            return f"You gain the reward of {listed_in_words(names)}."
+        return f"You gain the reward of {names[-1]}, but not of {listed_in_words(names[:-1])}."
+
     def sector_reward(self, sector: int) -> str:
         reward = ability_text(self.ruleset.tables["sectors"][sector], "reward")
         return f"When the expansion ends, you gain: {reward}." if reward else "It has no reward."
@@ -146,6 +209,20 @@ class Narration(Wording):
     def uncovered(self, column: int) -> str:
         company = self.state.turn.company
         return counted(self.rules.stations[company].icons[column, self.state.companies[company].vacant[column]], _ICON)
+
+    def rest_of_column(self, column: int) -> str:
+        """Returns what the outposts after this one will uncover."""
+        later = self._covered_icons(self.state.turn.company, column)[1:]
+        if not later:
+            return "That empties the column."
+        return f"The next outposts of this column uncover {listed_in_words(later)}, in that order."
+
+    def _covered_icons(self, company: int, column: int) -> list[int]:
+        """Returns the coin icons under the outposts of a column, from the next to be taken."""
+        holder, station = self.state.companies[company], self.rules.stations[company]
+        return station.icons[
+            column, holder.vacant[column] : station.length[column] - holder.last_vacant[column]
+        ].tolist()
 
     def covered_coins(self, column: int) -> str:
         company = self.state.turn.ousted
@@ -230,13 +307,12 @@ class Narration(Wording):
 
     def _station(self, company: int) -> Face:
         """Returns a station, with the coins under the outposts of each column from the next to be taken."""
-        holder, station = self.state.companies[company], self.rules.stations[company]
         columns = [
             "Each uncovered coin icon adds 1 to the value of a share",
             "Icons under the outposts, the next first:",
         ]
-        for column in range(station.columns):
-            icons = station.icons[column, holder.vacant[column] : station.length[column] - holder.last_vacant[column]]
+        for column in range(self.rules.stations[company].columns):
+            icons = self._covered_icons(company, column)
             columns.append(f"Column {column + 1}: {', '.join(map(str, icons)) or 'empty'}")
         return Face(f"{COMPANY_NAMES[company]} station", SEPARATOR.join(columns))
 
@@ -279,17 +355,20 @@ class Narration(Wording):
         face_up = [player.played[place] for place in (range(PLACES) if is_planning else bits(player.face_up))]
         used = (Counter(player.played.tolist()) - Counter(face_up)).elements()
         screens = [(n, plan) for n, plan in enumerate(player.screens[: rules.screens + 1]) if n > player.uploaded]
-        perks = [f"{spoken(perk.name)} +{player.perks[perk]}" for perk in Perk if player.perks[perk]]
-        turn, research_coins = self.state.turn, rules.research_coins[player.uploaded]
+        perks = [card_texts.perk(perk, player.perks[perk]) for perk in Perk if player.perks[perk]]
+        turn, points = self.state.turn, PlayerMeasures()
+        record_points(self.state, rules, player, points)
         used_note = "" if player.dropped_out else "used"
         to_place = turn.plans[turn.plans_placed : turn.plans_taken] if seat == self.state.active else ()
         return {
+            "score if the game ended now": points.score,
             "coins": player.coins,
             **{f"{name} track": space for name, space in zip(COMPANY_NAMES, player.position, strict=True)},
             **dict(zip(_SHARES, player.shares, strict=True)),
-            "helium": f"{player.helium} of {rules.tank_end}, worth {rules.tank_coins[player.helium]} coins",
-            "screens uploaded": f"{player.uploaded} of {rules.screens}, worth {research_coins} coins",
-            "markers left": "dropped out" if player.dropped_out else markers_left(rules, player),
+            "helium": _progress(player.helium, rules.tank_end, rules.tank_coins),
+            "screens uploaded": _progress(player.uploaded, rules.screens, rules.research_coins),
+            "markers left": None if player.dropped_out else markers_left(rules, player),
+            "status": "dropped out of this round" if player.dropped_out else None,
             "bonuses": ", ".join(perks) or None,
             "hand": self._cards(sorted(held_by(player)) if is_secret else player.hand[: player.hand_size]),
             "action area": self._cards(player.played[SLOTS:] if is_secret else face_up) + self._cards(used, used_note),
@@ -298,4 +377,5 @@ class Narration(Wording):
             "screens ahead": [self._plan(plan, f"screen {screen}") for screen, plan in screens if plan != NOTHING],
             "own spaces": [self.face("spaces", n) for n in bits(player.spaces & ~rules.board_spaces)] or None,
             "token": [self.face("tokens", player.token)],
+            "scoring": [Face(f"Score of {self.seat(seat)}", _score_in_words(points))],
         }

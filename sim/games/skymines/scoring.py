@@ -73,6 +73,19 @@ def _company_result(state: State, rules: Rules, company: int) -> tuple[int, int,
 
 
 @kernel
+def record_points(state: State, rules: Rules, player: Seat, row: PlayerMeasures) -> None:
+    """Fills in the player's score and its parts, as they would be if the game ended now."""
+    row.cash = player.coins
+    row.astrogo = _holding(state, player, Gain.ASTROGO)
+    row.tawac = _holding(state, player, Gain.TAWAC)
+    row.skymine = _holding(state, player, Gain.SKYMINE)
+    row.minerva = _holding(state, player, Gain.MINERVA)
+    row.tank = rules.tank_coins[player.helium]
+    row.research = rules.research_coins[player.uploaded]
+    row.score = row.cash + row.astrogo + row.tawac + row.skymine + row.minerva + row.tank + row.research
+
+
+@kernel
 def finish(state: State, rules: Rules, game: GameMeasures, rows: list[PlayerMeasures]) -> None:
     game.astrogo_track, game.astrogo_value, game.astrogo_shares = _company_result(state, rules, Gain.ASTROGO)
     game.tawac_track, game.tawac_value, game.tawac_shares = _company_result(state, rules, Gain.TAWAC)
@@ -80,14 +93,7 @@ def finish(state: State, rules: Rules, game: GameMeasures, rows: list[PlayerMeas
     game.minerva_track, game.minerva_value, game.minerva_shares = _company_result(state, rules, Gain.MINERVA)
     for seat in range(rules.players):
         player, row = state.seats[seat], rows[seat]
-        row.cash = player.coins
-        row.astrogo = _holding(state, player, Gain.ASTROGO)
-        row.tawac = _holding(state, player, Gain.TAWAC)
-        row.skymine = _holding(state, player, Gain.SKYMINE)
-        row.minerva = _holding(state, player, Gain.MINERVA)
-        row.tank = rules.tank_coins[player.helium]
-        row.research = rules.research_coins[player.uploaded]
-        row.score = row.cash + row.astrogo + row.tawac + row.skymine + row.minerva + row.tank + row.research
+        record_points(state, rules, player, row)
         row.helium, row.screens, row.slots = player.helium, player.uploaded, bit_count(open_slots(rules, player))
         row.cards_bought, row.outposts = player.cards_bought, player.outposts_placed
     best_score_wins(rows)

@@ -3,15 +3,17 @@
 import functools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import Any
 
-from sim.interface.scene import EDGES
+from sim.interface.scene import COUNTER, EDGES
 from sim.kit.boards.board import Board
 from sim.kit.boards.grids import Geometry, Grid, GrowingGrid
 from sim.kit.boards.maps import Map
 from sim.kit.boards.tracks import TrackBoard
 from sim.kit.parts.piles import SeenBy
 from sim.kit.rows import Row
+from sim.support.names import spoken
 
 MAX_HEIGHT = 100
 Size = int | str
@@ -59,6 +61,8 @@ class BoardPlan:
     stacks: Stacks | None = None
     link_stacks: Stacks | None = None
     edges: tuple[int | None, ...] = ()
+    counter_name: str = COUNTER
+    joined: str = ""
 
 
 def _stacks(pieces: Any, height: int, seen_by: SeenBy) -> Stacks | None:
@@ -82,6 +86,15 @@ def _edges(edges: Mapping[str, int] | None) -> tuple[int | None, ...]:
     return tuple(edges.get(edge) for edge in EDGES)
 
 
+def _side_name(side: IntEnum | None) -> str:
+    """Returns a kind of side as a view names it, or nothing for None."""
+    if side is None:
+        return ""
+    if not isinstance(side, IntEnum):
+        raise TypeError("joined= takes a kind of side, as in Side.MEADOW")
+    return spoken(side.name)
+
+
 def square_grid(
     columns: Size,
     rows: Size,
@@ -91,10 +104,21 @@ def square_grid(
     height: int = 1,
     seen_by: SeenBy = SeenBy.EVERYONE,
     edges: Mapping[str, int] | None = None,
+    counter_name: str = COUNTER,
+    joined: IntEnum | None = None,
 ) -> Any:
     """Declares a grid of squares. With `diagonals`, squares that touch at a corner are neighbours too."""
     geometry = Geometry.SQUARES_WITH_DIAGONALS if diagonals else Geometry.SQUARES
-    return BoardPlan(Grid, columns, rows, geometry, stacks=_stacks(pieces, height, seen_by), edges=_edges(edges))
+    return BoardPlan(
+        Grid,
+        columns,
+        rows,
+        geometry,
+        stacks=_stacks(pieces, height, seen_by),
+        edges=_edges(edges),
+        counter_name=counter_name,
+        joined=_side_name(joined),
+    )
 
 
 def hex_grid(
@@ -106,21 +130,45 @@ def hex_grid(
     height: int = 1,
     seen_by: SeenBy = SeenBy.EVERYONE,
     edges: Mapping[str, int] | None = None,
+    counter_name: str = COUNTER,
+    joined: IntEnum | None = None,
 ) -> Any:
     """Declares a rhombus of hexes. With `hexagon`, its two sharp corners are cut off."""
     if hexagon and (columns != rows or (isinstance(columns, int) and columns % 2 == 0)):
         raise TypeError("a hexagon has as many columns as rows, and their number is odd")
     return BoardPlan(
-        Grid, columns, rows, Geometry.HEXES, hexagon, stacks=_stacks(pieces, height, seen_by), edges=_edges(edges)
+        Grid,
+        columns,
+        rows,
+        Geometry.HEXES,
+        hexagon,
+        stacks=_stacks(pieces, height, seen_by),
+        edges=_edges(edges),
+        counter_name=counter_name,
+        joined=_side_name(joined),
     )
 
 
 def growing_grid(
-    pieces: type[Row], *, most: int = 72, hexes: bool = False, height: int = 1, seen_by: SeenBy = SeenBy.EVERYONE
+    pieces: type[Row],
+    *,
+    most: int = 72,
+    hexes: bool = False,
+    height: int = 1,
+    seen_by: SeenBy = SeenBy.EVERYONE,
+    counter_name: str = COUNTER,
+    joined: IntEnum | None = None,
 ) -> Any:
     """Declares a grid with no edge, on which up to `most` tiles are laid."""
     geometry = Geometry.HEXES if hexes else Geometry.SQUARES
-    return BoardPlan(GrowingGrid, most, geometry=geometry, stacks=_stacks(pieces, height, seen_by))
+    return BoardPlan(
+        GrowingGrid,
+        most,
+        geometry=geometry,
+        stacks=_stacks(pieces, height, seen_by),
+        counter_name=counter_name,
+        joined=_side_name(joined),
+    )
 
 
 def track_of(
@@ -131,11 +179,19 @@ def track_of(
     pieces: type[Row] | None = None,
     height: int = 1,
     seen_by: SeenBy = SeenBy.EVERYONE,
+    counter_name: str = COUNTER,
 ) -> Any:
     """Declares a track of so many squares, or of one for each row of a table."""
     if isinstance(names, str) or len(set(names)) != len(names) or not all(isinstance(name, str) for name in names):
         raise TypeError("names= takes a different name for each square")
-    return BoardPlan(TrackBoard, squares, loops=loop, names=tuple(names), stacks=_stacks(pieces, height, seen_by))
+    return BoardPlan(
+        TrackBoard,
+        squares,
+        loops=loop,
+        names=tuple(names),
+        stacks=_stacks(pieces, height, seen_by),
+        counter_name=counter_name,
+    )
 
 
 def map_of(
@@ -146,7 +202,8 @@ def map_of(
     link_pieces: type[Row] | None = None,
     height: int = 1,
     seen_by: SeenBy = SeenBy.EVERYONE,
+    counter_name: str = COUNTER,
 ) -> Any:
     """Declares a map of the places and the links in the tables of these names."""
     on_places, on_links = (_stacks(each, height, seen_by) for each in (pieces, link_pieces))
-    return BoardPlan(Map, places, links=links, stacks=on_places, link_stacks=on_links)
+    return BoardPlan(Map, places, links=links, stacks=on_places, link_stacks=on_links, counter_name=counter_name)

@@ -45,7 +45,9 @@ class _Viewer:
         links = [self._link(link) for link in range(len(board.links))] if plan.links else []
         shown = {cell.label for cell in cells}
         links = [link for link in links if {link.start, link.end} <= shown]
-        return BoardView(spoken(self.site.name), shape, cells, links, plan.loops, owner, plan.edges)
+        return BoardView(
+            spoken(self.site.name), shape, cells, links, plan.loops, owner, plan.edges, plan.counter_name, plan.joined
+        )
 
     def _cell(self, cell: int) -> CellView:
         site, board = self.site, self.board

@@ -15,7 +15,7 @@ from sim.kit.parts.happenings import Happening
 from sim.kit.parts.pieces import Dice, Spaces
 from sim.kit.parts.piles import Cards, SeenBy
 from sim.kit.rows import CHARACTERS
-from sim.language.kernels import Event, listening
+from sim.language.kernels import Event, listening, public_line
 
 # Where more cards than this go face down together, as in a reshuffle, only their number is told.
 _MOST_NAMED_FACE_DOWN = 5
@@ -72,7 +72,8 @@ def _is_of_a_component(event: Event) -> bool:
 
 
 def _announced(event: Event) -> str:
-    return "  " + " ".join(map(str, event))
+    line = public_line(event)
+    return line.in_log if line else "  " + " ".join(map(str, event))
 
 
 def _deed(source: _Part | None, target: _Part) -> _Deed:

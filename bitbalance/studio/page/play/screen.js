@@ -1,7 +1,7 @@
 // The Play screen: taking a seat, the moves, the log, and the controls of a stored game.
 
 import { h } from "../common/dom.js";
-import { button, choice, problems, progress, range, rulesInWords, seatName } from "../common/parts.js";
+import { button, capital, choice, problems, progress, range, rulesInWords, seatName, spoken } from "../common/parts.js";
 import { act, change, state } from "../common/server.js";
 import { draft } from "./draft.js";
 import { log } from "./log.js";
@@ -91,6 +91,13 @@ function outcome({ result, view, stored, deal }) {
   return h("section.outcome", { role: "status" }, h("h2", result.success === null && !winners.length ? "Game over." : `Game over. ${result.success === null ? won : together}.`), result.capped && h("p.quiet", "The game hit its cap on moves."), h("table", h("tbody", result.scores.map(line))), deal !== undefined && h("p.quiet", `This was deal ${deal}.`));
 }
 
+// The game's own summary of its rules, and the settings that this game is played with.
+function howToPlay({ how_to_play: paragraphs, settings }) {
+  if (!paragraphs.length && !settings.length) return null;
+  const line = ({ name, value, about }) => h("li", h("strong", `${capital(spoken(name))}: ${value || "none"}.`), ` ${about}`);
+  return h("details.how-to-play", h("summary", paragraphs.length ? "How to play, and the settings" : "The settings"), paragraphs.map((words) => h("p", words)), h("ul", settings.map(line)));
+}
+
 export function view() {
   const { rules, [shownPart()]: table } = state.parts;
   // A stored game's address names the result that it was opened from.
@@ -113,6 +120,7 @@ export function view() {
       "div.tabletop",
       h("div.tools", h("span", game.title ?? `You are ${seatName(game.view.seat)}${game.players > 1 ? `, playing with ${game.opponent}` : ""}.`), h("span.gap"), button(game.stored ? closing : "New game", leave)),
       h("p.quiet.about", rules.about),
+      howToPlay(game),
       game.rules && h("p.quiet.rules-of", `Played with: ${rulesInWords(game.rules)}.`),
       table.has_old_code && h("p.notice", "The game's code has been saved since this game began. It plays on with the old code; a new game takes the new."),
       game.warning && h("p.notice", game.warning),

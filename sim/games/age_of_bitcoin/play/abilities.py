@@ -149,7 +149,7 @@ def use_card(state: State, rules: Rules, seat: int, place: int, trigger: int, tr
             if amount != 0:
                 if effect.once:
                     player.spent[place] |= 1 << clause
-                announce("{:card} of {:seat}: {:gain} {}.", player.cards[place], seat, effect.what, amount)
+                announce("{:card} of {:seat}: {:gain} {:signed}.", player.cards[place], seat, effect.what, amount)
                 grant(state, rules, player, effect.what, amount)
 
 

@@ -170,7 +170,7 @@ def learn(state: State, rules: Rules, lesson: int) -> None:
     else:
         gain_trust(rules, player, lesson, steps)
     gain_experience(state, rules, player, rules.learning[card].experience)
-    announce("Gains {} {:lesson} trust and {} XP.", steps, lesson, rules.learning[card].experience)
+    announce("{:seat}: {:lesson} +{}, XP +{}.", state.active, lesson, steps, rules.learning[card].experience)
     discard(state.learning.deck, card)
     replace(state.learning, state.slot)
     _answer_purchase(state, rules, Asset.LEARNING, 1)

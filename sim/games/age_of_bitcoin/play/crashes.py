@@ -5,7 +5,7 @@ from sim.games.age_of_bitcoin.play.abilities import fire, gain_cash, review_perk
 from sim.games.age_of_bitcoin.play.market import move_global_trust, move_price, return_token
 from sim.games.age_of_bitcoin.play.portfolio import sell_investment
 from sim.games.age_of_bitcoin.ruleset.vocabulary import Perk, Trigger
-from sim.games.age_of_bitcoin.state import TOP_TRUST_LEVEL, Asset, Cause, Job, Seat, State, room, schedule
+from sim.games.age_of_bitcoin.state import TOP_TRUST_LEVEL, Asset, Cause, Job, State, room, schedule
 from sim.language.kernels import announce, kernel
 
 _FEWEST_OPEN_SPACES = 2
@@ -68,7 +68,7 @@ def _investment_crash(state: State, rules: Rules) -> None:
     if state.trust_level == TOP_TRUST_LEVEL:
         move_price(state, rules, Asset.BITCOIN, rules.crash_price_rise * rules.investment_crash_bitcoin_rises)
     for place in range(rules.players):
-        _lose_trust(rules, state.seats[place], Asset.INVESTMENT)
+        _lose_trust(state, rules, place, Asset.INVESTMENT)
     for place in range(rules.players - 1, -1, -1):
         schedule(state, Job.PAY_MAINTENANCE, state.order[place])
     for place in range(rules.players - 1, -1, -1):
@@ -83,16 +83,19 @@ def _learning_crash(state: State) -> None:
 
 
 @kernel
-def _lose_trust(rules: Rules, player: Seat, asset: int) -> None:
-    if not player.perks[Perk.KEEP_BITCOIN_TRUST + asset]:
-        player.trust[asset] = max(1, player.trust[asset] - rules.crash_trust_loss)
+def _lose_trust(state: State, rules: Rules, seat: int, asset: int) -> None:
+    player = state.seats[seat]
+    lowered = max(1, player.trust[asset] - rules.crash_trust_loss)
+    if lowered != player.trust[asset] and not player.perks[Perk.KEEP_BITCOIN_TRUST + asset]:
+        announce("{:seat}'s {:asset} trust falls from {} to {}.", seat, asset, player.trust[asset], lowered)
+        player.trust[asset] = lowered
 
 
 @kernel
 def _lose_token_trust(state: State, rules: Rules, asset: int) -> None:
     for place in range(rules.players):
         player = state.seats[state.order[place]]
-        _lose_trust(rules, player, asset)
+        _lose_trust(state, rules, state.order[place], asset)
         while room(player, asset) < 0:
             player.held[asset] -= 1
             value = return_token(state.market, rules) if asset == Asset.BITCOIN else state.gold_price

@@ -6,7 +6,7 @@ from sim.games.skymines.play import actions, expansion, markers, piles, research
 from sim.games.skymines.play.opening import resolve_tokens, set_aside
 from sim.games.skymines.play.rewards import collect
 from sim.games.skymines.state import Gain, Perk, Phase, Seat, State
-from sim.language.kernels import bits, kernel
+from sim.language.kernels import announce, bits, kernel
 
 
 @kernel
@@ -63,6 +63,7 @@ def _act(state: State, rules: Rules, player: Seat, kind: int, subject: int) -> b
     elif kind == Move.TAKE_PLAN:
         research.take_plan(state, rules, player, subject)
     elif kind == Move.CASH_IN:
+        announce("{:seat}: coins +{}.", state.active, turn.points * rules.point_coins)
         player.coins += turn.points * rules.point_coins
         turn.points = 0
     elif kind == Move.PLACE_PLAN:

@@ -22,7 +22,7 @@ amount_of = amounts_like(_counted, MAX_AMOUNT)
 @kernel
 def gain(state: State, rules: Rules, player: Seat, what: int, amount: int) -> None:
     turn = state.turn
-    if amount:
+    if amount and what <= Gain.RESEARCH:
         announce("{:seat}: {:gain} +{}.", state.active, what, amount)
     if what == Gain.COINS:
         player.coins += amount
@@ -37,10 +37,13 @@ def gain(state: State, rules: Rules, player: Seat, what: int, amount: int) -> No
     elif what == Gain.STEPS:
         turn.free_steps = min(MAX_AMOUNT, turn.free_steps + amount)
     elif what == Gain.FIRST_PLAYER:
+        announce("{:seat} becomes the next first player.", state.active)
         state.next_first_player = state.active
     elif what == Gain.BUY_CARD:
+        announce("{:seat} may buy a card with coins.", state.active)
         turn.cash_purchase = True
     else:
+        announce("{:seat} may sell a card for its printed cost plus {:#coin}.", state.active, amount)
         turn.sale, turn.sale_premium = True, amount
 
 
