@@ -1,4 +1,4 @@
-"""Lay tiles so that their sides match, and send out shepherds. A meadow pays for the most and the second most.
+"""Lay matching tiles, and send out shepherds. A meadow pays the most shepherds in it, and half to the second most.
 
 On your turn, lay a tile of the offer beside the land, so that all the sides that touch match. If it has a meadow side,
 you may send one of your shepherds onto it. If no tile fits, the offer is discarded and you lose the turn.

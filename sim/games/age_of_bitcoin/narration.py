@@ -245,7 +245,10 @@ class Narration(Wording):
             "global trust": f"level {state.trust_level}, space {state.global_trust}",
             **{name: self._fomo(track) for track, name in enumerate(_FOMO)},
             "FOMO steps that raise the price": self._price_icons(),
-            f"majorities in {listed_in_words(_MAJORITIES)}": f"{first} WP for the most, {second} for the second most",
+            f"majorities in {listed_in_words(_MAJORITIES)}": (
+                f"{first} WP for the most, {second} for the second most; a tie for the most shares both, "
+                "and one for second gets none"
+            ),
             "investments for sale": self._investments_for_sale(),
             "learning for sale": self._for_sale("learning", state.learning, rules.learning_fees),
             "investment deck": unseen(state.investments.deck.left),

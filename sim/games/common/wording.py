@@ -235,5 +235,5 @@ def _points(scoring: Any, step: Step) -> Iterator[str]:
 
 def points_by_kind(row: Any) -> dict[str, int]:
     """Returns the measures of a player's row that add up to the score, by their names in words."""
-    kinds = [field.name for field in fields_of(type(row)) if field.note and field.note.points]
+    kinds = [field.name for field in fields_of(row.__class__) if field.note and field.note.points]
     return {spoken(kind).removesuffix(" points"): int(getattr(row, kind)) for kind in kinds}

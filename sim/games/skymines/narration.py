@@ -94,7 +94,6 @@ class Narration(Wording):
             "Each unit is a step on a company's track, or goes towards the price of one card.{subject:addable}"
         ),
         Move.MARKER: "It takes one of your markers, and costs {subject:marker_cost}.",
-        Move.BUY: "The card {subject:cards} goes to your hand.",
         Move.SELL: "You get its printed cost and {state.turn.sale_premium:#coin} more.",
         Move.UPLOAD: "{subject:upload_reward}",
         Move.CASH_IN: "All the points that are left become coins, at {rules.point_coins:#coin} for each.",

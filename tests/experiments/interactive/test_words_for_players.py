@@ -41,7 +41,7 @@ def meadows():
 
 def test_a_kit_games_docstring_gives_its_description_and_its_rules():
     game = find_game(MEADOWS)
-    assert game.about.endswith("the most and the second most.")
+    assert game.about.endswith("and half to the second most.")
     assert game.how_to_play[-1].startswith("The game ends when the tiles run out. Each open meadow then pays")
 
 
