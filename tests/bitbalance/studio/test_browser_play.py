@@ -51,7 +51,9 @@ def own_moves(page):
 def test_cards_and_moves_say_what_they_do_and_a_double_click_makes_one_move(built_in, visit):
     start(built_in, "age-of-bitcoin", character="Investor")
     page = visit(built_in, "#age-of-bitcoin/play")
-    expect(page.locator(".own .card")).to_contain_text("Level 2 at 3 XP: income $19, 1 WP")
+    expect(page.locator(".own .card").first).to_contain_text("Level 2 at 3 XP: income $19, 1 WP")
+    page.get_by_text("The settings").click()
+    expect(page.locator(".how-to-play")).to_contain_text("Majority points: 2 1. WP for the most")
     expect(option(page, "Switch on a machine")).to_contain_text("Your cash −4 (29 → 25)")
     expect(option(page, "Buy gold")).to_contain_text("Next: Buy how much gold?")
 
