@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from experiments.report.issues import OwnValue, Role
-from reports.words import listing, spaced
+from reports.words import spaced
+from sim.support.names import listing
 
 # Advice names this many of a card's values, so that it stays one sentence.
 _MOST_VALUES = 4

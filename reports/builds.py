@@ -9,7 +9,8 @@ from experiments.studies.compare.mix_shift import Shift
 from experiments.studies.meta.card_trials import InclusionRow
 from experiments.studies.meta.standings import ConfirmedRow
 from reports.blocks import Headings, Section, TableBlock, distinct, if_several, interval, rate_table, share, where
-from reports.words import listing, percent
+from reports.words import percent
+from sim.support.names import listing
 
 # A card's share of the mix is rough, so a smaller move than this is not told.
 _NOTABLE_SHIFT = 0.2

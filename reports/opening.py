@@ -16,8 +16,9 @@ from reports.blocks import Headings, TableBlock, distinct, fair_share, where
 from reports.chapters import issue_words
 from reports.panel import range_words
 from reports.players import player_name
-from reports.words import PLURALS, change_words, listing, percent, who
+from reports.words import PLURALS, change_words, percent, who
 from sim.support.counting import counted
+from sim.support.names import listing
 
 
 class Sureness(StoredEnum):

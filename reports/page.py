@@ -17,8 +17,8 @@ from reports.figures import draw, encode
 from reports.opening import evidence_words, verdict_table
 from reports.players import player_name
 from reports.studies import caption, cautions, charts_of, heading_of, sections_of, setup_line
-from reports.words import listing
 from sim.support.files import csv_file
+from sim.support.names import listing
 
 PAGE = "report.html"
 _TEMPLATES = jinja2.Environment(

@@ -7,7 +7,8 @@ from experiments.report.skill import SkillCurve
 from experiments.storage.study import Row, Study, rows_of
 from reports.blocks import Block, Chart, Headings, Part, Section, TableBlock, distinct, interval, named, share, where
 from reports.panel import who_finds_what
-from reports.words import PLURALS, listing, percent
+from reports.words import PLURALS, percent
+from sim.support.names import listing
 
 _LEVEL_NAMES = {
     Level.RANDOM: "Random",

@@ -1,7 +1,7 @@
 """Puts figures and names into words, for any study."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from experiments.framework.result import Result
@@ -24,14 +24,6 @@ def percent(rate: float) -> str:
 def points(difference: float, sign: str = "") -> str:
     """Returns a difference of rates such as 0.03 as "3.0 points", or as "+3.0 points" if `sign` is "+"."""
     return f"{100 * difference:{sign}.1f} points"
-
-
-def listing(items: Iterable[object], last: str = "and") -> str:
-    """Returns the items as "A, B and C", with the word `last` before the last one."""
-    words = [str(item) for item in items]
-    if len(words) < 2:
-        return "".join(words)
-    return f"{', '.join(words[:-1])} {last} {words[-1]}"
 
 
 def spaced(name: str) -> str:

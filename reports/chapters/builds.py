@@ -9,9 +9,10 @@ from reports.blocks import Block, Part, Section, distinct
 from reports.builds import confirmed_table, list_words, lists_table
 from reports.chapters import IssueWords, issue_words
 from reports.players import player_name
-from reports.words import interval_words, listing, percent
+from reports.words import interval_words, percent
 from sim.sheets.tidy import some
 from sim.support.counting import counted
+from sim.support.names import listing
 
 ORDER = 20
 # A finding names this many cards and counts the rest, so that it stays one line or two.

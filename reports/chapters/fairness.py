@@ -13,8 +13,9 @@ from reports.blocks import Section
 from reports.chapters import IssueWords, issue_words
 from reports.panel import range_words
 from reports.studies import run
-from reports.words import PLURALS, interval_words, listing, percent, who
+from reports.words import PLURALS, interval_words, percent, who
 from sim.support.counting import counted
+from sim.support.names import listing
 
 ORDER = 10
 

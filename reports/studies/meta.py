@@ -24,9 +24,10 @@ from reports.blocks import (
     where,
 )
 from reports.builds import broken_words, confirmation_words, confirmed_table, list_words, lists_table
-from reports.words import listing, percent, points, rate_words
+from reports.words import percent, points, rate_words
 from sim.sheets.tidy import some
 from sim.support.counting import counted
+from sim.support.names import listing
 
 HEADING = "choices before play"
 

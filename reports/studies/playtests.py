@@ -18,8 +18,9 @@ from reports.blocks import (
     range_column,
     share,
 )
-from reports.words import listing, percent, rate_words, who
+from reports.words import percent, rate_words, who
 from sim.support.counting import counted
+from sim.support.names import listing
 
 HEADING = "real games beside the panel"
 

@@ -9,8 +9,9 @@ from experiments.storage.study import Study, rows_of
 from experiments.studies.train.study import TrainResult
 from reports.blocks import RATE_COLUMNS, Chart, Headings, Section, Story, TableBlock, fair_share, if_several, share
 from reports.training_scores import score_section, told_by_score
-from reports.words import listing, percent, rate_words
+from reports.words import percent, rate_words
 from sim.support.counting import counted
+from sim.support.names import listing
 
 HEADING = "a learned player"
 # The findings name so many of the largest changes in each direction. The page has them all.

@@ -1,14 +1,14 @@
 """A card's or a character's row in words, as the studio and the report show it."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from sim.interface.scene import Face
 from sim.rules.columns import Column, Flag, Words
 from sim.rules.ruleset import Row, RuleSet
 from sim.rules.schema import COPIES, UNMODELLED
-from sim.support.names import spoken
+from sim.support.names import listing, spoken
 
 SEPARATOR = " · "
 """Stands between the statements of a card's text. The studio starts a new line there."""
@@ -67,12 +67,6 @@ def explained_ability(ruleset: RuleSet, table: str, row: Row, column: str = "abi
     return "; ".join(map(explained, ability_text(row, column).split("; ")))
 
 
-def listed_in_words(items: Iterable[object]) -> str:
-    """Returns items as "4, 7 and 11"."""
-    *others, last = [str(item) for item in items] or [""]
-    return f"{', '.join(others)} and {last}" if others else last
-
-
 def _cells_in_words(ruleset: RuleSet, table: str, row: Row, without: Sequence[str]) -> Iterator[str]:
     declared = ruleset.declared_tables[table]
     for column in declared.columns[declared.key_columns :]:
@@ -101,7 +95,7 @@ def _cell_in_words(column: Column, value: Any) -> str:
     only_names_it = about in ("", name, f"the {name}") or (about.startswith("its ") and len(about.split()) <= 3)
     if isinstance(column, Flag):
         return name if only_names_it else f"{name} ({about.removeprefix('whether ')})"
-    shown = listed_in_words(value) if isinstance(value, tuple | list) else column.show(value)
+    shown = listing(value) if isinstance(value, tuple | list) else column.show(value)
     if only_names_it:
         return f"{name}: {shown}"
     if about.startswith(f"{name} "):

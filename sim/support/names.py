@@ -1,6 +1,16 @@
-"""A name from the code as a reader sees it."""
+"""Names from the code, and lists of names, as a reader sees them."""
+
+from collections.abc import Iterable
 
 
 def spoken(name: str) -> str:
     """Returns an identifier as lower-case words: `DRAW_PILE` becomes "draw pile"."""
     return name.strip("_").replace("_", " ").lower()
+
+
+def listing(items: Iterable[object], last: str = "and") -> str:
+    """Returns the items as "A, B and C", with the word `last` before the last one."""
+    words = [str(item) for item in items]
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} {last} {words[-1]}"

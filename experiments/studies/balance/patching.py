@@ -9,7 +9,7 @@ from experiments.statistics.sequential import BonferroniLooks, sample_until
 from experiments.statistics.verdicts import Verdict
 from experiments.studies.balance.budget import BASELINE_SHARE, CONFIRMATION_SHARE, HUNT_SHARE, RUNNER_UP_SHARE
 from experiments.studies.balance.confirming import Assessment, assess
-from experiments.studies.balance.evaluation import TablePlans, Tallies, at_counts
+from experiments.studies.balance.evaluation import TablePlans, Tallies, at_counts, by_count
 from experiments.studies.balance.goal import Goal, Harm
 from experiments.studies.balance.handicaps import find_handicap
 from experiments.studies.balance.hunting import new_best_line
@@ -64,6 +64,11 @@ class PatchOutcome:
     shorter: list[ShorterPatch] = field(default_factory=list)
 
     @property
+    def has_repeating_table(self) -> bool:
+        """Whether some table plays only a handful of lines. They can show who is ahead, but not by how much."""
+        return any(tally.variety.is_a_handful for panel in by_count(self.tallies) for tally in panel.voting.values())
+
+    @property
     def tallies_after(self) -> Tallies:
         """The best offer's tallies, or with no offer those of the unpatched rules."""
         return self.offers[0].tallies if self.offers else self.tallies
@@ -93,7 +98,7 @@ class Patcher:
         Only a game that is shown to be unfair is patched: a search would otherwise chase its own noise.
         """
         unpatched = self.assess_unpatched()
-        if unpatched.before.verdict not in (Verdict.UNFAIR, Verdict.DEPENDS):
+        if unpatched.before.verdict not in (Verdict.UNFAIR, Verdict.DEPENDS) or unpatched.has_repeating_table:
             return unpatched
         goal = Goal(unpatched.tallies, self.target, self.tolerance, self.counts)
         finalists = self._handicap(goal, most_changes)

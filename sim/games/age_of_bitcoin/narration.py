@@ -32,11 +32,11 @@ from sim.games.age_of_bitcoin.state import (
     room,
 )
 from sim.games.common.wording import Entries, Wording, points_by_kind, unseen
-from sim.interface.faces import SEPARATOR, listed_in_words
+from sim.interface.faces import SEPARATOR
 from sim.interface.scene import Face
 from sim.language.kernels import bits
 from sim.language.records import Array
-from sim.support.names import spoken
+from sim.support.names import listing, spoken
 
 _ASSETS = ("Bitcoin", "gold", "investment", "learning", "machine")
 _FOMO = [f"{name} FOMO" for name in _ASSETS[:TRACKS]]
@@ -213,7 +213,7 @@ class Narration(Wording):
     def _price_icons(self) -> str:
         """Returns the FOMO steps that raise a price, with any exceptions that the settings make."""
         rules = self.rules
-        bitcoin, gold, *_ = (listed_in_words(np.diff(icons).nonzero()[0] + 1) for icons in rules.icons_up_to)
+        bitcoin, gold, *_ = (listing(np.diff(icons).nonzero()[0] + 1) for icons in rules.icons_up_to)
         parts = [f"Bitcoin: {bitcoin or 'none'}", f"gold: {gold or 'none'}"]
         if rules.price_icons == PriceIcons.TRADING_ONLY:
             parts.append("only in a trade")
@@ -245,7 +245,7 @@ class Narration(Wording):
             "global trust": f"level {state.trust_level}, space {state.global_trust}",
             **{name: self._fomo(track) for track, name in enumerate(_FOMO)},
             "FOMO steps that raise the price": self._price_icons(),
-            f"majorities in {listed_in_words(_MAJORITIES)}": (
+            f"majorities in {listing(_MAJORITIES)}": (
                 f"{first} WP for the most, {second} for the second most; a tie for the most shares both, "
                 "and one for second gets none"
             ),

@@ -28,12 +28,12 @@ from sim.games.skymines.state import (
     Seat,
     State,
 )
-from sim.interface.faces import SEPARATOR, ability_text, listed_in_words
+from sim.interface.faces import SEPARATOR, ability_text
 from sim.interface.scene import BoardView, CellView, Face, LinkView, PieceView, Spot
 from sim.language.kernels import bits
 from sim.language.records import Array
 from sim.support.counting import counted
-from sim.support.names import spoken
+from sim.support.names import listing, spoken
 
 _MAP = "map"
 _ICON = "coin icon"
@@ -168,14 +168,14 @@ class Narration(Wording):
         """Returns the offer to add further cards to a resource action, while it stands."""
         turn = self.state.turn
         names = self._joining(turn.resource) if turn.may_add else []
-        return f" Before you spend any, you may add {listed_in_words(names)}." if names else ""
+        return f" Before you spend any, you may add {listing(names)}." if names else ""
 
     def addable(self, card: int) -> str:
         """Returns which cards can still join the resource action, once this one is used."""
         state = self.state
         names = self._joining(self.rules.cards[card].kind if state.phase == Phase.ACTION else state.turn.resource)
         names.remove(self.format_field(card, "cards"))
-        return f" You can then add {listed_in_words(names)} to the same action." if names else ""
+        return f" You can then add {listing(names)} to the same action." if names else ""
 
     def _joining(self, resource: int) -> list[str]:
         """Returns the names of the face-up cards that can go into an action with this resource."""
@@ -195,8 +195,8 @@ class Narration(Wording):
         if not names:
             return "You gain only what the scientist gives."
         if len(names) == 1 or self.rules.plan_rewards == PlanRewards.EVERY:
-            return f"You gain the reward of {listed_in_words(names)}."
-        return f"You gain the reward of {names[-1]}, but not of {listed_in_words(names[:-1])}."
+            return f"You gain the reward of {listing(names)}."
+        return f"You gain the reward of {names[-1]}, but not of {listing(names[:-1])}."
 
     def sector_reward(self, sector: int) -> str:
         reward = ability_text(self.ruleset.tables["sectors"][sector], "reward")
@@ -214,7 +214,7 @@ class Narration(Wording):
         later = self._covered_icons(self.state.turn.company, column)[1:]
         if not later:
             return "That empties the column."
-        return f"The next outposts of this column uncover {listed_in_words(later)}, in that order."
+        return f"The next outposts of this column uncover {listing(later)}, in that order."
 
     def _covered_icons(self, company: int, column: int) -> list[int]:
         """Returns the coin icons under the outposts of a column, from the next to be taken."""

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from sim.games.age_of_bitcoin.components import MAX_LEVELS
-from sim.interface.faces import ability_text, listed_in_words
+from sim.interface.faces import ability_text
 from sim.rules.ruleset import Row, RuleSet
+from sim.support.names import listing
 
 _TRUSTS = {"bitcoin_trust": "Bitcoin", "gold_trust": "gold", "investment_trust": "investment"}
 _FOMO_TRACKS = ("learning", "Bitcoin", "gold", "investment")
@@ -13,7 +14,7 @@ _FOMO_TRACKS = ("learning", "Bitcoin", "gold", "investment")
 def character(ruleset: RuleSet, row: Row) -> Iterator[str]:
     yield ability_text(row)
     tokens = [f"{row[name.lower()]} {name}" for name in ("Bitcoin", "gold") if row[name.lower()]]
-    yield f"Starts with ${listed_in_words([row['cash'], *tokens])}"
+    yield f"Starts with ${listing([row['cash'], *tokens])}"
     yield f"Starting trust: {', '.join(f'{asset} {row[column]}' for column, asset in _TRUSTS.items())}"
     starts = [0, *(row[f"level_{level}"] for level in range(2, MAX_LEVELS + 1))]
     for level, (experience, income, points) in enumerate(zip(starts, row["income"], row["points"], strict=False), 1):
@@ -28,7 +29,7 @@ def investment(ruleset: RuleSet, row: Row) -> Iterator[str]:
     if row["maintenance"]:
         yield f"Maintenance ${row['maintenance']} in a crash"
     if row["tags"]:
-        yield f"Tagged {listed_in_words(row['tags'])}"
+        yield f"Tagged {listing(row['tags'])}"
 
 
 def learning(ruleset: RuleSet, row: Row) -> Iterator[str]:

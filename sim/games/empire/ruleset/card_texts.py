@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from sim.games.empire.ruleset.vocabulary import ATTACKS_WITH, TEACHES, Does, amounts_of
 from sim.games.empire.state import SKILL_NAMES
-from sim.interface.faces import ability_text, listed_in_words
+from sim.interface.faces import ability_text
 from sim.rules.ruleset import Row, RuleSet
 from sim.rules.schema import UNMODELLED
 from sim.support.counting import counted
+from sim.support.names import listing
 
 _DEEDS = {
     Does.HEAD_HUNT: "Captures a card that a rival has learned",
@@ -30,7 +31,7 @@ def card(ruleset: RuleSet, row: Row) -> Iterator[str]:
         yield f"Build it as an Exchange that stores {counted(amounts[Does.STORAGE], 'Bitcoin')}"
     taught = [f"{skill} +{amounts[code]}" for skill, code in zip(SKILL_NAMES, TEACHES, strict=True) if amounts[code]]
     if taught:
-        yield f"Learn it for {listed_in_words(taught)}"
+        yield f"Learn it for {listing(taught)}"
     for skill, code in zip(SKILL_NAMES, ATTACKS_WITH, strict=True):
         if amounts[code]:
             yield f"Attacks a rival who has less {skill}"

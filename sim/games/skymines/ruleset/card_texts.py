@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 
 from sim.games.skymines.state import COMPANY_NAMES, Perk
-from sim.interface.faces import ability_text, explained_ability, in_brief, listed_in_words
+from sim.interface.faces import ability_text, explained_ability, in_brief
 from sim.rules.ruleset import Row, RuleSet
 from sim.rules.schema import UNMODELLED
 from sim.support.counting import counted
+from sim.support.names import listing
 
 _KINDS = {
     "energy": "{value} energy, to expand a company",
@@ -80,9 +81,9 @@ def token(ruleset: RuleSet, row: Row) -> Iterator[str]:
     if row["coins"]:
         gifts.append(counted(row["coins"], "coin"))
     if gifts:
-        yield f"Starts with {listed_in_words(gifts)}"
+        yield f"Starts with {listing(gifts)}"
     if row["collected"]:
-        yield f"Starts the rows with {listed_in_words(row['collected'])}"
+        yield f"Starts the rows with {listing(row['collected'])}"
     yield from needs_and_reward(ruleset, "tokens", row)
 
 
@@ -98,7 +99,7 @@ def needs_and_reward(ruleset: RuleSet, table: str, row: Row) -> Iterator[str]:
 
 def track(ruleset: RuleSet, row: Row) -> Iterator[str]:
     if row["shares_at"]:
-        yield f"A share on each of the spaces {listed_in_words(row['shares_at'])}"
+        yield f"A share on each of the spaces {listing(row['shares_at'])}"
     for space, toll in zip(row["tolls_after"], row["tolls"], strict=False):
         yield f"Leaving space {space} costs {counted(toll, 'coin')}"
     thresholds = zip(row["thresholds_after"], row["threshold_coins"], ("first_bonus", "second_bonus"), strict=False)
@@ -106,7 +107,7 @@ def track(ruleset: RuleSet, row: Row) -> Iterator[str]:
         gains = _bonuses(ruleset, row, bonus)
         unlocked = (other for other in ruleset.tables["spaces"] if other["track"] == row["name"])
         gains += [_own_space(ruleset, other) for other in unlocked if other["threshold"] == level]
-        unlocks = f", and unlocks {listed_in_words(gains)}" if gains else ""
+        unlocks = f", and unlocks {listing(gains)}" if gains else ""
         yield f"Leaving space {space} pays {counted(coins, 'coin')} to all who are past it{unlocks}"
     yield f"Ends on space {row['length']}"
 

@@ -11,9 +11,11 @@ from experiments.execution.scores import score_decides
 from experiments.execution.workers import Threads, Workers
 from experiments.planning.options import Options
 from experiments.planning.planner import Planner
+from experiments.statistics.repeats import Variety
 from experiments.studies.balance.card_order import upsets_order
 from experiments.studies.balance.hunting import new_best_line
 from experiments.studies.balance.lever_choice import default_levers
+from experiments.studies.balance.patching import Patcher, PatchOutcome
 from sim.rulefiles.defaults import changed
 from tests.support import HARVEST
 
@@ -73,3 +75,14 @@ def test_a_character_that_is_far_too_strong_is_brought_back_and_the_others_are_n
 def test_a_race_to_a_goal_takes_no_handicap_in_points(game, decides):
     (plan,) = Planner(Options(game, players=4)).plans
     assert score_decides(plan) == decides
+
+
+def test_players_who_repeat_a_handful_of_games_get_no_patch():
+    def outcome(effective_games):
+        tallies = {("learned", 2): Mock(variety=Variety(320, 100, effective_games))}
+        tallies["learned:number=2", 2] = Mock(variety=Variety(320, 320, 320))
+        return PatchOutcome(Mock(verdict="unfair"), tallies)
+
+    repeating = outcome(20)
+    assert repeating.has_repeating_table and not outcome(200).has_repeating_table
+    assert Patcher.find_patches(Mock(assess_unpatched=lambda: repeating), [], 4, 1) is repeating
