@@ -11,6 +11,7 @@ from experiments.report.chapters import Chapter
 from experiments.report.context import ReportContext
 from experiments.report.issues import Issue, Topic
 from experiments.statistics.drama import LEADER, MarginRow, StandingRow, margin_rows, standing_rows
+from experiments.statistics.verdicts import Verdict
 from sim.play.boards import boards_of, boards_to_json
 from sim.play.playthrough import Playthrough
 from sim.play.telling import tell_to_end
@@ -81,10 +82,13 @@ def build_chapter(context: ReportContext) -> DramaChapter:
 
 def _runaway_issues(context: ReportContext, standings: Sequence[StandingRow]) -> Iterator[RunawayLeader]:
     """Yields an issue if the halfway leader is shown to win too often."""
+    seats = context.rates[context.plan.count].rows(context.planner.band, [Topic.SEAT])
     for row in standings:
         if row["name"] != LEADER or row["round"] != HALFWAY:
             continue
-        natural_rate = row["fair"] ** _NATURAL_POWER
+        # A seat that wins anyway also leads halfway, and that is the seat's fault and not the lead's.
+        best_seat = max((seat["win_rate"] for seat in seats if seat["verdict"] == Verdict.STRONG), default=row["fair"])
+        natural_rate = best_seat**_NATURAL_POWER
         limit = _RUNAWAY_FRACTION + (1 - _RUNAWAY_FRACTION) * natural_rate
         if row["low"] > limit:
             yield RunawayLeader(

@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from pathlib import Path
 
 import pytest
 
@@ -89,6 +90,17 @@ def test_a_runaway_leader_is_a_headline():
     results = bitbalance.report(HARVEST, set=bonuses | {"die": 4}, games=400, players=4, strategy=CAREFUL)
     assert results.issues.filter(about="runaway")["headline"].to_list() == [True]
     assert results.by_round.filter(name="leader")["round"].to_list() == [1, 2, 3]
+
+
+def test_a_seat_that_always_wins_is_no_runaway_leader(tmp_path):
+    # Whoever goes first is far ahead from the start.
+    game = tmp_path / "harvest.py"
+    source = Path(HARVEST).read_text().replace("Path(__file__).parent", f"Path({str(Path(HARVEST).parent)!r})")
+    game.write_text(
+        source.replace("    offer(state, rules)\n", "    state.score[0] += 200\n    offer(state, rules)\n", 1)
+    )
+    results = bitbalance.report(game, games=400, players=2, strategy=CAREFUL)
+    assert results.halfway["win_rate"][0] == 1 and set(results.issues["about"]) == {"seat"}
 
 
 def test_a_dominant_route_is_a_headline_and_a_game_without_cards_has_no_word_of_them(tmp_path):
