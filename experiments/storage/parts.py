@@ -1,7 +1,6 @@
 """A run's rows as Parquet parts. A part's name holds its games and its checksum, so that it vouches for itself."""
 
 import base64
-import io
 import re
 import zlib
 from collections.abc import Iterator
@@ -12,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from experiments.statistics.columns import FINGERPRINT, ColumnLayout, Columns, labels_of
+from experiments.storage.parquet import Column, Counter, Labelled, parquet_file
 from sim.language.records import Array
 from sim.support.files import write_whole
 
@@ -32,19 +32,26 @@ class Part:
 
 
 def encode(layout: ColumnLayout, columns: Columns) -> dict[str, bytes]:
-    """Returns the content of a Parquet file for each of `TABLES`."""
+    """Returns the content of a Parquet file for each of `TABLES`. The games' numbers follow each other."""
     games, seats = columns.players["win"].shape
-    players = {
-        "game": np.repeat(columns.games["game"], seats),
-        "seat": np.tile(np.arange(1, seats + 1, dtype=np.int8), games),
-        **{name: values.ravel() for name, values in columns.players.items()},
-    }
     per_game = dict(columns.games)
-    metadata = {FINGERPRINT: _packed(per_game.pop(FINGERPRINT))}
-    return {
-        "games": _parquet(per_game, labels_of(layout, "games"), metadata),
-        "players": _parquet(players, labels_of(layout, "players"), {}),
+    first, metadata = int(per_game.pop("game")[0]), {FINGERPRINT: _packed(per_game.pop(FINGERPRINT))}
+    game_columns = {"game": Counter(first, games, times=1), **_with_labels(per_game, labels_of(layout, "games"))}
+    player_columns = {
+        "game": Counter(first, games, times=seats),
+        "seat": np.tile(np.arange(1, seats + 1, dtype=np.int8), games),
+        **_with_labels(columns.players, labels_of(layout, "players")),
     }
+    return {
+        "games": parquet_file(game_columns, games, metadata),
+        "players": parquet_file(player_columns, games * seats, {}),
+    }
+
+
+def _with_labels(columns: dict[str, Array], labels: dict[str, list[str]]) -> dict[str, Column]:
+    """Returns the columns with one value to a row, and with their labels where they have any."""
+    flat = {name: values.ravel() for name, values in columns.items()}
+    return {name: Labelled(values, labels[name]) if name in labels else values for name, values in flat.items()}
 
 
 def _packed(fingerprints: Array) -> str:
@@ -54,21 +61,6 @@ def _packed(fingerprints: Array) -> str:
 
 def _unpacked(text: str, games: int) -> Array:
     return np.frombuffer(base64.b64decode(text), _FINGERPRINT_TYPE) if text else np.zeros(games, _FINGERPRINT_TYPE)
-
-
-def _parquet(columns: dict[str, Array], labels: dict[str, list[str]], metadata: dict[str, str]) -> bytes:
-    """Returns the columns as Parquet. A column with `labels` holds positions in them, and becomes an enum."""
-
-    def series(name: str, values: Array) -> pl.Series:
-        if name not in labels:
-            return pl.Series(name, values)
-        # The position -1 takes the last item, which is null.
-        return pl.Series(name, [*labels[name], None], pl.Enum(list(dict.fromkeys(labels[name])))).gather(values)
-
-    content = io.BytesIO()
-    frame = pl.DataFrame([series(name, values) for name, values in columns.items()])
-    frame.write_parquet(content, compression="lz4", statistics=False, metadata=metadata)
-    return content.getvalue()
 
 
 def write_part(folder: Path, first: int, count: int, encoded: dict[str, bytes]) -> None:
