@@ -8,6 +8,7 @@ from experiments.execution.measuring import Arm, chunk_size, measure
 from experiments.execution.workers import Workers, ranges
 from experiments.planning.plan import Plan
 from experiments.statistics.columns import columns_of, layout_of
+from experiments.statistics.compiled_sums import played_sums
 from experiments.statistics.estimates import Z95, Terms
 from experiments.statistics.tally import GROUPS, Sums, Tally, cross_sums, key, observe, repeat_sums, sums_of
 
@@ -76,6 +77,9 @@ def tally_arm(plans: Sequence[Plan], chunks: Iterable[tuple[int, int]], *, watch
 
 def tally_chunk(plans: Sequence[Plan], first: int, count: int, watch: bool) -> list[Sums]:
     """Plays one chunk under each plan and returns their sums. Later plans' include their cross sums with the first."""
+    # A paired difference needs each game's terms under both plans, and watching needs each game's moves.
+    if len(plans) == 1 and not watch and (sums := played_sums(plans[0], layout_of(plans[0]), first, count)):
+        return [sums]
     baseline, repeats = _terms(plans[0], first, count, watch)
     results = [sums_of(baseline) | repeats]
     for plan in plans[1:]:

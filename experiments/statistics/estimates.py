@@ -34,13 +34,14 @@ def z_for(comparisons: int) -> float:
 
 def _sum_of_products(first: Array | float, second: Array | float, games: int) -> float:
     """Return the sum over the games of `first * second`, where a plain number stands for itself in every game."""
-    if np.ndim(first) and np.ndim(second):
+    if isinstance(first, np.ndarray) and isinstance(second, np.ndarray):
         # Not np.dot: BLAS would start threads of its own, and sum in an order that depends on them.
         return float(np.einsum("i,i", first, second))
-    product = float(np.sum(first)) * float(np.sum(second))
-    if np.ndim(first) or np.ndim(second):
-        return product
-    return product * games
+    if isinstance(first, np.ndarray):
+        return float(first.sum()) * float(second)
+    if isinstance(second, np.ndarray):
+        return float(first) * float(second.sum())
+    return float(first) * float(second) * games
 
 
 def moments(terms: Terms) -> list[float]:

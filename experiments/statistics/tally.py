@@ -119,7 +119,11 @@ def repeat_sums(columns: Columns) -> Sums:
     """Return what a tally needs to count the games that repeat. It is empty where fingerprints were not stored."""
     if FINGERPRINT not in columns.games:
         return {}
-    fingerprints = columns.games[FINGERPRINT]
+    return sketch_sums(columns.games[FINGERPRINT])
+
+
+def sketch_sums(fingerprints: Array) -> Sums:
+    """Return the `repeat_sums` of games with these fingerprints."""
     return {_SKETCH: sketch_of(fingerprints[fingerprints != 0])}
 
 

@@ -48,6 +48,12 @@ def fork(child: Stream, parent: Stream) -> None:
 
 
 @kernel
+def skip(stream: Stream, draws: int) -> None:
+    """Leaves the stream as so many draws or forks would."""
+    stream.counter = (stream.counter + int(np.uint64(draws)) * _GAMMA) & _MASK
+
+
+@kernel
 def next_fraction(stream: Stream) -> int:
     """Returns a uniform fraction, as so many parts in 2**32."""
     return int(np.int64(next_bits(stream) >> 32))

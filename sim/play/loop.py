@@ -17,6 +17,7 @@ from sim.language.streams import (
     part_of,
     reseed,
     shuffle,
+    skip,
     start,
     stream_total,
 )
@@ -134,8 +135,9 @@ def take_seats(lineup: Lineup, players: int, number: int, seating: Seating, stat
     start(root, lineup.seed, number)
     fork(for_entrants, root)
     fork(for_characters, root)
-    for seat in range(_SEATS_FORKED_FIRST):
+    for seat in range(min(players, _SEATS_FORKED_FIRST)):
         fork(seating.streams[seat], root)
+    skip(root, max(_SEATS_FORKED_FIRST - players, 0))
     clear_record(seating.steered)
     clear_record(state)
     reseed(state, root)
@@ -354,6 +356,7 @@ def loop_of(game: Game) -> Loop:
             standings.stride, standings.count = 1, 0
             clear_record(rounds)
             decisions, fingerprint = int(lineup.decisions_before), 0
+            dealt_by_chance = stream_total(state) != before_chance
             while not state.over and decisions < max_decisions:
                 move = choose(state, rules, entrants, seating, guesses, moves, nodes)
                 if uses_per_game:
@@ -365,7 +368,8 @@ def loop_of(game: Game) -> Loop:
                     trace[decisions] = move
                 apply(state, rules, move)
                 decisions += 1
-                fingerprint = mixed(fingerprint, move)
+                if not dealt_by_chance:
+                    fingerprint = mixed(fingerprint, move)
             rows = player_rows[index * players : (index + 1) * players]
             for seat in range(players):
                 rows[seat].strategy = seating.entrant[seat]
@@ -376,7 +380,7 @@ def loop_of(game: Game) -> Loop:
                     midgame[index * stretch + seat] = standings.values[standings.count // 2, seat]
             settle(state, rules, game_row, rows)
             game_row.decisions = decisions
-            if stream_total(state) == before_chance:
+            if not dealt_by_chance and stream_total(state) == before_chance:
                 fingerprints[index] = _with_result(fingerprint, rows)
         return 0
 

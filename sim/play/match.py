@@ -18,6 +18,7 @@ from sim.play.loop import Loop, loop_of
 from sim.play.origin import resume_address
 from sim.play.picking import likings
 from sim.play.seated import Seated, script_arguments, script_entry
+from sim.play.summing import Summing
 from sim.support.waiting import off_main_thread
 
 # Each character is dealt this often to measure it, which gives its win rate to about a point.
@@ -133,23 +134,10 @@ class Match(Seated):
         uses = np.zeros((watched, seats, MAX_KINDS + len(self.cards)), np.int32)
         midgame = np.full((watched, 1 + rounds, seats), np.nan)
         moves_made = np.zeros(game.max_decisions if trace else 0, np.int64)
-        loop, scripts = self.compile(), [player.strategy.script for player in self.players if player.strategy.script]
-        # A user's code gets a copy of the rules, to show whether it wrote to them.
-        pristine = self.packed_rules.tobytes() if loop.is_guarded or any(map(is_users, scripts)) else None
-        rules = (
-            np.frombuffer(bytearray(pristine), self.packed_rules.dtype).reshape(()) if pristine else self.packed_rules
-        )
-        loop, entrants = self._with_fixed_rules(loop)
-        given = (self.packed_lineup, entrants, rules, np.ascontiguousarray(numbers, np.int64))
-        work = (np.zeros(game.max_moves, np.int64), self.nodes())
         fingerprints = np.zeros(count, np.int64)
-        watching = (uses.ravel(), midgame.ravel(), moves_made, fingerprints)
-        failure = None
-        try:
-            off_main_thread(loop, *given, games, players.ravel(), *work, *watching, *self._resuming())
-        except KernelFailed as error:
-            failure = error
-        if pristine and rules.tobytes() != pristine:
+        watching = (uses.ravel(), midgame.ravel(), moves_made)
+        failure, changed_rules = self._call_loop(numbers, (games, players.ravel()), watching, fingerprints)
+        if changed_rules:
             # Halving finds the first game that writes.
             for half in np.array_split(numbers, 2) if count > 1 else ():
                 self.play_numbers(half, watch=watch)
@@ -161,3 +149,37 @@ class Match(Seated):
         return Chunk(
             numbers, games, players, kind_uses, card_uses, midgame[:, 0], moves_made, midgame[:, 1:], fingerprints
         )
+
+    def play_sums(self, first: int, count: int, summing: Summing) -> Array | None:
+        """Plays these games into the sums, and returns their fingerprints. After None, `play` raises the reason."""
+        numbers, fingerprints = np.arange(first, first + count), np.zeros(count, np.int64)
+        unwatched = (np.zeros(0, np.int32), np.zeros(0), np.zeros(0, np.int64))
+        rows = (summing.game_rows, summing.player_rows)
+        failure, changed_rules = self._call_loop(numbers, rows, unwatched, fingerprints, summing)
+        return None if failure or changed_rules else fingerprints
+
+    def _call_loop(
+        self,
+        numbers: Array,
+        rows: tuple[Array, Array],
+        watching: tuple[Array, Array, Array],
+        fingerprints: Array,
+        summing: Summing | None = None,
+    ) -> tuple[KernelFailed | None, bool]:
+        """Has the compiled loop fill these arrays. Returns how it failed, and whether it wrote to the rules."""
+        loop, scripts = self.compile(), [player.strategy.script for player in self.players if player.strategy.script]
+        # A user's code gets a copy of the rules, to show whether it wrote to them.
+        pristine = self.packed_rules.tobytes() if loop.is_guarded or any(map(is_users, scripts)) else None
+        rules = (
+            np.frombuffer(bytearray(pristine), self.packed_rules.dtype).reshape(()) if pristine else self.packed_rules
+        )
+        loop, entrants = self._with_fixed_rules(loop)
+        given = (self.packed_lineup, entrants, rules, np.ascontiguousarray(numbers, np.int64))
+        work = (np.zeros(self.game.max_moves, np.int64), self.nodes())
+        call = functools.partial(summing.play, loop.address) if summing else loop
+        failure = None
+        try:
+            off_main_thread(call, *given, *rows, *work, *watching, fingerprints, *self._resuming())
+        except KernelFailed as error:
+            failure = error
+        return failure, bool(pristine) and rules.tobytes() != pristine
