@@ -76,7 +76,11 @@ def studies() -> None:
 
 
 def control(games: int = 2000) -> None:
-    """Prints how much of a win's variance the deal's learned value takes away, beyond the seat and the character."""
+    """Prints how much of a win's variance the deal's learned value takes away, beyond the seat and the character.
+
+    It is too little for the panel to use that value as a control variate: 13% in Mining War, 5% in Hackers and Empire,
+    and under 1% in the long games.
+    """
     for game in GAMES:
         (plan,) = Planner(Options(game=game, strategy="learned", seed=FRESH_SEED)).plans
         appraiser, values = Appraiser(plan.match, plan.players[0]), []
