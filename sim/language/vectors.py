@@ -18,6 +18,12 @@ def add_rows(vector: Array, table: Array, gained: Array, lost: Array) -> None:
 
 
 @primitive
+def exchange_rows(vector: Array, table: Array, gained: Array, lost: Array) -> None:
+    """Does what `add_rows` does in one loop, for a table of integers and as many `lost` rows as `gained` ones."""
+    raise NotImplementedError
+
+
+@primitive
 def spread_over_rows(vector: Array, table: Array, gained: Array, lost: Array) -> None:
     """Adds the vector to the table's `gained` rows, and subtracts it from its `lost` ones."""
     raise NotImplementedError

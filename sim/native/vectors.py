@@ -41,6 +41,21 @@ def _over_rows(arguments: tuple[Any, ...], spreads: bool) -> Typed:
     return types.none(*arguments), emit
 
 
+def _exchange_rows(_: Any, *arguments: Any) -> Typed:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        vector, table = (_rows_of(context, builder, arguments[n], values[n]) for n in (0, 1))
+        gained, lost = (context.make_array(arguments[n])(context, builder, values[n]) for n in (2, 3))
+        held = cgutils.alloca_once_value(builder, builder.load(vector, align=1))
+        with cgutils.for_range(builder, gained.nitems) as loop:
+            numbers = [builder.load(builder.gep(listed.data, [loop.index])) for listed in (gained, lost)]
+            new, old = (builder.load(builder.gep(table, [number]), align=1) for number in numbers)
+            builder.store(builder.add(builder.load(held), builder.sub(new, old)), held)
+        builder.store(builder.load(held), vector, align=1)
+        return context.get_dummy_value()
+
+    return types.none(*arguments), emit
+
+
 def _read_out(_: Any, *arguments: Any) -> Typed:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         sums, head = (builder.load(_rows_of(context, builder, arguments[n], values[n]), align=1) for n in (0, 1))
@@ -116,6 +131,7 @@ def _keep_where_positive(_: Any, *arguments: Any) -> Typed:
 
 TWINS: dict[Callable[..., Any], Callable[..., Typed]] = {
     vectors.add_rows: lambda _, *arguments: _over_rows(arguments, spreads=False),
+    vectors.exchange_rows: _exchange_rows,
     vectors.spread_over_rows: lambda _, *arguments: _over_rows(arguments, spreads=True),
     vectors.add_scaled_rows: lambda _, *arguments: _over_scaled_rows(arguments, spreads=False),
     vectors.add_to_rows: lambda _, *arguments: _over_scaled_rows(arguments, spreads=True),

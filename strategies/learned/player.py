@@ -7,13 +7,14 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from sim.interface.game import MAX_PLAYERS, Game
+from sim.interface.game import Game
 from sim.language.records import Array, dtype_of
-from sim.language.streams import Stream
+from sim.language.streams import Stream, next_bits
+from sim.native.digest import reaches
 from sim.native.entry import Entry, entry_point
 from sim.play.seated import Seated
 from strategies.learned.compiled import choosing
-from strategies.learned.compiled.records import SCORE_UNIT, Binding, Change, Option, Workspace
+from strategies.learned.compiled.records import SCORE_UNIT, Binding, Option, Workspace
 from strategies.learned.inputs import Layout, Vocabulary, carried, geometry_of, words_of
 from strategies.learned.value import wiring as value_wiring
 from strategies.learned.value.net import ValueNet
@@ -93,19 +94,20 @@ class Learned:
         game, weights, players = match.game, self.weights, len(match.players)
         layout, table = _table(weights, tuple(words_of(match).items()))
         wiring, habits = wired(layout, game, players), weights.habits
-        positions = aligned((2 + MAX_PLAYERS, geometry_of(game.state).size), np.uint8)
+        positions = aligned((2 + players, geometry_of(game.state).size), np.uint8)
         options, moves = np.zeros(game.max_moves, dtype_of(Option)), np.zeros(game.max_moves, np.int64)
-        workspace, changes = np.zeros((), dtype_of(Workspace)), np.zeros(wiring.record["watch_count"], dtype_of(Change))
+        workspace, changed_blocks = np.zeros((), dtype_of(Workspace)), np.zeros(wiring.record["watch_count"], np.int64)
+        seen_rows = np.zeros((players, wiring.record["slot_count"]), np.int16)
         workspace["wiring"], workspace["table"], workspace["script"] = (
             wiring.record.ctypes.data,
             table.ctypes.data,
             script,
         )
-        workspace["before"], workspace["after"], workspace["seen"] = (
-            positions[place].ctypes.data for place in range(3)
-        )
-        workspace["options"], workspace["spare_moves"], workspace["changes"] = (
-            own.ctypes.data for own in (options, moves, changes)
+        workspace["script_uses_chance"] = any(_uses_chance(player.strategy.script) for player in match.players)
+        addresses = positions.ctypes.data + positions.strides[0] * np.arange(len(positions))
+        workspace["next_view"], workspace["after"], workspace["seen"][:players] = *addresses[:2], addresses[2:]
+        workspace["options"], workspace["spare_moves"], workspace["changed_blocks"], workspace["seen_rows"] = (
+            own.ctypes.data for own in (options, moves, changed_blocks, seen_rows)
         )
         workspace["value_head"], workspace["move_head"] = weights.heads
         workspace["win_worth"], workspace["point_worth"], workspace["follow"] = (
@@ -119,7 +121,13 @@ class Learned:
         )
         workspace["temperature"] = self._temperature()
         _fill_shortlist(workspace["shortlist"], habits.shortlist if self.skill == 1 else None, game)
-        return Installed(workspace, options, (table, wiring, positions, moves, changes), choose_entry(), judge_entry)
+        held = (table, wiring, positions, moves, changed_blocks, seen_rows)
+        return Installed(workspace, options, held, choose_entry(), judge_entry)
+
+
+@functools.cache
+def _uses_chance(script: Callable[..., int] | None) -> bool:
+    return reaches(script, next_bits)
 
 
 def choose_entry() -> Entry:

@@ -67,14 +67,21 @@ def _move_rows(layout: Layout, name: str, low: int, rows: Array) -> None:
         rows[:] = np.where((places >= 0) & (places < one.count), first_row + places, 0)
 
 
-def _watches(watched: Array, is_last: Array) -> Array:
-    """For the blocks that hold a slot. Most of a state is room for more seats and cards than are in play."""
-    last, other = (np.packbits(watched & own, axis=-1, bitorder="little").view("<i8") for own in (is_last, ~is_last))
-    blocks = np.flatnonzero(last.any(axis=(0, 1)))
-    watches = np.zeros((*last.shape[:2], len(blocks)), dtype_of(Watch))
-    watches["last_bytes"], watches["other_bytes"] = last[..., blocks], other[..., blocks]
-    watches["offset"] = blocks * BLOCK
-    return watches
+def _bits_by_block(flags: Array) -> Array:
+    """Returns a number for each block, with a bit for each byte that is flagged."""
+    return np.packbits(flags, axis=-1, bitorder="little").view("<i8")
+
+
+def _watches(watched: Array, is_last: Array) -> tuple[Array, Array]:
+    """Returns the offsets of the blocks that hold a slot, and their watches. Most of a state is unused room."""
+    slots_by_block = is_last.reshape(-1, BLOCK).sum(1)
+    blocks = np.flatnonzero(slots_by_block)
+    watches = np.zeros((*watched.shape[:2], len(blocks)), dtype_of(Watch))
+    watches["last_bytes"] = _bits_by_block(watched & is_last)[..., blocks]
+    watches["other_bytes"] = _bits_by_block(watched & ~is_last)[..., blocks]
+    watches["all_last_bytes"] = _bits_by_block(is_last)[blocks]
+    watches["first_slot"] = (np.cumsum(slots_by_block) - slots_by_block)[blocks]
+    return (blocks * BLOCK).astype(np.int64), watches
 
 
 @functools.lru_cache(maxsize=64)
@@ -83,7 +90,6 @@ def wired(layout: Layout, game: Game, players: int) -> Wired:
     offsets = sorted({offset for found in by_seat for offset in found})
     # An empty slot always has the zero row, as its usual one.
     slots = np.zeros((players, len(offsets)), dtype_of(Slot))
-    slot_at = np.zeros(geometry.size, np.int16)
     watched = np.zeros((len(game.kinds) + 1, players, geometry.size), bool)
     is_last = np.zeros(geometry.size, bool)
     watches = {kind: place + 1 for place, kind in enumerate(game.kinds)}
@@ -95,14 +101,14 @@ def wired(layout: Layout, game: Game, players: int) -> Wired:
             if offset in found:
                 leaf, one, first_row = found[offset]
                 stretch = slice(offset, offset + leaf.dtype.itemsize)
-                slots[seat, index], slot_at[stretch] = _slot(leaf, offset, one, first_row), index
+                slots[seat, index] = _slot(leaf, offset, one, first_row)
                 watched[:, seat, stretch] = is_last[stretch.stop - 1] = True
                 for kind in one.lucky:
                     if kind in watches:
                         watched[watches[kind], seat, stretch] = False
-    held = (slots, slot_at, _watches(watched, is_last))
+    held = (slots, *_watches(watched, is_last))
     record = np.zeros((), dtype_of(Wiring))
-    record["slots"], record["slot_at"], record["watches"] = (array.ctypes.data for array in held)
+    record["slots"], record["watch_offsets"], record["watches"] = (array.ctypes.data for array in held)
     record["watch_count"] = held[-1].shape[-1]
     record["environment"], record["slot_count"] = environment_of(game).address, len(offsets)
     record["state_size"], record["extras_at"] = geometry.state_size, geometry.extras_at
@@ -112,4 +118,5 @@ def wired(layout: Layout, game: Game, players: int) -> Wired:
     _move_rows(layout, CARD, -1, record["card_rows"])
     codes = [int(code) for code in layout.words.get("moves", ())]
     record["codes"] = codes + [2**63 - 1] * (MAX_CODES - len(codes))
+    record["first_code_step"] = (1 << max(len(codes) - 1, 0).bit_length()) // 2
     return Wired(record, held)

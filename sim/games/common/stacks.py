@@ -10,6 +10,7 @@ from sim.language.streams import Stream, below, shuffle, sort
 from sim.language.writing import written
 
 MAX_HEAP = 128
+_MOST_COUNTED = 128  # Cards whose numbers span fewer than this are sorted by counting their copies.
 
 
 class Counted(NamedTuple):
@@ -87,10 +88,40 @@ class Heap(Record):
         return card
 
 
+class _Copies(Record):
+    by_card: Annotated[Array, "i2", (_MOST_COUNTED,)]
+
+
+@kernel
+def _sort_by_counting(cards: Array, size: int, lowest: int, highest: int) -> None:
+    """Sorts without a branch that depends on the cards."""
+    copies = _Copies().by_card
+    for place in range(size):
+        copies[cards[place] - lowest] += 1
+        cards[place] = lowest
+    # Each card is written where its copies begin. One with no copies is overwritten by the next.
+    place = 0
+    for card in range(lowest, highest + 1):
+        cards[place] = card
+        place += copies[card - lowest]
+    card = lowest
+    for place in range(size):
+        card = max(card, cards[place])
+        cards[place] = card
+
+
 @kernel
 def shuffle_blind(stream: Stream, cards: Array, size: int) -> None:
     """Shuffles for a redeal, into an order that owes nothing to the true one."""
-    sort(cards, size)
+    if size < 2:
+        return
+    lowest = highest = int(cards[0])
+    for place in range(1, size):
+        lowest, highest = min(lowest, int(cards[place])), max(highest, int(cards[place]))
+    if highest - lowest < _MOST_COUNTED:
+        _sort_by_counting(cards, size, lowest, highest)
+    else:
+        sort(cards, size)
     shuffle(stream, cards, size)
 
 

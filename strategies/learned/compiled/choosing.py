@@ -12,7 +12,6 @@ from sim.language.streams import Stream, below
 from sim.language.vectors import BLOCK, WIDTH, read_out
 from strategies.learned.compiled.environment import Ask, Result, lead_in
 from strategies.learned.compiled.records import (
-    MAX_CODES,
     NO_ROW,
     RANKED,
     SCORE_UNIT,
@@ -23,7 +22,7 @@ from strategies.learned.compiled.records import (
     Workspace,
     ask,
 )
-from strategies.learned.compiled.seeing import add_listed, list_changes, look
+from strategies.learned.compiled.seeing import add_changes, list_changes, look
 
 # The best of scores with Gumbel noise added is a draw from their softmax, with no `exp` to differ between machines.
 _WHIMS = np.round(-256 * np.log(-np.log((np.arange(1024) + 0.5) / 1024))).astype(np.int16)
@@ -59,6 +58,14 @@ def script_place(binding: Binding, state: int, rules: int, moves: Array, stream:
 
 
 @kernel
+def _has_any_kind(wiring: Wiring, state: int, rules: int, moves: Array, kinds: int) -> bool:
+    for place in range(len(moves)):
+        if has(kinds, ask(wiring, Ask.KIND, state, rules, moves[place], 0)):
+            return True
+    return False
+
+
+@kernel
 def list_options(binding: Binding, state: int, rules: int, moves: Array, stream: Stream, thorough: bool) -> int:
     """The script's choice, then the moves that may be better. Asking again without the last answer ranks them."""
     workspace = record_at(Workspace, binding.workspace)
@@ -70,6 +77,10 @@ def list_options(binding: Binding, state: int, rules: int, moves: Array, stream:
     rank = 0 if workspace.script else RANKED
     wanted = wanted_later = -1
     while left and (wanted or wanted_later):
+        # Ranking moves that are all unwanted changes nothing, unless the script draws from the player's stream.
+        may_skip = 0 < rank < RANKED and left > 1 and not (thorough or workspace.script_uses_chance)
+        if may_skip and not _has_any_kind(wiring, state, rules, unranked[:left], wanted | wanted_later):
+            break
         place = script_place(binding, state, rules, unranked[:left], stream) if rank < RANKED else left - 1
         option = options[count]
         option.move, option.rank = unranked[place], rank
@@ -91,7 +102,7 @@ def list_options(binding: Binding, state: int, rules: int, moves: Array, stream:
 
 @kernel
 def _code_row(wiring: Wiring, move: int) -> int:
-    place, step = 0, MAX_CODES // 2
+    place, step = 0, wiring.first_code_step
     while step:
         place += step if wiring.codes[place + step] <= move else 0
         step //= 2
@@ -122,8 +133,8 @@ def try_out(binding: Binding, rules: int, option: Option, stream: Stream) -> int
     extras, before = record_at(Extras, after + wiring.extras_at), record_at(Extras, workspace.before + wiring.extras_at)
     ask(wiring, Ask.STANDING, after, rules, seat, address_of(extras))
     extras.gain = extras.standing - before.standing
-    kind = ask(wiring, Ask.KIND, workspace.before, rules, option.move, 0)
-    count = list_changes(workspace, workspace.before, after, seat, kind + 1)
+    kind = option.kind
+    count = list_changes(workspace, after, seat, kind + 1)
     for row in (
         wiring.kind_rows[kind],
         wiring.card_rows[ask(wiring, Ask.CARD, workspace.before, rules, option.move, 0) + 1],
@@ -144,7 +155,7 @@ def score_options(binding: Binding, state: int, rules: int, stream: Stream) -> N
     for option in array_at(Option, workspace.options, workspace.option_count):
         count = try_out(binding, rules, option, stream)
         copy_bytes(address_of(sums), workspace.sums[seat].ctypes.data, 2 * WIDTH)
-        add_listed(workspace, sums.values, count, count)
+        add_changes(workspace, sums.values, count)
         option.score = read_out(sums.values, workspace.move_head)
 
 

@@ -46,14 +46,10 @@ class Slot(Record):
 class Watch(Record):
     """The slots in one block of a position, with a bit for each byte."""
 
-    last_bytes: Int64
-    other_bytes: Int64
-    offset: Int64
-
-
-class Change(Record):
-    slots: Int64  # a bit at the last byte of each that differs
-    offset: Int64
+    last_bytes: Int64  # of the slots that are watched
+    other_bytes: Int64  # likewise
+    all_last_bytes: Int64  # of every slot, so that counting these bits gives a slot's number
+    first_slot: Int64
 
 
 class Extras(Record):
@@ -80,7 +76,7 @@ class Wiring(Record):
 
     environment: Address
     slots: Address  # for each seat, `slot_count` of them
-    slot_at: Address  # by byte
+    watch_offsets: Address  # where each block that holds a slot begins
     watches: Address  # for a position and then each kind of move, for each seat, `watch_count` of them
     watch_count: Int64
     slot_count: Int64
@@ -93,6 +89,7 @@ class Wiring(Record):
     instead_rows: Annotated[Array, "i2", (MAX_KINDS,)]  # by the kind of the script's choice
     card_rows: Annotated[Array, "i2", (MAX_CARDS + 1,)]  # by card + 1
     rank_rows: Annotated[Array, "i2", (RANKED + 1,)]
+    first_code_step: Int64  # of a binary search that covers the codes in use
     codes: Annotated[Array, "i8", (MAX_CODES,)]  # sorted
     code_rows: Annotated[Array, "i2", (MAX_CODES,)]
 
@@ -102,6 +99,7 @@ class Workspace(Record):
 
     wiring: Address
     script: Address  # 0 is none
+    script_uses_chance: Int64
     table: Address
     value_head: Annotated[Array, "i2", (WIDTH,)]
     move_head: Annotated[Array, "i2", (WIDTH,)]
@@ -116,14 +114,16 @@ class Workspace(Record):
 
     before: Address  # the view of the seat that looked last
     after: Address
-    seen: Address  # for each seat, the position that its sums belong to
+    next_view: Address  # room for a position
+    seen: Annotated[Array, "i8", (MAX_PLAYERS,)]  # for each seat, the address of the position that its sums belong to
+    seen_rows: Address  # for each seat, the row of each slot in that position
     options: Address
     spare_moves: Address
     option_count: Int64
     work: Int64  # about nanoseconds, but counted and so the same on every machine
     primed: Annotated[Array, "i1", (MAX_PLAYERS,)]
     sums: Annotated[Array, "i2", (MAX_PLAYERS, WIDTH)]
-    changes: Address  # room for each watch
+    changed_blocks: Address  # room for each watch
     changed_slots: Annotated[Array, "i2", (MAX_ROWS,)]
     gained: Annotated[Array, "i2", (MAX_ROWS,)]
     lost: Annotated[Array, "i2", (MAX_ROWS,)]

@@ -5,14 +5,13 @@ import numpy as np
 from sim.language.kernels import bit_count, kernel, lowest_bit
 from sim.language.memory import address_of, array_at, copy_bytes, record_at
 from sim.language.records import Array
-from sim.language.vectors import BLOCK, add_rows, changed_bytes
+from sim.language.vectors import BLOCK, changed_bytes, exchange_rows
 from strategies.learned.compiled.environment import Ask
 from strategies.learned.compiled.records import (
     ALWAYS,
     FLOAT_STEPS,
     NO_ROW,
     Binding,
-    Change,
     Extras,
     Slot,
     Style,
@@ -23,7 +22,7 @@ from strategies.learned.compiled.records import (
 )
 
 LARGEST_FLOAT = 1e12
-_AT_ONCE, _TOP_BIT = 4, -(2**63)
+_AT_ONCE = 4  # The slots that `_list_slots` writes between two looks at whether any are left.
 
 
 @kernel
@@ -74,38 +73,68 @@ def _touched_slots(changed: int, watch: Watch) -> int:
 
 
 @kernel
-def _find_changed_slots(workspace: Workspace, old: int, new: int, watches_at: int) -> int:
-    """Fills `changed_slots`. Each step writes first and counts after, so that no branch waits on the data."""
+def _find_changed_blocks(workspace: Workspace, old: int, new: int) -> int:
+    """Fills `changed_blocks`. Each step writes first and counts after, so that no branch waits on the data."""
     wiring = record_at(Wiring, workspace.wiring)
-    watches = array_at(Watch, wiring.watches, watches_at + wiring.watch_count)
-    changes, slot_at = (
-        array_at(Change, workspace.changes, wiring.watch_count),
-        array_at(np.int16, wiring.slot_at, wiring.blocks * BLOCK),
-    )
-    blocks = count = 0
-    for place in range(watches_at, len(watches)):
-        watch, change = watches[place], changes[blocks]
-        change.slots = touched = _touched_slots(changed_bytes(old + watch.offset, new + watch.offset), watch)
-        change.offset = watch.offset
-        blocks += touched != 0
-    for place in range(blocks):
-        left, offset = changes[place].slots, changes[place].offset
-        while left:
-            written, count = count, count + min(bit_count(left), _AT_ONCE)
-            for step in range(_AT_ONCE):
-                workspace.changed_slots[written + step] = slot_at[offset + (lowest_bit(left | _TOP_BIT))]
-                left &= _wrapping_sum(left, -1)
+    offsets = array_at(np.int64, wiring.watch_offsets, wiring.watch_count)
+    changed, count = array_at(np.int64, workspace.changed_blocks, wiring.watch_count), 0
+    for block in range(len(offsets)):
+        offset, changed[count] = offsets[block], block
+        count += changed_bytes(old + offset, new + offset) != 0
     return count
 
 
 @kernel
-def list_changes(workspace: Workspace, old: int, new: int, seat: int, watch: int) -> int:
-    """Fill the workspace's `gained` and `lost` with the rows by which two positions differ."""
+def _list_lowest_slot(workspace: Workspace, place: int, touched: int, first_slot: int, all_last_bytes: int) -> int:
+    """Writes the lowest of the touched slots to a place of `changed_slots`, and returns the others."""
+    less_one = _wrapping_sum(touched, -1)
+    workspace.changed_slots[place] = first_slot + bit_count(all_last_bytes & less_one & ~touched)
+    return touched & less_one
+
+
+@kernel
+def _list_slots(workspace: Workspace, count: int, touched: int, watch: Watch) -> int:
+    """Adds a block's touched slots to the `count` in `changed_slots`, and returns the new count.
+
+    It writes past the end, since a loop that stopped at the last slot would be mispredicted in most blocks.
+    """
+    first, all_last, total = watch.first_slot, watch.all_last_bytes, count + bit_count(touched)
+    while True:
+        touched = _list_lowest_slot(workspace, count, touched, first, all_last)
+        touched = _list_lowest_slot(workspace, count + 1, touched, first, all_last)
+        touched = _list_lowest_slot(workspace, count + 2, touched, first, all_last)
+        touched = _list_lowest_slot(workspace, count + 3, touched, first, all_last)
+        if not touched:
+            return total
+        count += _AT_ONCE
+
+
+@kernel
+def _find_changed_slots(workspace: Workspace, old: int, new: int, watches_at: int) -> int:
+    """Fills `changed_slots`, and returns their number."""
     wiring = record_at(Wiring, workspace.wiring)
-    players, count = wiring.players, 0
-    slots, first = array_at(Slot, wiring.slots, players * wiring.slot_count), seat * wiring.slot_count
+    watches = array_at(Watch, wiring.watches, watches_at + wiring.watch_count)
+    offsets = array_at(np.int64, wiring.watch_offsets, wiring.watch_count)
+    count = 0
+    for block in array_at(np.int64, workspace.changed_blocks, _find_changed_blocks(workspace, old, new)):
+        watch, offset = watches[watches_at + block], offsets[block]
+        count = _list_slots(workspace, count, _touched_slots(changed_bytes(old + offset, new + offset), watch), watch)
+    return count
+
+
+@kernel
+def list_changes(workspace: Workspace, new: int, seat: int, watch: int) -> int:
+    """Fills the workspace's `gained` and `lost` with the rows by which a position differs from the seat's view.
+
+    `watch` is a kind of move + 1, or 0 for the position that becomes the seat's view.
+    """
+    wiring = record_at(Wiring, workspace.wiring)
+    players, old, first, count = wiring.players, workspace.seen[seat], seat * wiring.slot_count, 0
+    slots = array_at(Slot, wiring.slots, players * wiring.slot_count)
+    seen_rows = array_at(np.int16, workspace.seen_rows, len(slots))
     for place in range(_find_changed_slots(workspace, old, new, (watch * players + seat) * wiring.watch_count)):
-        slot = slots[first + workspace.changed_slots[place]]
+        index = first + workspace.changed_slots[place]
+        slot = slots[index]
         if slot.style == Style.MASK:
             now = _bits_of(slot, new)
             flipped = now ^ _bits_of(slot, old)
@@ -115,18 +144,33 @@ def list_changes(workspace: Workspace, old: int, new: int, seat: int, watch: int
                 count += 1
                 flipped &= _wrapping_sum(flipped, -1)
         else:
-            workspace.gained[count], workspace.lost[count] = (
-                _row_of(slot, new, seat, players),
-                _row_of(slot, old, seat, players),
-            )
+            row = _row_of(slot, new, seat, players)
+            workspace.gained[count], workspace.lost[count] = row, seen_rows[index]
             count += 1
+            if watch == 0:
+                seen_rows[index] = row
     workspace.work += 6 * wiring.blocks + 14 * count
     return count
 
 
 @kernel
-def add_listed(workspace: Workspace, sums: Array, gained: int, lost: int) -> None:
-    add_rows(sums, array_at(np.int16, workspace.table, 1), workspace.gained[:gained], workspace.lost[:lost])
+def add_changes(workspace: Workspace, sums: Array, count: int) -> None:
+    """Adds so many of the workspace's `gained` rows to the sums, and subtracts as many `lost` ones."""
+    exchange_rows(sums, array_at(np.int16, workspace.table, 1), workspace.gained[:count], workspace.lost[:count])
+
+
+@kernel
+def _list_first_view(workspace: Workspace, view: int, seat: int) -> int:
+    """Does what `list_changes` does, for a seat that has seen nothing yet."""
+    wiring = record_at(Wiring, workspace.wiring)
+    slots = array_at(Slot, wiring.slots, wiring.players * wiring.slot_count)
+    seen_rows = array_at(np.int16, workspace.seen_rows, len(slots))
+    for index in range(seat * wiring.slot_count, (seat + 1) * wiring.slot_count):
+        seen_rows[index] = _row_of(slots[index], view, seat, wiring.players)
+    count = list_rows(wiring, view, seat, workspace.gained)
+    for place in range(count):
+        workspace.lost[place] = NO_ROW
+    return count
 
 
 @kernel
@@ -134,7 +178,7 @@ def look(binding: Binding, state: int, rules: int, seat: int, stream: int) -> No
     """Make the workspace's view and the seat's sums those of `state`, redealt first unless `stream` is 0."""
     workspace = record_at(Workspace, binding.workspace)
     wiring = record_at(Wiring, workspace.wiring)
-    view, players, size = workspace.before, wiring.players, wiring.blocks * BLOCK
+    view, players, size = workspace.next_view, wiring.players, wiring.blocks * BLOCK
     copy_bytes(view, state, wiring.state_size)
     if stream:
         ask(wiring, Ask.REDEAL, view, rules, seat, stream)
@@ -153,10 +197,10 @@ def look(binding: Binding, state: int, rules: int, seat: int, stream: int) -> No
     workspace.work += 100 * players + size // (2 if stream else 16)
 
     # Only what has changed since the seat last looked is added, which gives exactly the sums of a fresh start.
-    seen, lost = workspace.seen + seat * size, 0
     if workspace.primed[seat]:
-        gained = lost = list_changes(workspace, seen, view, seat, 0)
+        count = list_changes(workspace, view, seat, 0)
     else:
-        gained, workspace.primed[seat] = list_rows(wiring, view, seat, workspace.gained), True
-    add_listed(workspace, workspace.sums[seat], gained, lost)
-    copy_bytes(seen, view, size)
+        count, workspace.primed[seat] = _list_first_view(workspace, view, seat), True
+    add_changes(workspace, workspace.sums[seat], count)
+    workspace.next_view = workspace.seen[seat]
+    workspace.before = workspace.seen[seat] = view
