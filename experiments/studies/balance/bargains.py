@@ -18,7 +18,7 @@ from experiments.statistics.estimates import Estimate, z_for
 from experiments.statistics.pooling import by_precision
 from experiments.studies.balance.card_edges import deals_within
 from experiments.studies.impact.costs import PricedCard, rules_with
-from experiments.studies.impact.denial import forbidding
+from experiments.studies.impact.denial import denied_to_lone
 from experiments.studies.impact.outliers import upper_limit
 from experiments.studies.impact.steering import CardGain, gain_arm, gain_of
 
@@ -81,7 +81,7 @@ def _worth(workers: Workers, tables: Sequence[Plan], card: PricedCard, decisions
     arms = []
     for plan in tables:
         plan = plan.reseeded(f"bargain {card.name}")
-        never = plan.with_lone(forbidding(plan.players[0], [card.name]))
+        never = denied_to_lone(plan, [card.name])
         arms.append(gain_arm(plan, never, card.name, deals_within(plan, decisions / len(tables))))
     totals = measure(workers, arms, f"Weighing {card.name} as players use it")
     return by_precision(_over_all_games(gain_of(total)) for total in totals)

@@ -13,8 +13,8 @@ from experiments.players.panel.challenging import steered
 from experiments.statistics.estimates import Estimate
 from experiments.statistics.pooling import by_precision
 from experiments.studies.impact.costs import PricedCard, rules_with
-from experiments.studies.impact.denial import forbidding
-from experiments.studies.impact.steering import PLAYS_OF_A_DEAL, CardGain, gain_arm, gain_of
+from experiments.studies.impact.denial import denied_to_all, denied_to_lone
+from experiments.studies.impact.steering import PLAYS_OF_A_DEAL, CardGain, gain_arm, gain_of, one_copy_for_lone
 
 
 def free_copy_gains(
@@ -26,12 +26,9 @@ def free_copy_gains(
     def arms() -> Iterator[Arm[ArraySums]]:
         for card, ruleset in free_rules.items():
             for plan in tables:
-                banned = tuple(forbidding(player, [card.name]) for player in plan.players)
-                nobody = plan.but(ruleset=ruleset, players=banned).reseeded(f"{purpose.key} {card.name}")
-                one_copy = nobody.with_lone(steered(plan.players[0], card.name, 1))
-                yield gain_arm(
-                    one_copy, nobody, card.name, deals_within(plan, decisions / len(free_rules) / len(tables))
-                )
+                free = plan.but(ruleset=ruleset).reseeded(f"{purpose.key} {card.name}")
+                deals = deals_within(plan, decisions / len(free_rules) / len(tables))
+                yield gain_arm(one_copy_for_lone(free, card.name), denied_to_all(free, card.name), card.name, deals)
 
     gains = [gain_of(total) for total in measure(workers, arms(), purpose.message)]
     return {card: gains[place * len(tables) : (place + 1) * len(tables)] for place, card in enumerate(free_rules)}
@@ -44,7 +41,7 @@ def gains_at_todays_cost(
     arms = []
     for plan in tables:
         plan, player = plan.reseeded(f"today {card.name}"), plan.players[0]
-        never, deals = plan.with_lone(forbidding(player, [card.name])), deals_within(plan, decisions / len(tables) / 2)
+        never, deals = denied_to_lone(plan, [card.name]), deals_within(plan, decisions / len(tables) / 2)
         arms += [
             gain_arm(plan.with_lone(one), never, card.name, deals) for one in (player, steered(player, card.name, 1))
         ]

@@ -50,6 +50,16 @@ def forbidding(player: Player, names: Sequence[str]) -> Player:
     return replace(player, forbidden=(*player.forbidden, *names))
 
 
+def denied_to_lone(plan: Plan, names: Sequence[str]) -> Plan:
+    """Returns the plan in which the lone player may not use these cards."""
+    return plan.with_lone(forbidding(plan.players[0], names))
+
+
+def denied_to_all(plan: Plan, card: str) -> Plan:
+    """Returns the plan in which nobody may use the card."""
+    return plan.but(players=tuple(forbidding(player, [card]) for player in plan.players))
+
+
 def lone_seats(chunk: Chunk) -> Array:
     """Returns the seat of the plan's first player in each game, who is the lone one of `Plan.with_lone`."""
     return np.argmax(chunk.players["strategy"] == 0, axis=1)

@@ -16,7 +16,6 @@ from experiments.execution.measuring import Arm, ArraySums, measure
 from experiments.execution.scores import score_decides
 from experiments.execution.workers import Workers, ranges
 from experiments.planning.plan import Plan
-from experiments.players.panel.challenging import steered
 from experiments.players.panel.tables import first_quick
 from experiments.statistics.estimates import Estimate, Ratio, moments, z_for
 from experiments.statistics.pooling import by_precision
@@ -26,7 +25,8 @@ from experiments.statistics.rows import Bounds
 from experiments.statistics.tally import Sums
 from experiments.statistics.verdicts import PairVerdict
 from experiments.studies.impact.costs import priced_cards, rules_with
-from experiments.studies.impact.denial import at_seats, forbidding, lone_seats, outcomes_of, replay_chunks
+from experiments.studies.impact.denial import at_seats, denied_to_lone, lone_seats, outcomes_of, replay_chunks
+from experiments.studies.impact.steering import one_copy_for_lone
 from experiments.studies.impact.worth import FEWEST_HOLDERS
 
 # The share of the work that goes to screening. The experiments have the rest.
@@ -190,7 +190,7 @@ def _experiment(workers: Workers, plan: Plan, suspect: _Suspect, games: int, in_
     elif in_points:
         plan = _with_a_free_copy(plan, suspect.cards)
     bans: list[list[str]] = [[], [second], [first], [first, second]]
-    plans = tuple(plan.with_lone(forbidding(plan.players[0], banned)) for banned in bans)
+    plans = tuple(denied_to_lone(plan, banned) for banned in bans)
     arm = Arm(experiment_chunk, plans, replay_chunks(plan, 0, games, _GAMES_PER_DEAL), ArraySums(), (suspect.cards,))
     (total,) = measure(workers, [arm], f"Trying {first} with {second}", games)
     return _Effects(**{effect: Ratio(*sums.tolist()) for effect, sums in total.sums.items()})
@@ -203,8 +203,7 @@ def _with_a_free_copy(plan: Plan, pair: Collection[str]) -> Plan:
     """
     card = min((card for card in priced_cards(plan) if card.name in pair), key=lambda card: card.cost, default=None)
     if card and (ruleset := rules_with(plan, {card.key: card.bounds[0]})):
-        nobody = plan.but(ruleset=ruleset, players=tuple(forbidding(player, [card.name]) for player in plan.players))
-        return nobody.with_lone(steered(plan.players[0], card.name, 1))
+        return one_copy_for_lone(plan.but(ruleset=ruleset), card.name)
     return plan
 
 

@@ -9,9 +9,10 @@ import numpy as np
 from experiments.execution.measuring import Arm, ArraySums
 from experiments.execution.workers import ranges
 from experiments.planning.plan import Plan
+from experiments.players.panel.challenging import steered
 from experiments.statistics.estimates import Estimate, Ratio, moments
 from experiments.statistics.tally import Sums
-from experiments.studies.impact.denial import at_seats, lone_seats, outcomes_of, outcomes_when_denied
+from experiments.studies.impact.denial import at_seats, denied_to_all, lone_seats, outcomes_of, outcomes_when_denied
 from experiments.studies.impact.worth import FEWEST_HOLDERS
 
 PLAYS_OF_A_DEAL = 2
@@ -27,6 +28,11 @@ class CardGain:
     """In the lead over the others, or in the score where all play together."""
     takers: int
     games: int
+
+
+def one_copy_for_lone(plan: Plan, card: str) -> Plan:
+    """Returns the plan in which the lone player is made to get one copy of the card, and nobody else may have it."""
+    return denied_to_all(plan, card).with_lone(steered(plan.players[0], card, 1))
 
 
 def gain_arm(with_card: Plan, without_card: Plan, card: str, deals: int) -> Arm[ArraySums]:

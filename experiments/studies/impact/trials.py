@@ -18,7 +18,7 @@ from experiments.players.panel.tables import first_quick
 from experiments.statistics.estimates import Estimate, z_for
 from experiments.statistics.pooling import by_precision
 from experiments.statistics.verdicts import CardVerdict
-from experiments.studies.impact.denial import at_seats, forbidding, lone_seats, uses_of
+from experiments.studies.impact.denial import at_seats, denied_to_all, denied_to_lone, forbidding, lone_seats, uses_of
 from experiments.studies.impact.items import Item, ItemKind
 from experiments.studies.impact.judging import Judgement
 from experiments.studies.impact.steering import PLAYS_OF_A_DEAL, gain_arm, gain_of
@@ -140,7 +140,7 @@ def _is_basic(plan: Plan, judgement: Judgement) -> bool:
 
 
 def _is_unavoidable(plan: Plan, item: Item, use_rate: float) -> bool:
-    chunk = plan.with_lone(forbidding(plan.players[0], [item.name])).match.play(0, _PROBE_GAMES, watch=True)
+    chunk = denied_to_lone(plan, [item.name]).match.play(0, _PROBE_GAMES, watch=True)
     still_used = at_seats(uses_of(plan, chunk, item.name), lone_seats(chunk)) > 0
     return bool(still_used.mean() > _UNAVOIDABLE_SHARE * use_rate)
 
@@ -149,6 +149,6 @@ def _works_unchosen(plan: Plan, item: Item) -> bool:
     """Returns whether blanking the card changes games in which nobody may choose it, as blanking a curse does."""
     if item.blank is None:
         return False
-    banned = plan.but(players=tuple(forbidding(player, [item.name]) for player in plan.players))
+    banned = denied_to_all(plan, item.name)
     real, blank = (one.match.play(0, _PROBE_GAMES).players["score"] for one in (banned, banned.but(ruleset=item.blank)))
     return bool((real != blank).any(axis=1).mean() > _CHANGED_SHARE)
