@@ -4,9 +4,8 @@ import re
 from dataclasses import replace
 
 from experiments.storage.study import Row, Study
-from strategies.learned.choice import LEARNED, NOVICE
+from strategies.learned.choice import NOVICE, learner_number
 
-_NUMBERED_LEARNER = re.compile(rf"{LEARNED}(?::number=([0-9]+))?")
 # The columns that hold a player in any table that has them.
 _PLAYER_COLUMNS = ("table", "field", "strategy", "best", "least_at", "most_at")
 # The tables in which further columns do.
@@ -21,8 +20,8 @@ def player_name(label: str) -> str:
     if ", " in label:
         # A table of several strategies is named after them all.
         return ", ".join(map(player_name, label.split(", ")))
-    if learner := _NUMBERED_LEARNER.fullmatch(label):
-        return f"Learner {learner[1] or 1}"
+    if number := learner_number(label):
+        return f"Learner {number}"
     if label == NOVICE:
         return "Beginner"
     name, _, parameters = label.partition(":")

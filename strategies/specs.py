@@ -106,8 +106,7 @@ def _built_in(game: str, name: str, given: dict[str, str] | None = None) -> Play
 
 def learned_player(game: str, number: int = 1, effort: str | float = DEFAULT_EFFORT) -> Player:
     """Returns the shipped player with this number, or else one to be trained with this effort when first needed."""
-    label = choice.LEARNED if number == 1 else f"{choice.LEARNED}:number={number}"
-    script = replace(_built_in(game, best_spec(game)), label=label)
+    script = replace(_built_in(game, best_spec(game)), label=choice.learner_label(number))
     source = first_use(game, number, effort_of(effort), script)
     if not is_file(game) and (path := shipped_file(source.game, number)).exists():
         return choice.with_weights(script, read_weights(path))

@@ -1,5 +1,6 @@
 """The strategies `learned` and `novice`, and their parameters."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -23,6 +24,17 @@ SKILLS = {LEARNED: 1.0, NOVICE: 0.5}
 class LearnedParams(Params):
     skill: float = param(1, 0, 1, "1 is its best play; the lower, the larger the slips that it makes")
     number: float = param(1, 1, 1000, "Which of the independently trained players", whole=True)
+
+
+def learner_label(number: int) -> str:
+    """Returns the label of one of a game's independently trained players, which is also its spec."""
+    return LEARNED if number == 1 else f"{LEARNED}:number={number}"
+
+
+def learner_number(label: str) -> int | None:
+    """Returns the number of the player that `learner_label` gives this label, or None for any other label."""
+    found = re.fullmatch(rf"{LEARNED}(?::number=([0-9]+))?", label)
+    return int(found[1] or 1) if found else None
 
 
 def net_of(player: Player) -> Learned:
