@@ -97,18 +97,18 @@ def find_parts(folder: Path) -> tuple[list[Part], list[Path], list[Path]]:
 
 def read_columns(layout: ColumnLayout, part: Part) -> Columns:
     """Returns a part's columns as they were before `encode`."""
-    games = dict(_read_arrays(layout, part, "games"))
-    metadata = pl.read_parquet_metadata(part.paths["games"].read_bytes())
+    files = {table: path.read_bytes() for table, path in part.paths.items()}
+    games = dict(_arrays_in(files["games"], labels_of(layout, "games")))
+    metadata = pl.read_parquet_metadata(files["games"])
     if FINGERPRINT in metadata:
         games[FINGERPRINT] = _unpacked(metadata[FINGERPRINT], part.count)
-    players = {name: values.reshape(part.count, -1) for name, values in _read_arrays(layout, part, "players")}
-    return Columns(games, players)
+    players = _arrays_in(files["players"], labels_of(layout, "players"))
+    return Columns(games, {name: values.reshape(part.count, -1) for name, values in players})
 
 
-def _read_arrays(layout: ColumnLayout, part: Part, table: str) -> Iterator[tuple[str, Array]]:
+def _arrays_in(parquet: bytes, labels: dict[str, list[str]]) -> Iterator[tuple[str, Array]]:
     """Yields each column of one of a part's files, with its name."""
-    labels = labels_of(layout, table)
-    for series in pl.read_parquet(part.paths[table].read_bytes()):
+    for series in pl.read_parquet(parquet):
         if series.name in labels:
             yield series.name, _label_positions(series, labels[series.name])
         else:
