@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from experiments.report.issues import OwnValue, Role
-from reports.words import spaced
-from sim.support.names import listing
+from sim.support.names import listing, spaced
 
 # Advice names this many of a card's values, so that it stays one sentence.
 _MOST_VALUES = 4

@@ -184,13 +184,11 @@ def range_column(rows: Sequence[Row], scale: float = 100, form: str = ".1f") -> 
     return {"Least to most, by table": lambda row: span(row) if has_range([row]) else ""}
 
 
-def rate_table(
-    title: str, rows: Sequence[Row], first: str, *, in_terminal: bool = True, folded: bool = False
-) -> TableBlock:
+def rate_table(title: str, rows: Sequence[Row], first: str, *, folded: bool = False) -> TableBlock:
     """Returns a table of judged win rates, in which `first` is the heading of the names."""
     columns = {**if_several(rows, "players"), first: named, **RATE_COLUMNS, **range_column(rows), "Verdict": "verdict"}
     note = GUESS_NOTE if any(row.get("guessed") for row in rows) else ""
-    return TableBlock(title, rows, columns, note, in_terminal, folded)
+    return TableBlock(title, rows, columns, note, folded=folded)
 
 
 def fair_share(rows: Sequence[Row]) -> float:

@@ -8,8 +8,8 @@ from experiments.players.panel.tables import CHALLENGER, Gain, Incompetence, Pan
 from experiments.storage.study import Row, Study, rows_of
 from reports.blocks import RATE_COLUMNS, Block, Cell, Headings, Section, TableBlock, distinct, if_several, named, where
 from reports.players import player_name
-from reports.words import percent, plain_names, rate_words, spaced
-from sim.support.names import listing
+from reports.words import percent, plain_names, rate_words
+from sim.support.names import listing, spaced
 
 _INCOMPETENCE_WORDS = {
     Incompetence.OUTDATED: BEATEN_WORDS,

@@ -56,7 +56,7 @@ def _shown_edge(row: Row, column: str) -> str:
     return f"{row[column] if row.get('unit') == 'points' else 100 * row[column]:+.1f}"
 
 
-def section(rows: Sequence[Row], *, in_terminal: bool = True) -> Section:
+def section(rows: Sequence[Row]) -> Section:
     """Returns the page's section on prices, from the stored rows."""
     columns: Headings = {
         "Card": "card",
@@ -80,7 +80,7 @@ def section(rows: Sequence[Row], *, in_terminal: bool = True) -> Section:
         if "Lost without it" in columns:
             note += " What is lost without a card is over all games, and not only those in which it was taken."
         note += " Where a cell is empty, the games cannot tell."
-    table = TableBlock("What each card should cost", rows, columns, note, in_terminal=in_terminal)
+    table = TableBlock("What each card should cost", rows, columns, note)
     return Section("Prices", [_chart(rows), table])
 
 

@@ -10,6 +10,7 @@ from experiments.statistics.verdicts import MaskCause, Obstacle, Verdict
 from sim.rulefiles.draft import split_key
 from sim.sheets.tidy import some
 from sim.support.counting import counted
+from sim.support.names import spaced
 
 PLURALS = {"seat": "seats", "strategy": "strategies", "character": "characters", "team": "teams"}
 # An obstacle names this many of the rule sets or tables that it affects, and counts the rest.
@@ -24,11 +25,6 @@ def percent(rate: float) -> str:
 def points(difference: float, sign: str = "") -> str:
     """Returns a difference of rates such as 0.03 as "3.0 points", or as "+3.0 points" if `sign` is "+"."""
     return f"{100 * difference:{sign}.1f} points"
-
-
-def spaced(name: str) -> str:
-    """Returns a name from the code, such as `red_board`, as words."""
-    return name.replace("_", " ")
 
 
 def rate_words(row: Rate) -> str:

@@ -12,7 +12,7 @@ from reports.boards.layout import CELL, Point, cell_centres
 from reports.boards.marks import EDGE, INK, PAPER, QUIET, add, group_at, polygon, write
 from sim.interface.faces import in_brief
 from sim.interface.scene import BoardView, CellView, LinkView, PieceView, SpotView
-from sim.play.board_text import board_title, contents_in_words
+from sim.play.board_text import contents_in_words, title_of
 from sim.support.errors import printable
 
 _BACKGROUND = "#f4f5f7"
@@ -135,7 +135,7 @@ class _Drawing:
         background.attrib |= size
         self._svg.attrib |= size | {"viewBox": f"{left:.1f} {top:.1f} {width} {height}"}
         svg = tostring(self._svg, encoding="unicode")
-        return Picture(board_title(self._board), svg, width, round(_SMALLEST_SCALE * width))
+        return Picture(title_of(self._board), svg, width, round(_SMALLEST_SCALE * width))
 
     def _bounds(self) -> tuple[float, float, float, float]:
         """Returns the left, top, right and bottom of the board with its margin."""

@@ -12,8 +12,8 @@ from reports.blocks import Block, Chart, Part, Section
 from reports.chapters import IssueWords, issue_words
 from reports.players import player_name
 from reports.studies import impact
-from reports.words import points, spaced
-from sim.support.names import listing
+from reports.words import points
+from sim.support.names import listing, spaced
 
 ORDER = 30
 # A finding names this many cards and counts the rest, so that it stays one line or two.

@@ -29,6 +29,7 @@ from reports.figures.parts import (
     series_marker,
     shortened,
 )
+from sim.support.names import spaced
 
 # The height that a title and an axis take, in a chart with a line for each row.
 _FRAME_HEIGHT = 1.1
@@ -283,7 +284,7 @@ def stacks(axes: Axes, rows: Sequence[Row], part: str, value: str, axis: str) ->
         left_ends += np.minimum(sizes, 0)
     name_rows(axes, labels)
     axes.set(xlabel=axis)
-    add_legend(axes, bars, [name.replace("_", " ") for name in parts])
+    add_legend(axes, bars, [spaced(name) for name in parts])
 
 
 KINDS: dict[str, Callable[..., None]] = {

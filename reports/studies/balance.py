@@ -25,6 +25,7 @@ from reports.blocks import (
 )
 from reports.layouts import groups_in, player_count_section, variant_charts
 from reports.patches import findings_with_a_patch, findings_without_a_patch, note, notes
+from sim.support.names import spaced
 
 HEADING = "a balance patch"
 NO_ADVICE = "No patch is offered, since these players are not competent. Leave out --strategy, or name a better one."
@@ -190,7 +191,7 @@ def _offers_section(study: Study) -> Section:
         "File": "file",
         heading: _in_points("gap"),
         "Verdict": "verdict",
-        **{name.replace("_", " ").capitalize(): _in_points(name) for name in other_gaps},
+        **{spaced(name).capitalize(): _in_points(name) for name in other_gaps},
         "Ties, %": _in_points("ties"),
         "Decisions": lambda row: f"{row['decisions']:.0f}",
         "Patch": "patch",

@@ -26,8 +26,9 @@ from reports.blocks import (
     where,
 )
 from reports.drafts import draft_findings, draft_section
-from reports.words import percent, rate_words, spaced, who
+from reports.words import percent, rate_words, who
 from sim.support.counting import counted
+from sim.support.names import spaced
 
 HEADING = "win rates"
 _VERDICTS_NOTE = (

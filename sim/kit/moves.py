@@ -70,7 +70,6 @@ def move(
 class Kind:
     function: Any
     fields: Mapping[str, Any]
-    is_answer: bool = False
     """Whether it answers a choice in a flow, and so has no function of the author's."""
 
     @property

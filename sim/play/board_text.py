@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from sim.interface.scene import COUNTER, EDGES, BoardView, CellView, LinkView, PieceView, Spot, SpotView
+from sim.interface.scene import COUNTER, EDGES, BoardView, CellView, Gauge, LinkView, PieceView, Spot, SpotView, Zone
 from sim.support.counting import counted
 
 EMPTY = "empty"
@@ -20,9 +20,9 @@ _NARROWEST_COLUMN = 4
 _COLUMN_AND_ROW = re.compile(r"([a-z]+)(\d+)")
 
 
-def board_title(board: BoardView) -> str:
-    """Returns the board's name, with its owner if it has one."""
-    return board.name if board.owner is None else f"Seat {board.owner + 1}'s {board.name}"
+def title_of(part: BoardView | Zone | Gauge) -> str:
+    """Returns the name of a part of a scene, with its owner if it has one."""
+    return part.name if part.owner is None else f"Seat {part.owner + 1}'s {part.name}"
 
 
 def is_empty(spot: SpotView) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from sim.interface.game import NO_CHARACTER, Step
-from sim.play.board_text import board_lines, board_title, changed_spots
+from sim.play.board_text import board_lines, changed_spots, title_of
 from sim.play.boards import boards_of
 from sim.play.labels import label_of
 from sim.play.playthrough import Playthrough
@@ -71,7 +71,7 @@ class _BoardTeller:
         for board in self._boards:
             changed = changed_spots(old.get((board.name, board.owner)), board)
             if not changed.keys() <= named:
-                where = f"the {board.name}" if board.owner is None else board_title(board)
+                where = f"the {board.name}" if board.owner is None else title_of(board)
                 lines.append(f"  On {where}: {', '.join(changed.values())}.")
         return lines
 
@@ -89,7 +89,7 @@ class _BoardTeller:
         return self._show(unshown)
 
     def _unshown(self) -> dict[str, list[str]]:
-        texts = {board_title(board): board_lines(board) for board in boards_of(self._play)}
+        texts = {title_of(board): board_lines(board) for board in boards_of(self._play)}
         return {title: lines for title, lines in texts.items() if lines != self._shown.get(title)}
 
     def _show(self, texts: dict[str, list[str]]) -> list[str]:

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from sim.interface.scene import Gauge, Scene, Zone
-from sim.play.board_text import board_title, changed_spots
+from sim.interface.scene import Scene, Zone
+from sim.play.board_text import changed_spots, title_of
 from sim.stepping.fields import UNKNOWN
 
 # A longer value, such as a board, is not printed a second time beside its successor.
@@ -17,16 +17,16 @@ def changes(before: Scene, after: Scene, *, by_card: bool) -> Iterator[str]:
     old_boards = {(board.name, board.owner): board for board in before.boards}
     for board in after.boards:
         if spots := changed_spots(old_boards.get((board.name, board.owner)), board):
-            yield f"{board_title(board)}: {', '.join(spots.values())}"
+            yield f"{title_of(board)}: {', '.join(spots.values())}"
     old_numbers = {(gauge.name, gauge.owner): gauge for gauge in before.numbers}
     for gauge in after.numbers:
         earlier = old_numbers.get((gauge.name, gauge.owner))
         if earlier == gauge or gauge.value == UNKNOWN:
             continue
         if earlier is None or earlier.value == UNKNOWN or len(str(earlier)) > _LONGEST_REPEATED:
-            yield f"{_name(gauge)}: {gauge}"
+            yield f"{title_of(gauge)}: {gauge}"
         else:
-            yield f"{_name(gauge)}: {earlier} → {gauge}"
+            yield f"{title_of(gauge)}: {earlier} → {gauge}"
     old_zones = {(zone.name, zone.owner): zone for zone in before.zones}
     for zone in after.zones:
         was = old_zones.get((zone.name, zone.owner))
@@ -38,17 +38,13 @@ def changes(before: Scene, after: Scene, *, by_card: bool) -> Iterator[str]:
             continue
         # A card that the seat has lost track of may still be there, and one that it first sees may be an old one.
         if was is None or was.unseen or zone.unseen or not by_card or _holds_dice(zone):
-            yield f"{_name(zone)}: {zone}"
+            yield f"{title_of(zone)}: {zone}"
         elif moved := [f"{verb} {cards}" for verb, cards in _differences(was, zone) if cards.cards]:
-            yield f"{_name(zone)} {'; '.join(moved)}"
+            yield f"{title_of(zone)} {'; '.join(moved)}"
 
 
 def _holds_dice(zone: Zone) -> bool:
     return bool(zone.cards) and all(face.name.isdigit() and not face.text for face in zone.cards)
-
-
-def _name(part: Zone | Gauge) -> str:
-    return part.name if part.owner is None else f"Seat {part.owner + 1}'s {part.name}"
 
 
 def _differences(before: Zone, after: Zone) -> Iterator[tuple[str, Zone]]:

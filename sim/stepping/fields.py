@@ -10,6 +10,7 @@ from sim.interface.scene import Face, Gauge, Scene, Zone
 from sim.language.records import Record, fields_of
 from sim.language.streams import Stream
 from sim.stepping.moment import agreed, has_redeal
+from sim.support.names import spaced
 
 UNKNOWN = "?"
 _OWNED = ("seats", "players", "seat", "player")
@@ -82,7 +83,7 @@ def _values(value: Any, name: str, owner: int | None) -> Iterator[tuple[_Place, 
             yield from _values(item, f"{name} {place}", owner)
     elif value is not None:
         shown = value if isinstance(value, list | int | float | str) else str(value)
-        yield (name.replace("_", " "), owner), ("yes" if shown else "no") if isinstance(shown, bool) else shown
+        yield (spaced(name), owner), ("yes" if shown else "no") if isinstance(shown, bool) else shown
 
 
 def _plain(value: Any) -> Any:

@@ -10,7 +10,6 @@ from collections.abc import Iterable
 from typing import Any, TypeVar
 
 from sim.interface.game import Game
-from sim.language.records import R
 from sim.language.streams import Stream, start
 from sim.play.playthrough import Playthrough
 
@@ -51,10 +50,10 @@ class Moment:
         play.state, play.seating = self.state.clone(), self.play.seating.clone()
         return play
 
-    def world(self, seat: int, number: int = 0, state: R | None = None) -> Any:
+    def world(self, seat: int, number: int = 0) -> Any:
         stream = Stream()
         start(stream, 0, number)
-        return self.play.redealt(seat, stream, state)
+        return self.play.redealt(seat, stream)
 
     def worlds(self, seat: int, count: int) -> list[Any]:
         return [self.world(seat, number) for number in range(count)]

@@ -12,7 +12,7 @@ from typing import Any
 
 from sim.interface.scene import BoardView, Scene, Spot, SpotView
 from sim.language.streams import stream_total
-from sim.play.board_text import board_title, changed_spots, spots_of
+from sim.play.board_text import changed_spots, spots_of, title_of
 from sim.stepping.certainties import Certainties, Place
 from sim.stepping.fields import declared_fields
 from sim.stepping.moment import Moment, agreed, conceals, has_redeal
@@ -145,7 +145,7 @@ def _board_changes(
             by_world.append(changed_spots(old, new) if new else {})
         certain = {spot: words for spot, words in by_world[0].items() if agreed(it.get(spot) for it in by_world)}
         if not certain.keys() <= set(named):
-            lines.append(f"{board_title(board)}: {', '.join(certain.values())}")
+            lines.append(f"{title_of(board)}: {', '.join(certain.values())}")
         views = spots_of(board)
         spots += [(spot, views[spot]) for spot in certain if spot in views]
     return lines, spots

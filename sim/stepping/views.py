@@ -7,7 +7,7 @@ from typing import Any
 
 from sim.interface.game import NO_CHARACTER
 from sim.interface.scene import BoardView, Gauge, Scene, Zone
-from sim.play.board_text import board_lines, board_title, printed_lines
+from sim.play.board_text import board_lines, printed_lines, title_of
 from sim.stepping.boards import common_boards, plain_seat
 from sim.stepping.fields import UNKNOWN, scene_of_fields
 from sim.stepping.moment import Moment, agreed, conceals
@@ -43,7 +43,7 @@ class View:
             lines += [f"  {part.name}: {part}" for part in parts if part.owner == owner]
         faces = [face for zone in self.zones for face in zone.cards]
         for board in self.boards:
-            title = board_title(board)
+            title = title_of(board)
             lines += [title[:1].upper() + title[1:], *(f"  {line}" for line in board_lines(board))]
             lines += [f"    {line}" for line in printed_lines(board)]
             faces += [piece.face for spot in (*board.cells, *board.links) for piece in spot.pieces if piece.face]

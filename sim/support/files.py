@@ -15,7 +15,7 @@ from typing import Any
 
 from sim.support.errors import InputError
 from sim.support.formats import FORMAT_VERSION as FORMAT_VERSION
-from sim.support.formats import Migrations, upgraded
+from sim.support.formats import upgraded
 from sim.support.paths import note_network_share
 
 MAX_TEXT_BYTES = 2_000_000  # Far more than any table of rules, so a wrong file is refused before it fills memory.
@@ -57,7 +57,7 @@ def read_text(path: Path, limit: int = MAX_TEXT_BYTES) -> str:
     return content.decode(found["encoding"] or "utf-8", "replace")
 
 
-def read_toml(path: Path, migrations: Migrations | None = None) -> dict[str, Any]:
+def read_toml(path: Path) -> dict[str, Any]:
     text = read_text(path)
     try:
         if _DEEP_KEY.search(text):
@@ -68,7 +68,7 @@ def read_toml(path: Path, migrations: Migrations | None = None) -> dict[str, Any
         raise InputError(f"{path}: not valid TOML: {error}.") from error
     except RecursionError as error:
         raise InputError(f"{path}: nested too deeply; allowed: {MAX_NESTING} levels.") from error
-    return upgraded(content, path, migrations)
+    return upgraded(content, path)
 
 
 def _check_nesting(value: Any, depth: int) -> None:

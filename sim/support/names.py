@@ -3,9 +3,14 @@
 from collections.abc import Iterable
 
 
+def spaced(name: str) -> str:
+    """Returns a name with spaces for its underscores, and its capitals kept: `red_board` becomes "red board"."""
+    return name.replace("_", " ")
+
+
 def spoken(name: str) -> str:
     """Returns an identifier as lower-case words: `DRAW_PILE` becomes "draw pile"."""
-    return name.strip("_").replace("_", " ").lower()
+    return spaced(name.strip("_")).lower()
 
 
 def listing(items: Iterable[object], last: str = "and") -> str:

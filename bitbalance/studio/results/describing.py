@@ -8,6 +8,7 @@ from experiments.catalog import find_study
 from experiments.planning.stored import StoredPlan
 from experiments.storage.manifest import Manifest
 from sim.support.counting import counted
+from sim.support.names import spaced
 
 _SHOWN_APART = ("effort",)
 """The options that an entry shows in a place of their own."""
@@ -39,7 +40,7 @@ def choices_in_words(kind: str, manifest: Manifest, plan: StoredPlan) -> Iterato
 
 def _option_in_words(name: str, stored: str) -> str:
     """Returns an option such as `target: seats`. A manifest holds the `repr` of its value."""
-    name = name.replace("_", " ")
+    name = spaced(name)
     try:
         value = ast.literal_eval(stored)
     except (ValueError, SyntaxError):

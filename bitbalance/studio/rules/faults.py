@@ -12,6 +12,7 @@ from experiments.interactive.rule_view import RuleView
 from sim.rules.ruleset import Fault
 from sim.rules.schema import SETTINGS
 from sim.support.errors import quote
+from sim.support.names import spaced
 
 
 class PlacedFault(NamedTuple):
@@ -35,7 +36,7 @@ def as_in_the_grid(message: str, rules: RuleView) -> str:
     """Returns a message with the settings and columns spelt as the grid spells them. What is quoted stays as it is."""
     names = {*rules.settings, *(column for table in rules.tables.values() for column in table.headings)}
     quoted_or_name = r"(?<!\w)'[^']*'|\w+(?!\w|\.\w)"
-    return re.sub(quoted_or_name, lambda found: found[0].replace("_", " ") if found[0] in names else found[0], message)
+    return re.sub(quoted_or_name, lambda found: spaced(found[0]) if found[0] in names else found[0], message)
 
 
 def faults_of_edits(edits: Edits, faults: Sequence[Fault]) -> Iterator[PlacedFault]:

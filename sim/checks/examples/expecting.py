@@ -9,7 +9,7 @@ from sim.checks.examples.labels import check_possible, legal_labels
 from sim.checks.examples.reading import texts_of
 from sim.kit.arranging.handlers import differences
 from sim.kit.arranging.numbers import flag_of, is_same, number_of, yes_or_no
-from sim.kit.arranging.parts import Position, about, items_of, keyed, listing, seat_of, split_off
+from sim.kit.arranging.parts import Position, about, comma_list, items_of, keyed, seat_of, split_off
 from sim.positions.arranged import TO_MOVE
 from sim.stepping.moment import Moment
 from sim.support.errors import InputError, fold
@@ -100,4 +100,4 @@ def _legal_moves(game_file: Path, moment: Moment, written: Any) -> Iterator[str]
 
 
 def _quoted(labels: list[str]) -> str:
-    return listing([f"'{label}'" for label in labels])
+    return comma_list([f"'{label}'" for label in labels])

@@ -9,7 +9,7 @@ from sim.checks.examples.reach import Reach
 from sim.checks.examples.reading import Example
 from sim.checks.secrets import RANDOM_PLAYER
 from sim.interface.game import Game
-from sim.kit.arranging.parts import about, listing
+from sim.kit.arranging.parts import about, comma_list
 from sim.play.failures import describe_exception
 from sim.play.seated import Seated
 from sim.positions.arranged import Way, arranged, first_moment
@@ -87,7 +87,7 @@ def _play(example: Example, match: Seated, deal: int, reach: Reach) -> None:
             if differences := unmet(moment, step.expect, example.game_file):
                 raise _NotMet(*(step_name + difference for difference in differences))
     if moment.rolls:
-        raise _NotMet(f"next_rolls: the game never rolled the last {len(moment.rolls)}: {listing(moment.rolls)}.")
+        raise _NotMet(f"next_rolls: the game never rolled the last {len(moment.rolls)}: {comma_list(moment.rolls)}.")
 
 
 def _move_labelled(moment: Moment, label: str, which: str) -> int:

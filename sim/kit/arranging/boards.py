@@ -10,9 +10,9 @@ from sim.kit.arranging.parts import (
     Position,
     Wish,
     about,
+    comma_list,
     items_of,
     keyed,
-    listing,
     parts_in,
     seat_of,
     tree_of,
@@ -59,7 +59,7 @@ class _Spots:
         return [numbers[pick(label, numbers, self.noun)] for label in items_of(written)]
 
     def labels(self, spots: Sequence[int]) -> str:
-        return listing([label for label, spot in self.numbers().items() if spot in spots])
+        return comma_list([label for label, spot in self.numbers().items() if spot in spots])
 
     def owned_by(self, seat: int) -> list[int]:
         return [spot for spot in self.numbers().values() if self.record.owner(spot) == seat]
@@ -210,7 +210,7 @@ def _compare(spots: _Spots, written: Any) -> Iterator[str]:
                 counts = spots.counts(value)
                 found = [spots.record.count(spot) for spot in counts]
                 if found != list(counts.values()):
-                    yield f"expected the counters {listing(list(counts.values()))}, found {listing(found)}"
+                    yield f"expected the counters {comma_list(list(counts.values()))}, found {comma_list(found)}"
             elif key == _LINKS:
                 yield from _compare(_Spots(spots.position, spots.board, are_links=True), value)
             else:
@@ -233,7 +233,7 @@ def _on_spot(spots: _Spots, spot: int, contents: Mapping[str, Any]) -> Iterator[
         names = spots.piece_names()
         expected = [pick(name, names, "piece") for name in items_of(contents["pieces"])]
         standing = [names[record.piece(spot, level)] for level in range(record.height(spot))]
-        yield "pieces", listing(expected), listing(standing)
+        yield "pieces", comma_list(expected), comma_list(standing)
     if "turn" in contents:
         height = record.height(spot)
         turn = int(record.turns[spot, height - 1]) if height else "no piece"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sim.kit.arranging.ledger import replace_cards
-from sim.kit.arranging.parts import Part, Position, Wish, about, items_of, keyed, listing, parts_in, tree_of, whole
+from sim.kit.arranging.parts import Part, Position, Wish, about, comma_list, items_of, keyed, parts_in, tree_of, whole
 from sim.kit.parts.piles import Cards
 from sim.support.errors import InputError, pick
 
@@ -17,20 +17,20 @@ _EXPECTED_KEYS = (*_GIVEN_KEYS, "excludes")
 def compare_cards(position: Position, part: Part, written: Any) -> Iterator[str]:
     pile, names = part.value, _names(position, part)
     held = [names[card] for card in pile]
-    found = listing(held)
+    found = comma_list(held)
     if not isinstance(written, Mapping):
         expected = _cards_named(written, names)
         if Counter(expected) != Counter(held):
-            yield f"expected {listing(expected)}, found {found}"
+            yield f"expected {comma_list(expected)}, found {found}"
         return
     entries = _entries(part, written, _EXPECTED_KEYS)
     if "size" in entries and whole(entries["size"], 0, len(pile._cards)) != len(held):
         yield f"expected a size of {entries['size']}, found {len(held)}"
     top, includes, excludes = (_cards_named(entries.get(key, []), names) for key in ("top", "includes", "excludes"))
     if (on_top := held[::-1][: len(top)]) != top:
-        yield f"expected {listing(top)} on top, found {listing(on_top)}"
+        yield f"expected {comma_list(top)} on top, found {comma_list(on_top)}"
     if Counter(includes) - Counter(held):
-        yield f"expected it to include {listing(includes)}, found {found}"
+        yield f"expected it to include {comma_list(includes)}, found {found}"
     if unwanted := [name for name in excludes if name in held]:
         yield f"expected no {' or '.join(unwanted)}, found {found}"
 

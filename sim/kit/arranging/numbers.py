@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from sim.interface.game import NO_CARD
-from sim.kit.arranging.parts import Part, Position, Wish, about, items_of, keyed, listing, seat_of
+from sim.kit.arranging.parts import Part, Position, Wish, about, comma_list, items_of, keyed, seat_of
 from sim.kit.parts.state import KitState, SeatNumber
 from sim.kit.rows import base_of, enum_of, members_of
 from sim.support.errors import InputError, pick, quote
@@ -106,7 +106,7 @@ def compare_array(position: Position, part: Part, written: Any) -> Iterator[str]
     if _is_turn_order(part):
         order = part.value[: position.rules.players]
         if order.tolist() != _turn_order(position, written):
-            yield f"expected {listing(written)}, found {listing((order + 1).tolist())}"
+            yield f"expected {comma_list(written)}, found {comma_list((order + 1).tolist())}"
         return
     for place, number in _places(part.value, written):
         if not is_same(found := part.value[place].item(), number):

@@ -166,5 +166,6 @@ def items_of(written: Any) -> list[Any]:
     return list(written) if isinstance(written, list | tuple) else [written]
 
 
-def listing(items: Sequence[object]) -> str:
+def comma_list(items: Sequence[object]) -> str:
+    """Returns values as an example lists them, such as "6, 1", or "nothing"."""
     return ", ".join(map(str, items)) or "nothing"

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from sim.kit.arranging.numbers import number_of
-from sim.kit.arranging.parts import Part, Position, Wish, about, items_of, keyed, listing, seat_of, whole
+from sim.kit.arranging.parts import Part, Position, Wish, about, comma_list, items_of, keyed, seat_of, whole
 from sim.kit.parts.pieces import MAX_DICE
 from sim.kit.rows import marker, tables_in
 from sim.support.errors import InputError
@@ -46,7 +46,7 @@ def arrange_dice(position: Position, wishes: Sequence[Wish]) -> None:
 def compare_dice(position: Position, part: Part, written: Any) -> Iterator[str]:
     faces = [whole(face, 1, _MOST_SIDES, "a face") for face in items_of(written)]
     if sorted(faces) != sorted(part.value):
-        yield f"expected {listing(faces)}, found {listing(list(part.value))}"
+        yield f"expected {comma_list(faces)}, found {comma_list(list(part.value))}"
 
 
 def arrange_spaces(position: Position, wishes: Sequence[Wish]) -> None:
@@ -67,7 +67,7 @@ def compare_spaces(position: Position, part: Part, written: Any) -> Iterator[str
     for name, space, seats in _workers(position, part, written):
         found = [seat for seat in range(position.rules.players) for _ in range(part.value.count(space, seat))]
         if found != sorted(seats):
-            expected, standing = (listing([f"seat {seat + 1}" for seat in each]) for each in (seats, found))
+            expected, standing = (comma_list([f"seat {seat + 1}" for seat in each]) for each in (seats, found))
             yield f"expected {expected} on {name}, found {standing}"
 
 

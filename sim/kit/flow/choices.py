@@ -143,7 +143,7 @@ def _new_kind(name: str, fields: Mapping[str, Any], declared: Declared) -> Kind:
     answer.__name__ = name.replace("-", "_")
     # Until a choice of the author's has the kind, only the kit asks for it, and perhaps never in this game.
     vars(answer).update(declared=declared, is_the_kits=True)
-    return Kind(answer, fields, is_answer=True)
+    return Kind(answer, fields)
 
 
 def default_prompt(label: Words, hint: Any) -> str:

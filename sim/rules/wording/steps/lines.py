@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, cast
 
 from sim.rules.effects import NO_LIMIT, NONE
-from sim.rules.steps import Ability, Count, Do, Rank, Scale, Step, Verb, Who
+from sim.rules.steps import Ability, Count, Do, Rank, Scale, Verb, Who
 from sim.rules.wording.printing import Clause, ability_of
 
 
@@ -90,7 +90,3 @@ def steps_of(clauses: Sequence[Clause], lines: Sequence[Line]) -> Ability:
             value = getattr(line, name)
             setattr(step, name, value if isinstance(value, bool) else int(value))
     return ability
-
-
-def line_of(step: Step) -> Line:
-    return Line(*(getattr(step, name) for name in _RECORDED))
