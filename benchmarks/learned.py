@@ -1,19 +1,26 @@
-"""Learned players: `python -m benchmarks.learned [wins|speed|search|capped|vectors]... [GAME]...`."""
+"""Learned players: `python -m benchmarks.learned [PART]... [GAME]...`.
+
+The parts are `wins`, `speed`, `speedup`, `strength`, `search`, `capped` and `vectors`.
+"""
 
 import re
 import sys
 from functools import partial
+
+import tomli_w
 
 import bitbalance
 from benchmarks import release
 from benchmarks.scripts import FRESH_SEED, GAMES, alone_against
 from benchmarks.timing import in_turns
 from sim.catalog import find_game
+from sim.support.files import write_whole
 from strategies.specs import default_spec
 
 # For a searcher at the learned table. The long games take seconds each.
 SEARCHED_GAMES = {"hackers": 2000, "empire": 600, "mining-war": 400, "age-of-bitcoin": 200, "skymines": 200}
 SHIPPED = ("learned", "learned:number=2", "learned:number=3")
+EARLIER = "04a99b8"  # The commit whose learned players `speedup` and `strength` compare with.
 
 
 def wins(games: list[str]) -> None:
@@ -34,6 +41,36 @@ def speed(games: list[str]) -> None:
         ours = partial(release.games_per_second, release.ROOT, game, GAMES[game] // 10, "learned")
         found = in_turns(ours, partial(release.games_per_second, release.tree(), game, GAMES[game] // 3), rounds=2)
         print(f"| `{game}` | {found.ours:,.0f} | {found.ratio:.3f} |", flush=True)
+
+
+def speedup(games: list[str]) -> None:
+    """Prints the speed of a table of learned players against that of the same table at the earlier commit."""
+    print(f"| Game | A table of `learned`, games/s | At {EARLIER} | Ratio | Target |\n|---|--:|--:|--:|--:|")
+    for game in games:
+        ours, theirs = (
+            partial(release.games_per_second, tree, game, GAMES[game] // 10, "learned")
+            for tree in (release.ROOT, release.tree(EARLIER))
+        )
+        found = in_turns(ours, theirs, rounds=3)
+        print(f"| `{game}` | {found.ours:,.0f} | {found.theirs:,.0f} | {found} | 2× |", flush=True)
+
+
+def _earlier_player(game: str) -> str:
+    """Returns a strategy file that seats the earlier commit's first weights on today's script, in today's game."""
+    tree = release.tree(EARLIER)
+    weights = tree / "strategies" / game.replace("-", "_") / "learned" / "1.npz"
+    content = {"name": f"learned at {EARLIER}", "strategy": default_spec(game), "weights": str(weights)}
+    write_whole(file := tree.with_name(f"{game}.toml"), tomli_w.dumps(content))
+    return str(file)
+
+
+def strength(games: list[str]) -> None:
+    """Prints the win rate of today's learned player alone among the earlier commit's, and the other way round."""
+    print(f"| Game | Fair | Today's among {EARLIER}'s | {EARLIER}'s among today's |\n|---|--:|---|---|")
+    for game in games:
+        earlier, count = _earlier_player(game), GAMES[game] // 2
+        rates = (alone_against(game, "learned", earlier, count), alone_against(game, earlier, "learned", count))
+        print(f"| `{game}` | {1 / find_game(game).default_players:.0%} | {' | '.join(rates)} |", flush=True)
 
 
 def search(games: list[str]) -> None:
@@ -67,7 +104,7 @@ def vectors(_: list[str]) -> None:
 
 
 def main(names: list[str]) -> None:
-    tables = (wins, speed, search, capped, vectors)
+    tables = (wins, speed, speedup, strength, search, capped, vectors)
     for table in [table for table in tables if table.__name__ in names] or tables:
         table([game for game in GAMES if game in names] or list(GAMES))
         print()

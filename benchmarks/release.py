@@ -24,7 +24,8 @@ from sim.support.modules import load_module
 
 ROOT = Path(__file__).resolve().parent.parent
 COMMIT = "4057214"
-_FOLDER = ROOT / "build" / COMMIT
+_BUILD = ROOT / "build"
+_FOLDER = _BUILD / COMMIT
 # How the scripts' words are spelt today. A name that only moved to another module is found without an entry.
 RESPELLINGS: dict[str, dict[str, str]] = {
     "age_of_bitcoin": {r"\bSEATS\b": "MAX_SEATS"},
@@ -37,20 +38,21 @@ RESPELLINGS: dict[str, dict[str, str]] = {
 _TIMED_RUN = """
 import sys, time, bitbalance
 game, games = sys.argv[1], int(sys.argv[2])
-bitbalance.run(game, games=1, threads=1)
+options = dict(zip(["strategy"], sys.argv[3:]), threads=1)
+bitbalance.run(game, games=1, **options)
 began = time.process_time()
-bitbalance.run(game, games=games, threads=1, **dict(zip(["strategy"], sys.argv[3:])))
+bitbalance.run(game, games=games, **options)
 print(games / (time.process_time() - began))
 """
 
 
-def tree() -> Path:
-    """The release's files, unpacked on first use."""
-    unpacked = _FOLDER / "tree"
+def tree(commit: str = COMMIT) -> Path:
+    """Returns the folder with a commit's files, which are unpacked on first use."""
+    unpacked = _BUILD / commit / "tree"
     if not unpacked.exists():
-        archive = subprocess.run(["git", "archive", COMMIT], cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout
-        _FOLDER.mkdir(parents=True, exist_ok=True)
-        partial = Path(tempfile.mkdtemp(dir=_FOLDER))
+        archive = subprocess.run(["git", "archive", commit], cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout
+        unpacked.parent.mkdir(parents=True, exist_ok=True)
+        partial = Path(tempfile.mkdtemp(dir=unpacked.parent))
         with tarfile.open(fileobj=io.BytesIO(archive)) as files:
             files.extractall(partial, filter="data")
         partial.rename(unpacked)

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 TRAINING = "training"
 """The key of the step of progress in which players are trained."""
+TRAINING_TITLE = "Teaching the computer players these rules"
 # As training counts work. The learned players of the built-in games take about so much.
 _USUAL_WORK_OF_A_DECISION = 1250
 # Training takes about this many times as long as play of the same counted work, since it also fits the weights.
@@ -69,7 +70,7 @@ def training_step(plan: Plan, count: int, effort: str | float) -> Step:
     work = training_work(effort_of(effort)) if is_file(plan.source) else 0.0
     if not plays_as(plan.game, plan.ruleset, default_rules(plan.game).digest()):
         work += training_work(effort_of(effort).warm())
-    return Step("Teaching the computer players these rules", count * work)
+    return Step(TRAINING_TITLE, count * work)
 
 
 def first_use_step(plans: Iterable[Plan]) -> Step:
