@@ -144,7 +144,10 @@ def pettingzoo_env(game: Location, players: int | None = None, **options: Any) -
     if not importlib.util.find_spec("pettingzoo"):
         raise InputError("This needs PettingZoo: pip install 'bitbalance[pettingzoo]'")
     from bitbalance.zoo import GameEnv
+    from sim.sizing import make_ample
 
+    # An observation has a place for each card that fits, and its size must not change.
+    make_ample(start(game, players, **options).plan.game)
     return GameEnv(start(game, players, **options))
 
 

@@ -54,10 +54,13 @@ class Command:
         )
 
         def function(*arguments: Any, **options: Any) -> Any:
+            from sim.sizing import growing  # `--help` must not wait for the core.
+
             named = named_options(self.name, self.parameters, options)
             given = signature.bind(*self._with_surplus_gathered(arguments), **named).arguments
             # The second call drops a None that was given by position.
-            return self.body(**checked_values(self.parameters, named_options(self.name, self.parameters, given)))
+            checked = checked_values(self.parameters, named_options(self.name, self.parameters, given))
+            return growing(self.body)(**checked)
 
         function.__doc__ = self._docstring()
         function.__name__ = function.__qualname__ = self.name

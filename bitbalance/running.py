@@ -1,10 +1,12 @@
 """Joins the packages: an experiment is played by `experiments` and drawn by `reports`."""
 
 import contextlib
+import itertools
 import logging
 import shutil
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
+from dataclasses import replace
 from pathlib import Path
 
 from bitbalance.progress import meter
@@ -22,6 +24,7 @@ from experiments.storage.runs import runs_in
 from experiments.storage.study import Study
 from experiments.studies.run.study import summarise
 from reports.studies import tell
+from sim.sizing import growing
 from sim.support.errors import InputError
 from sim.support.files import user_path
 
@@ -78,8 +81,16 @@ def warn_of_caveats(planner: Planner[Options]) -> None:
 
 def execute_in(planner: Planner[Options], folder: Path) -> Study:
     """Plays a study into this folder and shows its progress."""
-    with meter() as progress:
-        return run_study(find_study(planner.options.kind), planner, folder, progress, Reporter(tell, draw))
+    # After a game has outgrown its records, a new planner loads it again and goes on from what is stored.
+    resumed = replace(planner.options, resume=True)
+    planners = itertools.chain([planner], map(type(planner), itertools.repeat(resumed)))
+
+    @growing
+    def play() -> Study:
+        with meter() as progress:
+            return run_study(find_study(planner.options.kind), next(planners), folder, progress, Reporter(tell, draw))
+
+    return play()
 
 
 def execute(planner: Planner[Options]) -> Results:

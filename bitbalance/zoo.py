@@ -8,6 +8,7 @@ from pettingzoo import AECEnv
 
 from experiments.interactive.live import GameInProgress
 from sim.language.records import Array
+from sim.support.errors import PlayError
 from strategies.learned.observation import observer_for
 
 
@@ -21,7 +22,7 @@ class GameEnv(AECEnv):
         super().__init__()
         self.game = game
         self._next_number = 0
-        definition = game.plan.game
+        self._definition = definition = game.plan.game
         self.metadata = {"name": definition.name, "render_modes": ["ansi"], "is_parallelizable": False}
         self.render_mode = "ansi"
         self.possible_agents = [f"seat_{seat}" for seat in range(game.players)]
@@ -63,6 +64,8 @@ class GameEnv(AECEnv):
 
     def observe(self, agent: str) -> dict[str, Array]:
         """Returns the numbers that `observation_names` names, and the legal moves."""
+        if self.game.plan.game is not self._definition:
+            raise PlayError("The game has outgrown its observations. A new environment will have larger ones.")
         seat, most = self.possible_agents.index(agent), self.game.plan.game.max_moves
         codes = [move.number for move in self.game.moves] if seat == self.game.active else []
         return {

@@ -7,8 +7,9 @@ from pathlib import Path
 from types import ModuleType
 
 from sim.interface.game import Game
+from sim.sizing import fitted_module
 from sim.support.errors import InputError, pick
-from sim.support.modules import load_module, sources_of
+from sim.support.modules import sources_of
 from sim.vetting import vetted
 
 _GAMES = Path(__file__).with_name("games")
@@ -25,7 +26,7 @@ def is_file(name: str) -> bool:
 
 def game_module(name: str) -> ModuleType:
     if is_file(name):
-        return load_module(Path(name))
+        return fitted_module(Path(name))
     return importlib.import_module(f"sim.games.{pick(name, game_names(), 'game').replace('-', '_')}")
 
 

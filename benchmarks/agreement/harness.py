@@ -10,8 +10,8 @@ import pyspiel
 
 from bitbalance.shipped import example_games
 from sim.catalog import find_game
-from sim.checks.secrets import RANDOM_PLAYER
 from sim.interface.game import PlayerRow
+from sim.interface.strategy import RANDOM_PLAYER
 from sim.play.playthrough import Playthrough
 from sim.play.seated import Seated
 from sim.rulefiles.loading import load_rules

@@ -8,7 +8,6 @@ LONGEST_LINK = 6
 
 
 class Place(bb.Row):
-    max_rows = 24
     x: int = bb.column("How far east it is drawn", fixed=True)
     y: int = bb.column("How far north it is drawn", fixed=True)
 

@@ -8,7 +8,6 @@ Kind = IntEnum("Kind", "TREASURE VICTORY CURSE ACTION")
 
 
 class Card(bb.Row):
-    max_cards = 340
     kind: Kind = bb.column("Its type")
     cost: int = bb.column("Coins to buy it", high=12)
     points: int = bb.column("Points at the end", low=-5, high=20, benefit=True)

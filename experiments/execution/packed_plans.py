@@ -13,7 +13,7 @@ from sim.rulefiles.finding import table_named
 from sim.sheets.text import separated_files
 from sim.support.errors import InputError
 from sim.support.files import write_whole
-from sim.support.modules import sources_of
+from sim.support.modules import capacities_of, enlarge, sources_of
 from strategies.learned.weights import parse_weights
 
 Files = tuple[tuple[tuple[str, ...], bytes], ...]
@@ -26,7 +26,8 @@ def pack_plan(plan: Plan) -> tuple[str, Files, tuple[bytes, ...]]:
     contents = {path: text for file in dict.fromkeys(plan.files) if file for path, text in sources_of(file).items()}
     if plan.files[0]:
         contents |= {path.resolve(): path.read_bytes() for path in _data_files(plan.game)}
-    text = json.dumps([plan.stored, [file and file.parts for file in plan.files]])
+    room = capacities_of(plan.files[0]) if plan.files[0] else {}
+    text = json.dumps([plan.stored, [file and file.parts for file in plan.files], room])
     files = tuple((path.parts, content) for path, content in contents.items())
     return text, files, tuple(weights.file for weights in plan.weights.values())
 
@@ -53,7 +54,7 @@ def _folder_with(files: Files) -> "tempfile.TemporaryDirectory[str]":
 @functools.lru_cache(maxsize=512)
 def unpack_plan(text: str, files: Files, nets: tuple[bytes, ...]) -> Plan:
     """Returns the plan that was packed, or raises InputError if this machine's code would play it differently."""
-    stored, places = json.loads(text)
+    stored, places, room = json.loads(text)
     if stored["code_version"]["bitbalance"] != sim.__version__:
         raise InputError(f"A worker has bitbalance {sim.__version__}, not {stored['code_version']['bitbalance']}.")
     parsed = [parse_weights(content, "A task's weights") for content in nets]
@@ -61,7 +62,10 @@ def unpack_plan(text: str, files: Files, nets: tuple[bytes, ...]) -> Plan:
     # Of two folders that threads made at once, the cache would keep one, and the other would vanish in use.
     with _unpacking_lock:
         folder = _folder_with(files).name if files else ""
-    plan = plan_from_json(stored, [parts and Path(folder, *parts[1:]) for parts in places], weights)
+    paths = [parts and Path(folder, *parts[1:]) for parts in places]
+    if room:
+        enlarge(paths[0], room)
+    plan = plan_from_json(stored, paths, weights)
     if plan.stored["code_version"] != stored["code_version"]:
         raise InputError("A worker has another version of this game's code. Install the same bitbalance everywhere.")
     return plan

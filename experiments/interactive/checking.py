@@ -22,6 +22,7 @@ from sim.rulefiles.listing import ability_rows, guide_grid, settings_grid, table
 from sim.rulefiles.provenance import differences, notice, with_source
 from sim.rules.ruleset import RuleError
 from sim.rules.schema import STAND_IN, UNMODELLED
+from sim.support.capacities import Outgrown
 from sim.support.counting import counted
 from sim.support.errors import InputError, PlayError
 from sim.support.watchdog import watchdog
@@ -79,6 +80,8 @@ def check(planner: Planner[Options]) -> Study:
 def _breaches(plan: Plan, games: int) -> list[str]:
     try:
         found = examine(plan.match, games)
+    except Outgrown:
+        raise
     except PlayError as error:
         found = [str(error)]
     return [f"{counted(plan.count, 'player')}: {problem}" for problem in found]

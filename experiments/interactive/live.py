@@ -4,27 +4,31 @@ import copy
 import functools
 import json
 import operator
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from experiments.interactive.draft import CharacterDraft
 from experiments.planning.flags import Location, whole_number
 from experiments.planning.options import Options, listed
 from experiments.planning.plan import Plan
 from experiments.planning.planner import Planner
+from sim.catalog import find_game
 from sim.kit.arranging.parts import about
 from sim.play.loop import Seating
 from sim.play.playthrough import Playthrough
 from sim.positions.arranged import after_move, first_moment
 from sim.positions.position import Position, dealt_characters
+from sim.sizing import grow, growing, is_same_game
 from sim.stepping.log import log_lines
 from sim.stepping.moment import Moment, conceals
 from sim.stepping.moves import Labeller, Move
 from sim.stepping.views import View, view_at
+from sim.support.capacities import Outgrown
 from sim.support.errors import InputError, pick, quote
 from strategies.learned.appraisal import Appraiser
 
+T = TypeVar("T")
 _MOST_MOVES_LISTED = 12
 
 
@@ -49,10 +53,36 @@ class GameInProgress:
     def __init__(self, plan: Plan, number: int = 0, moves: Iterable[int] = (), arrangement: str = "") -> None:
         """Begins game `number` of the plan, arranges it as the JSON in `arrangement` says, and makes the moves."""
         self.plan, self._arrangement = plan, arrangement
-        self._moments = [first_moment(plan.match, number, json.loads(arrangement or "{}"))]
         self._bots: dict[str, Playthrough] = {}
+        self._moments: list[Moment] = []
+        self._number = number
+        self._with_room(self._begin)
         for move in moves:
             self._make(move)
+
+    def _begin(self) -> None:
+        self._moments = [first_moment(self.plan.match, self._number, json.loads(self._arrangement or "{}"))]
+
+    def _with_room(self, action: Callable[[], T]) -> T:
+        """Returns what the action does. If that outgrows the game's records, it is done again in larger ones."""
+        while True:
+            try:
+                return action()
+            except Outgrown as error:
+                grow([self.plan.game], error)
+                self._reload()
+
+    def _reload(self) -> None:
+        """Plays the game up to this point again, in records of the size that its file now loads with."""
+        game = find_game(self.plan.source)
+        if not is_same_game(game, self.plan.game):
+            raise InputError("The game's file has changed since this game began. Start a new game.")
+        self.plan, self._bots, past = self.plan.but(game=game), {}, self._moments
+        if past:
+            self._begin()
+        for moment in past[1:]:
+            assert moment.move is not None
+            self._make(moment.move, moment.play.seating)
 
     @property
     def _now(self) -> Moment:
@@ -131,8 +161,11 @@ class GameInProgress:
     def advance(self, strategy: Location | None = None) -> Move:
         """Let a bot make one move. `strategy` is any spec that `run` takes; by default, the game's default."""
         self._check_running()
-        play, moves = self._now.branch(), self.moves
+        return self._with_room(lambda: self._advance(strategy))
+
+    def _advance(self, strategy: Location | None) -> Move:
         bot = copy.copy(self._bot(strategy))
+        play, moves = self._now.branch(), self.moves
         bot.state, bot.seating, bot.decisions = play.state.clone(), play.seating, play.decisions
         number = bot.choose()
         self._bots[repr(strategy)] = bot
@@ -155,7 +188,7 @@ class GameInProgress:
         """The moves as a learned player ranks them, each with by how much it seems worse than the first: 0 or less."""
         self._check_running()
         moves, character = {move.number: move for move in self.moves}, self._character(int(self._now.state.active))
-        ranked = self._appraiser(strategy).preferences(self._now.state, list(moves), character)
+        ranked = self._with_room(lambda: self._appraiser(strategy).preferences(self._now.state, list(moves), character))
         return [(moves[number], shortfall) for number, shortfall in ranked.items()]
 
     def value(self, seat: int, strategy: Location = "learned") -> float:
@@ -181,7 +214,7 @@ class GameInProgress:
         """A game that goes its own way from here."""
         twin = object.__new__(type(self))
         twin.plan, twin._moments, twin._bots = self.plan, list(self._moments), self._bots
-        twin._arrangement = self._arrangement
+        twin._number, twin._arrangement = self._number, self._arrangement
         return twin
 
     __copy__ = copy
@@ -230,17 +263,18 @@ class GameInProgress:
         """Returns the plan of this game's rules, with this player in every seat."""
         planner = Planner(Options(self.plan.source, players=self.players, strategy=listed(strategy)))
         if planner.definition is not self.plan.game:
-            raise InputError("The game's file has changed since this game began. Start a new game.")
+            self._reload()
         return planner.plan_for(self.players, self.plan.ruleset)
 
     def _make(self, move: int, seating: Seating | None = None) -> None:
         """Makes a move. `seating` holds the players' random streams, if a bot has drawn from one to choose it."""
-        moment = after_move(self._now, move)
+        moment = self._with_room(lambda: after_move(self._now, move))
         if seating is not None:
             moment.play.seating = seating
         self._moments.append(moment)
 
 
+@growing
 def start_game(game: Location, position: Mapping[str, Any] | None = None, **given: Any) -> GameInProgress:
     planner = Planner(Options(game, fixed_seats=bool(listed(given.get("character"))), strategy="random", **given))
     planner.check()

@@ -18,6 +18,7 @@ from sim.language.records import pack
 from sim.play.match import Chunk
 from sim.play.playthrough import Playthrough
 from sim.play.telling import tell_to_end
+from sim.support.capacities import Outgrown
 from sim.support.errors import InputError, PlayError
 from sim.support.played import note_played
 from sim.support.watchdog import watchdog
@@ -104,6 +105,8 @@ def replay_game(
         changed = stored.differences(plan, chunk)
         if changed:
             warning = f"The code has changed this game since it was stored: {changed} differ. This is today's game."
+    except Outgrown:
+        raise
     except PlayError as error:
         warning = f"The stored result cannot be trusted. {error}"
 

@@ -16,6 +16,7 @@ from sim.native.machine import is_users
 from sim.play.failures import describe_exception, explain_changed_rules, line_that_changes, snapshot
 from sim.play.match import Match
 from sim.play.playthrough import Playthrough
+from sim.support.capacities import Outgrown
 from sim.support.errors import PlayError, at_line
 from sim.support.watchdog import watchdog
 
@@ -42,6 +43,8 @@ def check_contract(
             while (number < games or decisions < effort.fewest_decisions) and checker.has_time():
                 checker.check_game(number, compiled)
                 number, decisions = number + 1, decisions + checker.decision + 1
+    except Outgrown:
+        raise
     except Exception as error:
         return [f"Game {number}, decision {checker.decision}: {describe_exception(error)}"]
     return check_secrets(match, set(match.game.hidden) - checker.changed)
@@ -51,6 +54,8 @@ def check_secrets(match: Match, names: Collection[str]) -> list[str]:
     try:
         with watchdog():
             return idle_redeals(match, names) if names else []
+    except Outgrown:
+        raise
     except Exception as error:
         return [f"While redealing: {describe_exception(error)}"]
 

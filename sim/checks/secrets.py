@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from sim.checks.comparing import differing, plain
-from sim.interface.strategy import Player, Strategy
+from sim.interface.strategy import RANDOM_PLAYER
 from sim.language.records import fields_of, pack
 from sim.language.streams import Stream, below, start
 from sim.play.match import Match
@@ -18,7 +18,6 @@ from sim.support.errors import InputError, PlayError
 _DECISIONS = 1500
 _DECISIONS_UNDER_OTHER_RULES = 100
 _LONGEST_GAME = 5000
-RANDOM_PLAYER = Player("random", Strategy("random", "", None), {})
 
 
 def at_random(match: Match) -> Match:

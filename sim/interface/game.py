@@ -236,6 +236,8 @@ class Game:
     problems: Callable[[RuleSet, int], Iterable[Problem]] = _none
     unused: Callable[[RuleSet, int], Iterable[str]] = _none
     build_rules: Callable[[RuleSet, int], Any] | None = None
+    room_for: Callable[[RuleSet], Mapping[str, int]] | None = None
+    """Only the kit gives it: the sizes that its records need for a rule set. See `sim.support.capacities`."""
 
     state: type[GameState]
     rules: type[GameRules]

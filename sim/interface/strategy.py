@@ -127,3 +127,7 @@ class Player:
     def values_for(self, character: str | None) -> dict[str, float]:
         chosen = {**self.values, **self.by_character.get(character or "", {})}
         return {name: chosen[name] for name in params_of(self.strategy.params)}
+
+
+RANDOM_PLAYER = Player("random", Strategy("random", "", None), {})
+"""For the core's own checks, which cannot ask `strategies` for one."""

@@ -9,13 +9,13 @@ from typing import Any
 from sim.interface.game import Game, GameRules
 from sim.kit.abilities import Words
 from sim.kit.course import course_of
-from sim.kit.derived import board_views, hiding, narration, results, scenes, studies, witnessing
+from sim.kit.derived import board_views, hiding, narration, results, room, scenes, studies, witnessing
 from sim.kit.layout import lay_out, setup_of
 from sim.kit.moves import kind_from, move_kind
 from sim.kit.parts.happenings import begins_turn
 from sim.kit.parts.knowledge import MAX_SEATS
 from sim.kit.parts.state import KitState
-from sim.kit.rows import CHARACTERS, build_rules, lists_in, settings_of, tables_in, tables_of
+from sim.kit.rows import CHARACTERS, lists_in, settings_of, tables_in, tables_of
 from sim.language.calls import kernels_reached
 from sim.support.errors import fold, pick
 
@@ -92,7 +92,8 @@ def kit_game(
         "settings": tuple(settings_of(rules)),
         "tables": tuple(tables_of(rules, partial(words.vocabulary_for, course.flow_of))),
         "data": Path(file["__file__"]).parent,
-        "build_rules": partial(build_rules, rules),
+        "build_rules": partial(room.build_fitting_rules, layout),
+        "room_for": partial(room.room_needed, layout),
         "problems": _both(partial(studies.problems, layout, moves, kernels), members.pop("problems", None)),
         "max_moves": moves.offers.length,
         "setup": setup_of(layout, course.setup),

@@ -3,22 +3,22 @@
 import typing
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated, Any
+from typing import Any
 
 from sim.kit.boards import sites as board_sites
 from sim.kit.boards.board import Board
 from sim.kit.boards.declaring import BoardPlan, Cell
 from sim.kit.boards.sites import BoardSite
 from sim.kit.parts import pieces, piles
-from sim.kit.parts.knowledge import MAX_TOKENS, ROW_BITS, Ledger, eyes_of
+from sim.kit.parts.knowledge import MAX_TOKENS, ROW_BITS, eyes_of, ledger_of
 from sim.kit.parts.pieces import Dice, Limits, Spaces, Track
 from sim.kit.parts.piles import Cards, SeenBy, Shape
 from sim.kit.parts.series import series_of
 from sim.kit.parts.state import KitState, Seat, Seats, take_places
 from sim.kit.rows import Row, base_of, marker, rules_in, tables_in
-from sim.language.records import Array, Record
+from sim.language.records import Record
 from sim.language.streams import Stream
-from sim.language.writing import hints_of, note_of, shaped, written
+from sim.language.writing import hints_of, note_of, written
 from sim.support.errors import PlayError
 from sim.support.names import spoken
 
@@ -159,10 +159,9 @@ def lay_out(state: Any, rules: Any, most_players: int, unshown: Sequence[str] = 
     tokens = sum(row.max_cards for row in {site.shape.table for site in layout.of(Cards)})
     if tokens > MAX_TOKENS or any(row.max_rows > 1 << ROW_BITS for row in layout.tables.values()):
         raise TypeError(f"allowed: max_rows up to {1 << ROW_BITS}, and max_cards up to {MAX_TOKENS} in all")
-    faces, words = (Annotated[Array, code, (max(1, tokens),)] for code in ("i2", "i8"))
     state.__annotations__ = state.__annotations__ | {
         "seats": series_of(seats.player, most_players, "Seats"),
-        "_ledger": shaped(Ledger, "Ledger", faces=faces, pools=words, groups=words),
+        "_ledger": ledger_of(max(1, tokens)),
     }
     state._pass_on = _passing(layout)  # type: ignore[attr-defined]
     return layout

@@ -24,16 +24,16 @@ class Lists:
             raise TypeError("write Lists[Card], where Card is a subclass of Row")
         return Annotated[_lists_of(row), cls(row)]
 
-    def table(self, name: str, pools: dict[str, Any]) -> Table:
+    def table(self, name: str, pools: dict[str, Any], most_rows: int, most_cards: int) -> Table:
         pool = next((table for table, row in pools.items() if row is self.row), None)
         if pool is None:
             raise TypeError(f"{name} lists cards, so the rules need a field that is Rows[{self.row.__name__}]")
         columns = (
             Text("name", "The build's name. Rows with a new name make a new build"),
             Reference(self.row.__name__.lower(), f"A row of {pool}", table=pool),
-            Whole("count", "Copies in the build", low=0, high=self.row.max_cards),
+            Whole("count", "Copies in the build", low=0, high=most_cards),
         )
-        return Table(name, "What a player may bring", columns, MAX_BUILDS * self.row.max_rows, key_columns=2)
+        return Table(name, "What a player may bring", columns, MAX_BUILDS * most_rows, key_columns=2)
 
 
 @functools.cache

@@ -17,6 +17,8 @@ from sim.rules.effects import Vocabulary
 from sim.rules.ruleset import RuleSet
 from sim.rules.schema import COPIES, YOURS, Setting, Table, setting
 from sim.rules.steps import Ability
+from sim.support.capacities import CARDS, MOST, ROWS
+from sim.support.modules import capacity_for
 from sim.support.names import spoken
 
 CHARACTERS = "characters"
@@ -29,6 +31,19 @@ class Row(Record):
     index: Int16
     max_rows = 64
     max_cards = 200
+    _growing = frozenset((ROWS, CARDS))  # those of the two sizes that follow the game's needs
+
+    def __init_subclass__(cls) -> None:
+        """Gives the class the sizes that its author has not set. Outside a game's file, it keeps those above."""
+        found = {size: capacity_for(cls, size) for size in cls._growing if size not in vars(cls)}
+        cls._growing = frozenset(size for size, capacity in found.items() if capacity)
+        for size in cls._growing:
+            setattr(cls, size, found[size])
+
+
+def limit_of(row: type[Row], size: str) -> int:
+    """Returns the most ROWS or CARDS that a table may ever have."""
+    return MOST[size] if size in row._growing else int(getattr(row, size))
 
 
 @dataclass(frozen=True)
@@ -183,13 +198,10 @@ def tables_of(rules: type, vocabulary_for: VocabularyFor) -> Iterator[Table]:
             if isinstance(each, Reference) and each.table not in tables_in(rules):
                 raise TypeError(f"{row.__name__}.{each.name} names the table {each.table!r}, which the rules lack")
         about = (row.__doc__ or spoken(name).capitalize()).strip()
-        advice = (
-            f"To allow more, set max_rows in the class {row.__name__}, "
-            f"and max_cards too if the game has more than {row.max_cards} such cards."
-        )
-        yield Table(name, about, (Text("name", "Its name"), *columns), row.max_rows, max_rows_advice=advice)
+        advice = "" if ROWS in row._growing else f"To allow more, take max_rows out of the class {row.__name__}."
+        yield Table(name, about, (Text("name", "Its name"), *columns), limit_of(row, ROWS), max_rows_advice=advice)
     for name, lists in lists_in(rules).items():
-        yield lists.table(name, tables_in(rules))
+        yield lists.table(name, tables_in(rules), limit_of(lists.row, ROWS), limit_of(lists.row, CARDS))
 
 
 def fill_row(record: Record, ruleset: RuleSet, table: str, row: dict[str, Any]) -> None:

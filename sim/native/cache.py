@@ -16,7 +16,7 @@ MAX_BYTES = 256 * 2**20  # Beyond this, the files that were used longest ago are
 _BLOCK_BYTES = 4096  # The least room that a file takes on disk.
 _CHECKSUM_BYTES = 32  # Each file begins with the SHA-256 of the rest.
 # The folder may be one that holds other things too.
-_OURS = re.compile(r"[0-9a-f]{32}\.(o|bc|piece|checked|words)")
+_OURS = re.compile(r"[0-9a-f]{32}\.(o|bc|piece|checked|words|room)")
 LEARNED_FOLDER = "learned"
 _OURS_AMONG_LEARNED = re.compile(r"[0-9a-f]{32}\.(npz|weights|ranking|lock)")
 

@@ -18,6 +18,7 @@ from sim.native.constants import object_file_with
 from sim.native.digest import digest
 from sim.native.faults import IN_OUR_CODE, KernelFailed
 from sim.native.machine import ENTRY_SYMBOL, Needs, checks_bounds, target_machine
+from sim.support.capacities import Outgrown
 from sim.support.waiting import on_new_thread
 
 log = logging.getLogger("bitbalance")
@@ -77,7 +78,8 @@ class Entry:
                 words += [0, 0, count, size, argument.ctypes.data, count, size]
         function = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_int64] * len(words))(self.address)
         if status := function(*words):
-            raise KernelFailed(status, (exception.value or b"").decode() if status >= IN_OUR_CODE else "")
+            cause = (exception.value or b"").decode() if status >= IN_OUR_CODE else ""
+            raise Outgrown(cause) if cause.startswith(Outgrown.__name__) else KernelFailed(status, cause)
         return result.value
 
 

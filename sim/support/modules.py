@@ -2,7 +2,7 @@
 
 A folder's files become modules of a private package, so that two helpers called `cards.py` never mix, while a game and
 a strategy in one folder share theirs. Once one of the files is edited, or one that they read as they loaded, the folder
-gets a new package.
+gets a new package. So it does when a game's records need more room.
 """
 
 import ast
@@ -22,6 +22,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from sim.support.capacities import LEAST, Capacities, key_of, size_in
 from sim.support.errors import USER_MODULE, InputError, at_line, fault_in_users_file
 from sim.support.reading import (
     OUR_PACKAGES,
@@ -60,6 +61,28 @@ def sources_of(path: Path) -> dict[Path, bytes]:
         return _folder_of(path).sources_of(path.resolve())
 
 
+def capacity_for(row: type, size: str) -> int | None:
+    """Returns one size of a table's class that is being defined, or None if it is not in a file that we load."""
+    folder = _by_package.get(row.__module__.partition(".")[0])
+    return folder.capacities.get(key_of(row, size), LEAST[size]) if folder else None
+
+
+def capacities_of(path: Path) -> Capacities:
+    """Returns the sizes with which the files of this one's folder are loaded, where they are above the least."""
+    with _lock:
+        return _folder_of(path).capacities
+
+
+def enlarge(path: Path, wanted: Capacities) -> bool:
+    """Has the files of this one's folder load with at least so much room. Returns whether they had less."""
+    with _lock:
+        room = capacities_of(path) if wanted else {}
+        larger = {key: size for key, size in wanted.items() if size > room.get(key, LEAST[size_in(key)])}
+        if larger:
+            _current[path.resolve().parent] = _Folder(path.resolve().parent, {**room, **larger})
+        return bool(larger)
+
+
 def can_be_imported(stem: str) -> bool:
     """Returns whether an `import` statement can name the file `stem.py`, from a file that lies beside it."""
     return stem.isascii() and stem.isidentifier() and not keyword.iskeyword(stem) and stem not in _NEVER_HELPERS
@@ -75,7 +98,7 @@ def _folder_of(file: Path) -> "_Folder":
     path = file.resolve().parent
     if path not in _current or _current[path].is_edited():
         _forget_edited_outside_modules()
-        _current[path] = _Folder(path)
+        _current[path] = _Folder(path, _current[path].capacities if path in _current else {})
     return _current[path]
 
 
@@ -95,8 +118,8 @@ def _forget_edited_outside_modules() -> None:
 
 
 class _Folder(importlib.abc.Loader):
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, capacities: Capacities) -> None:
+        self.path, self.capacities = path, capacities
         self._sources: dict[Path, bytes] = {}
         self._missing: set[Path] = set()
         self._modules: dict[Path, ModuleType] = {}

@@ -17,6 +17,7 @@ from sim.interface.strategy import Player
 from sim.native import cache
 from sim.play.match import Match
 from sim.rulefiles.defaults import default_rules
+from sim.support.capacities import Outgrown
 from sim.support.errors import InputError, PlayError
 from strategies.catalog import default_player, strategies_of
 from strategies.learned.training.lessons import results
@@ -91,6 +92,8 @@ def _table(game: str, lone: Player, field: Player) -> Match:
 def _passes_checks(game: str, script: Player) -> bool:
     try:
         admit(_table(game, script, script), Path(game))
+    except Outgrown:
+        raise
     except (InputError, PlayError):
         return False
     return True

@@ -11,6 +11,7 @@ from experiments.planning.plan import Plan
 from sim.catalog import find_game, is_file
 from sim.play.origin import ALL_SEEN
 from sim.positions.position import Position
+from sim.sizing import is_same_game
 from sim.support.errors import InputError, fold, quote
 from sim.support.files import user_path
 
@@ -26,7 +27,7 @@ def start_of(given: object, source: str, seen_by: int | str | None) -> tuple[Pla
         plan, position = _stored_start(os.fspath(given), source if is_file(source) else None)
     else:
         raise InputError(f"start: found {quote(given)}; allowed: a game in progress, or FOLDER:GAME:MOVE.")
-    if plan.game is not find_game(source):
+    if not is_same_game(plan.game, find_game(source)):
         raise InputError(f"The position is from another game or version ({plan.game.title}, {plan.source}).")
     if seen_by is None:
         return plan, position

@@ -7,8 +7,8 @@ from sim.checks.examples.expecting import unmet
 from sim.checks.examples.labels import legal_labels
 from sim.checks.examples.reach import Reach
 from sim.checks.examples.reading import Example
-from sim.checks.secrets import RANDOM_PLAYER
 from sim.interface.game import Game
+from sim.interface.strategy import RANDOM_PLAYER
 from sim.kit.arranging.parts import about, comma_list
 from sim.play.failures import describe_exception
 from sim.play.seated import Seated
@@ -16,6 +16,7 @@ from sim.positions.arranged import Way, arranged, first_moment
 from sim.rulefiles.loading import load_rules
 from sim.rules.ruleset import RuleSet
 from sim.stepping.moment import Moment
+from sim.support.capacities import Outgrown
 from sim.support.errors import InputError, did_you_mean, fold, pick, quote
 
 DEALS = 5
@@ -61,7 +62,7 @@ def _failure(example: Example, match: Seated, deal: int, reach: Reach) -> list[s
         _play(example, match, deal, reach)
     except _NotMet as not_met:
         return list(not_met.args)
-    except InputError:
+    except (InputError, Outgrown):
         raise
     except Exception as error:
         return [f"The game failed: {describe_exception(error)}"]

@@ -19,6 +19,7 @@ from sim.play.labels import card_of, kind_of
 from sim.play.playthrough import Playthrough
 from sim.play.seated import Seated
 from sim.rules.ruleset import RuleError
+from sim.support.capacities import Outgrown
 from sim.support.counting import counted
 
 _MOST_GAMES = 100
@@ -79,6 +80,8 @@ class Reach:
             for match in tables:
                 try:
                     decisions += self._play_game(match, number)
+                except Outgrown:
+                    raise
                 except Exception as error:
                     table = counted(len(match.players), "player")
                     raise RuleError([f"{table}: Game {number} failed: {describe_exception(error)}"]) from None

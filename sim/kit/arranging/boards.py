@@ -24,6 +24,7 @@ from sim.kit.boards.grids import MAX_SIDES
 from sim.kit.boards.spots import NOBODY
 from sim.kit.parts import piles
 from sim.kit.parts.piles import Cards
+from sim.support.capacities import Outgrown
 from sim.support.errors import InputError, PlayError, fold, pick
 
 _MOST_COUNTERS = 2**15 - 1
@@ -177,6 +178,8 @@ def _stack(spots: _Spots, spot: int, contents: Mapping[str, Any], owner: int, la
             piece = names.index(pick(name, names, "piece"))
             pieces.place(ledger, piece, _source_of(position, record._table, piece, owner), record, spot, owner, turn)
             laid.append((record, spot, record.height(spot) - 1))
+    except Outgrown:
+        raise
     except PlayError as error:
         raise InputError(f"{error}.") from None
 

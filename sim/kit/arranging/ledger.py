@@ -17,6 +17,7 @@ from sim.kit.boards.pieces import eyes_on
 from sim.kit.parts import knowledge, piles
 from sim.kit.parts.knowledge import LANE, eyes_of, label
 from sim.kit.parts.piles import Cards
+from sim.support.capacities import Outgrown
 from sim.support.errors import InputError, PlayError
 
 Place = tuple[Any, int, int]
@@ -37,6 +38,8 @@ def replace_cards(position: Position, contents: Sequence[tuple[Any, Sequence[int
         for pile, cards in contents:
             for card in cards:
                 piles.add(ledger, card, pile, 1)
+    except Outgrown:
+        raise
     except PlayError as error:
         raise InputError(f"{error}.") from None
     for seat, tokens in enumerate(forgotten):

@@ -6,15 +6,14 @@ from typing import Any
 
 from sim.interface.game import MAX_CHARACTERS, Card, Cast, Knob, Trait
 from sim.interface.studies import cards_of, cells, knob_near
+from sim.kit.derived.room import too_many_cards
 from sim.kit.layout import Layout
 from sim.kit.moves import Moves
-from sim.kit.parts.piles import Cards
 from sim.kit.rows import CHARACTERS, cells_of, rules_in
 from sim.rules.columns import Flag, Whole, Wholes, Words
 from sim.rules.named_rows import missing_rows
 from sim.rules.problems import name_clashes, outside
 from sim.rules.ruleset import Problem, RuleSet
-from sim.rules.schema import COPIES
 from sim.support.names import spoken
 
 
@@ -72,11 +71,7 @@ def problems(
     sequels = tuple(kind.declared.sealed for kind in moves.kinds if kind.declared.sealed)
     yield from missing_rows(kernels + sequels, ruleset)
     yield from name_clashes(ruleset, (kind.name for kind in moves.kinds), *moves.card_tables)
-    for row in dict.fromkeys(site.shape.table for site in layout.of(Cards)):
-        table = layout.table_of(row)
-        if (total := sum(card.get(COPIES, 1) for card in ruleset.tables[table])) > row.max_cards:
-            advice = f"To allow more, set max_cards in the class {row.__name__}."
-            yield Problem(table, f"found {total} cards; allowed: at most {row.max_cards}. {advice}")
+    yield from too_many_cards(layout, ruleset)
     for board in layout.boards:
         yield from board.problems(ruleset)
     yield from outside(CHARACTERS, len(ruleset.tables.get(CHARACTERS, ())), "rows", high=MAX_CHARACTERS)

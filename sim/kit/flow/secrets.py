@@ -58,6 +58,7 @@ class Summaries:
         self.returning_secrets: set[Function] = set()
         """The flows, of those analysed so far, whose result may be a secret."""
         self.reads_hidden = functools.cache(self._reads_hidden)
+        self.puts = functools.cache(lambda *arguments: tuple(self._puts(*arguments)))
 
     def hidden_reads(self, function: Function, node: ast.AST) -> Iterator[str]:
         """Yields the name of each hidden pile or dice whose contents this one node reads."""
@@ -91,7 +92,7 @@ class Summaries:
             reached += [callee for callee in each.callees if callee not in reached]
         return False
 
-    def puts(
+    def _puts(
         self, function: Function, node: ast.AST, seen: tuple[Function, ...] = ()
     ) -> Iterator[tuple[str, bool, bool]]:
         """Yields each variable that the node may `put`: whether from a hidden pile, and whether for all to see."""

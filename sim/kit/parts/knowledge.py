@@ -15,13 +15,14 @@ seats, `eyes`, has the lowest bit of their lanes set, and a seat's `lane` is the
 
 from typing import Annotated, Any
 
-from sim.language.kernels import bit_count, bits, has, kernel, lowest_bit
+from sim.language.kernels import bit_count, bits, has, kernel, lowest_bit, returns_record
 from sim.language.records import Array, Int16, Int64, Record
 from sim.language.streams import Stream, shuffle, sort
+from sim.language.writing import shaped
 from sim.support.errors import PlayError
 
 MAX_SEATS = 10
-MAX_TOKENS = 2000
+MAX_TOKENS = 30_000  # A token's number has 16 bits.
 LANE = 6
 ROW_BITS = 10
 """A face is a card's table and, in these low bits, its row."""
@@ -44,13 +45,17 @@ class Ledger(Record):
     pools: Annotated[Array, "i8", (1,)]
     groups: Annotated[Array, "i8", (1,)]
 
+    @returns_record("_scratch_record")
+    def scratch(self, scratch: Any) -> None:
+        """Gives the arrays `tokens` and `keys` to work in, each with a place for every token."""
 
-class _Gathered(Record):
-    tokens: Annotated[Array, "i2", (MAX_TOKENS,)]
 
-
-class _Keys(Record):
-    keys: Annotated[Array, "i4", (MAX_TOKENS,)]
+def ledger_of(tokens: int) -> Any:
+    """Returns the ledger's record for a game with room for so many cards."""
+    short, medium, words = (Annotated[Array, code, (tokens,)] for code in ("i2", "i4", "i8"))
+    ledger = shaped(Ledger, "Ledger", faces=short, pools=words, groups=words)
+    ledger._scratch_record = shaped(Record, "Scratch", tokens=short, keys=medium)
+    return ledger
 
 
 @kernel
@@ -245,7 +250,7 @@ def _gather(words: Array, size: int, wanted: int, lane: int, tokens: Array) -> i
 
 @kernel
 def _see_in_groups(ledger: Any, token: int, eyes: int) -> None:
-    members = _Gathered().tokens
+    members = ledger.scratch().tokens
     for lane in bits(eyes):
         count = _gather(ledger.groups, ledger.size, label(ledger.groups[token], lane), lane, members)
         _account_for(ledger, members[:count], token, 1 << lane)
@@ -315,7 +320,8 @@ def arrange(ledger: Any, tokens: Array, lane: int) -> None:
 
 @kernel
 def _deal_within(ledger: Any, words: Array, lane: int, stream: Stream) -> None:
-    tokens, keys = _Gathered().tokens, _Keys().keys
+    scratch = ledger.scratch()
+    tokens, keys = scratch.tokens, scratch.keys
     for wanted in bits(_labels_in_use(words, ledger.size, lane)):
         count = _gather(words, ledger.size, wanted, lane, tokens)
         for place in range(count):

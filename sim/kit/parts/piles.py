@@ -19,6 +19,7 @@ from sim.language.kernels import announce, kernel
 from sim.language.records import Array, Int8, Int16, Int64, Record
 from sim.language.streams import Stream, below
 from sim.language.writing import shaped
+from sim.support.capacities import CARDS, Outgrown
 from sim.support.errors import PlayError
 
 ROW = (1 << ROW_BITS) - 1
@@ -86,12 +87,25 @@ class Cards(Record):
                 return place
         raise PlayError("the pile does not hold that card")
 
+    @kernel
+    def _refuse_more(self) -> None:
+        raise PlayError("the game has more cards than fit; raise max_cards in the class of their table, or take it out")
+
+
+class _GrowingCards(Cards):
+    """A pile of a table whose class leaves `max_cards` to us."""
+
+    @kernel
+    def _refuse_more(self) -> None:
+        raise Outgrown("the game has more cards than it was loaded with room for")
+
 
 @functools.cache
 def _cards_of(table: type[Row]) -> Any:
     places = Annotated[Array, "i2", (table.max_cards,)]
     copies = Annotated[Array, "i2", (table.max_rows,)]
-    return shaped(Cards, f"Pile[{table.__name__}]", copies=copies, _cards=places, _tokens=places)
+    base = _GrowingCards if CARDS in table._growing else Cards
+    return shaped(base, f"Pile[{table.__name__}]", copies=copies, _cards=places, _tokens=places)
 
 
 class _Declared(Cards):
@@ -222,11 +236,20 @@ def check_apart(source: Any, target: Any) -> None:
 
 
 @kernel
+def _cards_in_game(ledger: Any, table: int) -> int:
+    found = 0
+    for token in range(ledger.size):
+        found += ledger.faces[token] >> ROW_BITS == table
+    return found
+
+
+@kernel
 def add(ledger: Any, card: int, pile: Any, copies: int) -> None:
     if card < 0:
         raise PlayError("there is no such card")
-    if pile.size + copies > len(pile._cards) or ledger.size + copies > len(ledger.faces):
-        raise PlayError("the game has more cards than fit; raise max_cards in the class of their table")
+    # Any pile has room for all the cards of its table, so only this test is needed, and none when they move.
+    if ledger.size + copies > len(pile._cards) and _cards_in_game(ledger, pile._table) + copies > len(pile._cards):
+        pile._refuse_more()
     announce(Happening.ADDING, card, pile, copies)
     for _ in range(copies):
         ledger.faces[ledger.size] = pile._table << ROW_BITS | card
