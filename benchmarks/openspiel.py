@@ -44,6 +44,13 @@ def crazy_eights_decisions(rollouts: int = 200) -> Gauge:
     return lambda: decisions / _GAMES_TO_MEASURE_LENGTH * rollouts / _seconds_to_search(deals, rollouts, 1)
 
 
+def random_games(name: str, games: int) -> Gauge:
+    """Returns a gauge of random games a second. Any opening deal is made outside the clock, in OpenSpiel's favour."""
+    game, chance = pyspiel.load_game(name), random.Random(0)
+    deals = [_play_chance(game.new_initial_state(), chance) for _ in range(_DEALS)]
+    return lambda: games // _DEALS * _DEALS / _seconds_to_search(deals, games // _DEALS, 1)
+
+
 def pig_games(games: int = 40_000) -> Gauge:
     return lambda: games / _seconds_to_search([pyspiel.load_game("pig").new_initial_state()], games, 1)
 

@@ -3,10 +3,12 @@
 import pytest
 
 import bitbalance as bb
+from experiments.planning.plan import Plan
 from sim.catalog import find_game
 from sim.language.records import dtype_of
 from sim.support import modules
 from tests.sim.kit.table import write_game
+from tests.support import start_game
 
 PARTS = {
     "Card": "class Card(bb.Row):\n    copies: int",
@@ -46,6 +48,12 @@ def room_of(file):
     return len(deck.copies), len(deck._cards)
 
 
+@pytest.fixture
+def unchecked(monkeypatch):
+    """Spares the compilation by which a game is checked before it is stepped through."""
+    monkeypatch.setattr(Plan, "admit", lambda plan: None)
+
+
 def as_in_a_new_process():
     modules._current.clear()
 
@@ -83,7 +91,7 @@ def test_a_later_process_loads_the_file_once_and_shrinks_it_with_its_tables(tmp_
     assert room == (16, 32)
 
 
-def test_a_game_in_progress_grows_with_its_rules_and_with_its_cards(tmp_path):
+def test_a_game_in_progress_grows_with_its_rules_and_with_its_cards(tmp_path, unchecked):
     file = mint(tmp_path / "game")
     earlier = bb.start(file)
     earlier.advance("random")
@@ -107,7 +115,7 @@ def test_a_run_that_outgrows_its_records_plays_the_same_games_in_larger_ones(tmp
     assert room_of(file) == (16, 256)
 
 
-def test_there_is_a_limit(tmp_path):
+def test_there_is_a_limit(tmp_path, unchecked):
     game = bb.start(mint(tmp_path), set="minted=5000")
     with pytest.raises(bb.PlayError, match="more than 4,096 cards"):
         game.play(game.moves[0])
@@ -122,7 +130,7 @@ def test_one_table_cannot_take_the_room_of_another(tmp_path):
         "State": PARTS["State"] + "\n    bank: bb.Pile[Coin]",
     }
     file = write_game(tmp_path, {"cards": cards(8), "coins": "name\nPenny\n"}, **PARTS | parts)
-    game = bb.start(file, set="minted=10")
-    game.play(game.moves[0])
+    play = start_game(file, 2, {"minted": 10})
+    play.apply(play.legal()[0])
     with pytest.raises(bb.PlayError, match="raise max_cards"):
-        game.play(game.moves[0])
+        play.apply(play.legal()[0])
