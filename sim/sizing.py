@@ -47,8 +47,8 @@ class _Loading:
 
 
 _lock = threading.RLock()
-_loadings: dict[Game, _Loading] = {}
-"""The games that were found to fit their own tables."""
+_loadings: dict[type, _Loading] = {}
+"""The games that were found to fit their own tables, by the class of their state, which their copies share."""
 _in_use: ContextVar[dict[Path, Game] | None] = ContextVar("games_in_use", default=None)
 """The games that the present call of a `growing` function has loaded."""
 
@@ -63,7 +63,7 @@ def fitted_module(path: Path) -> ModuleType:
             game = getattr(module, "GAME", None)
             if not isinstance(game, Game) or game.room_for is None:
                 return module
-            if game in _loadings or _fit(path, game):
+            if game.state in _loadings or _fit(path, game):
                 if (in_use := _in_use.get()) is not None:
                     in_use[path] = game
                 return module
@@ -84,7 +84,7 @@ def _fit(path: Path, game: Game) -> bool:
     if loading.lacks(doubled) and _outgrows_in_set_up(game):
         enlarge(path, doubled)
         return False
-    _loadings[game] = loading
+    _loadings[game.state] = loading
     # Once the tables need other room, what the earlier ones needed is forgotten.
     noted = _recall(path)
     if noted["tables"] != tables:
@@ -107,7 +107,7 @@ def grow(games: Iterable[Game], error: Outgrown) -> None:
     """Has these games' files load with more room from now on, or raises PlayError if none of them can have more."""
     can_grow = False
     with _lock:
-        for loading in (_loadings[game] for game in games if game in _loadings):
+        for loading in (_loadings[game.state] for game in games if game.state in _loadings):
             wanted = error.needed or loading.with_more_cards(2, _AMPLE_CARDS)
             if loading.lacks(wanted):
                 can_grow = True
@@ -121,7 +121,7 @@ def grow(games: Iterable[Game], error: Outgrown) -> None:
 
 def make_ample(game: Game) -> None:
     """Has a game's file load with room for many cards, for a caller whose records must keep their size."""
-    if loading := _loadings.get(game):
+    if loading := _loadings.get(game.state):
         enlarge(loading.path, loading.with_more_cards(1, _AMPLE_CARDS))
 
 
@@ -146,8 +146,8 @@ def growing(work: Work) -> Work:
 
 def is_same_game(first: Game, second: Game) -> bool:
     """Returns whether two games come from the same files, unedited, so that they differ at most in their room."""
-    if first in _loadings and second in _loadings:
-        return _loadings[first].sources == _loadings[second].sources
+    if first.state in _loadings and second.state in _loadings:
+        return _loadings[first.state].sources == _loadings[second.state].sources
     return first is second
 
 

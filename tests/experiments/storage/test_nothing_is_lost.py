@@ -93,10 +93,10 @@ def test_a_chunk_under_another_key_is_played_again(tmp_path):
 
 @pytest.mark.parametrize("chunks", [1, 6])
 def test_a_resumed_report_equals_an_unbroken_one(tmp_path, monkeypatch, no_pages, chunks):
-    def count(workers, games, count=Workers.count, left=iter(range(chunks))):  # noqa: B008
+    def count(workers, *arguments, count=Workers.count, left=iter(range(chunks)), **options):  # noqa: B008
         if next(left, None) is None:
             raise KeyboardInterrupt
-        count(workers, games)
+        count(workers, *arguments, **options)
 
     options = {"games": 50, "players": [2, 3], "effort": "quick"}
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
