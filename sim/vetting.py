@@ -98,6 +98,7 @@ def _check_active(state: Any, rules: Any) -> None:
 def _guarded(game: Game) -> Game:
     setup, legal, apply, redeal = game.setup, game.legal, game.apply, game.redeal
     move_kind, move_card, max_moves, kinds = game.move_kind, game.move_card, game.max_moves, len(game.kinds)
+    apply_and_list: Any = game.apply_and_list
     team_of, sides = game.team_of, len(game.team_names) or MAX_PLAYERS
 
     @kernel
@@ -109,6 +110,12 @@ def _guarded(game: Game) -> Game:
     def guarded_apply(state: Any, rules: Any, move: int) -> None:
         apply(state, rules, move)
         _check_active(state, rules)
+
+    @kernel
+    def guarded_apply_and_list(state: Any, rules: Any, move: int, moves: Array) -> int:
+        count = apply_and_list(state, rules, move, moves)
+        _check_active(state, rules)
+        return count
 
     @kernel
     def guarded_legal(state: Any, rules: Any, moves: Array) -> int:
@@ -149,6 +156,7 @@ def _guarded(game: Game) -> Game:
         team_of=guarded_team,
         setup=guarded_setup,
         apply=guarded_apply,
+        apply_and_list=apply_and_list and guarded_apply_and_list,
         legal=guarded_legal,
         move_kind=guarded_kind,
         move_card=guarded_card,

@@ -16,7 +16,7 @@ from sim.language.kernels import call_at, clear_record, copy_record, kernel
 from sim.language.records import Array, Record
 from sim.language.streams import Stream, below, fork, reseed
 from sim.native.entry import entry_point
-from sim.play.loop import Entrant, loop_of
+from sim.play.loop import Entrant, apply_and_list_of, loop_of
 from strategies.learned.compiled.records import SCORE_UNIT
 
 ABOUT = "Looks ahead by Monte Carlo tree search over redeals, with a script to rank moves and play on."
@@ -147,7 +147,7 @@ def _best_candidate(root: _Root, deals: int, caution: float) -> int:
 
 @functools.cache
 def _search_of(game: Game) -> Any:
-    legal, apply, redeal, standing = game.legal, game.apply, game.redeal, game.standing
+    legal, apply_and_list, redeal, standing = game.legal, apply_and_list_of(game), game.redeal, game.standing
     sign, team_of, cooperative = game.score_sign, game.team_of, bool(game.cooperative)
     has_partners = cooperative or bool(game.teams)
     restrict, settle, max_decisions = loop_of(game).restrict, loop_of(game).settle, game.max_decisions
@@ -216,10 +216,10 @@ def _search_of(game: Game) -> Any:
         walk.path[0], walk.depth = at, 1
         in_tree = nodes[at].visits >= params.grow
         for _ in range(int(params.horizon) or max_decisions):
-            apply(state, rules, move)
+            listed = apply_and_list(state, rules, move, world.moves)
             if state.over:
                 break
-            count = legal(state, rules, world.moves)
+            count = listed or legal(state, rules, world.moves)
             if entrant.restricted and state.active == seat:
                 count = restrict(state, rules, entrant, world.moves, count) or count
             move = ask(state, rules, world.moves[:count], entrant, characters, walk.stream)

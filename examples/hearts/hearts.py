@@ -87,8 +87,10 @@ def may_play(state: State, rules: Rules, player: Player, card: int) -> bool:
     if not state.trick:
         return may_lead(state, rules, player, card)
     suit_led = rules.cards[state.trick[0]].suit
-    if count_of_suit(rules, player, suit_led) > 0:
-        return rules.cards[card].suit == suit_led
+    if rules.cards[card].suit == suit_led:
+        return True
+    if holds_suit(rules, player, suit_led):
+        return False
     if state.tricks_played == 0 and holds_harmless_card(rules, player):
         return rules.cards[card].points == 0
     return True
@@ -100,16 +102,18 @@ def may_lead(state: State, rules: Rules, player: Player, card: int) -> bool:
         return card == rules.cards["Two of clubs"].index
     if rules.cards[card].suit != Suit.HEARTS or state.hearts_broken:
         return True
-    return count_of_suit(rules, player, Suit.HEARTS) == len(player.hand)
+    for other in player.hand:
+        if rules.cards[other].suit != Suit.HEARTS:
+            return False
+    return True
 
 
 @bb.kernel
-def count_of_suit(rules: Rules, player: Player, suit: Suit) -> int:
-    count = 0
+def holds_suit(rules: Rules, player: Player, suit: Suit) -> bool:
     for card in player.hand:
         if rules.cards[card].suit == suit:
-            count += 1
-    return count
+            return True
+    return False
 
 
 @bb.kernel

@@ -253,6 +253,8 @@ class Game:
     setup: Callable[[Any, Any, Any], None]
     legal: Callable[[Any, Any, Any], int]
     apply: Callable[[Any, Any, int], None]
+    apply_and_list: Callable[[Any, Any, int, Any], int] | None = None
+    """Only the kit gives it. It does the work of `apply` and then of `legal`, or only of `apply` and returns 0."""
     finish: Callable[[Any, Any, Any, Any], None]
     redeal: Callable[[Any, Any, int, Stream], None] = _nothing_hidden
     forgo_redeal: Callable[[Any], None] = _nothing_to_spare

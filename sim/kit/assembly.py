@@ -70,7 +70,7 @@ def kit_game(
     for function in functions:
         _check_marks(function)
 
-    layout = lay_out(state, rules, players[-1], unshown)
+    layout = lay_out(state, rules, players, unshown)
     declared = [kind_from(function, layout) for function in functions if hasattr(function, "declared")]
     words = Words(layout, [f for f in functions if hasattr(f, "effect") or hasattr(f, "counter")], piles or {})
     course = course_of(layout, declared, words.use, setup, legal, flow, max_moves=max_moves, max_depth=max_depth)
@@ -99,6 +99,7 @@ def kit_game(
         "setup": setup_of(layout, course.setup),
         "legal": moves.offers.legal,
         "apply": course.apply,
+        "apply_and_list": None if "apply" in members else course.apply_and_list,
         "finish": results.finish_of(score, tiebreak, wins, finish, members.get("lowest_wins", False), has_partners),
         "score_only": wins is None,
         "standing": results.standing_of(score),

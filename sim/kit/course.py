@@ -20,6 +20,7 @@ class Course:
     moves: Moves
     setup: Any
     apply: Any
+    apply_and_list: Any
     wording: Wording
     redeal_frames: Any
     """The kernel that deals again what waiting flows hold, or None."""
@@ -54,19 +55,20 @@ def course_of(
     layout.state._use = entries.use_without_asking(flows, use)
     ways_in = entries.Entries(setup, legal, apply)
     if rewritten := flows.kernel_of(outermost):
-        ways_in = entries.entries_of(rewritten, legal)
+        ways_in = entries.entries_of(rewritten, legal, max_moves)
 
     last_resort, wording = entries.last_resort_of(flows), Wording(flows)
     spent_tables = spending.spent_tables(flows.program)
     kinds = [*declared, *flows.choices.kinds.values()]
     moves = Moves(kinds, layout, Offers(ways_in.legal, last_resort, max_moves, len(kinds)), wording.label, spent_tables)
-    reseal = moves.reseal(entries.sealed_offers(flows, legal)) if moves.sealed else None
+    reseal = moves.reseal(entries.sealed_offers(flows, legal, max_moves)) if moves.sealed else None
     move_spends = spending.move_spends_of(layout, moves, ways_in.apply) if spent_tables else Game.move_spends
     kernels = [flows.kernel_of(function.source) for function in flows.flows]
     return Course(
         moves,
         ways_in.setup,
         ways_in.apply,
+        ways_in.apply_and_list,
         wording,
         *redealing.redeal_of(flows),
         reseal,

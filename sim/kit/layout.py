@@ -137,7 +137,7 @@ class Layout:
         return names[0]
 
 
-def lay_out(state: Any, rules: Any, most_players: int, unshown: Sequence[str] = ()) -> Layout:
+def lay_out(state: Any, rules: Any, players: range, unshown: Sequence[str] = ()) -> Layout:
     if not (isinstance(state, type) and issubclass(state, KitState)):
         raise TypeError("the state must be a subclass of KitState")
     if not (seats := marker(hints_of(state)["seats"], Seats)) or seats.player is Seat:
@@ -153,16 +153,15 @@ def lay_out(state: Any, rules: Any, most_players: int, unshown: Sequence[str] = 
     layout = Layout(state, rules, seats.player, tables_in(rules), others, boards, tuple(unshown))
     for board in boards:
         holder = seats.player if board.owned else state
-        holder.__annotations__ = holder.__annotations__ | {board.name: board.record(most_players)}
+        holder.__annotations__ = holder.__annotations__ | {board.name: board.record(players)}
     for site in layout.sites:
         _check(site, layout)
     tokens = sum(row.max_cards for row in {site.shape.table for site in layout.of(Cards)})
     if tokens > MAX_TOKENS or any(row.max_rows > 1 << ROW_BITS for row in layout.tables.values()):
         raise TypeError(f"allowed: max_rows up to {1 << ROW_BITS}, and max_cards up to {MAX_TOKENS} in all")
-    state.__annotations__ = state.__annotations__ | {
-        "seats": series_of(seats.player, most_players, "Seats"),
-        "_ledger": ledger_of(max(1, tokens)),
-    }
+    all_seats = series_of(seats.player, players[-1], "Seats")
+    all_seats._constants = {"_size": players[0]} if len(players) == 1 else {}
+    state.__annotations__ = state.__annotations__ | {"seats": all_seats, "_ledger": ledger_of(max(1, tokens))}
     state._pass_on = _passing(layout)  # type: ignore[attr-defined]
     return layout
 

@@ -261,6 +261,17 @@ def move_kind(state: Any, rules: Any, move: int) -> int:
     return move & _LOW_KIND | (move & _HIGH_KIND) >> _ALL_FIELDS_BITS
 
 
+def _coder(kind: Kind, number: int) -> Any:
+    """Returns the kernel `(is_kept, the fields)` that gives a move's number. One that is not kept need not fit."""
+    source = str(kind_code(number))
+    for place, hint in enumerate(kind.fields.values()):
+        # The number of a card, a cell or a seat always fits.
+        value = f"checked(field{place} * is_kept)" if hint in (int, bool) or enum_of(hint) else f"field{place}"
+        source += f" | {value} << {KIND_BITS + FIELD_BITS * place}"
+    fields = "".join(f", field{place}" for place in range(len(kind.fields)))
+    return written(f"code(is_kept{fields})", [f"return {source}"], checked=_checked)
+
+
 def _equip(kind: Kind, number: int, offers: Offers) -> None:
     names = list(kind.fields)
     packed = "".join(f" | _checked({name}) << {KIND_BITS + FIELD_BITS * place}" for place, name in enumerate(names))
@@ -272,6 +283,7 @@ def _equip(kind: Kind, number: int, offers: Offers) -> None:
         _add=offers.add_simple if simple else offers.add,
         _checked=_checked,
     )
+    members["_code"] = _coder(kind, number)
     members["matches"] = written("matches(move)", [f"return move & {KIND_MASK} == {kind_code(number)}"])
     for place, name in enumerate(names):
         refusal = f"raise PlayError('{kind.function.__name__}.{name} was given a move of another kind')"

@@ -10,6 +10,9 @@ from sim.language.kernels import kept_apart, kernel
 from sim.language.records import Array
 from sim.support.errors import PlayError
 
+WORK_PLACES = 2
+"""So many follow the moves themselves before the filter begins. The count is the last of them."""
+TOO_MANY_MOVES = "legal offered more moves than max_moves; raise it, or split the choice into several"
 _FILTER_WORDS = 16
 _FILTER_BITS = 997  # a prime
 _WORD = 63  # bits, less the sign
@@ -24,7 +27,7 @@ class Offers:
     """`legal` offers the moves. If it offers none while a flow waits, `last_resort` offers one."""
 
     def __init__(self, legal: Any, last_resort: Any, most: int, kinds: int) -> None:
-        count, hashes = most + 1, most + 2
+        count, hashes = most + WORK_PLACES - 1, most + WORK_PLACES
         masks = hashes + _FILTER_WORDS
         self.length = masks + kinds
 
@@ -34,7 +37,7 @@ class Offers:
             place = moves[count]
             moves[place], moves[count] = move, place + 1 - repeat
             if place - repeat == most:
-                raise PlayError("legal offered more moves than max_moves; raise it, or split the choice into several")
+                raise PlayError(TOO_MANY_MOVES)
 
         @kept_apart
         @kernel

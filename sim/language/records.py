@@ -81,6 +81,11 @@ def kernels_of(cls: type) -> dict[str, Any]:
     return {name: function for name, function in functions.items() if hasattr(function, "is_kernel")}
 
 
+def constants_of(cls: type) -> dict[str, int]:
+    """Returns the fields that a set-up gives the same value in every game. Compiled code need not read them."""
+    return getattr(cls, "_constants", {})
+
+
 @functools.cache
 def _blank_of(cls: type[Record]) -> tuple[list[tuple[str, Any]], list[Field]]:
     """Returns the zeros that all instances can share, and the other fields.

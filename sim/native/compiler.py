@@ -23,7 +23,7 @@ from numba.core.typing.typeof import typeof_impl
 
 from sim.language.records import RecordClass
 from sim.language.sizes import check_size
-from sim.native import frames, members, memory, patches, pieces, primitives, vectors
+from sim.native import bitsets, frames, members, memory, patches, pieces, primitives, vectors
 from sim.native.guards import unsupported
 from sim.native.machine import Needs, checks_bounds, is_engine, is_users, object_file_of, optimise
 from sim.native.mistakes.finding import Mistakes, Refusal
@@ -174,7 +174,7 @@ def _call_kernel(function: Callable[..., Any], arguments: tuple[Any, ...]) -> pr
 
 
 _RECORD_TEMPLATES = members.install(_call_kernel)
-_TWINS = primitives.TWINS | frames.TWINS | memory.TWINS | vectors.TWINS
+_TWINS = primitives.TWINS | bitsets.TWINS | frames.TWINS | memory.TWINS | vectors.TWINS
 
 
 @functools.cache

@@ -17,7 +17,7 @@ from typing import Any
 import llvmlite
 import numpy as np
 
-from sim.language.records import Record, fields_of, kernels_of
+from sim.language.records import Record, constants_of, fields_of, kernels_of
 from sim.native.faults import line_ranks, with_inner
 from sim.native.machine import checks_bounds, host, is_engine, is_users
 from sim.support.errors import USER_MODULE
@@ -116,7 +116,7 @@ class _Walk:
             note([(name, member.value) for name, member in vars(value)["_member_map_"].items()])
         elif isinstance(value, type) and issubclass(value, Record):
             self.reached_users |= is_users(value)
-            note(value.__name__)
+            note((value.__name__, constants_of(value)))
             self.add([(f.name, f.dtype.str, f.shape, f.record) for f in fields_of(value)], ())
             self.add(list(kernels_of(value).items()), ())
         else:

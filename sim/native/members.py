@@ -3,7 +3,7 @@
 A record's kernels serve as its methods and properties, and as `len`, truth, `in` and `[]`. In place of
 `__getitem__`, a class may have the kernel `_at` for a number and `_by_key` for the key of a name in quotes.
 A class with `_listed = (array, count)`, two of its fields' names, can be looped over: numbers as they were when the
-loop began.
+loop began. If it has the kernel `_before_loop`, that is called first.
 """
 
 import functools
@@ -22,7 +22,7 @@ from numba.extending import register_model
 from numba.np.arrayobj import record_getattr
 
 from sim.language.kernels import bits, kernel, name_key
-from sim.language.records import kernels_of
+from sim.language.records import constants_of, kernels_of
 from sim.native.primitives import TWINS, ListedRecordType, RecordType, Typed
 
 _SHORT_LIST = 16  # So many bytes fit one vector register, and most hands hold no more cards.
@@ -52,6 +52,7 @@ def install(call_kernel: CallKernel) -> list[type[AbstractTemplate]]:
         return emit(context, builder, signature, cast)
 
     _install_attributes(call_kernel, call)
+    imputils.lower_builtin("getiter", ListedRecordType)(functools.partial(_begin_loop, call))
     return [*_install_operators(call_kernel, call), _install_lookup_by_name(call_kernel, call)]
 
 
@@ -92,6 +93,8 @@ def _install_attributes(call_kernel: CallKernel, call: Callable[..., Any]) -> No
     def read_member(context: Any, builder: Any, record: RecordType, value: Any, name: str) -> Any:
         if member := _member(record, name):
             return call(member, context, builder, (record,), (value,))
+        if name in constants_of(record.cls):
+            return context.get_constant(record.typeof(name), constants_of(record.cls)[name])
         return record_getattr(context, builder, record, value, name)
 
     @infer_getattr
@@ -165,11 +168,13 @@ def _install_lookup_by_name(call_kernel: CallKernel, call: Callable[..., Any]) -
     return ByName
 
 
-@imputils.lower_builtin("getiter", ListedRecordType)
-def _begin_loop(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+def _begin_loop(call: Callable[..., Any], context: Any, builder: Any, signature: Any, values: Any) -> Any:
     (record,), iterator = signature.args, signature.return_type
+    if prepare := _member(record, "_before_loop"):
+        call(prepare, context, builder, (record,), values)
     field, counter = map(record.typeof, record.cls._listed)
-    array, count = (record_getattr(context, builder, record, *values, name) for name in record.cls._listed)
+    readers = ((context.get_getattr(record, name), name) for name in record.cls._listed)
+    array, count = (read(context, builder, record, *values, name) for read, name in readers)
     items, count = context.make_helper(builder, field, array), context.cast(builder, count, counter, types.intp)
     count = builder.select(builder.icmp_unsigned("<", count, items.nitems), count, items.nitems)
     if not isinstance(field.dtype, RecordType):

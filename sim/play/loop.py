@@ -201,8 +201,21 @@ class Loop:
 
 
 @functools.cache
+def apply_and_list_of(game: Game) -> Any:
+    """Returns the kernel that makes a move, and gives the number of moves that it has listed next, or 0."""
+    apply = game.apply
+
+    @kernel
+    def only_apply(state: Any, rules: Any, move: int, moves: Array) -> int:
+        apply(state, rules, move)
+        return 0
+
+    return game.apply_and_list or only_apply
+
+
+@functools.cache
 def loop_of(game: Game) -> Loop:
-    setup, legal, apply, finish = game.setup, game.legal, game.apply, game.finish
+    setup, legal, apply_and_list, finish = game.setup, game.legal, apply_and_list_of(game), game.finish
     standing, move_kind, move_card = game.standing, game.move_kind, game.move_card
     new_state, max_decisions, sign = game.state, game.max_decisions, game.score_sign
     team_of, cooperative, forgo_redeal = game.team_of, bool(game.cooperative), game.forgo_redeal
@@ -263,11 +276,18 @@ def loop_of(game: Game) -> Loop:
 
     @kernel
     def choose(
-        state: Any, rules: Any, entrants: Any, seating: Seating, guesses: _Guesses, moves: Array, nodes: Any
+        state: Any,
+        rules: Any,
+        entrants: Any,
+        seating: Seating,
+        guesses: _Guesses,
+        moves: Array,
+        listed: int,
+        nodes: Any,
     ) -> int:
         seat = state.active
         entrant, stream = entrants[seating.entrant[seat]], seating.streams[seat]
-        count = legal(state, rules, moves)
+        count = listed or legal(state, rules, moves)
         if count <= 0:
             raise ValueError("no legal move")
         if guesses.is_random[seat] and count > 1:
@@ -355,10 +375,10 @@ def loop_of(game: Game) -> Loop:
                 setup(state, rules, seating.character)
             standings.stride, standings.count = 1, 0
             clear_record(rounds)
-            decisions, fingerprint = int(lineup.decisions_before), 0
+            decisions, fingerprint, listed = int(lineup.decisions_before), 0, 0
             dealt_by_chance = stream_total(state) != before_chance
             while not state.over and decisions < max_decisions:
-                move = choose(state, rules, entrants, seating, guesses, moves, nodes)
+                move = choose(state, rules, entrants, seating, guesses, moves, listed, nodes)
                 if uses_per_game:
                     game_uses = uses[index * uses_per_game : (index + 1) * uses_per_game]
                     watch(state, rules, move, decisions, standings, game_uses)
@@ -366,7 +386,7 @@ def loop_of(game: Game) -> Loop:
                         note_round(state, rules, rounds, midgame[index * stretch + players : (index + 1) * stretch])
                 if decisions < len(trace):
                     trace[decisions] = move
-                apply(state, rules, move)
+                listed = apply_and_list(state, rules, move, moves)
                 decisions += 1
                 if not dealt_by_chance:
                     fingerprint = mixed(fingerprint, move)

@@ -51,7 +51,7 @@ class Chunk:
 def _narrowed(game: Game, stand_ins: tuple[tuple[Any, Any], ...]) -> Game:
     if not stand_ins:
         return game
-    members = ("setup", "legal", "apply", "move_spends")
+    members = [name for name in ("setup", "legal", "apply", "apply_and_list", "move_spends") if getattr(game, name)]
     kernels = with_stand_ins([getattr(game, member) for member in members], dict(stand_ins))
     return replace(game, **dict(zip(members, kernels, strict=True)))
 

@@ -5,7 +5,8 @@ from enum import IntEnum
 from typing import Annotated, Any
 
 from sim.kit.boards.spots import ANYONE, NO_CELL, NOBODY, Spots
-from sim.language.kernels import kernel, returns_record
+from sim.language.bitsets import WORD, shifted_up
+from sim.language.kernels import bit_count, bits, has, kernel, returns_record
 from sim.language.records import Array, Int16, Record
 
 UNREACHABLE = 1_000_000
@@ -36,11 +37,15 @@ class Ties(IntEnum):
 
 
 class Cells(Record):
-    """Different cells, in the order in which they were found. A game's own record has room for all of its board."""
+    """Different cells, in the order in which they were found. A game's own record has room for all of its board.
+
+    Cells that are found as masks are in rising order, and are written into `items` only when they are asked for.
+    """
 
     size: Int16
     items: Annotated[Array, "i2", (1,)]
-    _holds: Annotated[Array, "i1", (1,)]
+    _masks: Annotated[Array, "i8", (1,)]
+    _is_unwritten: bool
     _listed = ("items", "size")
 
     @kernel
@@ -49,23 +54,41 @@ class Cells(Record):
 
     @kernel
     def __contains__(self, cell: int) -> bool:
-        return cell != NO_CELL and self._holds[cell] != 0
+        return cell != NO_CELL and has(self._masks[cell // WORD], cell % WORD)
 
     @kernel
     def __getitem__(self, place: int) -> int:
         if not 0 <= place < self.size:
             raise IndexError("there are not so many cells")
+        self._before_loop()
         return int(self.items[place])
 
     def __iter__(self) -> Iterator[int]:
+        self._before_loop()
         return iter(self.items[: self.size].tolist())
 
     @kernel
     def _add(self, cell: int) -> None:
         """Adds a cell, unless it is NO_CELL or is there already."""
-        if cell != NO_CELL and not self._holds[cell]:
-            self.items[self.size], self._holds[cell] = cell, 1
+        if cell != NO_CELL and cell not in self:
+            self._masks[cell // WORD] |= shifted_up(1, cell % WORD)
+            self.items[self.size] = cell
             self.size += 1
+
+    @kernel
+    def _add_mask(self, mask: int, first: int) -> None:
+        """Adds those of the 64 cells from `first` on that are in the mask. No cell may be added by itself."""
+        self._masks[first // WORD], self._is_unwritten = mask, True
+        self.size += bit_count(mask)
+
+    @kernel
+    def _before_loop(self) -> None:
+        if self._is_unwritten:
+            self._is_unwritten, place = False, 0
+            for word in range(len(self._masks)):
+                for bit in bits(self._masks[word]):
+                    self.items[place] = WORD * word + bit
+                    place += 1
 
 
 class Distances(Record):
@@ -108,21 +131,18 @@ class Board(Spots):
 
     @returns_record("_cells")
     def cells(self, found: Cells) -> None:
-        for cell in range(self._size):
-            if cell in self:
-                found._add(cell)
+        for first in range(0, self._size, WORD):
+            found._add_mask(self._present(first), first)
 
     @returns_record("_cells")
     def free_cells(self, found: Cells) -> None:
-        for cell in range(self._size):
-            if self.is_free(cell):
-                found._add(cell)
+        for first in range(0, self._size, WORD):
+            found._add_mask(self._free(first), first)
 
     @returns_record("_cells")
     def cells_of(self, found: Cells, seat: int) -> None:
-        for cell in range(self._size):
-            if self.owners[cell] == seat and cell in self:
-                found._add(cell)
+        for first in range(0, self._size, WORD):
+            found._add_mask(self._owned_by(seat, first), first)
 
     @returns_record("_cells")
     def neighbours(self: Any, found: Cells, cell: int) -> None:
@@ -134,6 +154,15 @@ class Board(Spots):
     def group(self: Any, found: Cells, cell: int) -> None:
         """Gives the cell, and all that are connected to it through cells of the same owner."""
         self._check(cell)
+        self._find_group(found, cell)
+
+    @kernel
+    def _find_group(self: Any, found: Cells, cell: int) -> None:
+        self._search_group(found, cell)
+
+    @kernel
+    def _search_group(self: Any, found: Cells, cell: int) -> None:
+        """Finds a group by a breadth-first search."""
         owner, visited = self.owners[cell], 0
         found._add(cell)
         while visited < found.size:

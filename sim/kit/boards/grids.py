@@ -11,8 +11,9 @@ import numpy as np
 
 from sim.kit.boards.board import Board, Cells
 from sim.kit.boards.spots import NO_CELL, NOBODY
-from sim.language.kernels import kernel, returns_record
-from sim.language.records import Array, Int8, Int16
+from sim.language.bitsets import WORD, lowest_bits, mask_of, shifted_down, shifted_up
+from sim.language.kernels import bit_count, kernel, lowest_bit, returns_record
+from sim.language.records import Array, Int8, Int16, Int64
 from sim.support.errors import PlayError
 
 
@@ -45,6 +46,7 @@ WAY_COUNTS = np.array([4, 8, 6], np.int8)
 WAYS = np.array([[0, 2, 4, 6, 0, 0, 0, 0], [0, 1, 2, 3, 4, 5, 6, 7], [1, 2, 3, 5, 6, 7, 0, 0]], np.int8)
 SIDE_COUNTS = np.array([4, 4, 6], np.int8)
 SIDES = np.array([[0, 2, 4, 6, 0, 0], [0, 2, 4, 6, 0, 0], [1, 2, 3, 5, 6, 7]], np.int8)
+_NO_SUCH_EDGE = "an edge is north, east, south or west"
 _FRACTION_BITS = 24
 """Dividing by the width is slow, so a cell's row is found by multiplying with its inverse, to so many bits."""
 
@@ -56,6 +58,7 @@ class Grid(Board):
     _columns: Int16
     _rows: Int16
     _inverse_width: int
+    _west_edge: Int64  # the mask of the first column, or 0 if the grid does not fit into one mask
     _sides: Annotated[Array, "i2", (1, MAX_SIDES)]  # by tile, clockwise
 
     # ---- Coordinates
@@ -108,6 +111,69 @@ class Grid(Board):
     def _way(self, cell: int, way: int) -> int:
         return self._next(cell, WAYS[self._geometry, way])
 
+    # ---- Masks of cells, on a grid of up to 64
+
+    @kernel
+    def _east_of(self, cells: int) -> int:
+        return shifted_up(cells, 1) & ~self._west_edge
+
+    @kernel
+    def _west_of(self, cells: int) -> int:
+        return shifted_down(cells & ~self._west_edge, 1)
+
+    @kernel
+    def _north_of(self, cells: int) -> int:
+        return shifted_up(cells, self._columns)
+
+    @kernel
+    def _south_of(self, cells: int) -> int:
+        return shifted_down(cells, self._columns)
+
+    @kernel
+    def _with_neighbours(self, cells: int) -> int:
+        east, west = cells | self._east_of(cells), cells | self._west_of(cells)
+        if self._geometry == Geometry.SQUARES:
+            return east | west | self._north_of(cells) | self._south_of(cells)
+        if self._geometry == Geometry.HEXES:
+            return east | west | self._north_of(west) | self._south_of(east)
+        return east | west | self._north_of(east | west) | self._south_of(east | west)
+
+    @kernel
+    def _find_group(self, found: Cells, cell: int) -> None:
+        if not self._west_edge:
+            self._search_group(found, cell)
+            return
+        own, group, before = self._owned_by(self.owners[cell], 0), shifted_up(1, cell), 0
+        while group != before:
+            # Several steps at a time, since a processor cannot predict when the group is complete.
+            before = self._with_neighbours(self._with_neighbours(group) & own) & own
+            group = self._with_neighbours(before) & own
+        found._add_mask(group, 0)
+
+    @kernel
+    def _longest_line_by_masks(self, cell: int, seat: int) -> int:
+        """Grows the four lines through a cell at both ends, until none of them grows."""
+        own = self._owned_by(seat, 0)
+        across = upright = rising = falling = shifted_up(1, cell)
+        before = 0
+        while before != across | upright | rising | falling:
+            before = across | upright | rising | falling
+            across |= (self._east_of(across) | self._west_of(across)) & own
+            upright |= (self._north_of(upright) | self._south_of(upright)) & own
+            falling |= (self._south_of(self._east_of(falling)) | self._north_of(self._west_of(falling))) & own
+            if self._geometry != Geometry.HEXES:
+                rising |= (self._north_of(self._east_of(rising)) | self._south_of(self._west_of(rising))) & own
+        return max(bit_count(across), bit_count(upright), bit_count(rising), bit_count(falling))
+
+    @kernel
+    def _edge_mask(self, direction: int) -> int:
+        if direction == Direction.NORTH or direction == Direction.SOUTH:
+            rows_below = self._rows - 1 if direction == Direction.NORTH else 0
+            return shifted_up(lowest_bits(self._columns), rows_below * self._columns)
+        if direction == Direction.EAST or direction == Direction.WEST:
+            return shifted_up(self._west_edge, self._columns - 1 if direction == Direction.EAST else 0)
+        raise PlayError(_NO_SUCH_EDGE)
+
     # ---- Lines and edges
 
     @returns_record("_cells")
@@ -130,6 +196,8 @@ class Grid(Board):
     def longest_line(self, cell: int) -> int:
         """Returns the most cells of this cell's owner in one straight line through it, diagonals included."""
         seat, longest = self.owner(cell), 0
+        if self._west_edge and seat != NOBODY:
+            return self._longest_line_by_masks(cell, seat)
         for direction in range(HALF_TURN if seat != NOBODY else 0):
             if self._is_direction(direction):
                 longest = max(
@@ -144,7 +212,7 @@ class Grid(Board):
             return self.row(cell) == (self._rows - 1 if direction == Direction.NORTH else 0)
         if direction == Direction.EAST or direction == Direction.WEST:
             return self.column(cell) == (self._columns - 1 if direction == Direction.EAST else 0)
-        raise PlayError("an edge is north, east, south or west")
+        raise PlayError(_NO_SUCH_EDGE)
 
     @returns_record("_cells")
     def edge(self, found: Cells, direction: int) -> None:
@@ -155,6 +223,8 @@ class Grid(Board):
     @kernel
     def touches(self, cells: Any, direction: int) -> bool:
         """Returns whether any of these cells lies on an edge."""
+        if self._west_edge:
+            return mask_of(cells) & self._edge_mask(direction) != 0
         for cell in cells:
             if self.is_on_edge(cell, direction):
                 return True
@@ -163,6 +233,13 @@ class Grid(Board):
     @returns_record("_cells")
     def landing_cells(self, found: Cells) -> None:
         """Gives each column's free cell that is furthest south: where a piece lands that is dropped into it."""
+        if self._west_edge:
+            free = self._free(0)
+            for column in range(self._columns):
+                in_column = free & shifted_up(self._west_edge, column)
+                if in_column:
+                    found._add(lowest_bit(in_column))
+            return
         for column in range(self._columns):
             for row in range(self._rows):
                 cell = self.at(column, row)
@@ -372,6 +449,15 @@ class GrowingGrid(Grid):
 def set_up_grid(grid: Any, geometry: int, columns: int, rows: int) -> None:
     grid._geometry, grid._columns, grid._rows = geometry, columns, rows
     grid._inverse_width = (1 << _FRACTION_BITS) // columns + 1
+
+
+@kernel
+def set_up_masks(grid: Any) -> None:
+    """Lets a grid of a fixed size answer by masks, if it fits into one."""
+    if len(grid) <= WORD and grid._columns < WORD:
+        # It takes in the cell after the last, to which a step east from the last would lead.
+        for cell in range(0, min(len(grid) + 1, WORD), grid._columns):
+            grid._west_edge |= shifted_up(1, cell)
 
 
 @kernel

@@ -12,6 +12,7 @@ from sim.kit.boards.grids import DIRECTIONS, MAX_SIDES, SIDE_COUNTS, SIDES, Dire
 from sim.kit.boards.maps import Links, Map
 from sim.kit.parts.piles import SeenBy
 from sim.kit.rows import Row, cells_of, rules_in, tables_in
+from sim.language.bitsets import WORD
 from sim.language.records import Array
 from sim.language.writing import shaped
 from sim.rules.ruleset import Problem, RuleSet
@@ -26,6 +27,7 @@ KERNELS = {
         spots.set_up_spots,
         spots.set_up_stacks,
         grids.set_up_grid,
+        grids.set_up_masks,
         grids.cut_to_hexagon,
         maps.set_up_link,
         maps.sort_ways,
@@ -149,9 +151,9 @@ class BoardSite:
 
     # ---- The record
 
-    def record(self, players: int) -> Any:
+    def record(self, counts: range) -> Any:
         """Returns the board's class, with arrays that are large enough for any rule set."""
-        plan, cells = self.plan, self.capacity
+        plan, cells, players = self.plan, self.capacity, counts[-1]
         fields = _spot_fields(cells, players, plan.stacks)
         links = self._largest(plan.links) if plan.links else 0
         if self.side_columns and plan.stacks:
@@ -165,7 +167,7 @@ class BoardSite:
             fields |= {"links": shaped(Links, "Links", **link_fields), "_first": _array("i2", cells + 1)}
             fields |= dict.fromkeys(("_leads_to", "_link_of"), _array("i2", 2 * links))
         record = shaped(plan.base, "Board", **fields)
-        record._site = self
+        record._site, record._constants = self, self._constants(counts)
         record._cells, record._links = _list_of(cells), _list_of(max(1, links))
         by_cell = dict.fromkeys(("queue", "came_from", "came_by"), _array("i2", cells))
         record._distances = shaped(
@@ -175,6 +177,17 @@ class BoardSite:
         by_depth = dict.fromkeys(("cells", "next_ways", "came_by"), _array("i2", deepest))
         record._walk = shaped(Walk, "Walk", **by_depth, lengths=_array("i4", deepest), is_used=_array("i1", deepest))
         return record
+
+    def _constants(self, counts: range) -> dict[str, int]:
+        """Returns the fields of the board's record that no rule set can change."""
+        plan = self.plan
+        found = {"_most_height": plan.stacks.height if plan.stacks else 0}
+        found |= {"_geometry": int(plan.geometry), "_loops": plan.loops}
+        if len(counts) == 1:
+            found["_players"] = counts[0]
+        if isinstance(plan.columns, int) and isinstance(plan.rows, int) and plan.base is not GrowingGrid:
+            found |= {"_size": plan.columns * plan.rows, "_columns": plan.columns, "_rows": plan.rows}
+        return found
 
     # ---- The set-up
 
@@ -197,6 +210,8 @@ class BoardSite:
             lines += self._link_lines()
         else:
             lines.append(f"set_up_track_board({{it}}, {plan.loops})")
+        if plan.base is Grid:
+            lines.append("set_up_masks({it})")
         if plan.is_hexagon:
             lines.append("cut_to_hexagon({it})")
         for path, stacks in self.parts():
@@ -259,4 +274,4 @@ def _spot_fields(size: int, players: int, stacks: Stacks | None) -> dict[str, An
 
 
 def _list_of(size: int) -> Any:
-    return shaped(Cells, "Cells", items=_array("i2", size), _holds=_array("i1", size))
+    return shaped(Cells, "Cells", items=_array("i2", size), _masks=_array("i8", -(-size // WORD)))

@@ -7,7 +7,8 @@ To change NO_CELL is an error.
 from typing import Annotated, Any
 
 from sim.interface.game import NO_CARD
-from sim.language.kernels import kernel
+from sim.language.bitsets import WORD, lowest_bits, places_holding
+from sim.language.kernels import bit_count, kernel
 from sim.language.records import Array, Int8, Int16, Record
 from sim.support.errors import PlayError
 
@@ -51,19 +52,35 @@ class Spots(Record):
 
     @kernel
     def _check_seat(self, seat: int) -> None:
-        if not NOBODY <= seat < self._players:
+        if seat != NOBODY and not 0 <= seat < self._players:
             raise PlayError("a board takes a seat's number, such as player.seat, or NOBODY")
 
     @kernel
     def _is_spot(self, spot: int) -> bool:
         """Returns whether there is a spot to ask about. Of the numbers that are none, only NO_CELL is allowed."""
-        if not NO_CELL <= spot < self._size:
+        if 0 <= spot < self._size:
+            return True
+        if spot != NO_CELL:
             raise PlayError("there is no such cell or link")
-        return spot != NO_CELL
+        return False
 
     @kernel
     def _grow(self, spot: int) -> None:
         """Is told that a piece was placed. Only a board that grows has anything to do."""
+
+    # ---- Masks, each of the 64 spots from `first` on
+
+    @kernel
+    def _present(self, first: int) -> int:
+        return places_holding(self._absent, 0, first) & lowest_bits(self._size - first)
+
+    @kernel
+    def _owned_by(self, seat: int, first: int) -> int:
+        return places_holding(self.owners, seat, first) & self._present(first)
+
+    @kernel
+    def _free(self, first: int) -> int:
+        return self._owned_by(NOBODY, first) & (places_holding(self.heights, 0, first) if self._most_height else -1)
 
     # ---- Owners
 
@@ -90,8 +107,8 @@ class Spots(Record):
     def owned(self, seat: int) -> int:
         """Returns how many spots the seat owns."""
         found = 0
-        for spot in range(self._size):
-            found += self.owners[spot] == seat and not self._absent[spot]
+        for first in range(0, self._size, WORD):
+            found += bit_count(self._owned_by(seat, first))
         return found
 
     @kernel

@@ -4,10 +4,11 @@ import ast
 import copy
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sim.interface.game import NO_CARD
+from sim.kit.flow import listing
 from sim.kit.flow.choices import Choice, Words, default_prompt
 from sim.kit.flow.options import Options, options_of
 from sim.kit.flow.program import UNKNOWN
@@ -29,6 +30,7 @@ from sim.kit.flow.syntax import (
 )
 from sim.kit.moves import Kind
 from sim.kit.parts.knowledge import eyes_of
+from sim.language.bitsets import WORD
 
 _WORDING = "prompt=None, kind=None, uses_card=True"
 SIGNATURES = {
@@ -190,43 +192,67 @@ class Asker:
 
         They run `otherwise` instead if the player declines, or if there is no option, in which case nobody is asked.
         """
-        line, move, found = question.line, self.rewriting.variable("move"), self.rewriting.variable("found")
+        line, move, count = question.line, self.rewriting.variable("move"), self.rewriting.variable("count")
         seat = expression(line, "PLAYER.seat", PLAYER=question.player)
         pause = place_at(Pause(seat, self.offering(question), stored(move), question.number), line)
         # Any choice may be declined as a last resort, where a redeal has taken all of its options away.
         source = f"if {self._decline()}.matches({move}): DECLINED\nelse: ANSWERED"
         answered = code(line, source, DECLINED=copy.deepcopy(otherwise), ANSWERED=on_answer(move))
         mark = f"{self.scope.name_of(come_to_choice)}({STATE}, {question.player}.seat)"
-        looking = code(line, f"{mark}\n{found} = False")
-        for offer in question.offers:
-            stop = code(line, f"{found} = True\nbreak" if offer.fields else f"{found} = True")
-            looking += code(line, f"if not {found}: LOOK", LOOK=self._for_each(line, offer, lambda _, s=stop: s))
-        return looking + code(line, f"if {found}: ASK\nelse: NONE", ASK=[pause, *answered], NONE=otherwise)
+        asking = [*self._finishing(question, count), pause, *answered]
+        source = f"{mark}\nLOOK\nif {count}: ASK\nelse: NONE"
+        return code(line, source, LOOK=self._listing(question, count), ASK=asking, NONE=otherwise)
 
     def offering(self, question: Question) -> list[ast.stmt]:
-        """Returns the statements that offer the question's moves."""
-        statements: list[ast.stmt] = []
-        for offer in question.offers:
-            kind = self.scope.name_of(offer.kind.function)
-            statements += self._for_each(
-                question.line,
-                offer,
-                lambda variables, kind=kind: code(question.line, f"{kind}.offer({', '.join([MOVES, *variables])})"),
-            )
-        if question.is_optional:
-            statements += code(question.line, f"{self._decline()}.offer({MOVES})")
-        return statements
+        """Returns the statements that list the question's moves."""
+        count = self.rewriting.variable("count")
+        return self._listing(question, count) + self._finishing(question, count)
 
     def _decline(self) -> str:
         return self.scope.name_of(self.choices.decline().function)
 
-    def _for_each(self, line: int, offer: Offer, body_for: Callable[..., list[ast.stmt]]) -> list[ast.stmt]:
+    def _finishing(self, question: Question, count: str) -> list[ast.stmt]:
+        """Returns statements that end the list, with the move that declines if the choice is optional."""
+        if question.is_optional:
+            count = f"{self.scope.name_of(listing.append)}({MOVES}, {count}, {self._decline()}._code(True), True)"
+        return code(question.line, f"{self.scope.name_of(listing.finish)}({MOVES}, {count})")
+
+    def _listing(self, question: Question, count: str) -> list[ast.stmt]:
+        """Returns statements that list and count the options. With no array for them, they stop at about the first."""
+        statements, kinds = code(question.line, f"{count} = 0"), [offer.kind.function for offer in question.offers]
+        for offer in question.offers:
+            may_repeat = kinds.count(offer.kind.function) > 1 or any(options.loop_repeats for options in offer.fields)
+            listed = self._listing_of(question.line, offer, count, may_repeat)
+            statements += code(question.line, f"if len({MOVES}) or not {count}: LIST", LIST=listed)
+        return statements
+
+    def _listing_of(self, line: int, offer: Offer, count: str, may_repeat: bool) -> list[ast.stmt]:
+        """Returns statements that append one kind of move, for each combination of options that passes the tests."""
         variables = [self.rewriting.variable("option") for _ in offer.fields]
-        body = body_for(variables)
-        for test in offer.tests(variables):
-            body = code(line, "if TEST: BODY", TEST=test, BODY=body)
+        kind, tests = self.scope.name_of(offer.kind.function), offer.tests(variables)
+        if len(variables) == 1 and (cells := offer.fields[0]).masks and not tests and not may_repeat:
+            loop = f"""
+                for PLACE in range(0, len(SOURCE), {WORD}):
+                    SPARE = {kind}._code(True, PLACE)
+                    {count} = {self.scope.name_of(listing.append_each)}({MOVES}, {count}, SPARE, {cells.masks})
+            """
+            return replace(cells, loop=loop).each(line, variables[0], [])
+
+        is_kept = self.rewriting.variable("kept")
+        testing = code(line, f"{is_kept} = True")
+        for test in [*tests, *(offer.fields[-1].tests(line, variables[-1]) if variables else ())]:
+            testing = code(line, "if TEST: BODY", TEST=test, BODY=testing)
+        append = self.scope.name_of(listing.append_if_new if may_repeat else listing.append)
+        source = f"""
+            {is_kept} = False
+            TESTS
+            {count} = {append}({MOVES}, {count}, {kind}._code({", ".join([is_kept, *variables])}), {is_kept})
+        """
+        body = code(line, source, TESTS=testing)
         for variable, options in reversed(list(zip(variables, offer.fields, strict=True))):
-            body = options.each(line, variable, body)
+            for test in options.tests(line, variable) if variable != variables[-1] else ():
+                body = code(line, "if TEST: BODY", TEST=test, BODY=body)
+            body = options.each(line, variable, body + code(line, f"if not len({MOVES}) and {count}: break"))
         return body
 
     # ---- Reading the answer

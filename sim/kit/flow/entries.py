@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sim.kit.flow.building import Flows
-from sim.kit.offers import offer_nothing
+from sim.kit.offers import WORK_PLACES, offer_nothing
 from sim.language.kernels import F, kernel
 from sim.language.records import Array
 from sim.language.writing import written
@@ -61,10 +61,12 @@ class Entries:
     legal: Any
     """It takes `(state, rules, moves)` and offers moves, as an author's `legal` does."""
     apply: Any
+    apply_and_list: Any = None
 
 
-def entries_of(game: Any, legal: Any) -> Entries:
+def entries_of(game: Any, legal: Any, max_moves: int) -> Entries:
     """Returns the ways into `game`, the rewritten outermost flow. `legal` offers the moves while no flow is waiting."""
+    room = max_moves + WORK_PLACES
 
     @kernel
     def set_up(state: Any, rules: Any) -> None:
@@ -77,16 +79,27 @@ def entries_of(game: Any, legal: Any) -> Entries:
             return
         # The options are worked out as they were when the question came up, so `state.me` is who it was then.
         asked, state.active = state.active, state._flow.turn_seat
-        game(state, rules, moves[:], 0, _SETTING_UP)
-        state.active = asked
+        state._flow.is_listing = True
+        game(state, rules, moves[:room], 0, _SETTING_UP)
+        state.active, state._flow.is_listing = asked, False
+
+    @kernel
+    def go_on(state: Any, rules: Any, move: int, moves: Array) -> None:
+        if state._flow.is_waiting:
+            state._flow.answer, state.active = move, state._flow.turn_seat
+        game(state, rules, moves, 0, move)
 
     @kernel
     def apply(state: Any, rules: Any, move: int) -> None:
-        if state._flow.is_waiting:
-            state._flow.answer, state.active = move, state._flow.turn_seat
-        game(state, rules, state._flow.no_moves[:0], 0, move)
+        go_on(state, rules, move, state._flow.no_moves[:0])
 
-    return Entries(set_up, offer, apply)
+    @kernel
+    def apply_and_list(state: Any, rules: Any, move: int, moves: Array) -> int:
+        """A flow must look for an option before it asks. Listing them all then spares a second way there."""
+        go_on(state, rules, move, moves[:room])
+        return moves[room - 1] if state._flow.is_waiting else 0
+
+    return Entries(set_up, offer, apply, apply_and_list)
 
 
 def last_resort_of(flows: Flows) -> Any:
@@ -114,13 +127,12 @@ def use_without_asking(flows: Flows, use: Any) -> Any:
     return written(f"use({', '.join(function.parameters)})", lines, rewritten=rewritten, PlayError=PlayError)
 
 
-def sealed_offers(flows: Flows, legal: Any) -> Any:
+def sealed_offers(flows: Flows, legal: Any, max_moves: int) -> Any:
     """Returns a kernel that offers the active seat the moves that it may have sealed, wherever the flow has got to."""
     offers = {
         number: kernel for each in flows.flows.values() for number, kernel in each.rewriting.sealed_offers.items()
     }
-    lines = [
-        f"if state._flow.sealed_choice == {number}: return offer{number}(state, rules, moves)" for number in offers
-    ]
+    arguments = f"state, rules, moves[:{max_moves + WORK_PLACES}]"
+    lines = [f"if state._flow.sealed_choice == {number}: return offer{number}({arguments})" for number in offers]
     names = {f"offer{number}": offer for number, offer in offers.items()}
     return written("offer_sealed(state, rules, moves)", [*lines, "legal(state, rules, moves)"], legal=legal, **names)

@@ -2,7 +2,7 @@
 
 On stopping, each function on the way out saves its live variables and its `step` in its frame. To go on, the outermost
 is called again. While `step` is not 0 it skips all that comes before that stop, takes the branches that lead to it, and
-there restores its variables. Given an array for moves, it stops again at once, having listed the choice's moves.
+there restores its variables. If it was called only to list the choice's moves, it does so and stops again.
 """
 
 import ast
@@ -154,7 +154,7 @@ class Resuming:
                 {self.helper(runtime.wait_for)}({STATE}, SEAT, {pause.choice})
                 return {self._stopped}
             RESTORE
-            if len({MOVES}):
+            if {STATE}._flow.is_listing:
                 OFFERS
                 return {self._stopped}
             {self.helper(clear_record)}({FRAME})
@@ -181,11 +181,11 @@ class Resuming:
             else:
                 RESTORE
                 {STEP} = 0
-                if not len({MOVES}):
+                if not {STATE}._flow.is_listing:
                     {self.helper(clear_record)}({FRAME})
             {call.target.id} = CALLEE({", ".join([STATE, RULES, MOVES, depth, *variables])})
             if {STATE}._flow.is_waiting:
-                if not len({MOVES}):
+                if not {STATE}._flow.is_listing:
                     SAVE
                 return {self._stopped}
         """

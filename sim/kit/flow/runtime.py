@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Annotated, Any
 
-from sim.interface.game import NO_CARD
 from sim.kit.parts.happenings import Happening
 from sim.kit.parts.state import first_of, rest_of
 from sim.language.kernels import announce, kernel
@@ -110,20 +109,6 @@ def deeper(depth: int, max_depth: int) -> int:
     if depth + 1 == max_depth:
         raise PlayError("flows and abilities nest too deeply here. If that can end, give kit_game a larger max_depth")
     return depth + 1
-
-
-@kernel
-def places_to_try(pile: Any, rows: int) -> int:
-    """Returns how many places `card_to_try` has. A large pile, such as a supply, is gone through by row."""
-    return min(pile.size, rows)
-
-
-@kernel
-def card_to_try(pile: Any, rows: int, place: int) -> int:
-    """Returns a card of the pile, or NO_CARD. Over all the places, each of its cards comes at least once."""
-    if pile.size <= rows:
-        return int(pile._cards[place])
-    return place if pile.copies[place] else NO_CARD
 
 
 @kernel

@@ -8,11 +8,12 @@ from sim.support.errors import PlayError
 
 class FlowState(Record):
     is_waiting: bool  # the flow has stopped at a choice
+    is_listing: bool  # it is on its way there only to list the choice's moves
     choice: Int16  # which of the game's choices that is
     turn_seat: Int8  # the active seat from before the question, which it is again afterwards
     answer: Int64  # the move, on its way to the place where the flow stopped
     sealed_choice: Int16  # the last choice that all made at once
-    no_moves: Annotated[Array, "i8", (1,)]  # an empty slice of it tells a flow to go on, and not to list its moves
+    no_moves: Annotated[Array, "i8", (1,)]  # an empty slice of it tells a flow not to list the next choice's moves
 
 
 class Frames(Record):

@@ -89,6 +89,22 @@ def exchange(ledger: Any, first: int, second: int) -> None:
 
 
 @kernel
+def move_along(ledger: Any, tokens: Array, start: int, end: int) -> None:
+    """The card of the token at the place `start` goes to that at `end`, and those in between close the gap."""
+    if ledger.is_idle:
+        return
+    token, step = tokens[start], 1 if end > start else -1
+    face, pools, groups = ledger.faces[token], ledger.pools[token], ledger.groups[token]
+    while start != end:
+        start += step
+        following = tokens[start]
+        ledger.faces[token], ledger.pools[token] = ledger.faces[following], ledger.pools[following]
+        ledger.groups[token] = ledger.groups[following]
+        token = following
+    ledger.faces[token], ledger.pools[token], ledger.groups[token] = face, pools, groups
+
+
+@kernel
 def _labels_among(words: Array, tokens: Array, lane: int) -> int:
     found = 0
     for token in tokens:

@@ -183,18 +183,26 @@ def sort_in(ledger: Any, pile: Any, arrived: int) -> None:
     if pile._ordered:
         return
     for end in range(pile.size - arrived, pile.size):
-        place = end
-        while place > 0 and pile._cards[place - 1] > pile._cards[place]:
-            _exchange(ledger, pile, place - 1, place)
-            place -= 1
+        # Every card is compared, since where one belongs is hard for a processor to predict.
+        arriving = carried = pile._cards[end]
+        place = 0
+        for lower in range(end):
+            card = pile._cards[lower]
+            place += card <= arriving
+            pile._cards[lower], carried = min(card, carried), max(card, carried)
+        pile._cards[end] = carried
+        knowledge.move_along(ledger, pile._tokens, end, place)
     _note_top(pile)
 
 
 @kernel
 def _lift(ledger: Any, pile: Any, place: int) -> None:
     """Bring the card at a place to the top, and close the gap."""
-    for lower in range(place, pile.size - 1):
-        _exchange(ledger, pile, lower, lower + 1)
+    top, lifted = pile.size - 1, pile._cards[place]
+    for lower in range(place, top):
+        pile._cards[lower] = pile._cards[lower + 1]
+    pile._cards[top] = lifted
+    knowledge.move_along(ledger, pile._tokens, place, top)
 
 
 @kernel
