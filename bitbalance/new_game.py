@@ -8,6 +8,7 @@ from bitbalance.shipped import DOCS, EXAMPLES, example_games
 from experiments.planning.shell import shell_line
 from sim.support.errors import InputError, fold, pick, quote
 from sim.support.files import make_folder, names_in, write_whole
+from sim.support.names import capitalised
 
 KINDS = ("cards", "dice", "board")
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -55,7 +56,7 @@ def _write_copy(folder: Path, original: Path, files: list[Path]) -> Path:
     """Writes the files of the game `original` under the folder's name, and returns the new game's file."""
     file = _new_game_file(folder)
     words = re.sub("[_-]", " ", file.stem).strip() or "game"
-    title = words[0].upper() + words[1:]
+    title = capitalised(words)
     name = fold(title).replace(" ", "-")
     contents: dict[str, str | bytes] = {"AGENTS.md": _guide_for(file)}
     for path in files:

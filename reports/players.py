@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from experiments.storage.study import Row, Study
+from sim.support.names import capitalised
 from strategies.learned.choice import NOVICE, learner_number
 
 # The columns that hold a player in any table that has them.
@@ -25,8 +26,7 @@ def player_name(label: str) -> str:
     if label == NOVICE:
         return "Beginner"
     name, _, parameters = label.partition(":")
-    name = re.sub("[-_]", " ", name)
-    name = name[:1].upper() + name[1:]
+    name = capitalised(re.sub("[-_]", " ", name))
     if parameters:
         name += f" ({re.sub('[=_:]', ' ', parameters).replace(',', ', ')})"
     return name

@@ -9,6 +9,7 @@ from reports.blocks import Chart, Headings, Section, TableBlock, interval
 from reports.layouts import MOST_BARS
 from reports.words import points
 from sim.sheets.tidy import some
+from sim.support.names import capitalised
 
 
 def findings(rows: Sequence[PriceRow]) -> Iterator[str]:
@@ -47,7 +48,7 @@ def _mispriced_words(row: PriceRow) -> str:
     """Returns what a card should cost, and the edges that show it."""
     evidence = edge_words(row)
     claim = f"{row['card']} is {row['verdict']}: it costs {row['cost']} and {advice_words(row)}."
-    return f"{claim} {evidence[0].upper()}{evidence[1:]}."
+    return f"{claim} {capitalised(evidence)}."
 
 
 def _shown_edge(row: Row, column: str) -> str:

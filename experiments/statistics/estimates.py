@@ -15,7 +15,7 @@ from experiments.statistics.rows import Bounds, Rate
 from sim.language.records import Array
 
 # The chance that a 95% interval misses on one given side.
-_TAIL = 0.025
+TAIL = 0.025
 # A sum of squared residuals below this share of the sum of squares is what rounding leaves of equal terms.
 _ROUNDING_OF_A_VARIANCE = 1e-12
 # A paired variance below this share of the unpaired one is what rounding leaves of games that all came out the same.
@@ -29,7 +29,7 @@ Terms = tuple[Array, Array | float]
 
 def z_for(comparisons: int) -> float:
     """Return the critical value at which so many intervals all hold together 95% of the time or more (Bonferroni)."""
-    return NormalDist().inv_cdf(1 - _TAIL / max(comparisons, 1))
+    return NormalDist().inv_cdf(1 - TAIL / max(comparisons, 1))
 
 
 def _sum_of_products(first: Array | float, second: Array | float, games: int) -> float:

@@ -6,10 +6,10 @@ from experiments.report.chapters.components import ComponentsChapter
 from experiments.storage.study import Row, Study
 from reports.blocks import Cell, Headings, Section, TableBlock, share, where
 from sim.interface.faces import SEPARATOR
+from sim.rules.schema import STAND_IN
 from sim.support.counting import counted
 
 ORDER = 80
-_STAND_IN = "stand-in"
 
 
 def tell(chapter: ComponentsChapter) -> Study:
@@ -45,7 +45,7 @@ def _section(study: Study, kind: str, measured_columns: Headings) -> Section:
     if any(row["understood"] for row in rows):
         columns["Played as"] = "understood"
     note = f"Figures are for {counted(study.facts['main_players'], 'player')}."
-    if where(rows, source=_STAND_IN):
+    if where(rows, source=STAND_IN):
         note += " † Stand-in values."
     title = f"The {kind}s, as played"
     return Section(title, [TableBlock(title, rows, columns | measured_columns, note)])
@@ -64,7 +64,7 @@ def _measured_columns(measured: Sequence[Row], heading: str, figure: Cell) -> He
 
 
 def _marked_name(row: Row) -> str:
-    return f"{row['name']} †" if row["source"] == _STAND_IN else row["name"]
+    return f"{row['name']} †" if row["source"] == STAND_IN else row["name"]
 
 
 def _worth(row: Row) -> str:

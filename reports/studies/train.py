@@ -11,7 +11,7 @@ from reports.blocks import RATE_COLUMNS, Chart, Headings, Section, Story, TableB
 from reports.training_scores import score_section, told_by_score
 from reports.words import percent, rate_words
 from sim.support.counting import counted
-from sim.support.names import listing
+from sim.support.names import capitalised, listing
 
 HEADING = "a learned player"
 # The findings name so many of the largest changes in each direction. The page has them all.
@@ -185,8 +185,8 @@ def sections(study: Study) -> Iterator[Section]:
 
 def _opponent_tables(study: Study) -> Iterator[TableBlock]:
     """Yields the results against other players. Studies of formats 1 and 2 have none."""
-    rows = [
-        row | {"name": row["name"][:1].upper() + row["name"][1:]} if row["kind"] != "script" else row
+    rows: list[Row] = [
+        row | {"name": capitalised(row["name"])} if row["kind"] != "script" else row
         for row in study.tables.get("opponents", [])
     ]
     if not rows:

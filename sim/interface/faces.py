@@ -8,7 +8,7 @@ from sim.interface.scene import Face
 from sim.rules.columns import Column, Flag, Words
 from sim.rules.ruleset import Row, RuleSet
 from sim.rules.schema import COPIES, UNMODELLED
-from sim.support.names import listing, spoken
+from sim.support.names import capitalised, listing, spoken
 
 SEPARATOR = " · "
 """Stands between the statements of a card's text. The studio starts a new line there."""
@@ -37,7 +37,7 @@ def row_in_words(ruleset: RuleSet, table: str, row: Row, without: Sequence[str] 
     """
     wording = ruleset.declared_tables[table].wording
     statements = wording(ruleset, row) if wording else _cells_in_words(ruleset, table, row, without)
-    return SEPARATOR.join(_capitalised(statement) for statement in statements if statement)
+    return SEPARATOR.join(capitalised(statement) for statement in statements if statement)
 
 
 def in_brief(text: str) -> list[str]:
@@ -101,10 +101,6 @@ def _cell_in_words(column: Column, value: Any) -> str:
     if about.startswith(f"{name} "):
         return f"{about}: {shown}"
     return f"{name}: {shown} ({about})"
-
-
-def _capitalised(words: str) -> str:
-    return words[:1].upper() + words[1:]
 
 
 def _uncapitalised(description: str) -> str:

@@ -9,13 +9,14 @@ from typing import Any
 
 from sim.kit.arranging.handlers import arrange_parts
 from sim.kit.arranging.parts import Position, about, items_of, seat_of, split_off, whole
+from sim.kit.arranging.pieces import MOST_SIDES
 from sim.kit.flow.runtime import come_to_choice
 from sim.kit.parts.state import KitState
 from sim.language.records import pack
 from sim.play.playthrough import Playthrough
 from sim.play.seated import Seated
 from sim.positions.calls import before_each_call
-from sim.positions.rolls import MOST_SIDES, loaded_dice
+from sim.positions.rolls import loaded_dice
 from sim.stepping.moment import Moment
 from sim.support.errors import InputError, fold
 

@@ -13,7 +13,6 @@ from sim.language.streams import Stream, below, next_bits
 from sim.positions.calls import before_each_call
 from sim.support.errors import USER_MODULE, InputError
 
-MOST_SIDES = 2**15 - 1
 _KIT_ROLLS = (KitState.die.__code__, Dice.reroll.__code__)
 _GAME_MODULES = (USER_MODULE, "sim.games.")
 

@@ -9,13 +9,12 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from sim.interface.scene import Face, Gauge, Scene, Zone
+from sim.stepping.fields import Place
 from sim.stepping.moment import agreed
 from sim.support.counting import counted
 
 _NUMBER = re.compile(r"(\d+)")
 
-Place = tuple[str, int | None]
-"""The name and the owner of a zone or a number."""
 Part = TypeVar("Part", bound=Zone | Gauge)
 Versions = tuple[Part | None, Part | None]
 """A zone or a number before and after a move, with None where it is not in the scene."""

@@ -14,7 +14,8 @@ from sim.support.names import spaced
 
 UNKNOWN = "?"
 _OWNED = ("seats", "players", "seat", "player")
-_Place = tuple[str, int | None]
+Place = tuple[str, int | None]
+"""The name and the owner of a zone or a number."""
 
 
 def declared_fields(game: Game, state: Any, rules: Any, seat: int) -> Scene:
@@ -55,7 +56,7 @@ def _known_items(versions: list[Any]) -> list[Any]:
 
 def _fields(
     record: Record, path: str, name: str, owner: int | None, players: int, skipped: set[str]
-) -> Iterator[tuple[_Place, Any]]:
+) -> Iterator[tuple[Place, Any]]:
     for field in fields_of(type(record)):
         if field.record is Stream or field.name.startswith("_") or path + field.name in skipped:
             continue
@@ -72,7 +73,7 @@ def _fields(
                 yield from _fields(item, inner, f"{words} {place}", owner, players, skipped)
 
 
-def _values(value: Any, name: str, owner: int | None) -> Iterator[tuple[_Place, Any]]:
+def _values(value: Any, name: str, owner: int | None) -> Iterator[tuple[Place, Any]]:
     """Numbers, words and flat lists of them, from any nest of plain values."""
     value = _plain(value)
     if isinstance(value, Mapping):

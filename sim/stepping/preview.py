@@ -13,8 +13,8 @@ from typing import Any
 from sim.interface.scene import BoardView, Scene, Spot, SpotView
 from sim.language.streams import stream_total
 from sim.play.board_text import changed_spots, spots_of, title_of
-from sim.stepping.certainties import Certainties, Place
-from sim.stepping.fields import declared_fields
+from sim.stepping.certainties import Certainties
+from sim.stepping.fields import Place, declared_fields
 from sim.stepping.moment import Moment, agreed, conceals, has_redeal
 from sim.stepping.turns import apply_until_next_turn
 

@@ -11,6 +11,7 @@ from sim.play.board_text import board_lines, printed_lines, title_of
 from sim.stepping.boards import common_boards, plain_seat
 from sim.stepping.fields import UNKNOWN, scene_of_fields
 from sim.stepping.moment import Moment, agreed, conceals
+from sim.support.names import capitalised
 
 _WORLDS_FOR_A_SCENE, _WORLDS_FOR_FIELDS = 6, 24
 
@@ -44,7 +45,7 @@ class View:
         faces = [face for zone in self.zones for face in zone.cards]
         for board in self.boards:
             title = title_of(board)
-            lines += [title[:1].upper() + title[1:], *(f"  {line}" for line in board_lines(board))]
+            lines += [capitalised(title), *(f"  {line}" for line in board_lines(board))]
             lines += [f"    {line}" for line in printed_lines(board)]
             faces += [piece.face for spot in (*board.cells, *board.links) for piece in spot.pieces if piece.face]
         texts = {face.name: face.text for face in faces if face.text}

@@ -13,6 +13,11 @@ def spoken(name: str) -> str:
     return spaced(name.strip("_")).lower()
 
 
+def capitalised(words: str) -> str:
+    """Returns the words with a capital first letter. Unlike `str.capitalize`, it leaves the others as they are."""
+    return words[:1].upper() + words[1:]
+
+
 def listing(items: Iterable[object], last: str = "and") -> str:
     """Returns the items as "A, B and C", with the word `last` before the last one."""
     words = [str(item) for item in items]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from scipy.special import betaincinv, stdtrit
 
-from experiments.statistics.estimates import Estimate
+from experiments.statistics.estimates import TAIL, Estimate
 from experiments.statistics.pooling import PanelTally
 from experiments.statistics.rows import Bounds, Rate
 from experiments.statistics.verdicts import PlaytestVerdict
@@ -17,8 +17,6 @@ from experiments.studies.playtests.outcomes import Outcome
 
 MARGIN = 0.1
 """People agree with the panel once they are known to lie no further than this outside its range."""
-# The chance that a 95% interval misses on one given side.
-_TAIL = 0.025
 # A prior of so many unshared wins, so that a few ties in a short log do not make its intervals too narrow.
 _SOLE_WINS_ASSUMED = 10
 # The search for the games that would settle a verdict ends here.
@@ -68,7 +66,7 @@ class _BinomialTest:
 
     def interval(self, rate: float, games: float, comparisons: int = 1) -> tuple[float, float]:
         """Returns the Clopper-Pearson interval, wide enough for so many to hold together."""
-        tail = _TAIL / comparisons
+        tail = TAIL / comparisons
         trials = games / self.usual_win
         wins = rate * trials
         losses = (1 - rate) * trials
@@ -216,4 +214,4 @@ def _half_width_of_mean(sample: Sequence[float]) -> float | None:
     """Returns half of the 95% t interval of a sample's mean, or None for a single value."""
     if len(sample) < 2:
         return None
-    return float(stdtrit(len(sample) - 1, 1 - _TAIL)) * statistics.stdev(sample) / len(sample) ** 0.5
+    return float(stdtrit(len(sample) - 1, 1 - TAIL)) * statistics.stdev(sample) / len(sample) ** 0.5

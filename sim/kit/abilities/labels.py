@@ -6,6 +6,7 @@ from sim.kit.layout import Layout
 from sim.rules.columns import Words
 from sim.rules.steps import Ability, Do
 from sim.rules.wording.abilities import words_of_steps
+from sim.support.names import capitalised
 
 DECLINED = 0
 ACCEPTED = 1
@@ -44,7 +45,7 @@ class Labels:
         if do == Do.OFFER and asked.option == DECLINED:
             return "Decline"
         said = words[at if do == Do.OFFER else _options_of(ability, at)[asked.option - 1]]
-        return said[0].upper() + said[1:]
+        return capitalised(said)
 
 
 def _options_of(ability: Ability, at: int) -> list[int]:

@@ -10,7 +10,8 @@ from sim.kit.rows import marker, tables_in
 from sim.support.errors import InputError
 
 _USUAL_SIDES = 6
-_MOST_SIDES = 2**15 - 1
+# A die's sides are kept in 16 bits.
+MOST_SIDES = 2**15 - 1
 
 
 def arrange_tracks(position: Position, wishes: Sequence[Wish]) -> None:
@@ -33,7 +34,7 @@ def arrange_dice(position: Position, wishes: Sequence[Wish]) -> None:
         with about(part.key):
             if isinstance(written, Mapping):
                 entries = keyed(written, ("faces", "sides"))
-                sides = whole(entries.get("sides", sides), 1, _MOST_SIDES)
+                sides = whole(entries.get("sides", sides), 1, MOST_SIDES)
                 written = entries.get("faces", list(dice))
             faces = [whole(face, 1, sides, "a face") for face in items_of(written)]
             if len(faces) > MAX_DICE:
@@ -44,7 +45,7 @@ def arrange_dice(position: Position, wishes: Sequence[Wish]) -> None:
 
 
 def compare_dice(position: Position, part: Part, written: Any) -> Iterator[str]:
-    faces = [whole(face, 1, _MOST_SIDES, "a face") for face in items_of(written)]
+    faces = [whole(face, 1, MOST_SIDES, "a face") for face in items_of(written)]
     if sorted(faces) != sorted(part.value):
         yield f"expected {comma_list(faces)}, found {comma_list(list(part.value))}"
 

@@ -1,7 +1,6 @@
 """A kit game's boards as a seat sees them, and the cells and links that a move is about."""
 
 import functools
-import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -16,11 +15,10 @@ from sim.kit.layout import Layout
 from sim.kit.moves import Moves
 from sim.kit.rows import enum_of
 from sim.language.writing import hints_of
+from sim.play.board_text import HEX_ROW_HEIGHT
 from sim.rules.ruleset import RuleSet
 from sim.support.names import spoken
 
-_HEX_ROW_HEIGHT = math.sqrt(3) / 2
-"""How far apart the rows of a hex grid lie, if neighbours lie 1 apart."""
 _COORDINATES = ("x", "y")
 _hints_of = functools.cache(hints_of)
 
@@ -55,7 +53,7 @@ class _Viewer:
         if issubclass(site.plan.base, Grid):
             x, y = float(board.column(cell)), float(board.row(cell))
             if site.plan.geometry == Geometry.HEXES:
-                x, y = x + y / 2, y * _HEX_ROW_HEIGHT
+                x, y = x + y / 2, y * HEX_ROW_HEIGHT
         elif site.cell_table:
             row = self.ruleset.tables[site.cell_table][cell]
             x, y = (row.get(coordinate) for coordinate in _COORDINATES)

@@ -16,6 +16,7 @@ from sim.kit.parts.pieces import Dice, Spaces
 from sim.kit.parts.piles import Cards, SeenBy
 from sim.kit.rows import CHARACTERS
 from sim.language.kernels import Event, listening, public_line
+from sim.support.names import capitalised
 
 # Where more cards than this go face down together, as in a reshuffle, only their number is told.
 _MOST_NAMED_FACE_DOWN = 5
@@ -227,7 +228,7 @@ class _Narrator:
             if owner is not None:
                 name = self._step.names[owner]
                 sentence = f"{name} {sentence}" if has_a_verb else f"{name}'s {sentence}"
-            self._lines.append(f"  {sentence[0].upper()}{sentence[1:]}.")
+            self._lines.append(f"  {capitalised(sentence)}.")
         self._last_told, self._gathered, self._face_down = self._last_read, {}, set()
 
     def _deed_in_words(self, deed: _Deed) -> str:
