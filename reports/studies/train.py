@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from experiments.players.training.departures import UseRow
 from experiments.players.training.yardsticks import Kind, OpponentRow
 from experiments.statistics.rows import RateRow
-from experiments.storage.study import Study, rows_of
+from experiments.storage.study import Row, Study, rows_of
 from experiments.studies.train.study import TrainResult
 from reports.blocks import RATE_COLUMNS, Chart, Headings, Section, Story, TableBlock, fair_share, if_several, share
 from reports.training_scores import score_section, told_by_score

@@ -39,8 +39,8 @@ HALF_TURN = DIRECTIONS // 2
 NO_SIDE = -1
 MAX_SIDES = 6
 # These are by geometry, and then by direction. A hex grid has no way north or south, which 0 and 0 stand for.
-COLUMN_STEPS = np.array([[0, 1, 1, 1, 0, -1, -1, -1]] * 2 + [[0, 0, 1, 1, 0, 0, -1, -1]], np.int8)
-ROW_STEPS = np.array([[1, 1, 0, -1, -1, -1, 0, 1]] * 2 + [[0, 1, 0, -1, 0, -1, 0, 1]], np.int8)
+COLUMN_STEPS = np.array([[0, 1, 1, 1, 0, -1, -1, -1]] * 2 + [[0, 0, 1, 1, 0, 0, -1, -1]], np.int64)
+ROW_STEPS = np.array([[1, 1, 0, -1, -1, -1, 0, 1]] * 2 + [[0, 1, 0, -1, 0, -1, 0, 1]], np.int64)
 # These are by geometry: how many neighbours a cell has, and their directions; the same for the sides of a tile.
 WAY_COUNTS = np.array([4, 8, 6], np.int8)
 WAYS = np.array([[0, 2, 4, 6, 0, 0, 0, 0], [0, 1, 2, 3, 4, 5, 6, 7], [1, 2, 3, 5, 6, 7, 0, 0]], np.int8)

@@ -109,7 +109,8 @@ def _pile_options(program: Program, scope: Scope, function: Function, node: ast.
 def _board_options(program: Program, scope: Scope, part: BoardPart, node: ast.expr) -> Options:
     site = program.layout.boards[part.board]
     hint = program.layout.tables[site.plan.links] if part.is_links else site.cell_hint
-    board, masks, seat = node, "SOURCE._present(PLACE)", None
+    board, masks = node, "SOURCE._present(PLACE)"
+    seat: ast.expr | None = None
     match node:
         case ast.Call(ast.Attribute(board, "free_cells")):
             masks = "SOURCE._free(PLACE)"

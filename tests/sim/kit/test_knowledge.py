@@ -133,7 +133,7 @@ def test_a_card_put_under_the_deck_is_remembered_by_who_put_it(play):
 
 
 def test_a_seat_with_too_much_to_remember_forgets_and_plays_on(tmp_path):
-    card = "class Card(bb.Row):\n    copies: int"
+    card = "class Card(bb.Row):\n    copies: int\n    max_cards = 200"
     play = Playthrough(match_of(write_game(tmp_path, Card=card), 2))
     state = play.state
     for pair in range(70):

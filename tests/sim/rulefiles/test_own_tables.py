@@ -162,11 +162,11 @@ def test_a_workbook_beside_a_table_is_named_and_other_files_are_not(own):
     assert "'cards.xlsx' was not read" in remark
 
 
-def test_a_long_table_is_told_of_max_rows_and_of_its_other_faults(load):
-    rows = "".join(f"Card {number},1,1,1,\n" for number in range(299))
+def test_a_long_table_is_told_of_the_limit_and_of_its_other_faults(load):
+    rows = "".join(f"Card {number},1,1,1,\n" for number in range(1099))
     cell, size = faults_of(load, cards=HEADER + rows + "Forge,much,1,1,\n")
-    assert cells([cell]) == {("cards.csv", 301, "cards", "Forge", "cost")}
-    assert "found 300 rows" in size.text and "set max_rows in the class Card" in size.text
+    assert cells([cell]) == {("cards.csv", 1101, "cards", "Forge", "cost")}
+    assert "found 1100 rows; allowed: 1 to 1024" in size.text
 
 
 def test_no_fault_hides_another(load):
@@ -195,12 +195,12 @@ def test_a_missing_table_hides_no_fault_of_another(own):
 
 
 def test_a_fault_in_an_existing_ability_keeps_its_cell_beside_the_games_own_objection(template, tmp_path):
-    rows = "".join(f"Card {number},1,1,20,\n" for number in range(10))
+    rows = "".join(f"Card {number},1,1,20,\n" for number in range(205))
     sheet = saved(tmp_path / "mine.xlsx", cards=HEADER + "Well,1,1,6,juggle\n" + rows)
     setting, ability, objection = faults_of(load_rules, template, [sheet], {"rounds": 0}, players=[2])
     assert (ability.table, ability.row, ability.column, ability.place.cell) == ("cards", "Well", "ability", "E2")
     assert (setting.table, setting.row) == ("settings", "rounds")
-    assert "found 206 cards" in objection.message
+    assert "found 4106 cards" in objection.message
 
 
 @pytest.mark.parametrize(("name", "row"), [("empire", "Lawsuit"), ("mining-war", "Miner")])
@@ -216,10 +216,10 @@ def test_an_objection_to_an_own_table_names_its_file_and_row(own):
 
 
 def test_a_fault_in_an_own_table_hides_no_objection_of_the_game(own):
-    rows = "".join(f"Card {number},1,1,20,\n" for number in range(10))
+    rows = "".join(f"Card {number},1,1,20,\n" for number in range(205))
     ability, objection = faults_of(load_rules, own(cards=HEADER + "Well,1,1,6,juggle\n" + rows), players=[2])
     assert cells([ability]) == {("cards.csv", 2, "cards", "Well", "ability")}
-    assert objection.text.startswith("cards.csv (cards): found 206 cards")
+    assert objection.text.startswith("cards.csv (cards): found 4106 cards")
 
 
 def test_the_game_does_not_object_to_the_lack_of_a_faulty_row(own):

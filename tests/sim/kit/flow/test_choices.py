@@ -205,3 +205,30 @@ def test_a_mistake_that_only_compiling_or_playing_shows_is_told_at_its_line(tmp_
         and message in str(refusal.value)
         and "_flow" not in str(refusal.value).replace(game, "")
     )
+
+
+def test_an_option_that_comes_up_twice_is_offered_once(tmp_path):
+    body = """
+        state.add(1, state.row, 2)
+        state.add(0, state.row)
+        me.choose("Take {card}", state.row)
+        me.choose("Go {steps}", (2, 3, 2))
+        me.do_one_of(bid.of(range(1, 3)), bid.of(range(2, 4)))
+        state.dice.roll(2, 1)
+        me.choose("Use {face}", state.dice)
+    """
+    play = start(tmp_path, body, '@bb.move("Bid {coins}")\ndef bid(state, rules, coins: int):\n    pass')
+    for offered in (["Take B", "Take A"], ["Go 2", "Go 3"], ["Bid 1", "Bid 2", "Bid 3"], ["Use 1"]):
+        assert labels(play) == offered
+        make(play, offered[0])
+
+
+def test_cards_whose_rows_lie_a_word_of_bits_apart_are_each_offered_once(tmp_path):
+    body = """
+        for card in (1, 65, 1, 65):
+            state.add(card, state.row)
+        me.choose("Take {card}", state.row)
+    """
+    game = write_flow(tmp_path, body, Card="class Card(bb.Row):\n    copies: int")
+    (tmp_path / "cards.csv").write_text("name,copies\n" + "".join(f"Card {row},1\n" for row in range(70)))
+    assert [move.label for move in bitbalance.start(game, players=2).moves] == ["Take Card 1", "Take Card 65"]
