@@ -21,6 +21,7 @@ import bitbalance
 from benchmarks.agreement import four_in_a_row, kalah
 from benchmarks.agreement import hex as hex_game
 from benchmarks.agreement.harness import after
+from benchmarks.openspiel import mcts_bot
 from benchmarks.scripts import FRESH_SEED
 from bitbalance.shipped import example_games
 from experiments.planning.plan import Plan
@@ -52,8 +53,6 @@ LOOKAHEAD_BUDGET = 16  # It takes a player who looks ahead two moves deeper.
 SEARCH_DECISIONS = 4e7
 SEARCHED_SEED = 1  # Search is slow, so only this seed's player meets it.
 SIMULATIONS = 1000
-EXPLORATION = 2.0  # OpenSpiel's usual constant for UCT.
-MCTS_MEGABYTES = 100
 SIDES = 6
 DRAWS = 100  # A learned player's mix of moves in a position is estimated from so many of its choices.
 
@@ -72,8 +71,7 @@ def against_mcts(theirs: str, action_of: Callable[[Playthrough, int], int], exam
     match, game = table(example, [player] * 2), pyspiel.load_game(theirs)
     appraiser, won, their_seconds = Appraiser(match, player), 0.0, []
     for number in range(GAMES_AGAINST_MCTS):
-        evaluator = pyspiel.RandomRolloutEvaluator(1, number)
-        bot = pyspiel.MCTSBot(game, evaluator, EXPLORATION, SIMULATIONS, MCTS_MEGABYTES, True, number, False)
+        bot = mcts_bot(game, SIMULATIONS, number)
         play, state, seat = Playthrough(match, number), game.new_initial_state(), number % 2
         while play.running:
             moves = {action_of(play, move): move for move in play.legal()}

@@ -9,6 +9,14 @@ from benchmarks.timing import Gauge
 
 _DEALS = 100
 _GAMES_TO_MEASURE_LENGTH = 20
+_EXPLORATION = 2.0  # OpenSpiel's usual constant for UCT.
+_MCTS_MEGABYTES = 100
+
+
+def mcts_bot(game: pyspiel.Game, simulations: int, seed: int) -> pyspiel.MCTSBot:
+    """Returns OpenSpiel's MCTS as its own example sets it up: one random rollout, and solving what it can."""
+    evaluator = pyspiel.RandomRolloutEvaluator(1, seed)
+    return pyspiel.MCTSBot(game, evaluator, _EXPLORATION, simulations, _MCTS_MEGABYTES, True, seed, False)
 
 
 def _play_chance(state: pyspiel.State, chance: random.Random) -> pyspiel.State:

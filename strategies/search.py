@@ -2,6 +2,7 @@
 
 Each iteration redeals what the searcher cannot see, walks the tree and lets a script play on. At the root the script
 ranks the moves, and sequential halving tries the survivors on the same deals, so that luck cancels between them.
+Without a script there is no ranking to start from, so the root is a node like any other, and rollouts are random.
 """
 
 import functools
@@ -18,14 +19,19 @@ from sim.language.streams import Stream, below, fork, reseed
 from sim.native.entry import entry_point
 from sim.play.loop import Entrant, apply_and_list_of, loop_of
 from strategies.learned.compiled.records import SCORE_UNIT
+from strategies.search_tree import MAX_DEPTH, Walk, add_node, most_visited, select_guided, select_unguided
 
 ABOUT = "Looks ahead by Monte Carlo tree search over redeals, with a script to rank moves and play on."
 _LEARNED_HORIZON = 60
 """A learned value judges a position far better than the standings do."""
 _LEARNED_CAUTION = 2.0
 """A learned player's move is seldom wrong, so more of what seems to beat it is luck."""
-_MAX_DEPTH = 64  # The room for a path through the tree. Below it, the script plays on.
-_OTHER_MOVE_PRIOR = 0.25  # The weight of exploring a move, where the script's favourite has 1.
+_UNGUIDED_GROW = 1
+"""Without a script, only the tree can learn how to play, so it grows at every iteration."""
+_UNGUIDED_EXPLORE = 0.35
+"""The constant of UCB1, for rewards between 0 and 1."""
+_UNGUIDED_MARGIN = 1.0
+"""A random rollout's margin says more about a position than its bare win does."""
 
 
 class _Root(Record):
@@ -37,63 +43,8 @@ class _Root(Record):
     squared_gain: Annotated[Array, "f8", (MAX_WIDTH,)]
 
 
-class _Walk(Record):
-    node_count: int
-    depth: int
-    path: Annotated[Array, "i4", (_MAX_DEPTH,)]
-    values: Annotated[Array, "f8", (MAX_PLAYERS,)]
-    sides: Annotated[Array, "i1", (MAX_PLAYERS,)]
-    rewards: Annotated[Array, "f8", (MAX_PLAYERS,)]
-    # Margins are measured in typical margins, which differ from game to game.
-    scale: float
-    margin_sum: float
-    margin_count: int
-    stream: Stream
-
-
 @kernel
-def _add_node(walk: _Walk, nodes: Any, parent: int, move: int, actor: int) -> int:
-    index = walk.node_count
-    walk.node_count += 1
-    node = nodes[index]
-    clear_record(node)
-    node.move, node.actor, node.available = move, actor, 1
-    if parent:
-        node.sibling, nodes[parent].child = nodes[parent].child, index
-    return index
-
-
-@kernel
-def _select(walk: _Walk, nodes: Any, parent: int, actor: int, moves: Array, favourite: int, explore: float) -> int:
-    """Returns the child to follow. The script's favourite comes first; other moves join as the visits grow."""
-    fresh = moves[below(walk.stream, len(moves))]
-    has_favourite = has_fresh = False
-    best, best_score, tried = 0, -1.0, 0
-    index = nodes[parent].child
-    while index:
-        node = nodes[index]
-        is_legal = False
-        for move in moves:
-            is_legal |= move == node.move
-        if is_legal and node.actor == actor:
-            node.available += 1
-            tried += 1
-            has_favourite |= node.move == favourite
-            has_fresh |= node.move == fresh
-            prior = 1.0 if node.move == favourite else _OTHER_MOVE_PRIOR
-            score = (node.reward + explore * prior * math.sqrt(node.available)) / node.visits
-            if score > best_score:
-                best, best_score = index, score
-        index = node.sibling
-    if not has_favourite:
-        return _add_node(walk, nodes, parent, favourite, actor)
-    if not has_fresh and 16 * tried * tried < nodes[parent].visits:
-        return _add_node(walk, nodes, parent, fresh, actor)
-    return best
-
-
-@kernel
-def _pool_values(walk: _Walk, players: int) -> None:
+def _pool_values(walk: Walk, players: int) -> None:
     """Partners stand or fall together, so each gets the mean of their side."""
     for seat in range(players):
         total, size = 0.0, 0
@@ -106,13 +57,18 @@ def _pool_values(walk: _Walk, players: int) -> None:
 
 
 @kernel
-def _margin(walk: _Walk, seat: int, players: int) -> float:
+def _margin(walk: Walk, seat: int, players: int) -> float:
     """Returns the lead over the best opponent, or over nothing where there is none."""
     best_other = -math.inf
     for other in range(players):
         if walk.sides[other] != walk.sides[seat]:
             best_other = max(best_other, walk.values[other])
     return walk.values[seat] - (0.0 if best_other == -math.inf else best_other)
+
+
+@kernel
+def _typical_margin(walk: Walk) -> float:
+    return walk.margin_sum / max(walk.margin_count, 1) + 1e-9
 
 
 @kernel
@@ -157,6 +113,7 @@ def _search_of(game: Game) -> Any:
         game_row: game.game_row  # type: ignore[name-defined]
         player_rows: Annotated[list[game.player_row], (MAX_PLAYERS,)]  # type: ignore[name-defined]
         moves: Annotated[Array, "i8", (game.max_moves,)]
+        is_tried: Annotated[Array, "i1", (game.max_moves,)]
 
     @kernel
     def ask(state: Any, rules: Any, moves: Array, entrant: Entrant, characters: Array, stream: Stream) -> int:
@@ -167,7 +124,7 @@ def _search_of(game: Game) -> Any:
         return call_at(entrant.script, state, rules, moves, entrant.params[characters[state.active] + 1], stream)
 
     @kernel
-    def judge(world: World, rules: Any, seat: int, walk: _Walk, margin_weight: float) -> None:
+    def judge(world: World, rules: Any, seat: int, walk: Walk, margin_weight: float) -> None:
         state, rows = world.state, world.player_rows[: rules.players]
         if state.over:
             clear_record(world.game_row)
@@ -188,7 +145,7 @@ def _search_of(game: Game) -> Any:
         walk.margin_count += 1
 
     @kernel
-    def judge_as_learned(state: Any, rules: Any, entrant: Entrant, characters: Array, walk: _Walk, nodes: Any) -> None:
+    def judge_as_learned(state: Any, rules: Any, entrant: Entrant, characters: Array, walk: Walk, nodes: Any) -> None:
         """Judges the position by the learned value, for those who have chosen in the tree.
 
         The learned value is scaled to lie between about 0 and 1.
@@ -206,7 +163,7 @@ def _search_of(game: Game) -> Any:
         rules: Any,
         entrant: Entrant,
         characters: Array,
-        walk: _Walk,
+        walk: Walk,
         nodes: Any,
         at: int,
     ) -> float:
@@ -222,12 +179,16 @@ def _search_of(game: Game) -> Any:
             count = listed or legal(state, rules, world.moves)
             if entrant.restricted and state.active == seat:
                 count = restrict(state, rules, entrant, world.moves, count) or count
-            move = ask(state, rules, world.moves[:count], entrant, characters, walk.stream)
+            moves = world.moves[:count]
+            move = ask(state, rules, moves, entrant, characters, walk.stream)
             if in_tree and count > 1:
-                at = _select(walk, nodes, at, state.active, world.moves[:count], move, params.explore)
+                if entrant.script:
+                    at = select_guided(walk, nodes, at, state.active, moves, move, params.explore)
+                else:
+                    at = select_unguided(walk, nodes, at, state.active, moves, world.is_tried, params.explore)
                 move, walk.path[walk.depth] = nodes[at].move, at
                 walk.depth += 1
-                in_tree = nodes[at].visits >= params.grow and walk.depth < _MAX_DEPTH
+                in_tree = nodes[at].visits >= params.grow and walk.depth < MAX_DEPTH
         if entrant.judge:
             judge_as_learned(state, rules, entrant, characters, walk, nodes)
         else:
@@ -238,10 +199,31 @@ def _search_of(game: Game) -> Any:
         return walk.rewards[seat]
 
     @kernel
-    def search(
+    def deal_again(deal: Any, state: Any, rules: Any, stream: Stream) -> None:
+        copy_record(deal, state)
+        reseed(deal, stream)
+        redeal(deal, rules, state.active, stream)
+
+    @kernel
+    def search_unguided(
         state: Any, rules: Any, moves: Array, entrant: Entrant, characters: Array, stream: Stream, nodes: Any
     ) -> int:
-        world, deal, root, walk, params = World(), World().state, _Root(), _Walk(), entrant.search_params
+        world, walk, params = World(), Walk(), entrant.search_params
+        walk.node_count, walk.scale = 1, 1.0
+        root = add_node(walk, nodes, 0, 0, state.active)
+        fork(walk.stream, stream)
+        for _ in range(int(params.budget)):
+            deal_again(world.state, state, rules, stream)
+            first = select_unguided(walk, nodes, root, state.active, moves, world.is_tried, params.explore)
+            iterate(world, rules, entrant, characters, walk, nodes, first)
+            walk.scale = _typical_margin(walk)
+        return nodes[most_visited(nodes, root)].move
+
+    @kernel
+    def search_guided(
+        state: Any, rules: Any, moves: Array, entrant: Entrant, characters: Array, stream: Stream, nodes: Any
+    ) -> int:
+        world, deal, root, walk, params = World(), World().state, _Root(), Walk(), entrant.search_params
         seat, budget, left = state.active, int(params.budget), len(moves)
         walk.node_count, walk.scale = 1, 1.0
         for index in range(left):
@@ -253,7 +235,7 @@ def _search_of(game: Game) -> Any:
             for index in range(left):
                 if world.moves[index] == move:
                     world.moves[index] = world.moves[left]
-            _add_node(walk, nodes, 0, move, seat)
+            add_node(walk, nodes, 0, move, seat)
             root.alive[root.alive_count] = root.alive_count
             root.alive_count += 1
 
@@ -263,9 +245,7 @@ def _search_of(game: Game) -> Any:
         spent = deals = 0
         stage, luck, yardstick = 1, Stream(), 0.0
         while spent + root.alive_count <= budget:
-            copy_record(deal, state)
-            reseed(deal, stream)
-            redeal(deal, rules, seat, stream)
+            deal_again(deal, state, rules, stream)
             fork(luck, stream)
             for candidate in root.alive[: root.alive_count]:
                 copy_record(world.state, deal)
@@ -276,11 +256,19 @@ def _search_of(game: Game) -> Any:
                 root.gain[candidate] += reward - yardstick
                 root.squared_gain[candidate] += (reward - yardstick) * (reward - yardstick)
             spent, deals = spent + root.alive_count, deals + 1
-            walk.scale = walk.margin_sum / max(walk.margin_count, 1) + 1e-9
+            walk.scale = _typical_margin(walk)
             if spent * stages >= budget * stage:
                 _drop_worse_half(root)
                 stage += 1
-        return nodes[_best_candidate(root, deals, params.caution if entrant.script else 0.0) + 1].move
+        return nodes[_best_candidate(root, deals, params.caution) + 1].move
+
+    @kernel
+    def search(
+        state: Any, rules: Any, moves: Array, entrant: Entrant, characters: Array, stream: Stream, nodes: Any
+    ) -> int:
+        if entrant.script:
+            return search_guided(state, rules, moves, entrant, characters, stream, nodes)
+        return search_unguided(state, rules, moves, entrant, characters, stream, nodes)
 
     return search
 
@@ -292,6 +280,10 @@ def search_defaults(game: Game) -> dict[str, float]:
 def learned_defaults(game: Game) -> dict[str, float]:
     horizon = game.search.get("learned_horizon", game.search.get("horizon", _LEARNED_HORIZON))
     return {"horizon": horizon, "caution": game.search.get("caution", _LEARNED_CAUTION)}
+
+
+def unguided_defaults() -> dict[str, float]:
+    return {"grow": _UNGUIDED_GROW, "explore": _UNGUIDED_EXPLORE, "margin": _UNGUIDED_MARGIN}
 
 
 def make_search(game: Game, values: Mapping[str, float]) -> Search:

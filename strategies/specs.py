@@ -23,7 +23,7 @@ from strategies.learned.scripts import ranked_scripts
 from strategies.learned.store import first_use, shipped_file
 from strategies.learned.training.efforts import DEFAULT_EFFORT, effort_of
 from strategies.learned.weights import Weights, read_weights
-from strategies.search import learned_defaults, make_search
+from strategies.search import learned_defaults, make_search, unguided_defaults
 
 SEARCH = "search"
 # The colon after a built-in name or a file's suffix. One letter before a colon and a slash is a Windows drive.
@@ -117,6 +117,8 @@ def _searcher(player: Player, game: str, values: Mapping[str, float]) -> Player:
     found = find_game(game)
     if player.learned:
         values = {**learned_defaults(found), **values}
+    elif player.strategy.script is None:
+        values = {**unguided_defaults(), **values}
     return replace(player, search=make_search(found, values))
 
 

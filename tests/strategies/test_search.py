@@ -1,11 +1,14 @@
 import pytest
 
 import bitbalance
+from bitbalance.shipped import example_games
 from experiments.planning.options import Options
 from experiments.planning.planner import Planner
 from sim.catalog import game_names
 from sim.checks.contract import check_contract
 from tests.support import HARVEST, PIG
+
+HEX = str(example_games()["hex"])
 
 
 @pytest.mark.parametrize("game", [pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in game_names()])
@@ -32,3 +35,9 @@ def test_search_with_random_rollouts_grows_stronger_with_its_budget():
 def test_search_is_the_same_on_any_number_of_threads():
     one, two = (bitbalance.run(PIG, games=60, strategy="search:budget=40,grow=2", threads=n).players for n in (1, 2))
     assert one.equals(two)
+
+
+def test_search_without_a_script_tries_every_move():
+    # On three by three, the first player wins with perfect play, but only after some of the nine openings.
+    games = bitbalance.run(HEX, games=40, strategy="search:script=random,budget=3000", set={"size": 3})
+    assert games.by_seat["win_rate"].to_list() == [1, 0]
