@@ -65,6 +65,11 @@ def _require(holds: object, breach: str) -> None:
         raise PlayError(breach)
 
 
+def _differing_fields(first: Any, second: Any) -> set[str]:
+    """Returns where two states differ. They seldom do, which a snapshot shows sooner than packing them."""
+    return set() if snapshot(first) == snapshot(second) else differing(pack(first), pack(second))
+
+
 class _Checker:
     def __init__(self, match: Match, probe_every: int, effort: Effort) -> None:
         self.match, self.game, self.probe_every, self.effort = match, match.game, probe_every, effort
@@ -149,7 +154,7 @@ class _Checker:
             _require(seen == seen_after, f"a redeal changed what seat {seat + 1} sees")
         # Dealing from another world that looks the same must give the same world.
         other = play.redealt(seat, stream.clone(), play.redealt(seat, self._fresh_stream()))
-        leaks = differing(pack(twin), pack(other))
+        leaks = _differing_fields(twin, other)
         _require(not leaks, f"a redeal depends on what seat {seat + 1} cannot see: {sorted(leaks)}")
         for theirs, mine in zip(streams_in(twin), streams_in(play.state), strict=True):
             _require(theirs.counter != mine.counter, "a redeal kept a chance stream")
@@ -161,7 +166,7 @@ class _Checker:
 
     def _check_choice(self, play: Playthrough) -> None:
         seat, moves, stream = play.state.active, play.legal(), self._fresh_stream()
-        label, before = play.player(seat).label, pack(play.state)
+        label, before = play.player(seat).label, play.state.clone()
         twin = play.redealt(seat, self._fresh_stream())
         _require(play.legal(twin) == moves, "the legal moves depend on what the player cannot see")
         # A forbidden move or a search leaves a script only some of the legal moves.
@@ -173,4 +178,4 @@ class _Checker:
                 move == play.choose(twin, options, stream.clone()),
                 f"{label} peeks: its move changes with what seat {seat + 1} cannot see",
             )
-        _require(not differing(before, pack(play.state)), f"{label} or the move list changed the state")
+        _require(not _differing_fields(before, play.state), f"{label} or the move list changed the state")

@@ -29,26 +29,31 @@ _LIKELY_MISTAKE = (
 _INSTRUCTION_BYTES = 2
 # Each place is a function's code and the offset of an instruction in it.
 _places: ContextVar[set[tuple[CodeType, int]] | None] = ContextVar("places", default=None)
+# Every access to an array of the game uses these, so they are looked up once.
+_WHOLE = (int, np.integer)
+_get_item, _set_item = np.ndarray.__getitem__, np.ndarray.__setitem__
 
 
 class _Watched(np.ndarray[Any, Any]):
     """An array that notes where a user's code indexes it by -1."""
 
     def __getitem__(self, index: Any) -> Any:
-        _note(index, sys._getframe(1))
-        return super().__getitem__(index)
+        if isinstance(index, _WHOLE) and index == -1:
+            _note(sys._getframe(1))
+        return _get_item(self, index)
 
     def __setitem__(self, index: Any, value: Any) -> None:
-        _note(index, sys._getframe(1))
-        super().__setitem__(index, value)
+        if isinstance(index, _WHOLE) and index == -1:
+            _note(sys._getframe(1))
+        _set_item(self, index, value)
 
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
         """A sum is a number, as it is of a plain array."""
         return array[()] if array.ndim == 0 else array
 
 
-def _note(index: Any, frame: FrameType) -> None:
-    if isinstance(index, int | np.integer) and index == -1 and frame.f_globals["__name__"].startswith(USER_MODULE):
+def _note(frame: FrameType) -> None:
+    if frame.f_globals["__name__"].startswith(USER_MODULE):
         if (places := _places.get()) is not None:
             places.add((frame.f_code, frame.f_lasti))
 
@@ -57,7 +62,8 @@ class _WatchedList(list[Any]):
     """The same for an array of records, which Python holds as a list."""
 
     def __getitem__(self, index: Any) -> Any:
-        _note(index, sys._getframe(1))
+        if isinstance(index, _WHOLE) and index == -1:
+            _note(sys._getframe(1))
         return super().__getitem__(index)
 
 

@@ -7,7 +7,7 @@ it into the narrow NumPy record that compiled code works on.
 import functools
 import typing
 from dataclasses import dataclass
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -62,8 +62,15 @@ class Record(metaclass=RecordClass):
             setattr(self, field.name, field.zero())
 
     def clone(self) -> Self:
-        twin = type(self)()
-        overwrite(twin, self)
+        twin, names = object.__new__(type(self)), names_of(type(self))
+        for name in names.numbers:
+            setattr(twin, name, getattr(self, name))
+        for name, wide_type in names.arrays:
+            setattr(twin, name, np.array(getattr(self, name), wide_type))
+        for name in names.records:
+            setattr(twin, name, getattr(self, name).clone())
+        for name in names.lists:
+            setattr(twin, name, [record.clone() for record in getattr(self, name)])
         return twin
 
 
@@ -72,6 +79,28 @@ def fields_of(cls: type[Record]) -> tuple[Field, ...]:
     notes = {name: note for base in reversed(cls.__mro__) for name, note in vars(base).get("_notes", {}).items()}
     hints = typing.get_type_hints(cls, include_extras=True)
     return tuple(_field(cls, name, hint, notes.get(name)) for name, hint in hints.items())
+
+
+class FieldNames(NamedTuple):
+    """A record's fields by what they hold, for the walks over a whole state that play as Python makes at every move."""
+
+    numbers: list[str]
+    arrays: list[tuple[str, type]]
+    """Each with the type of its items in Python."""
+    records: list[str]
+    lists: list[str]
+
+
+@functools.cache
+def names_of(cls: type[Record]) -> FieldNames:
+    """Returns the names of a record's fields, by what they hold."""
+    fields = fields_of(cls)
+    return FieldNames(
+        numbers=[field.name for field in fields if field.is_number],
+        arrays=[(field.name, _WIDE_TYPES[field.dtype.kind]) for field in fields if field.shape and not field.record],
+        records=[field.name for field in fields if field.record and not field.shape],
+        lists=[field.name for field in fields if field.record and field.shape],
+    )
 
 
 def kernels_of(cls: type) -> dict[str, Any]:
@@ -153,6 +182,6 @@ def _pack_into(packed: Array, cls: type[Record], records: list[Any]) -> None:
             continue
         wide = np.array(values, np.uint64 if field.dtype == np.uint64 else None).reshape(target.shape)
         target[...] = wide
-        if (target != wide).any():
+        if np.count_nonzero(target != wide):
             found = wide[target != wide].flat[0]
             raise OverflowError(f"{cls.__name__}.{field.name} ({field.dtype}) cannot hold {found}")

@@ -1,11 +1,12 @@
 """Random streams: SplitMix64 generators that live inside records."""
 
+import functools
 from typing import Annotated
 
 import numpy as np
 
 from sim.language.kernels import kernel, primitive
-from sim.language.records import Array, Record, fields_of
+from sim.language.records import Array, Field, Record, fields_of
 
 _GAMMA = 0x9E3779B97F4A7C15  # The step of SplitMix64: 2**64 divided by the golden ratio.
 # Compiled arithmetic wraps by itself; the mask makes Python's integers do the same.
@@ -100,12 +101,17 @@ def streams_in(record: Record) -> list[Stream]:
     if isinstance(record, Stream):
         return [record]
     found = []
-    for field in fields_of(type(record)):
-        if field.record:
-            value = getattr(record, field.name)
-            for inner in value if field.shape else [value]:
-                found += streams_in(inner)
+    for field in _fields_with_streams(type(record)):
+        value = getattr(record, field.name)
+        for inner in value if field.shape else [value]:
+            found += streams_in(inner)
     return found
+
+
+@functools.cache
+def _fields_with_streams(cls: type[Record]) -> list[Field]:
+    records = [(field, field.record) for field in fields_of(cls) if field.record]
+    return [field for field, inner in records if issubclass(inner, Stream) or _fields_with_streams(inner)]
 
 
 @primitive

@@ -12,7 +12,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from sim.language.records import Record, fields_of
+from sim.language.records import Record, names_of
 from sim.native.digest import users_code_in
 from sim.native.faults import KernelFailed
 from sim.play.loop import loop_of
@@ -120,12 +120,14 @@ def _with_own_rules(match: Seated) -> Seated:
 
 def snapshot(record: Any) -> list[Any]:
     """Returns the record's values, to compare with later ones. Far quicker than `pack`."""
-    values, kind = [], cast(type, type(record))
-    for field in fields_of(kind):
-        value = getattr(record, field.name)
-        if field.record:
-            value = list(map(snapshot, value)) if field.shape else snapshot(value)
-        values.append(np.asarray(value).tobytes() if field.shape and not field.record else value)
+    names = names_of(cast(type, type(record)))
+    values = [getattr(record, name) for name in names.numbers]
+    for name, _ in names.arrays:
+        values.append(np.asarray(getattr(record, name)).tobytes())
+    for name in names.records:
+        values.append(snapshot(getattr(record, name)))
+    for name in names.lists:
+        values += map(snapshot, getattr(record, name))
     return values
 
 

@@ -10,10 +10,11 @@ from typing import Any
 @contextlib.contextmanager
 def before_each_call(function: Callable[..., Any], action: Callable[[FrameType], None]) -> Iterator[None]:
     """Runs `action` with the frame of each call of `function` in this thread. Such blocks may be nested."""
-    outer = sys.getprofile()
+    outer, code, module = sys.getprofile(), function.__code__, function.__globals__
 
     def on_event(frame: FrameType, event: Any, argument: Any) -> None:
-        if event == "call" and frame.f_code is function.__code__:
+        # Reading `f_code` calls the audit hooks, so the cheaper test comes first.
+        if event == "call" and frame.f_globals is module and frame.f_code is code:
             action(frame)
         if callable(outer):
             outer(frame, event, argument)

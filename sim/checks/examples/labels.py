@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from sim.catalog import files_of, is_file
+from sim.checks.examples.reach import untraced
 from sim.play.labels import label_of
 from sim.play.playthrough import Playthrough
 from sim.play.seated import Seated
@@ -33,8 +34,9 @@ def legal_labels(moment: Moment) -> dict[str, int]:
     """Returns the legal moves by their labels, as the seat to move reads them."""
     if not moment.play.running:
         return {}
-    labeller = Labeller(moment, int(moment.state.active))
-    return {labeller.label(move): move for move in moment.play.legal()}
+    labeller, moves = Labeller(moment, int(moment.state.active)), moment.play.legal()
+    with untraced():
+        return {labeller.label(move): move for move in moves}
 
 
 def check_possible(label: str, moment: Moment, game_file: Path) -> None:

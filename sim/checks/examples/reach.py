@@ -26,6 +26,7 @@ _MOST_GAMES = 100
 _ENOUGH_DECISIONS = 5000
 """No further round of games is begun after this many decisions."""
 _MOST_DECISIONS_IN_A_GAME = 5000
+_NEVER_AN_AUTHORS = ("sim.kit.parts.", "sim.kit.boards.", "sim.language.")  # The modules that hold no author's code.
 _NO_RULE = (ast.FunctionDef, ast.Pass, ast.Raise, ast.Assert)
 
 
@@ -56,6 +57,9 @@ class Reach:
             return on_line
 
         def on_call(frame: FrameType, event: str, _: Any) -> Any:
+            # Reading `f_code` calls the audit hooks, and nearly all calls are of the kit's parts.
+            if frame.f_globals.get("__name__", "").startswith(_NEVER_AN_AUTHORS):
+                return None
             return on_line if frame.f_code.co_filename in self._lines_run else None
 
         usual = sys.gettrace()
@@ -126,6 +130,17 @@ class Reach:
                     yield node
                     continue
             yield from self._not_run(node, file, is_in_function or isinstance(node, ast.FunctionDef))
+
+
+@contextlib.contextmanager
+def untraced() -> Iterator[None]:
+    """Pauses `Reach.tracing` for work that plays no rule, which Python then runs twice as fast."""
+    tracer = sys.gettrace()
+    sys.settrace(None)
+    try:
+        yield
+    finally:
+        sys.settrace(tracer)
 
 
 def _is_text(node: ast.stmt) -> bool:

@@ -3,6 +3,7 @@
 import ast
 import builtins
 import enum
+import functools
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from types import FunctionType, ModuleType
@@ -99,13 +100,16 @@ class Function:
                 return UNKNOWN if any(value is UNKNOWN for value in values) else values
         return UNKNOWN
 
+    @functools.cached_property
+    def _assigned(self) -> set[str]:
+        return {n.id for n in ast.walk(self.definition) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+
     def fixed(self) -> dict[str, Whole]:
         """Returns the parameters that are the game's state or rules in every call. They need never be kept."""
-        assigned = {n.id for n in ast.walk(self.definition) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
         return {
             parameter: Whole.STATE if self.meanings[parameter] == _STATE else Whole.RULES
             for parameter in self.parameters
-            if self.meanings.get(parameter) in (_STATE, _RULES) and parameter not in assigned
+            if self.meanings.get(parameter) in (_STATE, _RULES) and parameter not in self._assigned
         }
 
 
