@@ -18,6 +18,7 @@ from sim.checks.secrets import at_random
 from sim.interface.strategy import Player
 from sim.native import cache
 from sim.native.digest import digest
+from sim.native.entry import reaches_users
 from sim.native.machine import is_users
 from sim.play.loop import loop_of
 from sim.play.match import Match
@@ -54,7 +55,8 @@ def examine(match: Match, games: int = GAMES, *, quick: bool = False, whole_game
 
 def likely_mistakes(match: Match, games: int = GAMES) -> list[str]:
     """Returns what a user's code is allowed to do but seldom means, in a match that `examine` has passed."""
-    if not (match.compile().is_guarded or any(map(_has_users_script, match.players))):
+    loop = match.loop_kernels()
+    if not (reaches_users(loop.play, loop.arguments) or any(map(_has_users_script, match.players))):
         return []
     scripts = Match(match.game, match.ruleset, [replace(player, search=None) for player in match.players])
     tables = (scripts, at_random(match))

@@ -25,7 +25,15 @@ from sim.language.records import RecordClass
 from sim.language.sizes import check_size
 from sim.native import bitsets, frames, members, memory, patches, pieces, primitives, vectors
 from sim.native.guards import unsupported
-from sim.native.machine import Needs, checks_bounds, is_engine, is_users, object_file_of, optimise
+from sim.native.machine import (
+    Needs,
+    checks_bounds,
+    is_engine,
+    is_users,
+    object_file_of,
+    optimise,
+    unoptimised_object_file_of,
+)
 from sim.native.mistakes.finding import Mistakes, Refusal
 from sim.native.pipelines import pipeline
 from sim.support.errors import InputError
@@ -256,19 +264,32 @@ def _stack_bytes(module: Any) -> int:
     return sum(map(int, re.findall(r"= alloca \[(\d+) x i8\]", str(module))))
 
 
-@global_compiler_lock
-def compile_entry(
-    function: Callable[..., Any], arguments: tuple[Any, ...], reaches_users: bool
-) -> tuple[bytes, bytes, Needs]:
-    """Returns the optimised bitcode, the object file, and what that needs."""
-    with patches.applied(_RECORD_TEMPLATES, lambda: next(reversed(_in_progress.values()))):
-        entry = _lower_entry(function, tuple(map(_numba_type, arguments)), reaches_users)
-    module = pieces.link(entry)
-    optimise(module)
-    if any(variable.name.startswith("numba.dynamic") for variable in module.global_variables):
-        raise InputError(f"{function.__name__} uses a global object that is too large to compile in.")
+def _needs_of(module: Any, reaches_users: bool) -> Needs:
     outside = {f.name for f in module.functions if f.is_declaration and not f.name.startswith("llvm.")}
     needs = Needs.RUNTIME if outside - _C_LIBRARY else Needs(0)
     if reaches_users and _stack_bytes(module) > _SHALLOW_STACK_BYTES:
         needs |= Needs.DEEP_STACK
+    return needs
+
+
+def _points_into_this_process(module: Any) -> bool:
+    return any(variable.name.startswith("numba.dynamic") for variable in module.global_variables)
+
+
+@global_compiler_lock
+def compile_entry(
+    function: Callable[..., Any], arguments: tuple[Any, ...], reaches_users: bool, may_skip_optimising: bool
+) -> tuple[bytes | None, bytes, Needs]:
+    """Returns the optimised bitcode, or None if it was not optimised; the object file; and what that needs."""
+    with patches.applied(_RECORD_TEMPLATES, lambda: next(reversed(_in_progress.values()))):
+        entry = _lower_entry(function, tuple(map(_numba_type, arguments)), reaches_users)
+    module = pieces.link(entry)
+    # Only the optimiser can tell whether such a pointer is ever used.
+    if may_skip_optimising and not _points_into_this_process(module):
+        needs = _needs_of(module, reaches_users)
+        return None, unoptimised_object_file_of(module), needs
+    optimise(module)
+    if _points_into_this_process(module):
+        raise InputError(f"{function.__name__} uses a global object that is too large to compile in.")
+    needs = _needs_of(module, reaches_users)
     return module.as_bitcode(), object_file_of(module), needs

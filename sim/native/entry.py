@@ -5,6 +5,7 @@ A warm start loads the object file and never imports Numba.
 
 import ctypes
 import functools
+import hashlib
 import logging
 import threading
 from collections.abc import Callable
@@ -83,25 +84,58 @@ class Entry:
         return result.value
 
 
-def entry_point(function: Callable[..., Any], arguments: tuple[Any, ...], label: str) -> Entry:
+def entry_point(
+    function: Callable[..., Any], arguments: tuple[Any, ...], label: str, *, unoptimised: bool = False
+) -> Entry:
     """Returns the kernel as an entry point, from the cache or newly compiled.
 
     `arguments` holds `int`, a record class, or a 1-tuple of a dtype or record class for an array.
+    With `unoptimised`, a user's code is not optimised unless it has been already, which suits a few calls after an
+    edit. Such code is kept under a name of its own, so no other caller gets it.
     """
     with _lock:
-        name, reaches_users = _digest(function, arguments, checks_bounds())
-        if not is_compiled(function, arguments):
-            _load(name, _compile(name, label, function, arguments, reaches_users), reaches_users)
+        name, is_users = _digest(function, arguments, checks_bounds())
+        if _is_ready(name, is_users):
+            return _by_digest[name]
+        may_skip_optimising = unoptimised and is_users
+        if may_skip_optimising and _is_ready(_unoptimised_name(name), is_users):
+            return _by_digest[_unoptimised_name(name)]
+
+        log.info(
+            "Compiling %s (%s)...", label, "for the checks" if may_skip_optimising else "once; later runs reuse it"
+        )
+        from sim.native.compiler import compile_entry
+
+        bitcode, object_file, needs = compile_entry(function, arguments, is_users, may_skip_optimising)
+        if bitcode is None:
+            name = _unoptimised_name(name)
+        else:
+            cache.keep(f"{name}.bc", bitcode)
+        stored = bytes([needs]) + object_file
+        cache.keep(f"{name}.o", stored)
+        _load(name, stored, is_users)
         return _by_digest[name]
 
 
 def is_compiled(function: Callable[..., Any], arguments: tuple[Any, ...]) -> bool:
     """Returns whether the entry point is ready without compiling, and loads it if it is in the cache."""
     with _lock:
-        name, reaches_users = _digest(function, arguments, checks_bounds())
-        if name not in _by_digest and (stored := cache.recall(f"{name}.o")):
-            _load(name, stored, reaches_users)
-        return name in _by_digest
+        return _is_ready(*_digest(function, arguments, checks_bounds()))
+
+
+def reaches_users(function: Callable[..., Any], arguments: tuple[Any, ...]) -> bool:
+    """Returns whether the entry point reaches a user's code, and so is guarded. It compiles nothing."""
+    return _digest(function, arguments, checks_bounds())[1]
+
+
+def _is_ready(name: str, is_guarded: bool) -> bool:
+    if name not in _by_digest and (stored := cache.recall(f"{name}.o")):
+        _load(name, stored, is_guarded)
+    return name in _by_digest
+
+
+def _unoptimised_name(name: str) -> str:
+    return hashlib.sha256(f"unoptimised {name}".encode()).hexdigest()[: len(name)]
 
 
 @functools.cache
@@ -111,17 +145,6 @@ def _digest(function: Callable[..., Any], arguments: tuple[Any, ...], bounds_che
 
 def _load(name: str, stored: bytes, is_guarded: bool) -> None:
     _by_digest[name] = Entry(name, stored[1:], Needs(stored[0]), is_guarded)
-
-
-def _compile(name: str, label: str, *entry: Any) -> bytes:
-    log.info("Compiling %s (once; later runs reuse it)...", label)
-    from sim.native.compiler import compile_entry
-
-    bitcode, object_file, needs = compile_entry(*entry)
-    stored = bytes([needs]) + object_file
-    cache.keep(f"{name}.o", stored)
-    cache.keep(f"{name}.bc", bitcode)
-    return stored
 
 
 def entry_at(address: int) -> Entry:

@@ -2,6 +2,7 @@
 
 import contextlib
 import enum
+import functools
 import os
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -46,14 +47,14 @@ def host() -> tuple[str, str]:
     return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
 
 
-def target_machine() -> Any:
-    """Returns a new LLVM target for this machine's CPU."""
+def target_machine(effort: int = 3) -> Any:
+    """Returns a new LLVM target for this machine's CPU. `effort` is the level of its code generator, from 0 to 3."""
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     cpu, features = host()
     target = llvm.Target.from_triple(llvm.get_process_triple())
     reloc = "static" if target.name.startswith("x86") else "default"
-    return target.create_target_machine(cpu, features, opt=3, reloc=reloc, codemodel="jitdefault", jit=True)
+    return target.create_target_machine(cpu, features, opt=effort, reloc=reloc, codemodel="jitdefault", jit=True)
 
 
 @contextlib.contextmanager
@@ -69,6 +70,25 @@ def _preferring_selects() -> Iterator[None]:
     finally:
         for name, (_, default) in options.items():
             llvm.set_option("", f"-{name}={default}")
+
+
+@functools.cache
+def _effortless_machine() -> Any:
+    return target_machine(effort=0)
+
+
+def tidy(module: Any) -> None:
+    """Turns a module's variables from memory into registers, in place. That drops most of what Numba writes."""
+    builder = llvm.create_pass_builder(_effortless_machine(), llvm.create_pipeline_tuning_options(speed_level=0))
+    passes = llvm.create_new_module_pass_manager()
+    passes.add_sroa_pass()
+    passes.add_simplify_cfg_pass()
+    passes.run(module, builder)
+
+
+def unoptimised_object_file_of(module: Any) -> bytes:
+    """Returns machine code for an LLVM module as it is, which is far quicker to make and slower to run."""
+    return _effortless_machine().emit_object(module)
 
 
 def optimise(module: Any) -> None:

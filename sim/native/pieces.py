@@ -1,5 +1,6 @@
 """A kernel's unoptimised LLVM code, kept in the cache so that other entry points and later edits reuse it."""
 
+import functools
 import pickle
 import uuid
 from collections.abc import Callable, Iterable
@@ -11,7 +12,7 @@ from numba.core import types
 
 from sim.native import cache
 from sim.native.digest import digest
-from sim.native.machine import ENTRY_SYMBOL
+from sim.native.machine import ENTRY_SYMBOL, tidy
 from sim.native.primitives import RecordType
 
 
@@ -33,6 +34,12 @@ def name_of(function: Callable[..., Any], arguments: tuple[Any, ...], *manner: A
     return digest(function, tuple(map(_spelt, arguments)), manner)[0]
 
 
+@functools.cache
+def _record_digest(cls: type) -> tuple[str, bool]:
+    """Returns the digest of a record class. Most kernels take the state, which reaches every method of every part."""
+    return digest(cls)
+
+
 def _is_plain(kind: Any) -> bool:
     if isinstance(kind, types.BaseAnonymousTuple):
         return all(map(_is_plain, kind))
@@ -42,7 +49,7 @@ def _is_plain(kind: Any) -> bool:
 def _spelt(kind: Any) -> Any:
     """Returns a type in terms that `digest` follows. A kernel that takes any other gets a name of its own each time."""
     if isinstance(kind, RecordType):
-        return kind.cls
+        return _record_digest(kind.cls)
     if isinstance(kind, types.Array):
         return (_spelt(kind.dtype), getattr(kind, "shape", None), kind.ndim, kind.layout, kind.mutable, kind.aligned)
     if isinstance(kind, types.BaseAnonymousTuple):
@@ -53,6 +60,7 @@ def _spelt(kind: Any) -> Any:
 def keep(name: str, returns: Any, module: Any, symbol: str, callees: Iterable[str]) -> Piece:
     """Caches a kernel's code. Numba's `symbol` for it repeats between processes, so it is not left visible."""
     _export_only(module, symbol, name)
+    tidy(module)
     stored = (returns if _is_plain(returns) else None, module.as_bitcode(), tuple(dict.fromkeys(callees)))
     _known[name] = Piece(name, *stored)
     cache.keep(f"{name}.piece", pickle.dumps(stored))
@@ -79,10 +87,18 @@ def link(entry: Piece) -> Any:
     names = [entry.name]
     for name in names:
         names += [callee for callee in _known[name].callees if callee not in names]
-    module = llvm.parse_bitcode(entry.bitcode)
-    for name in names[1:]:
-        module.link_in(llvm.parse_bitcode(_known[name].bitcode))
+    module = _joined(names)
     _export_only(module, entry.name, ENTRY_SYMBOL)
+    return module
+
+
+def _joined(names: list[str]) -> Any:
+    """Links these pieces by halves, since each link reads all that the module already holds."""
+    if len(names) == 1:
+        return llvm.parse_bitcode(_known[names[0]].bitcode)
+    middle = len(names) // 2
+    module = _joined(names[:middle])
+    module.link_in(_joined(names[middle:]))
     return module
 
 

@@ -1,6 +1,9 @@
 """A game, its rules and its players, ready to play any range of game numbers."""
 
+import contextlib
 import functools
+from collections.abc import Iterator
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -25,6 +28,17 @@ from sim.support.waiting import off_main_thread
 _TRIALS_OF_A_CHARACTER = 3000
 _TRIALS_AT_ONCE = 1000  # The games in one chunk of the trials that weigh the characters.
 _TRIAL_SEED = 0x7069636B73  # Fixed, so that players like the same characters whatever the seed. It spells "picks".
+_wants_unoptimised_loops = ContextVar("wants_unoptimised_loops", default=False)
+
+
+@contextlib.contextmanager
+def unoptimised_loops() -> Iterator[None]:
+    """Spares the time to optimise the loop of a user's game, for a block that plays only a few games."""
+    token = _wants_unoptimised_loops.set(True)
+    try:
+        yield
+    finally:
+        _wants_unoptimised_loops.reset(token)
 
 
 @dataclass(frozen=True)
@@ -70,7 +84,7 @@ class Match(Seated):
 
     def loop(self) -> Entry:
         loop = self.loop_kernels()
-        return entry_point(loop.play, loop.arguments, self.game.title)
+        return entry_point(loop.play, loop.arguments, self.game.title, unoptimised=_wants_unoptimised_loops.get())
 
     def fix_rules(self) -> None:
         """Compiles the rules into the loop and the scripts, for all later games. Any thread may play meanwhile."""
