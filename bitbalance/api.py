@@ -116,11 +116,15 @@ def check(
     Example: bitbalance check age-of-bitcoin --rules cards.xlsx
     """
     from bitbalance.results import Results
+    from bitbalance.running import is_command_line
+    from experiments.execution.workers import cores
     from experiments.interactive import checking
     from experiments.planning.options import Options
     from experiments.planning.planner import Planner
 
-    return Results(checking.check(Planner(Options(game, games=games, **options))))
+    # A Python program may have set up what a second process would lack, so only a command starts one.
+    side_by_side = is_command_line() and cores() > 1
+    return Results(checking.check(Planner(Options(game, games=games, **options)), side_by_side=side_by_side))
 
 
 def start(

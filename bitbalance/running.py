@@ -33,6 +33,11 @@ log = logging.getLogger("bitbalance")
 default_parent: ContextVar[Path | None] = ContextVar("default_parent", default=None)
 
 
+def is_command_line() -> bool:
+    """Returns whether the work was asked for by a command, and not by a Python program."""
+    return default_parent.get() is not None
+
+
 def draw(study: Study, folder: Path) -> None:
     """Writes a study's pages. Matplotlib is slow to import, so that waits until now."""
     from reports.page import write_pages
@@ -97,7 +102,7 @@ def execute(planner: Planner[Options]) -> Results:
     """Plays a checked study into the folder that its options name, or into a new one."""
     stem = f"{Path(planner.source).stem}-{planner.options.kind}"
     # A command prints them with its result.
-    if default_parent.get() is None:
+    if not is_command_line():
         warn_of_caveats(planner)
     return _into_folder(planner.options.out, stem, lambda folder: execute_in(planner, folder))
 
