@@ -57,6 +57,7 @@ class Lesson(Record):
     purpose: Int64
     seed: Int64
     work: Int64
+    state_bytes: Int64  # as the work counts them
     longest: Int64  # choices after which a game is cut off
     script_share: float  # of the seats
     share: float  # of a game's choices that are looked at, at most
@@ -320,7 +321,7 @@ def _rollout(episode: Episode, lesson: Lesson, index: int, choice: Choice, move:
     if repeat:
         start(stream, stream.counter, repeat)
         ask(wiring, Ask.REDEAL, episode.state, episode.rules, seat, address_of(stream))
-        _workspace(episode).work += wiring.state_size // 2
+        _workspace(episode).work += lesson.state_bytes // 2
     total, looks, turns, last = 0.0, 0, 0, seat
     for _ in range(index, lesson.longest):
         ask(wiring, Ask.APPLY, episode.state, episode.rules, move, 0)
@@ -455,6 +456,7 @@ def practise(
 ) -> int:
     """Play and study until the lesson's work is done or an array is full."""
     workspace, wiring = _workspace(episode), _wiring(episode)
+    workspace.counted_bytes = lesson.state_bytes
     start(episode.luck, lesson.seed, -1)
     notes_needed = wiring.max_moves if lesson.purpose == Purpose.REVIEW else 1
     while workspace.work < lesson.work:

@@ -121,6 +121,7 @@ class Workspace(Record):
     spare_moves: Address
     option_count: Int64
     work: Int64  # about nanoseconds, but counted and so the same on every machine
+    counted_bytes: Int64  # of a state, for that count
     primed: Annotated[Array, "i1", (MAX_PLAYERS,)]
     sums: Annotated[Array, "i2", (MAX_PLAYERS, WIDTH)]
     changed_blocks: Address  # room for each watch

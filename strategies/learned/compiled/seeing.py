@@ -149,7 +149,7 @@ def list_changes(workspace: Workspace, new: int, seat: int, watch: int) -> int:
             count += 1
             if watch == 0:
                 seen_rows[index] = row
-    workspace.work += 6 * wiring.blocks + 14 * count
+    workspace.work += 6 * workspace.counted_bytes // BLOCK + 14 * count
     return count
 
 
@@ -178,7 +178,7 @@ def look(binding: Binding, state: int, rules: int, seat: int, stream: int) -> No
     """Make the workspace's view and the seat's sums those of `state`, redealt first unless `stream` is 0."""
     workspace = record_at(Workspace, binding.workspace)
     wiring = record_at(Wiring, workspace.wiring)
-    view, players, size = workspace.next_view, wiring.players, wiring.blocks * BLOCK
+    view, players = workspace.next_view, wiring.players
     copy_bytes(view, state, wiring.state_size)
     if stream:
         ask(wiring, Ask.REDEAL, view, rules, seat, stream)
@@ -194,7 +194,7 @@ def look(binding: Binding, state: int, rules: int, seat: int, stream: int) -> No
     extras.standing, extras.players, extras.seat, extras.character = own, players, seat, binding.character
     if players > 1:
         extras.lead, extras.edge = own - best, own - total / (players - 1)
-    workspace.work += 100 * players + size // (2 if stream else 16)
+    workspace.work += 100 * players + workspace.counted_bytes // (2 if stream else 16)
 
     # Only what has changed since the seat last looked is added, which gives exactly the sums of a fresh start.
     if workspace.primed[seat]:

@@ -9,7 +9,7 @@ import numpy as np
 from sim.language.records import Array
 from strategies.learned.choice import net_of
 from strategies.learned.compiled.practice import VIEWS_IN_PROBE, Purpose
-from strategies.learned.inputs import geometry_of, words_of
+from strategies.learned.inputs import words_of
 from strategies.learned.training import habits
 from strategies.learned.training.efforts import WORK_PER_UNIT, CurveRow
 from strategies.learned.training.fitting import MOVE, Examples, Student, joined
@@ -118,10 +118,11 @@ class RolloutTerm(Term):
     ) -> list[Practice]:
         stage, counts = self.stage, counts or self._counts()
         stride = max(2, round(_STRIDE * stage.turns))
-        longest = min(_LONGEST, _PROBE_BYTES // geometry_of(self.game.state).size, self.game.max_decisions)
+        longest = min(_LONGEST, _PROBE_BYTES // self.course.state_bytes, self.game.max_decisions)
         lesson = {
             "purpose": int(purpose),
             "work": int(work / len(counts)),
+            "state_bytes": self.course.state_bytes,
             "longest": min(longest, int(200 + 10 * stage.choices * self.players)) if stage.choices else longest,
             "script_share": 1.0 if not stage.self_play else _SCRIPT_SHARE * self.has_script,
             "share": 1.0,
@@ -175,7 +176,7 @@ class RolloutTerm(Term):
         if not stage.choices:
             # An exploring start is sized by the length of a game.
             self._measure(self._practise(Purpose.REVIEW, weights, _PILOT_WORK, 1, [self.players], share=0.0))
-        probes = min(_PROBES, _PROBE_BYTES // (VIEWS_IN_PROBE * geometry_of(self.game.state).size))
+        probes = min(_PROBES, _PROBE_BYTES // (VIEWS_IN_PROBE * self.course.state_bytes))
         counts = [self.players] * max(_JOBS, len(self.other_counts)) + self.other_counts
         found = self._practise(Purpose.PROBE, self._exploring(weights), 4e9, probes, counts, share=0.1, study_ratio=99)
         self._measure(found)

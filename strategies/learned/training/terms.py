@@ -9,7 +9,7 @@ from typing import Any
 from sim.interface.strategy import Player
 from sim.play.seated import Seated
 from strategies.learned.player import Learned
-from strategies.learned.training.costs import Slowness, slowness_of
+from strategies.learned.training.costs import Slowness, counted_bytes, slowness_of
 from strategies.learned.training.efforts import CurveRow, Effort
 from strategies.learned.training.lessons import Job, Runner, games_in
 from strategies.learned.weights import Weights
@@ -66,8 +66,16 @@ class Setting:
 
     @functools.cached_property
     def slowness(self) -> Slowness:
+        return slowness_of(self._table_of_scripts())
+
+    @functools.cached_property
+    def state_bytes(self) -> int:
+        """The size of a state, as it is counted."""
+        return counted_bytes(self._table_of_scripts())
+
+    def _table_of_scripts(self) -> Seated:
         table = [replace(self.player, learned=None)] * len(self.match.players)
-        return slowness_of(self.match.reseated(table, 0, (), False, False))
+        return self.match.reseated(table, 0, (), False, False)
 
 
 class Term:

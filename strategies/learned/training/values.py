@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sim.interface.strategy import Player
-from sim.language.records import Array, dtype_of
+from sim.language.records import Array
 from sim.language.vectors import WIDTH
 from strategies.learned.compiled.records import SCORE_UNIT
 from strategies.learned.training import habits, rollouts
@@ -122,7 +122,7 @@ class ValueTerm(Term):
         work = _EVALUATION_WORK * self.course.slowness.moving + _WORK_PER_INPUT * len(net.inputs)
         if self._reads(net, How.CONNECTION):
             work += _CONNECTION_WORK
-        return work + _WORK_PER_BYTE * dtype_of(self.game.state).itemsize
+        return work + _WORK_PER_BYTE * self.course.state_bytes
 
     def _reads(self, net: ValueNet, how: How) -> bool:
         return any(reading.how == how for reading in declared_readings(self.course.match, net).values())
