@@ -4,6 +4,7 @@ A study says beforehand which steps it will take, and about how much work each i
 it is done. The unit is the decision, as in a `Budget`. Nothing here is ever read by a study, so it changes no result.
 """
 
+import threading
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -55,6 +56,7 @@ class Progress:
     def __init__(self, show: Callable[[Status], None], clock: Callable[[], float] = time.monotonic) -> None:
         self._show = show
         self._clock = clock
+        self._lock = threading.Lock()  # Players that train side by side all call `begin` and `advance`.
         self._share: float | None = None
         self._games = 0
 
@@ -92,21 +94,23 @@ class Progress:
 
     def begin(self, what: str, games: int | None) -> None:
         """Begins a stage. Its words are shown only in a command that has no steps."""
-        self._stage = Stage(what, games)
-        self._games_in_stage = 0
-        self._work_in_stage = 0.0
-        self._show(self._status())
+        with self._lock:
+            self._stage = Stage(what, games)
+            self._games_in_stage = 0
+            self._work_in_stage = 0.0
+            self._show(self._status())
 
     def advance(self, games: int, work: float = 0.0) -> None:
         """Counts finished games, and the decisions that they took."""
-        self._games += games
-        self._games_in_stage += games
-        self._work_in_stage += work
-        self._work_in_step += work
-        if work:
-            self._time(work)
-            self._move_bar(work)
-        self._show(self._status())
+        with self._lock:
+            self._games += games
+            self._games_in_stage += games
+            self._work_in_stage += work
+            self._work_in_step += work
+            if work:
+                self._time(work)
+                self._move_bar(work)
+            self._show(self._status())
 
     def interrupt(self) -> None:
         """Notes that the next work says nothing of the pace, since code is compiled first or its result is stored."""

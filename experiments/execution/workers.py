@@ -8,14 +8,15 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 from experiments.execution.journal import Journal
 from experiments.execution.progress import Progress
 from experiments.planning.plan import Plan
-from sim.support.waiting import result_of
+from sim.support.waiting import on_new_threads, result_of
 from strategies.learned.weights import Weights
 
+T = TypeVar("T")
 # Rules as constants save about a tenth of the time, and take up to ten seconds of a core to compile in.
 LONG_RUN_DECISIONS = 10**9
 # So many tasks are handed out for each core, so that none is idle while the reader waits for the oldest.
@@ -68,7 +69,7 @@ class Threads:
 
     def submit(self, task: Task) -> Future[Any]:
         for plan in task.plans:
-            # Compile on the main thread, where Ctrl-C can stop it.
+            # Compile on the caller's thread, since the pool's would keep the process alive after Ctrl-C.
             plan.match.compile()
         return self._executor.submit(task.function, task.plans, *task.arguments)
 
@@ -101,6 +102,7 @@ class Workers:
         self.weights: dict[str, Weights] = {}
         """The weights of the learned players in the games that a study's results rest on."""
         self._costs: dict[tuple[object, ...], float] = {}
+        self._starting = threading.RLock()
 
     def count(self, games: int, plans: Sequence[Plan], *, were_stored: bool = False) -> None:
         """Counts finished games. Those of an earlier command count too, so that resuming changes no result."""
@@ -116,6 +118,11 @@ class Workers:
             self._costs[table] = plan.cost
         return self._costs[table]
 
+    def admit(self, plan: Plan) -> None:
+        """Checks the user's code in a plan, while no other thread does."""
+        with self._starting:
+            plan.admit()
+
     def expect(self, plan: Plan, games: int) -> None:
         """Starts compiling the rules in as constants, in the background, if so many games repay it."""
         if isinstance(self.pool, Threads) and games * plan.cost >= LONG_RUN_DECISIONS:
@@ -130,9 +137,8 @@ class Workers:
         started: deque[_StartedTask] = deque()
         try:
             for task in tasks:
-                for plan in task.plans:
-                    plan.admit()
-                    if remember:
+                if remember:
+                    for plan in task.plans:
                         self.weights |= plan.weights
                 started.append(self._start(task, journal))
                 while self._is_full(len(started)):
@@ -144,15 +150,27 @@ class Workers:
                 if unread.future is not None:
                     unread.future.cancel()
 
+    def side_by_side(self, functions: Sequence[Callable[[], T]]) -> list[T]:
+        """Returns the results of independent functions that hand out tasks which are not remembered.
+
+        They run at the same time, so that the tasks of one keep the pool busy while another works on its results.
+        """
+        if len(functions) == 1 or self.pool.size == 1 or self.most_at_once:
+            return [function() for function in functions]
+        return on_new_threads(functions)
+
     def _is_full(self, started: int) -> bool:
         return started > _TASKS_AHEAD_PER_CORE * self.pool.size or started == self.most_at_once
 
     def _start(self, task: Task, journal: Journal | None) -> _StartedTask:
-        """Hands the task to the pool, unless the journal has its result."""
-        known_result = journal.read(task.key()) if journal else None
-        if known_result is None:
-            return _StartedTask(task, future=self.pool.submit(task))
-        return _StartedTask(task, known_result=known_result)
+        """Checks the user's code in the task, and hands the task to the pool unless the journal has its result."""
+        with self._starting:
+            for plan in task.plans:
+                plan.admit()
+            known_result = journal.read(task.key()) if journal else None
+            if known_result is None:
+                return _StartedTask(task, future=self.pool.submit(task))
+            return _StartedTask(task, known_result=known_result)
 
     def _finish(self, started: _StartedTask, journal: Journal | None) -> Any:
         """Waits for a task's result, keeps it in the journal, counts its games, and returns it."""

@@ -14,6 +14,7 @@ from experiments.framework.definition import StudyDefinition
 from experiments.framework.result import Result
 from experiments.planning.options import Options
 from experiments.planning.planner import Planner
+from experiments.players.training.compiling import compiling_for_training
 from experiments.players.training.learners import TRAINING, first_use_step, train_first_uses, untrained
 from experiments.storage.folder import check_free, locked
 from experiments.storage.manifest import partial_until_done
@@ -37,15 +38,28 @@ def run_study(
 ) -> Study:
     """Plays the study into the folder and returns what it found. Call `planner.check()` first."""
     options = planner.options
-    _train_new_players(planner, folder, progress)
-    check_free(folder, planner.stored_identity(), options.resume)
-    _prepare_code(planner)
-    with _workers(options, progress) as workers, locked(folder):
-        # Another process may have come and gone since the first look.
+    with _compiling_ahead(planner):
+        _train_new_players(planner, folder, progress)
         check_free(folder, planner.stored_identity(), options.resume)
-        if definition.stores_itself:
-            return reporter.tell(options.kind, definition.perform(planner, workers, folder))
-        return _perform_and_store(definition, planner, folder, workers, reporter)
+        _prepare_code(planner)
+        with _workers(options, progress) as workers, locked(folder):
+            # Another process may have come and gone since the first look.
+            check_free(folder, planner.stored_identity(), options.resume)
+            if definition.stores_itself:
+                return reporter.tell(options.kind, definition.perform(planner, workers, folder))
+            return _perform_and_store(definition, planner, folder, workers, reporter)
+
+
+def _has_spare_core(options: Options) -> bool:
+    """Returns whether the games are played on this machine, and on more than one of its cores."""
+    return not options.scheduler and options.threads != 1 and cores() > 1
+
+
+def _compiling_ahead(planner: Planner[Options]) -> contextlib.AbstractContextManager[None]:
+    """Returns a block during which a spare core compiles for training, if the study trains."""
+    if _has_spare_core(planner.options) and (planner.trains_new_players or untrained(planner.all_plans())):
+        return compiling_for_training(planner.plans[0])
+    return contextlib.nullcontext()
 
 
 def _train_new_players(planner: Planner[Options], folder: Path, progress: Progress) -> None:
@@ -67,12 +81,11 @@ def _prepare_code(planner: Planner[Options]) -> None:
     """Checks a user's code and compiles the plans, so that a fault in either leaves no folder behind."""
     for file in {file for plan in planner.all_plans() for file in plan.files if file}:
         note_played(file)
-    plays_here = not planner.options.scheduler
-    if plays_here and planner.options.threads != 1 and cores() > 1:
+    if _has_spare_core(planner.options):
         compile_side_by_side(planner.plans[0])
     for plan in planner.plans:
         plan.admit()
-    if plays_here:
+    if not planner.options.scheduler:
         for plan in planner.plans:
             plan.match.compile()
 

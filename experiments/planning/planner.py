@@ -138,6 +138,11 @@ class Planner(Generic[AnyOptions]):
         """Returns every table that the options name. They are checked, and their players trained, before any play."""
         return self.plans
 
+    @property
+    def trains_new_players(self) -> bool:
+        """Whether the study itself may train players from nothing, beside those that its plans seat."""
+        return False
+
     def other_counts(self) -> Iterator[Plan]:
         """Yields the same table at each player count that was not asked for, where it can be played."""
         for count in self.definition.players:

@@ -10,14 +10,16 @@ from typing import IO
 
 
 @contextlib.contextmanager
-def second_process(module: str, given: bytes) -> Iterator[None]:
+def second_process(module: str, given: bytes, *, waits: bool = True) -> Iterator[None]:
     """Runs a module in another Python process.
 
-    It reads `given` from standard input and says nothing. The block waits for it, or kills it on an error.
+    It reads `given` from standard input and says nothing. The end of the block kills it, but first `waits` for it
+    unless there was an error.
     """
     with _started(module, given, subprocess.DEVNULL) as process:
         yield
-        process.wait()
+        if waits:
+            process.wait()
 
 
 @contextlib.contextmanager

@@ -1,7 +1,8 @@
 """Waiting for compiled code in a way that Ctrl-C can end, since a user's loop may never return."""
 
+import contextvars
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future, wait
 from typing import Any, TypeVar
 
@@ -15,8 +16,8 @@ def result_of(future: Future[T]) -> T:
 
     Polars' signal handler resumes an interrupted wait, so Python only notices Ctrl-C between short ones.
     """
-    while not wait([future], _POLL_SECONDS).done:
-        pass
+    while not future.done():
+        wait([future], _POLL_SECONDS)
     return future.result()
 
 
@@ -27,6 +28,17 @@ def off_main_thread(function: Callable[..., T], *arguments: Any) -> T:
 
 
 def on_new_thread(function: Callable[..., T], *arguments: Any, stack_bytes: int = 0) -> T:
+    return result_of(_started(function, *arguments, stack_bytes=stack_bytes))
+
+
+def on_new_threads(functions: Iterable[Callable[[], T]]) -> list[T]:
+    """Calls the functions at the same time, and returns their results in order."""
+    outcomes = [_started(contextvars.copy_context().run, function) for function in functions]
+    return [result_of(outcome) for outcome in outcomes]
+
+
+def _started(function: Callable[..., T], *arguments: Any, stack_bytes: int = 0) -> Future[T]:
+    """Returns the future result of a call on a new thread, which does not keep the process from ending."""
     outcome: Future[T] = Future()
 
     def work() -> None:
@@ -41,4 +53,4 @@ def on_new_thread(function: Callable[..., T], *arguments: Any, stack_bytes: int 
             threading.Thread(target=work, daemon=True).start()
         finally:
             threading.stack_size(usual)
-    return result_of(outcome)
+    return outcome

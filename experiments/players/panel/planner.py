@@ -11,6 +11,7 @@ from experiments.planning.options import Options, listed
 from experiments.planning.plan import Plan
 from experiments.planning.planner import Planner
 from experiments.players.panel.tables import PanelTable
+from sim.catalog import is_file
 from sim.interface.strategy import Player
 from sim.support.errors import InputError, fold, pick, quote
 from strategies.catalog import RANDOM, default_player, strategies_of, untuned_player
@@ -88,6 +89,11 @@ class PanelPlanner(Planner[AnyPanelOptions]):
         if listed(self.options.panel):
             return any(fold(str(spec)) == _DEFAULT_PANEL for spec in listed(self.options.panel))
         return self.panel_by_default and not listed(self.options.strategy)
+
+    @property
+    def trains_new_players(self) -> bool:
+        """Whether the default panel needs learned players that are not shipped."""
+        return self.uses_default_panel and is_file(self.source)
 
     @functools.cached_property
     def named_players(self) -> list[Player]:

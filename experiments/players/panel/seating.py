@@ -1,6 +1,7 @@
 """Chooses who sits at the panel's tables. It may train players, and it plays the games that choose among them."""
 
-from collections.abc import Sequence
+import functools
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from experiments.execution.measuring import Budget
@@ -98,8 +99,7 @@ def _default_panel(planner: PanelPlanner[PanelOptions], workers: Workers) -> Pan
     workers.progress.enter(CHOOSING)
     panel = _screened_panel(planner, workers, learned)
     if not panel.is_competent and is_thorough:
-        plan = planner.main_plan.dealt()
-        learned = [trained_on(plan.but(seed=seed), one, workers, planner.training) for seed, one in enumerate(learned)]
+        learned = _train_each(trained_on, planner, workers, learned)
         panel = _screened_panel(planner, workers, learned)
     if planner.is_trial:
         return panel
@@ -179,10 +179,21 @@ def _screened_panel(planner: PanelPlanner[PanelOptions], workers: Workers, learn
 
 def _learned_players(planner: PanelPlanner[PanelOptions], workers: Workers, count: int) -> list[Player]:
     """Returns players that have learned these very rules independently."""
-    plan, effort = planner.main_plan.dealt(), planner.training
-    players = learners(plan, workers, count, effort)
+    players = learners(planner.main_plan.dealt(), workers, count, planner.training)
+    return _train_each(retrained, planner, workers, players)
+
+
+def _train_each(
+    train: Callable[..., Player], planner: PanelPlanner[PanelOptions], workers: Workers, players: Sequence[Player]
+) -> list[Player]:
+    """Returns what `retrained` or `trained_on` makes of each player."""
+    plan = planner.main_plan.dealt()
     # The seed of the games has no say in who plays them, so that a cached player serves every seed.
-    return [retrained(plan.but(seed=seed), player, workers, effort) for seed, player in enumerate(players)]
+    trainings = [
+        functools.partial(train, plan.but(seed=seed), player, workers, planner.training)
+        for seed, player in enumerate(players)
+    ]
+    return workers.side_by_side(trainings)
 
 
 def _screening_games(planner: PanelPlanner[PanelOptions]) -> int:

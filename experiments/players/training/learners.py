@@ -157,7 +157,7 @@ def _carried_on(plan: Plan, player: Player, workers: Workers, effort: Effort, me
     self_play = Plan(plan.source, plan.game, plan.ruleset, (start,) * plan.count, plan.seed)
 
     def train() -> Weights:
-        self_play.admit()
+        workers.admit(self_play)
         workers.progress.begin(message, None)
         course = course_for(self_play, start, workers, effort)
         for stage in course.after(course.start()):
@@ -193,7 +193,10 @@ def train_first_uses(plans: Iterable[Plan], workers: Workers) -> None:
 
     Without this, each would train when it is first asked for its weights, on all of this machine's cores.
     """
-    for first_use, plan in untrained(plans).items():
+
+    def train(first_use: FirstUse, plan: Plan) -> None:
         workers.progress.begin(f"Training learned player {first_use.number}", None)
         runner = _JobRunner(plan.but(ruleset=default_rules(plan.game)), workers)
         first_use(runner, functools.partial(count_stage, workers, first_use.effort))
+
+    workers.side_by_side([functools.partial(train, *pair) for pair in untrained(plans).items()])

@@ -1,6 +1,8 @@
 """Lets the players adapt to patched rules, so that a patch is not judged only by those who knew the old ones."""
 
-from collections.abc import Mapping
+import functools
+from collections import defaultdict
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from experiments.planning.plan import Plan
@@ -35,14 +37,17 @@ def with_retrained_players(tables: TablePlans, effort: float) -> TablePlans:
 
     A player is trained once for each table, at that table's first player count.
     """
-    trained_by_table: dict[str, dict[str, Player]] = {}
-    plans = {}
-    for (table, count), plan in tables.plans.items():
-        trained = trained_by_table.setdefault(table, {})
+    trainings: dict[tuple[str, str], Callable[[], Player]] = {}
+    for (table, _), plan in tables.plans.items():
         for player in plan.players:
-            if player.learned and player.label not in trained:
-                trained[player.label] = retrained(plan.dealt(), player, tables.workers, effort)
-        plans[table, count] = _with_players(plan, trained)
+            if player.learned:
+                training = functools.partial(retrained, plan.dealt(), player, tables.workers, effort)
+                trainings.setdefault((table, player.label), training)
+    trained = tables.workers.side_by_side(list(trainings.values()))
+    by_table: dict[str, dict[str, Player]] = defaultdict(dict)
+    for (table, label), player in zip(trainings, trained, strict=True):
+        by_table[table][label] = player
+    plans = {(table, count): _with_players(plan, by_table[table]) for (table, count), plan in tables.plans.items()}
     return replace(tables, plans=plans)
 
 

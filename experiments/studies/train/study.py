@@ -116,6 +116,10 @@ class TrainOptions(Options):
 class TrainPlanner(Planner[TrainOptions]):
     """Checks the options of `train` and makes its plans."""
 
+    @property
+    def trains_new_players(self) -> bool:
+        return True
+
     def specs(self) -> list[str]:
         """Returns each `--strategy` as text, or else the game's best script."""
         return super().specs() if self.options.strategy else [best_spec(self.source)]

@@ -11,7 +11,7 @@ from sim.language.kernels import kernel
 from sim.language.memory import array_at, record_at
 from sim.language.records import Array, Int64, Record
 from sim.language.streams import Stream, reseed
-from sim.native.entry import Entry, entry_point
+from sim.native.entry import Entry, entry_point, is_compiled
 from sim.play.loop import Lineup, Seating, loop_of, take_seats
 
 
@@ -99,5 +99,14 @@ def _dispatcher(game: Game) -> Any:
     return answer
 
 
+def _arguments(game: Game) -> tuple[Any, ...]:
+    return (int, game.state, game.rules, int, int)
+
+
 def environment_of(game: Game) -> Entry:
-    return entry_point(_dispatcher(game), (int, game.state, game.rules, int, int), f"{game.title} for learned players")
+    return entry_point(_dispatcher(game), _arguments(game), f"{game.title} for learned players")
+
+
+def has_environment(game: Game) -> bool:
+    """Returns whether `environment_of` has nothing to compile."""
+    return is_compiled(_dispatcher(game), _arguments(game))

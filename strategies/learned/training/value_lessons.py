@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from sim.language.records import Array, dtype_of
-from sim.native.entry import entry_point
+from sim.native.entry import Entry, entry_point
 from sim.play.match import Match
 from strategies.learned.training.lessons import Counted, run_kernel
 from strategies.learned.value import self_play
@@ -67,6 +67,15 @@ class _Table:
         return counts | {"evaluations": int(self.thinker.mind["evaluations"])}
 
 
+def learning_entry() -> Entry:
+    arguments = (Mind, Session, (Choice,), ("i8",), ReplayBuffer, ("f4",), ("f4",))
+    return entry_point(self_play.practise, arguments, "learning values")
+
+
+def probing_entry() -> Entry:
+    return entry_point(self_play.probe, (Mind, Session, Mind, int, ("i8",)), "the survey of values")
+
+
 def learn_values(match: Match, settings: Mapping[str, float]) -> Learning:
     """Returns the first player's net after self-play. `settings` holds fields of a `Session`."""
     table = _Table(match, settings)
@@ -77,10 +86,8 @@ def learn_values(match: Match, settings: Mapping[str, float]) -> Learning:
     room = max(1, min(_REPLAY_ROOM, _AFTERSTATE_BYTES // (8 * size)))
     kept_numbers, kept_targets = np.empty((room, size), np.int64), np.empty(room)
     replay = np.array((kept_numbers.ctypes.data, kept_targets.ctypes.data, room, 0), dtype_of(ReplayBuffer))
-    arguments = (Mind, Session, (Choice,), ("i8",), ReplayBuffer, ("f4",), ("f4",))
-    entry = entry_point(self_play.practise, arguments, "learning values")
     scratch = np.zeros(SECOND_UNITS, np.float32)
-    run_kernel(match, entry, mind, table.session, choices, afterstates, replay, _paces(table.net), scratch)
+    run_kernel(match, learning_entry(), mind, table.session, choices, afterstates, replay, _paces(table.net), scratch)
     return Learning(table.counts(), table.thinker.arrays["table"])
 
 
@@ -101,6 +108,5 @@ def probe_values(match: Match, settings: Mapping[str, float]) -> Probes:
     size = 1 + len(names)
     found = np.zeros((max(1, min(_MOST_PROBES, _PROBE_BYTES // (16 * size))), 2, size), np.int64)
     table.session["probed_share"] = _PROBED_SHARE
-    entry = entry_point(self_play.probe, (Mind, Session, Mind, int, ("i8",)), "the survey of values")
-    run_kernel(match, entry, reader.mind, table.session, table.thinker.mind, table.longest, found.ravel())
+    run_kernel(match, probing_entry(), reader.mind, table.session, table.thinker.mind, table.longest, found.ravel())
     return Probes(table.counts(), names, (found[: table.session["probes"], :, 1:] >> BLUR_BITS).astype(np.int32))
