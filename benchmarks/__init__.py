@@ -1,1 +1,5 @@
-"""Speed and memory, as ratios measured in one run: `python -m benchmarks`."""
+"""Speed, strength and memory, as ratios measured in one run: `python -m benchmarks`."""
+
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from benchmarks import probes, release
+from benchmarks import ROOT, probes
 from benchmarks.probes import probe
 from benchmarks.timing import Comparison, in_turns, seconds
 
@@ -23,7 +23,7 @@ GAMES = [
     ("mining-war", {}, 5, 2),
     ("age-of-bitcoin", {}, 4, 1.5),
     ("skymines", {}, 4, 0.7),
-    (str(release.ROOT / "examples" / "guilds" / "guilds.py"), {}, 3, None),
+    (str(ROOT / "examples" / "guilds" / "guilds.py"), {}, 3, None),
 ]
 Row = tuple[str, str, str]
 """What was measured, the result and the target."""
@@ -48,22 +48,6 @@ def games() -> None:
             players = ", ".join(f"`{value}`" for value in reversed(options.values())) or "default"
             rates = f"{found.ours / length:,.0f} | {found.ours / 1e6:.1f} M | {found.theirs / 1e6:.1f} M"
             print(f"| `{Path(game).stem}` | {players} | {rates} | {found} | {target}× |", flush=True)
-    print()
-
-
-def first_run_seconds(tree: Path, game: str) -> float:
-    """Returns how long a short run takes with an empty compile cache."""
-    with tempfile.TemporaryDirectory() as cache:
-        words = (sys.executable, "-m", "bitbalance", "run", game, "--games", "100")
-        return seconds(partial(quietly, *words, BITBALANCE_CACHE=cache, PYTHONPATH=str(tree)))
-
-
-def cold() -> None:
-    """Prints each game's first run against the release's."""
-    print(f"| Game | First run, compiling included | At {release.COMMIT} | Ratio |\n|---|--:|--:|--:|")
-    for game, *_ in GAMES[:-1]:
-        ours, theirs = (first_run_seconds(tree, game) for tree in (release.ROOT, release.tree()))
-        print(f"| `{game}` | {ours:.1f} s | {theirs:.1f} s | {ours / theirs:.2f}× |", flush=True)
     print()
 
 
@@ -107,6 +91,14 @@ def start() -> Iterator[Row]:
         yield f"1,000 warm games of `{game}`, {found.ours:.2f} s, against `import numba, polars`", str(found), "≤ 2×"
 
 
+def cold() -> Iterator[Row]:
+    """Yields how long a short run takes with an empty compile cache."""
+    for game, *_ in GAMES[:-1]:
+        with tempfile.TemporaryDirectory() as cache:
+            taken = seconds(partial(quietly, COMMAND, "run", game, "--games", "100", BITBALANCE_CACHE=cache))
+        yield f"The first run of `{game}`, compiling included", f"{taken:.1f} s", ""
+
+
 def sweep() -> Iterator[Row]:
     """Yields a long sweep's time, memory and compilations."""
 
@@ -148,11 +140,10 @@ def cluster() -> Iterator[Row]:
 
 
 def main(names: list[str]) -> None:
-    for table in (games, cold):
-        if table.__name__ in names or not names:
-            table()
+    if "games" in names or not names:
+        games()
     print("| Measure | Result | Target |\n|---|---|---|")
-    for part in (pig, threads, memory, start, sweep, cluster):
+    for part in (pig, threads, memory, start, cold, sweep, cluster):
         if part.__name__ in names or not names:
             for row in part():
                 print(f"| {' | '.join(row)} |", flush=True)

@@ -22,7 +22,7 @@ from benchmarks.agreement import four_in_a_row, kalah
 from benchmarks.agreement import hex as hex_game
 from benchmarks.agreement.harness import after
 from benchmarks.openspiel import mcts_bot
-from benchmarks.scripts import FRESH_SEED
+from benchmarks.win_rates import FRESH_SEED
 from bitbalance.shipped import example_games
 from experiments.planning.plan import Plan
 from experiments.statistics.estimates import Z95

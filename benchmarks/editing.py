@@ -12,9 +12,9 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
+from benchmarks import ROOT
 from benchmarks.timing import seconds
 
-ROOT = Path(__file__).parent.parent
 ROUNDS = 5
 CORES = 2
 TARGET_SECONDS = 5

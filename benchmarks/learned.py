@@ -1,6 +1,6 @@
 """Learned players: `python -m benchmarks.learned [PART]... [GAME]...`.
 
-The parts are `wins`, `speed`, `speedup`, `strength`, `search`, `capped` and `vectors`.
+The parts are `wins`, `speedup`, `strength`, `search`, `capped` and `vectors`.
 """
 
 import re
@@ -10,11 +10,12 @@ from functools import partial
 import tomli_w
 
 import bitbalance
-from benchmarks import release
-from benchmarks.scripts import FRESH_SEED, GAMES, alone_against
+from benchmarks import ROOT, earlier
 from benchmarks.timing import in_turns
+from benchmarks.win_rates import FRESH_SEED, GAMES, alone_against
 from sim.catalog import find_game
 from sim.support.files import write_whole
+from strategies.catalog import strategies_of
 from strategies.specs import default_spec
 
 # For a searcher at the learned table. The long games take seconds each.
@@ -25,22 +26,13 @@ EARLIER = "04a99b8"  # The commit whose learned players `speedup` and `strength`
 
 def wins(games: list[str]) -> None:
     """Prints the win rate of one learned player among each script."""
-    print(f"| Game | Fair | Among {release.COMMIT}'s best script | Among today's | Among each other script |")
-    print("|---|--:|---|---|---|")
+    print("| Game | Fair | Among the default script | Among each other script |\n|---|--:|---|---|")
     for game in games:
-        best, *others = release.scripts(game).values()
-        rates = [alone_against(game, "learned", field, GAMES[game] // 2) for field in (best, default_spec(game))]
+        default = default_spec(game)
+        others = [name for name, strategy in strategies_of(game).items() if strategy.script and name != default]
         rest = ", ".join(alone_against(game, "learned", field, GAMES[game] // 10).split()[0] for field in others)
-        print(f"| `{game}` | {1 / find_game(game).default_players:.0%} | {' | '.join(rates)} | {rest} |", flush=True)
-
-
-def speed(games: list[str]) -> None:
-    """Prints the speed of a table of learned players against that of the release's script."""
-    print(f"| Game | A table of `learned`, games/s | Share of {release.COMMIT}'s script's |\n|---|--:|--:|")
-    for game in games:
-        ours = partial(release.games_per_second, release.ROOT, game, GAMES[game] // 10, "learned")
-        found = in_turns(ours, partial(release.games_per_second, release.tree(), game, GAMES[game] // 3), rounds=2)
-        print(f"| `{game}` | {found.ours:,.0f} | {found.ratio:.3f} |", flush=True)
+        rate = alone_against(game, "learned", default, GAMES[game] // 2)
+        print(f"| `{game}` | {1 / find_game(game).default_players:.0%} | {rate} | {rest} |", flush=True)
 
 
 def speedup(games: list[str]) -> None:
@@ -48,8 +40,8 @@ def speedup(games: list[str]) -> None:
     print(f"| Game | A table of `learned`, games/s | At {EARLIER} | Ratio | Target |\n|---|--:|--:|--:|--:|")
     for game in games:
         ours, theirs = (
-            partial(release.games_per_second, tree, game, GAMES[game] // 10, "learned")
-            for tree in (release.ROOT, release.tree(EARLIER))
+            partial(earlier.games_per_second, tree, game, GAMES[game] // 10, "learned")
+            for tree in (ROOT, earlier.tree(EARLIER))
         )
         found = in_turns(ours, theirs, rounds=3)
         print(f"| `{game}` | {found.ours:,.0f} | {found.theirs:,.0f} | {found} | 2× |", flush=True)
@@ -57,7 +49,7 @@ def speedup(games: list[str]) -> None:
 
 def _earlier_player(game: str) -> str:
     """Returns a strategy file that seats the earlier commit's first weights on today's script, in today's game."""
-    tree = release.tree(EARLIER)
+    tree = earlier.tree(EARLIER)
     weights = tree / "strategies" / game.replace("-", "_") / "learned" / "1.npz"
     content = {"name": f"learned at {EARLIER}", "strategy": default_spec(game), "weights": str(weights)}
     write_whole(file := tree.with_name(f"{game}.toml"), tomli_w.dumps(content))
@@ -68,8 +60,8 @@ def strength(games: list[str]) -> None:
     """Prints the win rate of today's learned player alone among the earlier commit's, and the other way round."""
     print(f"| Game | Fair | Today's among {EARLIER}'s | {EARLIER}'s among today's |\n|---|--:|---|---|")
     for game in games:
-        earlier, count = _earlier_player(game), GAMES[game] // 2
-        rates = (alone_against(game, "learned", earlier, count), alone_against(game, earlier, "learned", count))
+        old, count = _earlier_player(game), GAMES[game] // 2
+        rates = (alone_against(game, "learned", old, count), alone_against(game, old, "learned", count))
         print(f"| `{game}` | {1 / find_game(game).default_players:.0%} | {' | '.join(rates)} |", flush=True)
 
 
@@ -104,7 +96,7 @@ def vectors(_: list[str]) -> None:
 
 
 def main(names: list[str]) -> None:
-    tables = (wins, speed, speedup, strength, search, capped, vectors)
+    tables = (wins, speedup, strength, search, capped, vectors)
     for table in [table for table in tables if table.__name__ in names] or tables:
         table([game for game in GAMES if game in names] or list(GAMES))
         print()

@@ -1,9 +1,6 @@
-"""The panel: `python -m benchmarks.panel [held_out|patch|reports|studies|control]...`."""
+"""The panel: `python -m benchmarks.panel [held_out|patch|reports|control]...`."""
 
-import os
-import subprocess
 import sys
-import tempfile
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -11,16 +8,16 @@ from statistics import median
 import numpy as np
 
 import bitbalance
-from benchmarks import release
-from benchmarks.scripts import FRESH_SEED, GAMES
+from benchmarks import ROOT
 from benchmarks.timing import seconds
+from benchmarks.win_rates import FRESH_SEED, GAMES
 from experiments.planning.options import Options
 from experiments.planning.planner import Planner
 from sim.play.playthrough import Playthrough
 from strategies.learned.appraisal import Appraiser
 
 SHORT = ("hackers", "empire", "mining-war")
-GUILDS = str(release.ROOT / "examples" / "guilds" / "guilds.py")
+GUILDS = str(ROOT / "examples" / "guilds" / "guilds.py")
 
 
 def held_out() -> None:
@@ -61,20 +58,6 @@ def reports() -> None:
             print(f"report {Path(game).stem} --effort {effort}: {taken:.0f} s", flush=True)
 
 
-def studies() -> None:
-    """Prints the time of two studies at one table, in today's tree and in the release's."""
-    for words in (
-        "balance age-of-bitcoin --strategy balanced",
-        "sensitivity age-of-bitcoin --strategy balanced --search-games 0",
-    ):
-        for name, tree in (("today", release.ROOT), (release.COMMIT, release.tree())):
-            with tempfile.TemporaryDirectory() as folder:
-                run = partial(subprocess.run, cwd=folder, env=os.environ | {"PYTHONPATH": str(tree)}, check=True)
-                command = [sys.executable, "-m", "bitbalance", *words.split()]
-                run([*command[:3], "run", command[4], "--games", "10"], capture_output=True)
-                print(f"{words}, {name}: {seconds(partial(run, command)):.0f} s", flush=True)
-
-
 def control(games: int = 2000) -> None:
     """Prints how much of a win's variance the deal's learned value takes away, beyond the seat and the character.
 
@@ -98,6 +81,6 @@ def control(games: int = 2000) -> None:
 
 
 if __name__ == "__main__":
-    parts = (held_out, patch, reports, studies, control)
+    parts = (held_out, patch, reports, control)
     for part in [part for part in parts if part.__name__ in sys.argv] or parts:
         part()

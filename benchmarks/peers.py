@@ -14,8 +14,8 @@ import bitbalance
 from benchmarks import openspiel
 from benchmarks.agreement import four_in_a_row, kalah
 from benchmarks.agreement import hex as hex_game
-from benchmarks.scripts import FRESH_SEED
 from benchmarks.timing import Comparison, Gauge, in_turns, seconds
+from benchmarks.win_rates import FRESH_SEED
 from bitbalance.shipped import example_games
 from experiments.execution.tallies import tally_chunk
 from experiments.planning.options import Options

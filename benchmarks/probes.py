@@ -6,12 +6,11 @@ import resource
 import subprocess
 import sys
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
+from benchmarks import ROOT
 from benchmarks.timing import Comparison, Gauge, in_turns, seconds
 
-ROOT = Path(__file__).parent.parent
 PIG = str(ROOT / "examples" / "pig.py")
 _SECONDS_A_RUN = 1.2
 """Long enough that starting a run counts for little."""

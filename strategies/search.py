@@ -30,8 +30,8 @@ _UNGUIDED_GROW = 1
 """Without a script, only the tree can learn how to play, so it grows at every iteration."""
 _UNGUIDED_EXPLORE = 0.35
 """The constant of UCB1, for rewards between 0 and 1."""
-_UNGUIDED_MARGIN = 1.0
-"""A random rollout's margin says more about a position than its bare win does."""
+_UNGUIDED_MARGIN = 0.8
+"""A random rollout's margin says more about a position than its bare win does, but the win must still count."""
 
 
 class _Root(Record):
