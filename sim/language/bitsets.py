@@ -42,20 +42,24 @@ def places_holding(field: Array, value: int, first: int) -> int:
 
 
 @kernel
-def mask_by_loop(numbers: Any) -> int:
+def mask_by_loop(numbers: Any, first: int) -> int:
     mask = 0
     for number in numbers:
-        if 0 <= number < WORD:
-            mask |= shifted_up(1, number)
+        if first <= number < first + WORD:
+            mask |= shifted_up(1, number - first)
     return mask
 
 
 @kernel
-def mask_at_hand(numbers: Any) -> int:
-    return int(numbers._masks[0])
+def mask_at_hand(numbers: Any, first: int) -> int:
+    word, bit = first // WORD, first % WORD
+    mask = shifted_down(numbers._masks[word], bit)
+    if bit and word + 1 < len(numbers._masks):
+        mask |= shifted_up(numbers._masks[word + 1], WORD - bit)
+    return mask
 
 
 @primitive
-def mask_of(numbers: Any) -> int:
-    """Returns the mask of those numbers that are from 0 to 63. A record with the field `_masks` has it at hand."""
-    return mask_at_hand(numbers) if hasattr(numbers, "_masks") else mask_by_loop(numbers)
+def mask_of(numbers: Any, first: int) -> int:
+    """Returns the mask of those among the 64 numbers from `first` on. A record with `_masks` has it at hand."""
+    return mask_at_hand(numbers, first) if hasattr(numbers, "_masks") else mask_by_loop(numbers, first)

@@ -47,9 +47,9 @@ def _places_holding(_: Any, field: Any, value: Any, first: Any) -> Typed:
     return types.int64(field, types.int64, types.int64), emit
 
 
-def _mask_of(call_kernel: Any, numbers: Any) -> Typed:
+def _mask_of(call_kernel: Any, numbers: Any, first: Any) -> Typed:
     is_at_hand = "_masks" in getattr(numbers, "fields", ())
-    return call_kernel(bitsets.mask_at_hand if is_at_hand else bitsets.mask_by_loop, (numbers,))
+    return call_kernel(bitsets.mask_at_hand if is_at_hand else bitsets.mask_by_loop, (numbers, first))
 
 
 TWINS: dict[Callable[..., Any], Callable[..., Typed]] = {

@@ -5,7 +5,7 @@ from enum import IntEnum
 from typing import Annotated, Any
 
 from sim.kit.boards.spots import ANYONE, NO_CELL, NOBODY, Spots
-from sim.language.bitsets import WORD, shifted_up
+from sim.language.bitsets import WORD, shifted_down, shifted_up
 from sim.language.kernels import bit_count, bits, has, kernel, returns_record
 from sim.language.records import Array, Int16, Record
 
@@ -77,8 +77,12 @@ class Cells(Record):
 
     @kernel
     def _add_mask(self, mask: int, first: int) -> None:
-        """Adds those of the 64 cells from `first` on that are in the mask. No cell may be added by itself."""
-        self._masks[first // WORD], self._is_unwritten = mask, True
+        """Adds the new cells in a mask of the 64 from `first` on. No cell may be added by itself as well."""
+        word, bit = first // WORD, first % WORD
+        self._masks[word] |= shifted_up(mask, bit)
+        if bit and word + 1 < len(self._masks):
+            self._masks[word + 1] |= shifted_down(mask, WORD - bit)
+        self._is_unwritten = True
         self.size += bit_count(mask)
 
     @kernel

@@ -58,7 +58,8 @@ class Grid(Board):
     _columns: Int16
     _rows: Int16
     _inverse_width: int
-    _west_edge: Int64  # the mask of the first column, or 0 if the grid does not fit into one mask
+    _band: Int16  # the cells in as many whole rows as fit into one mask, or 0 if the grid does not use masks
+    _west_edge: Int64  # the mask of the first column
     _sides: Annotated[Array, "i2", (1, MAX_SIDES)]  # by tile, clockwise
 
     # ---- Coordinates
@@ -111,7 +112,11 @@ class Grid(Board):
     def _way(self, cell: int, way: int) -> int:
         return self._next(cell, WAYS[self._geometry, way])
 
-    # ---- Masks of cells, on a grid of up to 64
+    # ---- Masks of cells. A mask begins at the start of a row, and a larger grid is taken one band of rows at a time.
+
+    @kernel
+    def _is_one_band(self) -> bool:
+        return self._size <= self._band
 
     @kernel
     def _east_of(self, cells: int) -> int:
@@ -139,16 +144,41 @@ class Grid(Board):
         return east | west | self._north_of(east | west) | self._south_of(east | west)
 
     @kernel
-    def _find_group(self, found: Cells, cell: int) -> None:
-        if not self._west_edge:
-            self._search_group(found, cell)
-            return
-        own, group, before = self._owned_by(self.owners[cell], 0), shifted_up(1, cell), 0
+    def _connected(self, group: int, own: int) -> int:
+        """Returns the cells of `own` that are connected to the cells of `group`."""
+        before = 0
         while group != before:
             # Several steps at a time, since a processor cannot predict when the group is complete.
             before = self._with_neighbours(self._with_neighbours(group) & own) & own
             group = self._with_neighbours(before) & own
-        found._add_mask(group, 0)
+        return group
+
+    @kernel
+    def _find_group(self, found: Cells, cell: int) -> None:
+        if self._is_one_band():
+            found._add_mask(self._connected(shifted_up(1, cell), self._owned_by(self.owners[cell], 0)), 0)
+        elif self._band > self._columns:
+            self._find_group_by_bands(found, cell)
+        else:
+            self._search_group(found, cell)
+
+    @kernel
+    def _find_group_by_bands(self, found: Cells, cell: int) -> None:
+        """Grows a group in bands that share a row with the next, going on to a band when that row gains a cell."""
+        seat, step, whole_band = self.owners[cell], self._band - self._columns, lowest_bits(self._band)
+        first = last = cell - cell % step
+        start = shifted_up(1, cell - first)
+        while first <= last:
+            known = mask_of(found, first) & whole_band
+            gained = self._connected(known | start, self._owned_by(seat, first) & whole_band) & ~known
+            found._add_mask(gained, first)
+            start = 0
+            if shifted_down(gained, step):
+                last = max(last, first + step)
+            if first > 0 and gained & lowest_bits(self._columns):
+                first -= step
+            else:
+                first += step
 
     @kernel
     def _longest_line_by_masks(self, cell: int, seat: int) -> int:
@@ -166,12 +196,17 @@ class Grid(Board):
         return max(bit_count(across), bit_count(upright), bit_count(rising), bit_count(falling))
 
     @kernel
-    def _edge_mask(self, direction: int) -> int:
+    def _touches_by_masks(self, cells: Any, direction: int) -> bool:
         if direction == Direction.NORTH or direction == Direction.SOUTH:
-            rows_below = self._rows - 1 if direction == Direction.NORTH else 0
-            return shifted_up(lowest_bits(self._columns), rows_below * self._columns)
+            first = self._size - self._columns if direction == Direction.NORTH else 0
+            return mask_of(cells, first) & lowest_bits(self._columns) != 0
         if direction == Direction.EAST or direction == Direction.WEST:
-            return shifted_up(self._west_edge, self._columns - 1 if direction == Direction.EAST else 0)
+            edge = shifted_up(self._west_edge, self._columns - 1 if direction == Direction.EAST else 0)
+            in_any_band, first = mask_of(cells, 0), int(self._band)
+            while first < self._size:
+                in_any_band |= mask_of(cells, first)
+                first += self._band
+            return in_any_band & edge != 0
         raise PlayError(_NO_SUCH_EDGE)
 
     # ---- Lines and edges
@@ -196,7 +231,7 @@ class Grid(Board):
     def longest_line(self, cell: int) -> int:
         """Returns the most cells of this cell's owner in one straight line through it, diagonals included."""
         seat, longest = self.owner(cell), 0
-        if self._west_edge and seat != NOBODY:
+        if self._is_one_band() and seat != NOBODY:
             return self._longest_line_by_masks(cell, seat)
         for direction in range(HALF_TURN if seat != NOBODY else 0):
             if self._is_direction(direction):
@@ -223,8 +258,8 @@ class Grid(Board):
     @kernel
     def touches(self, cells: Any, direction: int) -> bool:
         """Returns whether any of these cells lies on an edge."""
-        if self._west_edge:
-            return mask_of(cells) & self._edge_mask(direction) != 0
+        if self._band:
+            return self._touches_by_masks(cells, direction)
         for cell in cells:
             if self.is_on_edge(cell, direction):
                 return True
@@ -233,12 +268,16 @@ class Grid(Board):
     @returns_record("_cells")
     def landing_cells(self, found: Cells) -> None:
         """Gives each column's free cell that is furthest south: where a piece lands that is dropped into it."""
-        if self._west_edge:
-            free = self._free(0)
+        if self._band:
+            free_in_first_band = self._free(0)
             for column in range(self._columns):
-                in_column = free & shifted_up(self._west_edge, column)
-                if in_column:
-                    found._add(lowest_bit(in_column))
+                in_column = shifted_up(self._west_edge, column)
+                first, free = 0, free_in_first_band & in_column
+                while not free and first + self._band < self._size:
+                    first += self._band
+                    free = self._free(first) & in_column
+                if free:
+                    found._add(first + lowest_bit(free))
             return
         for column in range(self._columns):
             for row in range(self._rows):
@@ -453,10 +492,10 @@ def set_up_grid(grid: Any, geometry: int, columns: int, rows: int) -> None:
 
 @kernel
 def set_up_masks(grid: Any) -> None:
-    """Lets a grid of a fixed size answer by masks, if it fits into one."""
-    if len(grid) <= WORD and grid._columns < WORD:
-        # It takes in the cell after the last, to which a step east from the last would lead.
-        for cell in range(0, min(len(grid) + 1, WORD), grid._columns):
+    """Lets a grid of a fixed size answer by masks, if a row fits into one."""
+    if grid._columns < WORD:
+        grid._band = WORD // grid._columns * grid._columns
+        for cell in range(0, WORD, grid._columns):
             grid._west_edge |= shifted_up(1, cell)
 
 

@@ -1,4 +1,4 @@
-"""Grids of up to 64 cells answer by bit masks, and larger ones cell by cell. Both must agree with brute force."""
+"""Grids answer by one bit mask, by several, or cell by cell. Each way must agree with brute force."""
 
 import itertools
 import random
@@ -15,7 +15,7 @@ from tests.sim.kit.table import write_game
 from tests.support import match_of
 
 # Below, at and above one word of bits, and the shapes in which a shift would wrap round an edge.
-SIZES = [(9, 7), (8, 8), (13, 5), (12, 11), (64, 1), (1, 11), (32, 2)]
+SIZES = [(9, 7), (8, 8), (13, 5), (12, 11), (64, 1), (1, 11), (32, 2), (32, 5), (21, 9), (40, 3)]
 PARTS = {
     "Rules": """
         class Rules(bb.GameRules):
@@ -80,9 +80,10 @@ def longest_line(owners, columns, cell, axes):
 
 @pytest.mark.parametrize(("columns", "rows"), SIZES)
 @pytest.mark.parametrize("shape", STEPS)
-def test_groups_lines_and_edges_are_those_of_brute_force(game, shape, columns, rows):
+@pytest.mark.parametrize("own_weight", [2, 4])
+def test_groups_lines_and_edges_are_those_of_brute_force(game, shape, columns, rows, own_weight):
     board, chance = getattr(Playthrough(sized(game, columns, rows)).state, shape), random.Random(columns)
-    seats = chance.choices([NOBODY, 0, 1], weights=[1, 4, 1], k=columns * rows)
+    seats = chance.choices([NOBODY, 0, 1], weights=[1, own_weight, 1], k=columns * rows)
     for cell, seat in enumerate(seats):
         board.claim(cell, seat)
     owners = {(cell % columns, cell // columns): seat for cell, seat in enumerate(seats)}
@@ -99,6 +100,7 @@ def test_groups_lines_and_edges_are_those_of_brute_force(game, shape, columns, r
             assert board.longest_line(cell) == longest_line(owners, columns, cell, axes)
         for edge in (Direction.NORTH, Direction.EAST, Direction.SOUTH, Direction.WEST):
             assert board.touches(board.group(min(group)), edge) == bool(group & set(board.edge(edge)))
+            assert board.touches(sorted(group), edge) == bool(group & set(board.edge(edge)))
 
 
 @pytest.mark.xdist_group("masks")
