@@ -27,7 +27,9 @@ def tell(match: Seated, number: int, moves: Sequence[int] | None = None) -> Iter
     return tell_to_end(Playthrough(match, number), moves)
 
 
-def tell_to_end(play: Playthrough, moves: Sequence[int] | None = None, *, numbered: bool = False) -> Iterator[str]:
+def tell_to_end(
+    play: Playthrough, moves: Sequence[int] | None = None, *, numbered: bool = False, with_players: bool = True
+) -> Iterator[str]:
     """Yields the rest of a game in words. Its boards are shown at the start, between turns now and then, and last."""
     yield from opening(play)
     boards = _BoardTeller(play)
@@ -45,7 +47,7 @@ def tell_to_end(play: Playthrough, moves: Sequence[int] | None = None, *, number
         if play.running and play.state.active != before.active:
             yield from boards.if_due()
     yield from boards.changed()
-    yield from result_lines(play, with_players=True)
+    yield from result_lines(play, with_players=with_players)
 
 
 class _BoardTeller:

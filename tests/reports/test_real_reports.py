@@ -81,6 +81,12 @@ def test_nothing_from_the_code_shows_outside_the_folded_commands(page):
     assert raw_names_in(page) == []
 
 
+def test_an_example_game_leaves_it_to_its_heading_to_name_the_player(report):
+    spec = report.summary["panel_tables"][0]
+    assert report.summary["examples"]
+    assert not any(f"({spec}" in example["text"] for example in report.summary["examples"])
+
+
 def test_each_linked_game_shows_its_finding_at_the_table_that_it_names(report):
     for issue in report.summary["issues"]:
         for shown in json.loads(issue["games"]):

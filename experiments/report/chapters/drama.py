@@ -109,7 +109,7 @@ def _example(plan: Plan, name: str, number: int) -> ExampleGame:
     """Plays the game of this number again, and returns it in words."""
     moves = plan.match.play(number, 1, trace=True).trace.tolist()
     play = Playthrough(plan.match, number)
-    lines = list(tell_to_end(play, moves))
+    lines = list(tell_to_end(play, moves, with_players=False))
     if len(lines) > _MOST_LINES:
         half = _MOST_LINES // 2
         lines = [*lines[:half], "[...]", *lines[-half:]]
