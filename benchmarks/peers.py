@@ -64,12 +64,12 @@ TUNED = [
 UNTUNED = [
     Pair(
         "four-in-a-row",
-        "connect_four(columns=9,rows=8,x_in_row=5)",
-        {"columns": 9, "rows": 8, "line": 5},
+        "connect_four(columns=8,rows=9,x_in_row=5)",
+        {"columns": 8, "rows": 9, "line": 5},
         four_in_a_row.action_of,
     ),
     Pair("hex", "hex(board_size=5)", {"size": 5}, hex_game.action_of),
-    Pair("hex", "hex(board_size=11)", {"size": 11}, hex_game.action_of),
+    Pair("hex", "hex(board_size=9)", {"size": 9}, hex_game.action_of),
     Pair("liars-dice", "liars_dice(numdice=3)", {"dice_each": 3}),
 ]
 
