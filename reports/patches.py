@@ -59,7 +59,7 @@ def findings_without_a_patch(result: BalanceResult) -> Iterator[str]:
     elif before.verdict == Verdict.FAIR:
         is_proven = not result.panel or result.panel.is_proven
         yield f"No patch is needed: {sizes}." if is_proven else f"These players need no patch: {sizes}."
-    elif result.outcome.has_repeating_table:
+    elif not result.outcome.was_searched:
         yield f"No patch is offered, since some players repeat a handful of games: {sizes}. A higher --effort may help."
     else:
         helps = "helps at all tables" if _has_several_tables(result) else "helps"

@@ -10,7 +10,7 @@ from experiments.statistics.pooling import JUDGED
 from experiments.studies.balance.adapting import retraining_effort
 from experiments.studies.balance.lever_choice import default_levers
 from experiments.studies.balance.levers import typed_patch
-from experiments.studies.balance.suggesting import suggest_patch
+from experiments.studies.balance.suggesting import Attempt, Suggestion, suggest_patch
 from sim.rulefiles.draft import split_key
 
 # A search tries many patches, so under `--games N` it may do the work of this many times N games.
@@ -33,19 +33,18 @@ def with_remedies(context: ReportContext, issues: Sequence[Issue]) -> list[Issue
     mended = list(issues)
     for group, worst in worst_of_group.items():
         count = worst.players
-        remedy = _find_remedy(context, group, count, allowances.REMEDIES / len(worst_of_group), spoken_for)
+        attempt = _search(context, group, count, allowances.REMEDIES / len(worst_of_group), spoken_for)
+        remedy = _remedy(context, attempt.suggestion, count) if attempt.suggestion else None
         for place, issue in enumerate(issues):
             if issue is worst:
-                mended[place] = replace(issue, was_searched=True, remedy=remedy)
+                mended[place] = replace(issue, was_searched=attempt.was_searched, remedy=remedy)
             elif remedy and issue.about == group and count in issue.counts and not issue.follows:
                 mended[place] = replace(issue, remedy=remedy, mended_with=worst.name)
     return mended
 
 
-def _find_remedy(
-    context: ReportContext, group: Topic, count: int, allowance: float, kept: Collection[str]
-) -> Remedy | None:
-    """Returns a change that narrows the group's gap at this player count and leaves the `kept` cards alone."""
+def _search(context: ReportContext, group: Topic, count: int, allowance: float, kept: Collection[str]) -> Attempt:
+    """Looks for a change that narrows the group's gap at this player count and leaves the `kept` cards alone."""
     planner = context.planner
     plan = next(plan for plan in [*planner.plans, *planner.other_counts()] if plan.count == count)
     if planner.options.games:
@@ -54,8 +53,9 @@ def _find_remedy(
         decisions = context.decisions(allowance)
     effort = retraining_effort(planner.scale, planner.options.games)
     levers = [lever for lever in default_levers([plan], group) if split_key(lever.key)[1] not in kept]
-    found = suggest_patch(context.workers, context.panel, [plan], levers, group.value, planner.band, decisions, effort)
-    if not found:
-        return None
+    return suggest_patch(context.workers, context.panel, [plan], levers, group.value, planner.band, decisions, effort)
+
+
+def _remedy(context: ReportContext, found: Suggestion, count: int) -> Remedy:
     command = context.command("compare", count, variant=typed_patch(found.changes))
     return Remedy(**vars(found), players=count, command=command)

@@ -184,8 +184,11 @@ class Panel:
 
         The verdicts of players whom the user named are about those players, so they need no proof.
         """
-        if self.chosen is not PanelChoice.DEFAULT:
-            return True
+        return self.chosen is not PanelChoice.DEFAULT or self.has_withstood_challengers
+
+    @property
+    def has_withstood_challengers(self) -> bool:
+        """Whether challengers, of whom one searches, neither gained much nor moved a rate."""
         has_searched = any(row["name"] == CHALLENGER for row in self.challenges)
         gains_little = all(row["gain"] == Gain.LITTLE for row in self.challenges)
         return self.is_competent and has_searched and gains_little and not self.has_moving_rate

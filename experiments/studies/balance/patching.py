@@ -62,10 +62,11 @@ class PatchOutcome:
     """The sound patches, the best first."""
     rejected: list[Finalist] = field(default_factory=list)
     shorter: list[ShorterPatch] = field(default_factory=list)
+    was_searched: bool = False
 
     @property
     def has_repeating_table(self) -> bool:
-        """Whether some table plays only a handful of lines. They can show who is ahead, but not by how much."""
+        """Whether some table plays only a handful of lines."""
         return any(tally.variety.is_a_handful for panel in by_count(self.tallies) for tally in panel.voting.values())
 
     @property
@@ -91,6 +92,8 @@ class Patcher:
     """The most times that a patch is judged on its growing tallies."""
     has_named_levers: bool = False
     """Whether the user has said what may move. Then nothing else does, and the user's bounds are the only limits."""
+    has_withstood_challengers: bool = False
+    """Whether challengers found no better play than the tables'."""
 
     def find_patches(self, levers: Sequence[Lever], most_changes: int, patches: int) -> PatchOutcome:
         """Returns the outcome of a search for so many different `patches`.
@@ -98,7 +101,10 @@ class Patcher:
         Only a game that is shown to be unfair is patched: a search would otherwise chase its own noise.
         """
         unpatched = self.assess_unpatched()
-        if unpatched.before.verdict not in (Verdict.UNFAIR, Verdict.DEPENDS) or unpatched.has_repeating_table:
+        if unpatched.before.verdict not in (Verdict.UNFAIR, Verdict.DEPENDS):
+            return unpatched
+        # A handful of lines shows who is ahead. It shows by how much only if no better line is known.
+        if unpatched.has_repeating_table and not self.has_withstood_challengers:
             return unpatched
         goal = Goal(unpatched.tallies, self.target, self.tolerance, self.counts)
         finalists = self._handicap(goal, most_changes)
@@ -193,7 +199,7 @@ def _with_finalists(
     offers = [finalist for finalist in finalists if finalist.is_sound]
     offers.sort(key=lambda offer: (offer is not preferred, 0.0 if offer.holds else offer.after.gap))
     rejected = [finalist for finalist in finalists if not finalist.is_sound]
-    return replace(unpatched, offers=offers[:patches], rejected=rejected, shorter=[])
+    return replace(unpatched, offers=offers[:patches], rejected=rejected, shorter=[], was_searched=True)
 
 
 def _doubling_tallies(tables: TablePlans, first_share: float, looks: int) -> Iterator[Tallies]:

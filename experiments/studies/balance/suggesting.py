@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from experiments.execution.measuring import Budget
 from experiments.execution.workers import Workers
@@ -34,6 +35,13 @@ class Suggestion:
     """The win rate of each member of the group, over all tables."""
 
 
+class Attempt(NamedTuple):
+    """Whether a patch could be searched for, and the one that was found."""
+
+    was_searched: bool
+    suggestion: Suggestion | None = None
+
+
 def suggest_patch(
     workers: Workers,
     panel: Panel,
@@ -43,14 +51,14 @@ def suggest_patch(
     tolerance: float,
     decisions: float,
     effort: float,
-) -> Suggestion | None:
-    """Returns a patch that narrows the group's gap and does no harm, for about so many decisions in all.
+) -> Attempt:
+    """Looks for a patch that narrows the group's gap and does no harm, for about so many decisions in all.
 
-    Returns None if the group is not shown to be unfair, or if no such patch is found. Learned players adapt to the
-    patch with this `effort`.
+    There is no search unless fresh games show the group to be unfair. Learned players adapt to the patch with this
+    `effort`.
     """
     if not panel.is_competent:
-        return None
+        return Attempt(was_searched=False)
     # `games_by_table` spends more on a larger panel, and its games are played at each player count. This undoes both.
     decisions = decisions / ONE_PATCH_SHARE / len(plans) / len(panel.tables) ** 0.5
     games = games_by_table(panel, plans[0], Budget(decisions, _FEWEST_GAMES, DEFAULT_BUDGET.most_games))
@@ -61,11 +69,13 @@ def suggest_patch(
         counts=[plan.count for plan in plans],
         adapted=functools.partial(with_retrained_players, effort=effort),
         looks=1,
+        has_withstood_challengers=panel.has_withstood_challengers,
     )
     outcome = patcher.find_patches(levers, _MOST_CHANGES, patches=1)
     if not outcome.offers:
-        return None
+        return Attempt(outcome.was_searched)
     best = outcome.offers[0]
     before, after = outcome.before, best.after
     rates = {row["name"]: row["win_rate"] for row in by_count(best.tallies)[0].rows(tolerance, [group])}
-    return Suggestion(best.changes, before.gap, after.gap, best.holds, before.unwon, after.unwon, rates)
+    suggestion = Suggestion(best.changes, before.gap, after.gap, best.holds, before.unwon, after.unwon, rates)
+    return Attempt(outcome.was_searched, suggestion)
