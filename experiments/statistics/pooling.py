@@ -270,6 +270,13 @@ class PanelTally:
                 return True
         return False
 
+    def has_contradiction(self, tolerance: float) -> bool:
+        """Return whether one table shows a seat, character or team to be strong that another shows to be weak."""
+        verdicts: dict[tuple[str, str], set[Verdict]] = defaultdict(set)
+        for row in self.table_rows(tolerance):
+            verdicts[row["group"], row["name"]].add(row["verdict"])
+        return any({Verdict.STRONG, Verdict.WEAK} <= found for found in verdicts.values())
+
     def worst_gap(self, group: str) -> tuple[str, str, float] | None:
         """Return the table and the name that are furthest from the fair share, and by how much."""
         gaps = []

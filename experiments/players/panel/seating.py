@@ -15,6 +15,7 @@ from experiments.players.panel.screening import beaten_names, misplayed_characte
 from experiments.players.panel.steps import CHOOSING, LEARNERS
 from experiments.players.panel.tables import Gain, Incompetence, Level, Panel, PanelChoice, PanelTable, ScreeningRow
 from experiments.players.training.learners import TRAINING, learners, retrained, slowness_of_learner, trained_on
+from experiments.statistics.pooling import PanelTally
 from sim.catalog import is_file
 from sim.interface.strategy import Player
 from sim.support.errors import InputError
@@ -24,7 +25,7 @@ from strategies.specs import SEARCH, parse_spec
 
 # Where the learners' spread alone leaves a rate open, a second sample brings them to this number (Stein's procedure).
 _MOST_LEARNERS = 6
-# The work for each learner's table in the pilot that decides on that.
+# The work for each learner's table in the pilot that decides on that, and on further training.
 _PILOT_BUDGET = Budget(decisions=2e7, fewest_games=200, most_games=4000)
 # The work at the standard effort for finding the characters that the scripts misplay, all scripts together.
 _MISPLAY_DECISIONS = 6e7
@@ -94,8 +95,9 @@ def _default_panel(planner: PanelPlanner[PanelOptions], workers: Workers) -> Pan
     workers.progress.enter(TRAINING)
     learned = _learned_players(planner, workers, LEARNERS)
     is_thorough = planner.training in _THOROUGH_EFFORTS
-    if is_thorough and _needs_more_learners(planner, workers, learned):
-        learned = _learned_players(planner, workers, _MOST_LEARNERS)
+    # A built-in game has only the learners that it ships.
+    if is_thorough and is_file(planner.source) and not planner.options.games:
+        learned = _better_agreed(planner, workers, learned)
     workers.progress.enter(CHOOSING)
     panel = _screened_panel(planner, workers, learned)
     if not panel.is_competent and is_thorough:
@@ -116,13 +118,21 @@ def _default_panel(planner: PanelPlanner[PanelOptions], workers: Workers) -> Pan
     return replace(panel, other_levels={**panel.other_levels, Level.LOOKAHEAD: searching_table})
 
 
-def _needs_more_learners(planner: PanelPlanner[PanelOptions], workers: Workers, learned: Sequence[Player]) -> bool:
-    """Returns whether more learners would show a rate to be unfair. A built-in game has only those that it ships."""
-    if not is_file(planner.source) or planner.options.games:
-        return False
+def _better_agreed(planner: PanelPlanner[PanelOptions], workers: Workers, learned: list[Player]) -> list[Player]:
+    """Returns the learners trained on if they contradict each other, and with more of them if that settles a rate."""
+    pilot = _pilot(planner, workers, learned)
+    if pilot.has_contradiction(planner.band):
+        learned = _train_each(trained_on, planner, workers, learned)
+        pilot = _pilot(planner, workers, learned)
+    if pilot.would_settle(planner.band, _MOST_LEARNERS):
+        return [*learned, *_learned_players(planner, workers, _MOST_LEARNERS)[len(learned) :]]
+    return learned
+
+
+def _pilot(planner: PanelPlanner[PanelOptions], workers: Workers, learned: Sequence[Player]) -> PanelTally:
+    """Plays a few games at each learner's table, on deals that no verdict rests on."""
     plan, panel = planner.main_plan.reseeded("more learners"), Panel(planner.tables_of(learned))
-    pilot = measure_panel(workers, panel, plan, _PILOT_BUDGET.games(panel.tables[0].at(plan)), "Choosing the panel")
-    return pilot.would_settle(planner.band, _MOST_LEARNERS)
+    return measure_panel(workers, panel, plan, _PILOT_BUDGET.games(panel.tables[0].at(plan)), "Choosing the panel")
 
 
 def _mark_misplaying_scripts(

@@ -64,3 +64,8 @@ def test_only_a_different_kind_of_player_makes_a_verdict_depend_on_who_plays(rat
 )
 def test_more_learners_are_wanted_only_where_they_would_settle_a_rate(rates, would_settle):
     assert panel_of(learners_with(*rates)).would_settle(0.08, learners=6) == would_settle
+
+
+@pytest.mark.parametrize(("rates", "contradicts"), [((0.34, 0.69, 0.84), True), ((0.48, 0.62, 0.81), False)])
+def test_learners_contradict_each_other_only_where_they_name_opposite_seats(rates, contradicts):
+    assert panel_of(learners_with(*rates)).has_contradiction(0.08) == contradicts
