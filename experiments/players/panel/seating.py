@@ -105,7 +105,8 @@ def _default_panel(planner: PanelPlanner[PanelOptions], workers: Workers) -> Pan
         panel = _screened_panel(planner, workers, learned)
     if planner.is_trial:
         return panel
-    panel = replace(panel, slowness=slowness_of_learner(planner.main_plan.dealt(), learned[0], workers))
+    slowness = slowness_of_learner(planner.main_plan.dealt(), learned[0], workers)
+    panel = replace(panel, slowness=slowness, is_thorough=is_thorough)
     if not panel.is_competent:
         return panel
     best = next(table.player for table in panel.tables if table.player and table.player.learned)

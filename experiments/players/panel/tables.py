@@ -172,6 +172,8 @@ class Panel:
     """Whether every seat of every table plays by one script."""
     slowness: float = 1.0
     """What a budget of decisions is divided by, so that the effort holds where the learned players are slow."""
+    is_thorough: bool = False
+    """Whether the learners were trained and challenged with the standard effort or more."""
 
     @property
     def level(self) -> Level:

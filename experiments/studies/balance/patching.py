@@ -92,8 +92,8 @@ class Patcher:
     """The most times that a patch is judged on its growing tallies."""
     has_named_levers: bool = False
     """Whether the user has said what may move. Then nothing else does, and the user's bounds are the only limits."""
-    has_withstood_challengers: bool = False
-    """Whether challengers found no better play than the tables'."""
+    trusts_repeats: bool = False
+    """Whether a handful of lines that the tables repeat may be taken for the best play."""
 
     def find_patches(self, levers: Sequence[Lever], most_changes: int, patches: int) -> PatchOutcome:
         """Returns the outcome of a search for so many different `patches`.
@@ -103,8 +103,8 @@ class Patcher:
         unpatched = self.assess_unpatched()
         if unpatched.before.verdict not in (Verdict.UNFAIR, Verdict.DEPENDS):
             return unpatched
-        # A handful of lines shows who is ahead. It shows by how much only if no better line is known.
-        if unpatched.has_repeating_table and not self.has_withstood_challengers:
+        # A handful of lines shows who is ahead. It shows by how much only if they are the best lines.
+        if unpatched.has_repeating_table and not self.trusts_repeats:
             return unpatched
         goal = Goal(unpatched.tallies, self.target, self.tolerance, self.counts)
         finalists = self._handicap(goal, most_changes)

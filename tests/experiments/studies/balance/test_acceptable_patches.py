@@ -85,12 +85,12 @@ def test_players_who_repeat_a_handful_of_games_get_no_patch():
 
     repeating = outcome(20)
     assert repeating.has_repeating_table and not outcome(200).has_repeating_table
-    patcher = Mock(assess_unpatched=lambda: repeating, has_withstood_challengers=False)
+    patcher = Mock(assess_unpatched=lambda: repeating, trusts_repeats=False)
     assert Patcher.find_patches(patcher, [], 4, 1) is repeating and not repeating.was_searched
 
 
 def test_a_handful_of_games_that_no_challenger_improves_on_may_get_a_patch(monkeypatch):
     monkeypatch.setattr("experiments.studies.balance.patching.Goal", Mock())
     repeating = PatchOutcome(Mock(verdict="unfair"), {("learned", 2): Mock(variety=Variety(320, 100, 20))})
-    patcher = Mock(assess_unpatched=lambda: repeating, has_withstood_challengers=True, _handicap=lambda *_: [])
+    patcher = Mock(assess_unpatched=lambda: repeating, trusts_repeats=True, _handicap=lambda *_: [])
     assert Patcher.find_patches(patcher, [], 4, 1).was_searched
