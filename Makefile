@@ -2,13 +2,16 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint playthroughs tunings learned picture minimum benchmark
+.PHONY: demo test test-all lint playthroughs tunings learned picture minimum benchmark
 
 # Every demo gets a folder of its own under runs/.
 demo: $(VENV)/.has-base
 	$(BIN)/bitbalance report empire
 
 test: $(VENV)/.has-dev
+	$(BIN)/pytest -n auto --dist loadgroup -m "not slow"
+
+test-all: $(VENV)/.has-dev
 	$(BIN)/pytest -n auto --dist loadgroup
 
 playthroughs: $(VENV)/.has-dev

@@ -7,7 +7,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from sim.catalog import find_game
+import pytest
+
+from sim.catalog import find_game, game_names
 from sim.interface.strategy import Player
 from sim.play.match import Match
 from sim.play.playthrough import Playthrough
@@ -86,3 +88,11 @@ def exact_pig(goal, at=20):
         return (my_rest + my_bust * (1 - their_rest - their_bust)) / (1 - my_bust * their_bust)
 
     return win(0, 0)
+
+
+def games_slow_except(*quick):
+    """The built-in games as parameters, each in its own group. All but these are marked slow."""
+    return [
+        pytest.param(name, marks=[pytest.mark.xdist_group(name), *([] if name in quick else [pytest.mark.slow])])
+        for name in game_names()
+    ]

@@ -4,11 +4,10 @@ import polars as pl
 import pytest
 
 import bitbalance
-from sim.catalog import game_names
 from sim.support.errors import printable
 from strategies.specs import default_spec
 from tests.reports.pages import raw_names_in
-from tests.support import HARVEST
+from tests.support import HARVEST, games_slow_except
 
 NAMES = ["<b>", "=1+1", r"$\x$", "[red]"]
 
@@ -42,7 +41,7 @@ def test_each_figure_is_also_saved_with_its_table(drawn):
     assert saved == {f"{name}.{suffix}" for name in drawn.figures for suffix in ("png", "svg", "csv")}
 
 
-@pytest.mark.parametrize("game", [pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in game_names()])
+@pytest.mark.parametrize("game", games_slow_except("hackers", "empire"))
 def test_every_game_has_a_whole_report(game):
     players = bitbalance.describe(game).summary["default_players"]
     results = bitbalance.report(game, games=40, players=players, strategy=default_spec(game))

@@ -8,9 +8,9 @@ import sys
 import numpy as np
 import pytest
 
-from sim.catalog import find_game, game_names
+from sim.catalog import find_game
 from strategies.catalog import strategies_of
-from tests.support import ROOT, match_of
+from tests.support import ROOT, games_slow_except, match_of
 
 GAMES = 500
 # A process of its own, since Numba reads the variable once.
@@ -25,7 +25,7 @@ pickle.dump(match_of(game, seats).play(0, int(games), watch=True), sys.stdout.bu
 """
 
 
-@pytest.mark.parametrize("name", [pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in game_names()])
+@pytest.mark.parametrize("name", games_slow_except("empire"))
 def test_the_build_without_bounds_checks_gives_the_same_rows(name):
     # A random player reaches what the script avoids, and needs no compiling.
     seats = ["random", *[next(iter(strategies_of(name)))] * (find_game(name).default_players - 1)]

@@ -34,6 +34,7 @@ def pig(tmp_path_factory):
     return bb.train(PIG, strategy="random", players=2, effort=20, games=2000, out=out)
 
 
+@pytest.mark.slow
 def test_pig_is_learned_from_nothing_to_near_optimal_play(pig):
     optimal, first_seat = optimal_pig()
     assert first_seat == pytest.approx(0.5306, abs=1e-4)

@@ -37,6 +37,7 @@ def cards_in(environment, zone, seat=None):
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.slow
 def test_a_kit_game_passes_the_test_of_pettingzoo(environment):
     api_test(environment, num_cycles=20)
     assert len(set(environment.observation_names)) == len(environment.observation_names)

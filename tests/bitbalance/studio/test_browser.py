@@ -87,6 +87,7 @@ def test_a_workbook_is_followed_and_never_written(studio, visit, tmp_path):
     expect(page.get_by_label("Ash bonus")).to_have_value("10")
 
 
+@pytest.mark.slow
 def test_a_report_is_cancelled_resumed_and_found_again_after_a_restart(visit, tmp_path):
     with Studio(tmp_path, copy_harvest(tmp_path), "--threads", 1, "--games", 2000) as studio:
         studio.ask("yours/rules/edit", {"cells": [["characters", "Ash", "bonus", "40"]]})

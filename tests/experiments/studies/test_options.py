@@ -123,6 +123,7 @@ def test_balance_says_what_to_declare(tmp_path, replacement, target, message):
         bitbalance.balance(edited_pig(tmp_path, replacement), target=target)
 
 
+@pytest.mark.slow
 def test_a_suggested_command_keeps_the_table():
     results = bitbalance.report(HARVEST, set={"characters.Ash.bonus": 40}, games=300, seed=5, tolerance=9, **TABLE)
     words = shlex.split(results.issues["command"][0])

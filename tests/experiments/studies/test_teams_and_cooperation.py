@@ -100,6 +100,7 @@ def test_compare_tells_how_success_and_teams_move(together):
     assert row["difference"] == pytest.approx(exact_odd_team(4, 2) - 0.5, abs=0.02)
 
 
+@pytest.mark.slow
 def test_a_report_tells_of_success_or_teams_and_not_again_of_their_seats(together):
     found = bitbalance.report(together, games=300, players=2)
     assert found.findings[0].startswith("The players win")

@@ -136,6 +136,7 @@ def assert_reported(message, file, ending, cause):
 
 
 @pytest.mark.parametrize(("lines", "cause"), IN_A_KERNEL)
+@pytest.mark.slow
 def test_a_mistake_in_a_kernel(write, lines, cause):
     game = write(lines)
     assert_reported(refusal(game), game, "    " + lines.splitlines()[-1], cause)

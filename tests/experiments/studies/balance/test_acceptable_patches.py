@@ -61,6 +61,7 @@ def test_the_hunt_finds_a_card_that_a_patch_makes_too_good_to_overlook():
 
 
 @pytest.mark.xdist_group("empire")
+@pytest.mark.slow
 def test_a_character_that_is_far_too_strong_is_brought_back_and_the_others_are_not_lifted_to_it(no_figures):
     planted = {f"characters.Carl.{column}": 12 for column in ("law", "coding", "marketing", "storage")}
     found = bitbalance.balance("empire", players=4, strategy="balanced", set=planted, games=1500).summary
