@@ -19,7 +19,7 @@ SMALL = {"games": 10, "generations": 1, "search_games": 1, "budgets": 1, "max_ch
 SLOW_PAGES = ["docs/recipes.md", "docs/studies.md", "tests/stored/1/docs/README.md"]
 
 
-def marked(pages):
+def with_slow_marks(pages):
     return [
         pytest.param(page, marks=[pytest.mark.slow] if page.relative_to(ROOT).as_posix() in SLOW_PAGES else [])
         for page in pages
@@ -54,7 +54,7 @@ def follow(page, home, tmp_path, monkeypatch):
                     run(line)
 
 
-@pytest.mark.parametrize("page", marked(PAGES), ids=lambda page: page.stem)
+@pytest.mark.parametrize("page", with_slow_marks(PAGES), ids=lambda page: page.stem)
 def test_a_page_works_as_written(page, tmp_path, monkeypatch):
     follow(page, ROOT, tmp_path, monkeypatch)
     for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8")):
@@ -69,7 +69,7 @@ def is_still_shown(released):
 
 @pytest.mark.parametrize(
     "page",
-    marked(page for page in RELEASED if not is_still_shown(page)),
+    with_slow_marks(page for page in RELEASED if not is_still_shown(page)),
     ids=lambda page: f"{page.parent.parent.name}-{page.stem}",
 )
 def test_a_released_page_still_works(page, tmp_path, monkeypatch):

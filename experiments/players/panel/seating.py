@@ -97,7 +97,7 @@ def _default_panel(planner: PanelPlanner[PanelOptions], workers: Workers) -> Pan
     is_thorough = planner.training in _THOROUGH_EFFORTS
     # A built-in game has only the learners that it ships.
     if is_thorough and is_file(planner.source) and not planner.options.games:
-        learned = _better_agreed(planner, workers, learned)
+        learned = _after_pilot(planner, workers, learned)
     workers.progress.enter(CHOOSING)
     panel = _screened_panel(planner, workers, learned)
     if not panel.is_competent and is_thorough:
@@ -119,8 +119,11 @@ def _default_panel(planner: PanelPlanner[PanelOptions], workers: Workers) -> Pan
     return replace(panel, other_levels={**panel.other_levels, Level.LOOKAHEAD: searching_table})
 
 
-def _better_agreed(planner: PanelPlanner[PanelOptions], workers: Workers, learned: list[Player]) -> list[Player]:
-    """Returns the learners trained on if they contradict each other, and with more of them if that settles a rate."""
+def _after_pilot(planner: PanelPlanner[PanelOptions], workers: Workers, learned: list[Player]) -> list[Player]:
+    """Returns the learners after what a pilot calls for.
+
+    They train further if they contradict each other, and more are added if that would settle a rate.
+    """
     pilot = _pilot(planner, workers, learned)
     if pilot.has_contradiction(planner.band):
         learned = _train_each(trained_on, planner, workers, learned)

@@ -189,6 +189,14 @@ class Panel:
         return self.chosen is not PanelChoice.DEFAULT or self.has_withstood_challengers
 
     @property
+    def trusts_repeats(self) -> bool:
+        """Whether a handful of lines that the tables repeat may be taken for the best play.
+
+        Quick learners can withstand the challengers and still misjudge a handicap, so that alone is not enough.
+        """
+        return self.is_thorough and self.has_withstood_challengers
+
+    @property
     def has_withstood_challengers(self) -> bool:
         """Whether challengers, of whom one searches, neither gained much nor moved a rate."""
         has_searched = any(row["name"] == CHALLENGER for row in self.challenges)

@@ -235,7 +235,7 @@ def _patcher(planner: BalancePlanner, panel: Panel, workers: Workers) -> Patcher
         counts=planner.counts,
         adapted=functools.partial(with_retrained_players, effort=effort),
         has_named_levers=bool(planner.options.adjust),
-        trusts_repeats=panel.is_thorough and panel.has_withstood_challengers,
+        trusts_repeats=panel.trusts_repeats,
         precise_share=games_for_precision / min(tables.games.values()) if games_for_precision else None,
     )
 

@@ -69,7 +69,7 @@ def suggest_patch(
         counts=[plan.count for plan in plans],
         adapted=functools.partial(with_retrained_players, effort=effort),
         looks=1,
-        trusts_repeats=panel.is_thorough and panel.has_withstood_challengers,
+        trusts_repeats=panel.trusts_repeats,
     )
     outcome = patcher.find_patches(levers, _MOST_CHANGES, patches=1)
     if not outcome.offers:
